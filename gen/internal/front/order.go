@@ -33,20 +33,30 @@ func orderLikeGo(pkg *source.Package) (restore func()) {
 	var statements []*ast.Stmt
 	var expressions []*ast.Expr
 	seen := map[ast.Node]bool{} // Regions share nodes with their kernel.
+	var visit func(ast.Node)
+	visit = func(node ast.Node) {
+		if seen[node] {
+			return
+		}
+		seen[node] = true
+		statements = append(statements, statementSlots(node)...)
+		ast.Inspect(node, func(child ast.Node) bool {
+			if child != nil && child != node {
+				visit(child)
+			}
+			return child == node
+		})
+		// Inner conditions come first, since rewriting what lies around them takes them as they are.
+		expressions = append(expressions, conditionSlots(node)...)
+	}
 	for checked, files := range pkg.Syntax {
 		for _, file := range files {
-			ast.Inspect(file, func(node ast.Node) bool {
-				if seen[node] || source.IsLanes(checked) {
-					return false
-				}
-				seen[node] = true
-				statements, expressions = append(statements, statementSlots(node)...), append(expressions, conditionSlots(node)...)
-				return true
-			})
+			if !source.IsLanes(checked) {
+				visit(file)
+			}
 		}
 	}
-	// Inner conditions come first, since rewriting a statement takes them as they are.
-	for _, slot := range slices.Backward(expressions) {
+	for _, slot := range expressions {
 		rewrite(o, slot, o.expression)
 	}
 	for _, slot := range statements {

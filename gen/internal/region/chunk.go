@@ -69,6 +69,9 @@ func (f *finder) chunk(statement ast.Stmt) (*Region, string) {
 	for _, reason := range d.findExits(body) {
 		d.obstacle = max(d.obstacle, reason)
 	}
+	if d.obstacle != "" {
+		return nil, d.obstacle
+	}
 	if d.Exits == nil {
 		d.Outputs = nil
 	}
