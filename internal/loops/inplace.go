@@ -8,3 +8,11 @@ func rectify(x []int8) {
 		}
 	}
 }
+
+//lanes:kernel Leapfrog
+func leapfrog(u, v, w []float32, k float32) {
+	for i := 1; i < len(u); i++ {
+		u[i] = v[i-1] * k
+		v[i] = w[i] + k
+	}
+}

@@ -49,6 +49,7 @@ type Analysis struct {
 	InvariantLoads []AliasCheck            // the loop-invariant loads that may alias one of the loop's stores
 	Watched        map[*ir.Value][]*Stream // by Load, the stores that each pass must test it against
 	SafeLanes      int                     // the most iterations that may run together
+	Forwards       map[*ir.Value]Forward   // by Load
 	Dependences    []Dependence
 	Repeatable     bool // as far as is known before run time, an iteration may run twice
 	Unordered      bool // and no iteration meets what an earlier one has stored
@@ -66,7 +67,7 @@ func Analyze(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, kinds Matchers) (*An
 		Region: region.New(l, l.Blocks, nest, dom), Func: l.Header.Func, LiveOut: region.LiveAfterLatch(l),
 		Settled: map[*ir.Value]bool{}, Bounded: map[*ir.Block]bool{}, Small: map[*ir.Value]bool{}, Split: map[*ir.Value]bool{},
 		Guesses: map[*ir.Value]bool{}, Endless: map[*ir.Block]bool{}, Speculative: map[*ir.Value]bool{},
-		Accesses: map[*ir.Value]*Access{}, Watched: map[*ir.Value][]*Stream{},
+		Accesses: map[*ir.Value]*Access{}, Watched: map[*ir.Value][]*Stream{}, Forwards: map[*ir.Value]Forward{},
 	}
 	p.DropExitValues(p.LiveOut)
 	p.Uses = p.Usage()
@@ -77,7 +78,7 @@ func Analyze(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, kinds Matchers) (*An
 	p.findUniformTests()
 	p.FindShapes()
 	p.boundTruncations()
-	for _, step := range []func() error{p.checkRecipes, p.findStreams, p.findDependences, p.findLimits, p.findSpeculativeLoads, p.findEndlessLoops} {
+	for _, step := range []func() error{p.checkRecipes, p.findStreams, p.findDependences, p.findLimits, p.findSpeculativeLoads, p.findEndlessLoops, p.checkForwards} {
 		if err := step(); err != nil {
 			return nil, p.Blame(err)
 		}

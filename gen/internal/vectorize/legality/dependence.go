@@ -59,7 +59,13 @@ func (p *Analysis) relate(s, other *Stream) error {
 		p.Repeatable, p.Unordered = false, false
 	case a.Parallel(b.Form) && !s.Dynamic && s.Shape == other.Shape:
 		lanes, same, clean := p.Conflicts(s, other)
-		if p.SafeLanes = min(p.SafeLanes, lanes); lanes < 2 || !clean {
+		if !clean {
+			return ObstacleAt(a.Value, "one iteration stores a part of what it also reads or writes whole; copy the element to a variable, and store it once")
+		}
+		if lanes < MostLanes && p.forwards(s, other) {
+			lanes = MostLanes
+		}
+		if p.SafeLanes = min(p.SafeLanes, lanes); lanes < 2 {
 			return ObstacleAt(a.Value, "an iteration reads or overwrites what the one before has stored")
 		}
 		if lanes < MostLanes && !other.Stores {

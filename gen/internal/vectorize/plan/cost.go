@@ -19,6 +19,7 @@ import (
 // machine holds the figures that differ by target.
 type machine struct {
 	vectorOp        float64 // a simple instruction on a register
+	load, store     float64 // of a register, from and to the first cache
 	gatherLane      float64 // one lane of a load at indices that come from data
 	scatterLane     float64
 	compress        float64 // packing some lanes, and storing them
@@ -27,9 +28,9 @@ type machine struct {
 }
 
 var machines = map[string]machine{
-	"avx512": {vectorOp: 0.375, gatherLane: 1.75, scatterLane: 2, compress: 2.5, compressedLanes: 64, foldStep: 1.5},
-	"avx2":   {vectorOp: 0.375, gatherLane: 1.75, scatterLane: 2, compress: 5, compressedLanes: 8, foldStep: 1.25},
-	"neon":   {vectorOp: 0.375, gatherLane: 1.25, scatterLane: 2, compress: 4, compressedLanes: 8, foldStep: 1},
+	"avx512": {vectorOp: 0.45, load: 0.75, store: 1.25, gatherLane: 1.75, scatterLane: 2, compress: 2.5, compressedLanes: 64, foldStep: 1.5},
+	"avx2":   {vectorOp: 0.35, load: 0.5, store: 0.75, gatherLane: 1.75, scatterLane: 2, compress: 5, compressedLanes: 8, foldStep: 1.25},
+	"neon":   {vectorOp: 0.35, load: 0.4, store: 0.5, gatherLane: 1.25, scatterLane: 2, compress: 4, compressedLanes: 8, foldStep: 1},
 }
 
 // The figures that all targets share.
@@ -234,7 +235,7 @@ func (m *model) vectorValue(p *Plan, v *ir.Value) float64 {
 	switch a, s := p.Accesses[v], p.Shapes[v]; {
 	case p.RecurrenceOf(v) != nil: // Its recipe knows.
 	case a != nil && a.Window != nil:
-		return m.vectorOp * float64(region.Abs(a.Stream.Step)) / register
+		return terse.If(a.Stream.Stores, m.store, m.load) * float64(region.Abs(a.Stream.Step)) / register
 	case a != nil && a.Stream.Stores && !a.Stream.Uniform():
 		return m.scatterLane
 	case a != nil && a.Record != nil:
@@ -276,7 +277,7 @@ func (m *model) storing(p *Plan, w *legality.Window) float64 {
 	case kind == LaneStore:
 		return keptShare * (laneTurn + 2*scalarOp*cells)
 	case kind == CompressedStore:
-		return m.compress * max(step/float64(p.Traits.VectorBytes), cells/m.compressedLanes)
+		return m.compress * max(step/float64(p.Traits.VectorBytes), terse.If(bits.OnesCount(uint(step)) == 1, 1, cells)/m.compressedLanes)
 	case kind != MaskedStore || p.Traits.MaskRegisters:
 		return 0
 	case !slices.ContainsFunc(w.Cells, func(c *legality.Cell) bool { return !c.Always }):

@@ -47,6 +47,7 @@ func (p *Plan) String() string {
 	}
 	apart := slices.DeleteFunc(slices.Clone(p.Streams), func(s *legality.Stream) bool { return s.Uniform() || s.First().Window != nil })
 	add(len(apart) > 0, "streams apart %d", len(apart))
+	add(len(p.Forwards) > 0, "forwards %d", len(p.Forwards))
 	add(p.ByField, "by field")
 	add(len(p.AliasChecks) > 0, "alias checks %d", len(p.AliasChecks))
 	add(p.Aligned != nil, "aligns")

@@ -83,7 +83,7 @@ func (p *Plan) mainStage() Stage {
 	wide := 1
 	switch {
 	case !p.canWiden():
-	case p.work > middleCost || p.HasEvents || nested || slices.ContainsFunc(p.Windows, p.MayStoreNothing) || p.latency() >= facts.LongChain:
+	case p.work > middleCost || p.HasEvents || nested || len(p.Forwards) > 0 || slices.ContainsFunc(p.Windows, p.MayStoreNothing) || p.latency() >= facts.LongChain:
 		wide = factor
 	case p.Traits.VectorBytes == 16:
 		wide = min(factor, 2) // so that loads and stores can go in pairs
@@ -121,7 +121,7 @@ func (p *Plan) canWiden() bool { return p.All(func(c *legality.Recurrence) bool 
 
 // canLoadAhead reports whether the main stage may start on a pass before it has stored the last, and is heavy enough to gain.
 func (p *Plan) canLoadAhead(main Stage) bool {
-	straight := !p.HasEvents && len(p.Loop.Children) == 0
+	straight := !p.HasEvents && len(p.Forwards) == 0 && len(p.Loop.Children) == 0
 	return straight && p.work > lightCost && (main.Copies == 1 || len(p.Cells) == 0) && 2*main.Width() <= p.SafeLanes
 }
 

@@ -64,7 +64,7 @@ func (p *Plan) canShift() bool {
 			return false
 		}
 	}
-	return !p.HasEvents && len(p.Loop.Children) == 0 && p.AllowsIdle(legality.BeforeStart) &&
+	return !p.HasEvents && len(p.Forwards) == 0 && len(p.Loop.Children) == 0 && p.AllowsIdle(legality.BeforeStart) &&
 		!slices.ContainsFunc(p.Streams, func(s *legality.Stream) bool { return !isDense(s) })
 }
 

@@ -114,6 +114,10 @@ func (it *Pass) store(w *legality.Window) {
 	case w.Whole():
 		b.Op(ir.Store, address, wide)
 	case w.Stream.Packed:
+		if _, isWord := facts.Log2(uint64(step)); isWord && perStep > 1 {
+			// All that an iteration writes moves as one lane, which takes fewer shuffles and a shorter mask.
+			wide = b.Bitcast(ir.IntegerKind(int(step), false), wide)
+		}
 		it.unlessIdlePage(w, address, masks[:1], func() { b.Op(ir.StoreCompress, address, wide, it.toMemory(it.Spread(masks[0], wide.Type))) })
 	default:
 		mask := b.Shuffle(wide.Type.Lanes, func(i int) int {
@@ -126,4 +130,23 @@ func (it *Pass) store(w *legality.Window) {
 			it.unlessIdlePage(w, address, masks, func() { b.Op(ir.StoreMasked, address, wide, mask) })
 		}
 	}
+}
+
+// forward builds a Load whose first lanes come from memory, and the others from what this pass is yet to store.
+func (it *Pass) forward(load *ir.Value, f legality.Forward) *ir.Value {
+	var buildEarly func(v *ir.Value)
+	buildEarly = func(v *ir.Value) {
+		if !it.Shapes[v].Varying || it.Vectors[v] != nil {
+			return
+		}
+		if v.Op != ir.Load {
+			for _, arg := range v.Args {
+				buildEarly(arg)
+			}
+		}
+		it.value(v)
+	}
+	buildEarly(f.Store.Args[1])
+	earlier := it.B.Typed(ir.Load, load.Kind().Vector(f.Distance), it.Scalar(load.Args[0], load.Block))
+	return it.B.Slice(it.B.Concat(earlier, it.Vector(f.Store.Args[1], load.Block)), 0, it.Lanes)
 }

@@ -149,6 +149,8 @@ func (it *Pass) build(v *ir.Value) {
 		if !a.Stream.Uniform() {
 			it.postpone(a)
 		}
+	case it.Skeleton.Forwards[v].Store != nil && it.Skeleton.Forwards[v].Distance < it.Lanes:
+		it.Vectors[v] = it.forward(v, it.Skeleton.Forwards[v])
 	case a.Record != nil:
 		if v == a.Record.Last {
 			it.gatherRecord(a.Record)

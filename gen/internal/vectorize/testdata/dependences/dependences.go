@@ -71,3 +71,11 @@ func onePlace(p *float32, x []float32) {
 		*p = *p/2 + v
 	}
 }
+
+//lanes:kernel OutOfOrder
+func outOfOrder(u, v, w []int32) {
+	for i := 3; i < len(u); i++ { // 256 lanes, 4 checks
+		u[i] = v[i-1]*3 + v[i-3]
+		v[i] = w[i] + 7
+	}
+}
