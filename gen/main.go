@@ -48,9 +48,12 @@ const usage = `usage: go tool gen [flags] [packages]
 
 Gen acts on these directives in the given folders or patterns, such as ./..., or else in the current package:
 
-  //lanes:types Float6 ULong32                       write these vector types
-  //lanes:kernel Name [reorder] [approx] [type ...]  compile the function below to SIMD code, as Name
-  //lanes:vectorize                                  put the iterations of the loop below in the lanes
+  //lanes:types Float6 ULong32
+      write these vector types
+  //lanes:kernel Name [reorder] [approx] [parallel] [type ...]
+      compile the function below to SIMD code, as Name
+  //lanes:vectorize
+      put the iterations of the loop below in the lanes
 
 `
 

@@ -1,4 +1,4 @@
-//go:build amd64 && goexperiment.simd
+//go:build amd64 && goexperiment.simd && go1.27
 
 package byhand
 
@@ -20,17 +20,17 @@ func saxpyAVX2(y, x []float32, a float32) {
 	xs := trial.View[[4][8]float32](x)[:len(ys)]
 	for i := range ys {
 		y, x := &ys[i], &xs[i]
-		archsimd.LoadFloat32x8(&x[0]).Mul(scale).Add(archsimd.LoadFloat32x8(&y[0])).Store(&y[0])
-		archsimd.LoadFloat32x8(&x[1]).Mul(scale).Add(archsimd.LoadFloat32x8(&y[1])).Store(&y[1])
-		archsimd.LoadFloat32x8(&x[2]).Mul(scale).Add(archsimd.LoadFloat32x8(&y[2])).Store(&y[2])
-		archsimd.LoadFloat32x8(&x[3]).Mul(scale).Add(archsimd.LoadFloat32x8(&y[3])).Store(&y[3])
+		archsimd.LoadFloat32x8Array(&x[0]).Mul(scale).Add(archsimd.LoadFloat32x8Array(&y[0])).StoreArray(&y[0])
+		archsimd.LoadFloat32x8Array(&x[1]).Mul(scale).Add(archsimd.LoadFloat32x8Array(&y[1])).StoreArray(&y[1])
+		archsimd.LoadFloat32x8Array(&x[2]).Mul(scale).Add(archsimd.LoadFloat32x8Array(&y[2])).StoreArray(&y[2])
+		archsimd.LoadFloat32x8Array(&x[3]).Mul(scale).Add(archsimd.LoadFloat32x8Array(&y[3])).StoreArray(&y[3])
 	}
 	archsimd.ClearAVXUpperBits()
 }
 
 // mandelbrotAVX2 follows two registers of points, so that neither waits for its own products.
 func mandelbrotAVX2(counts []int32, left, step, im float32, limit int) {
-	lanes := archsimd.LoadInt32x8(&[8]int32{0, 1, 2, 3, 4, 5, 6, 7})
+	lanes := archsimd.LoadInt32x8Array(&[8]int32{0, 1, 2, 3, 4, 5, 6, 7})
 	lefts, steps := archsimd.BroadcastFloat32x8(left), archsimd.BroadcastFloat32x8(step)
 	ims, four := archsimd.BroadcastFloat32x8(im), archsimd.BroadcastFloat32x8(4)
 	for i := 0; i < len(counts); i += 16 {
@@ -49,8 +49,8 @@ func mandelbrotAVX2(counts []int32, left, step, im float32, limit int) {
 			x0, y0 = xx0.Sub(yy0).Add(re0), x0.Add(x0).Mul(y0).Add(ims)
 			x1, y1 = xx1.Sub(yy1).Add(re1), x1.Add(x1).Mul(y1).Add(ims)
 		}
-		n0.StoreSlice(counts[i:])
-		n1.StoreSlice(counts[i+8:])
+		n0.Store(counts[i:])
+		n1.Store(counts[i+8:])
 	}
 	archsimd.ClearAVXUpperBits()
 }
@@ -61,7 +61,7 @@ func needsEscapeAVX2(text []byte) int {
 	at := -1
 	pairs := trial.View[[2][32]byte](text)
 	for i := range pairs {
-		a, b := archsimd.LoadUint8x32(&pairs[i][0]), archsimd.LoadUint8x32(&pairs[i][1])
+		a, b := archsimd.LoadUint8x32Array(&pairs[i][0]), archsimd.LoadUint8x32Array(&pairs[i][1])
 		first := a.Equal(quote).Or(a.Equal(backslash)).Or(a.Min(control).Equal(a))
 		second := b.Equal(quote).Or(b.Equal(backslash)).Or(b.Min(control).Equal(b))
 		if first.Or(second).ToBits() != 0 {

@@ -1,5 +1,5 @@
 // Package byhand holds three of the examples, written with simd/archsimd. It is
-// empty unless it is built for amd64 with GOEXPERIMENT=simd.
+// empty unless it is built for amd64 by Go 1.27 or later, with GOEXPERIMENT=simd.
 package byhand
 
 import "github.com/lanes/lanes/backend"
