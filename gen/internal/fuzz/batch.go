@@ -174,6 +174,15 @@ func (b *batch) noteLeaks(verdicts []*verdict, output string) {
 	}
 }
 
+var keepsInMemory = regexp.MustCompile(`/\*reference ; trial\.OnStack\((&\w+)\); trial\.OnStack\((&\w+)\)\*/`)
+
+// keepStores gives the parts of a kernel that stay in Go the reference's protection from
+// the Go compiler, which can lose a store through a pointer to one of two local variables.
+func keepStores(files map[string][]byte) {
+	const name = "kernels" + rewrite.Suffix + ".go"
+	files[name] = append(keepsInMemory.ReplaceAll(files[name], []byte("; inMemory($1, $2)")), "\n//go:noinline\nfunc inMemory[T any](_, _ *T) {}\n"...)
+}
+
 func (b *batch) build(verdicts []*verdict) (err error) {
 	defer emit.Recover(&err, "writing the files")
 	kernels := terse.Map(verdicts, func(v *verdict) *choose.Kernel { return v.kernel })
@@ -184,6 +193,7 @@ func (b *batch) build(verdicts []*verdict) (err error) {
 	if !b.times {
 		yields.Force("fuzzed", files)
 		reversePieces(files)
+		keepStores(files)
 	}
 	files["kernels_test.go"] = testFile(verdicts, b.times)
 	if err := errors.Join(b.writeSources(b.verdicts), write(b.folder(), files)); err != nil {
