@@ -43,6 +43,9 @@ func Cases() (cases []trial.Case) {
 			})))
 		})
 	}
+	cases = append(cases, fresh("Filter into a nil slice", length, 0, func(x operands, _ []float32) entrants {
+		return calls(Filter, filter, nil, trial.Input[float32](x, "x", x.N, trial.Domain{Lo: -2, Hi: -1}))
+	}))
 	for _, n := range []int{6, 70} {
 		add := func(name string, build func(x operands, dst []float32) entrants) {
 			cases = append(cases, fresh(name+" up to a page", n, page/4-n, build))

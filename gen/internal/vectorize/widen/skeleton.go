@@ -62,7 +62,7 @@ func Build(p *plan.Plan) {
 	}
 	k.written = map[*legality.Window]*ir.Var{}
 	for _, w := range p.Windows {
-		k.written[w] = b.NewVar(b.Int64(0))
+		k.written[w] = b.NewVar(b.Int64(-1)) // Zero would vouch for the page of a nil slice.
 	}
 	for _, c := range p.Recurrences {
 		if c.Reordered() {
