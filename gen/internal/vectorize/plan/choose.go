@@ -74,7 +74,7 @@ func Decide(nest *ir.Nest, dom *ir.Dominators, kinds legality.Matchers, traits t
 			continue
 		}
 		switch cycles := d.Best().cycles(trips); {
-		case l.Header.Vectorize, m.prefers(d, cycles) && !slices.ContainsFunc(l.Children, isOrHoldsDemanded):
+		case l.Header.Vectorize, m.prefers(d, cycles, all) && !slices.ContainsFunc(l.Children, isOrHoldsDemanded):
 			d.Verdict, d.cycles = InLanes, min(cycles, d.cycles)
 			overrule(l, Within)
 		case d.Verdict != Around:
@@ -90,19 +90,30 @@ func isOrHoldsDemanded(l *ir.Loop) bool {
 }
 
 // prefers reports whether the best plan for a loop, which takes so many cycles, beats leaving that loop as it is.
-func (m *model) prefers(d *Decision, cycles float64) bool {
+func (m *model) prefers(d *Decision, cycles float64, all map[*ir.Loop]*Decision) bool {
 	p := d.Best()
 	switch {
 	case m.short[p.Loop.Header]:
 		return false
 	case d.Verdict == Around:
-		return cycles < d.cycles
+		return cycles*max(1, longRunGain(p.Loop, all)/p.Estimate.Gain()) < d.cycles
 	case !p.MayGuess():
 		return true // The library knows best, and a fixed order needs vectors.
 	case slices.ContainsFunc(slices.Collect(p.Values), (*ir.Value).HasVectors) && !p.Estimate.Stalls:
 		return true // The choice of lanes has made sure that the loop's own vectors leave room.
 	}
 	return p.Estimate.Gain() > leastGain
+}
+
+// longRunGain is the most that a loop in l, with a count that is no constant, gains in a long run. The counts
+// of inner loops are guesses, so l takes the lanes from it only if that wins more than it would lose to such a run.
+func longRunGain(l *ir.Loop, all map[*ir.Loop]*Decision) (gain float64) {
+	for _, inner := range l.Children {
+		if d := all[inner]; d.Verdict == InLanes && d.Best().ConstantTrips == 0 {
+			gain = max(gain, d.Best().Estimate.Gain())
+		}
+	}
+	return gain
 }
 
 // candidates is the plans for a loop, the fastest first. Fewer lanes may be faster where a load follows a store.
