@@ -9,6 +9,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/macro"
 )
 
 // yieldText has a frame because the assembler leaves the stack check out of a
@@ -29,12 +30,15 @@ type Assembly struct {
 	NamesLines bool
 	// Unaligned leaves out the padding before loops, which the assembler of Go 1.21 and earlier lacks on amd64.
 	Unaligned bool
+	// UsesMacros writes recurring code once. It cannot go with NamesLines, as a macro holds no line directive.
+	UsesMacros bool
 
-	text, data strings.Builder
-	symbols    map[string]string // by signature and instructions
-	dataNames  map[string]string // by data
-	routines   []namedRoutine
-	yields     bool
+	texts     []macro.Routine
+	data      strings.Builder
+	symbols   map[string]string // by signature and instructions
+	dataNames map[string]string // by data
+	routines  []namedRoutine
+	yields    bool
 }
 
 type namedRoutine struct {
@@ -75,10 +79,15 @@ func (a *Assembly) Add(symbol string, r *Routine) string {
 		return earlier
 	}
 	a.symbols[key.String()] = symbol
-	a.routines = append(a.routines, namedRoutine{symbol, r})
+	a.place(symbol, r, code)
 	a.yields = a.yields || r.yields
-	fmt.Fprintf(&a.text, "// func %s%s\n%s\n", symbol, r.signature("unsafe.Pointer"), code)
 	return symbol
+}
+
+// place puts a function with the signature of r and the given text at the end of the file.
+func (a *Assembly) place(symbol string, r *Routine, text string) {
+	a.routines = append(a.routines, namedRoutine{symbol, r})
+	a.texts = append(a.texts, macro.Routine{Name: symbol, Signature: r.signature("unsafe.Pointer"), Text: text})
 }
 
 // share returns the name of read-only data, which it adds if that is new. The
@@ -104,11 +113,22 @@ func (a *Assembly) share(data string) string {
 
 // Bytes returns the file, with the given build constraint.
 func (a *Assembly) Bytes(constraint string) []byte {
-	text := gofile.Preamble(constraint) + "#include \"textflag.h\"\n#include \"funcdata.h\"\n\n" + a.text.String()
+	text := gofile.Preamble(constraint) + "#include \"textflag.h\"\n#include \"funcdata.h\"\n\n" + a.code()
 	if a.yields {
 		text += yieldText
 	}
 	return []byte(strings.TrimSpace(text+a.data.String()) + "\n")
+}
+
+func (a *Assembly) code() string {
+	if a.UsesMacros {
+		return macro.Share(a.texts)
+	}
+	var out strings.Builder
+	for _, r := range a.texts {
+		fmt.Fprintf(&out, "// func %s%s\n%s\n", r.Name, r.Signature, r.Text)
+	}
+	return out.String()
 }
 
 // Declarations returns the Go declarations of the file's routines.

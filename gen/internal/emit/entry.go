@@ -45,17 +45,18 @@ func (a *Assembly) AddChoices(arch string, routines []*Routine, name func(suffix
 // that jumps to one of them, or to a Go function with the same signature.
 func (a *Assembly) AddEntry(symbol, arch string, routines []*Routine, fallback string) {
 	choices, tests := a.AddChoices(arch, routines, func(suffix string) string { return symbol + suffix }), byteTests[arch]
-	a.routines = append(a.routines, namedRoutine{symbol, routines[0]})
-	fmt.Fprintf(&a.text, "// func %s%s\nTEXT ·%[1]s(SB), NOSPLIT|NOFRAME, $0\n\t%[3]s\n", symbol, routines[0].signature("unsafe.Pointer"), tests.load)
+	var text strings.Builder
+	fmt.Fprintf(&text, "TEXT ·%s(SB), NOSPLIT|NOFRAME, $0\n\t%s\n", symbol, tests.load)
 	for _, c := range choices {
 		next := "not" + strings.ToUpper(c.Traits.Name) + c.Traits.Needs
-		fmt.Fprintf(&a.text, "\t"+tests.compare+"\n\t%s %s\n", number(c.Traits.Name), tests.skip, next)
+		fmt.Fprintf(&text, "\t"+tests.compare+"\n\t%s %s\n", number(c.Traits.Name), tests.skip, next)
 		if c.Traits.Needs != "" {
-			fmt.Fprintf(&a.text, "\t"+tests.flag+"\n\t%s %s\n", flagName(c.Traits.Needs), tests.skip, next)
+			fmt.Fprintf(&text, "\t"+tests.flag+"\n\t%s %s\n", flagName(c.Traits.Needs), tests.skip, next)
 		}
-		fmt.Fprintf(&a.text, "\tJMP ·%s(SB)\n%s:\n", c.Symbol, next)
+		fmt.Fprintf(&text, "\tJMP ·%s(SB)\n%s:\n", c.Symbol, next)
 	}
-	fmt.Fprintf(&a.text, "\tJMP ·%s(SB)\n\n", fallback)
+	fmt.Fprintf(&text, "\tJMP ·%s(SB)\n", fallback)
+	a.place(symbol, routines[0], text.String())
 }
 
 // number returns the back end with the given name.

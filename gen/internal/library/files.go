@@ -48,6 +48,7 @@ func rootFiles(functions []*function, kernels []*kernel) (map[string][]byte, err
 
 	for _, arch := range emit.Architectures() {
 		assembly := emit.NewAssembly()
+		assembly.UsesMacros = true
 		for _, k := range kernels {
 			assembly.AddEntry(k.Name, arch, k.Routines, k.fallback())
 		}
