@@ -21,6 +21,7 @@ import (
 	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/bench/internal/clang"
 	"github.com/lanes/lanes/bench/internal/trial"
+	"github.com/lanes/lanes/internal/ondemand"
 )
 
 //go:generate go run ./internal/generate
@@ -47,6 +48,7 @@ func main() {
 	} else if err != nil {
 		os.Exit(2) // the flag package has said why
 	}
+	ondemand.Require(o.generated()...)
 	if err := run(o, os.Stdout); err != nil {
 		log.Fatal(err)
 	}
@@ -182,9 +184,23 @@ func run(o *options, out io.Writer) error {
 	return errors.Join(o.print(out, all), clang.Err(), wrongResults(all))
 }
 
+func (o *options) selects(s suite) bool { return o.suites == nil || slices.Contains(o.suites, s.name) }
+
+// generated returns the import paths of the packages whose kernels the selected suites need.
+func (o *options) generated() (paths []string) {
+	for _, s := range suites(o.seed) {
+		if o.selects(s) {
+			for _, folder := range s.generates {
+				paths = append(paths, "github.com/lanes/lanes/bench/suite/"+folder)
+			}
+		}
+	}
+	return paths
+}
+
 // rows returns those of the suite's rows that the options select.
 func (o *options) rows(s suite) []*trial.Row {
-	if o.suites != nil && !slices.Contains(o.suites, s.name) {
+	if !o.selects(s) {
 		return nil
 	}
 	sizes, backends := s.sizes, o.backends

@@ -14,8 +14,11 @@ import (
 
 	"github.com/lanes/lanes/bench/internal/clang"
 	"github.com/lanes/lanes/bench/internal/trial"
+	"github.com/lanes/lanes/internal/ondemand"
 	"github.com/lanes/lanes/intrinsic"
 )
+
+func TestMain(m *testing.M) { os.Exit(ondemand.Test(m)) }
 
 func TestEveryOperationHasRows(t *testing.T) {
 	have := map[[3]string]bool{}

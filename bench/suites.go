@@ -22,6 +22,7 @@ type suite struct {
 	layout      trial.Layout
 	backends    []backend.Backend // nil for those of -backend
 	against     []trial.Role      // what its rows are ranked by
+	generates   []string          // the folders of suite whose kernels are generated when it runs
 
 	// estimate, if it is set, fills in a row's cycles instead of timing it.
 	estimate func(*trial.Row) error

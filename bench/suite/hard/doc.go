@@ -2,4 +2,4 @@
 // source. A kernel should never take more than 1/0.9 times as long as that.
 package hard
 
-//go:generate go tool gen -notests
+//go:generate go run github.com/lanes/lanes/gen/internal/standin -notests

@@ -2,4 +2,4 @@
 // user would write them, and are not tuned to what the compiler does well.
 package loops
 
-//go:generate go tool gen
+//go:generate go run github.com/lanes/lanes/gen/internal/standin

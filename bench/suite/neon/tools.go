@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/lanes/lanes/bench/internal/clang"
+	"github.com/lanes/lanes/internal/ondemand"
 )
 
 var outputs = map[string]string{}
@@ -48,11 +49,14 @@ var listedBytes = regexp.MustCompile(`(?m)^\t0x[0-9a-f]+((?: [0-9a-f]{2})+)  `)
 // ourCode takes the kernel's machine code from the listing of Go's assembler.
 func ourCode(s subject, _ string) ([]byte, error) {
 	arm64 := []string{"GOARCH=arm64"}
-	list, err := output("", arm64, "go", "list", "-f", "{{context.GOROOT}}/pkg/include\n{{.Dir}}/{{index .SFiles 0}}", "github.com/lanes/lanes/"+s.folder)
+	list, err := output("", arm64, "go", "list", "-overlay="+ondemand.Overlay(), "-f", "{{context.GOROOT}}/pkg/include\n{{.Dir}}/{{index .SFiles 0}}", "github.com/lanes/lanes/"+s.folder)
 	if err != nil {
 		return nil, err
 	}
 	include, file, _ := strings.Cut(strings.TrimSpace(list), "\n")
+	if file, err = ondemand.Locate(filepath.Clean(file)); err != nil {
+		return nil, err
+	}
 	listing, err := output("", arm64, "go", "tool", "asm", "-S", "-p", "p", "-I", include, "-o", os.DevNull, file)
 	if err != nil {
 		return nil, err

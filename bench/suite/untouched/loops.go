@@ -2,7 +2,7 @@
 // large make is. A masked access is slow there, which buffers that are reused cannot show.
 package untouched
 
-//go:generate go tool gen -notests
+//go:generate go run github.com/lanes/lanes/gen/internal/standin -notests
 
 //lanes:kernel Mark
 func mark(dst, x []float32, t float32) int {

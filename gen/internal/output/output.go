@@ -51,6 +51,9 @@ func NewPlan(dir string, files map[string][]byte, old []string) (*Plan, error) {
 	return p, errors.Join(errs...)
 }
 
+// Obsolete returns the names of the files that are to go.
+func (p *Plan) Obsolete() []string { return p.remove }
+
 // Check returns an error that names each file that would change.
 func (p *Plan) Check() error {
 	var errs []error

@@ -9,7 +9,7 @@ import (
 	"github.com/lanes/lanes/vec"
 )
 
-//go:generate go run github.com/lanes/lanes/gen
+//go:generate go run github.com/lanes/lanes/gen/internal/standin
 
 //lanes:kernel Scatter
 func scatter(words *[16]float32, shorts *[16]int16, x vec.Float8, y vec.Short4, at vec.UInt8) float32 {
