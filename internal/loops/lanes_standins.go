@@ -10,501 +10,547 @@ import (
 func init() { ondemand.Register("github.com/lanes/lanes/internal/loops") }
 
 func Upper(s []byte) {
-	panic(ondemand.Missing(upper))
+	ondemand.Refuse(upper)
 }
 
 func Leaky(dst []float32, x []float32) {
-	panic(ondemand.Missing(leaky))
+	ondemand.Refuse(leaky)
 }
 
 func Grade(dst []uint8, scores []int32) {
-	panic(ondemand.Missing(grade))
+	ondemand.Refuse(grade)
 }
 
 func Above(dst []bool, x []uint8, threshold int) {
-	panic(ondemand.Missing(above))
+	ondemand.Refuse(above)
 }
 
 func OptionalBias(y []float32, bias []float32) {
-	panic(ondemand.Missing(optionalBias))
+	ondemand.Refuse(optionalBias)
 }
 
 func Edges(dst []int32, x []int32) {
-	panic(ondemand.Missing(edges))
+	ondemand.Refuse(edges)
 }
 
 func Find(x []int32, want int32) int {
-	panic(ondemand.Missing(find))
+	ondemand.Refuse(find)
+	return *new(int)
 }
 
 func Mismatch(a []byte, b []byte) int {
-	panic(ondemand.Missing(mismatch))
+	ondemand.Refuse(mismatch)
+	return *new(int)
 }
 
 func CopyUntilZero(dst []uint16, src []uint16) (n int) {
-	panic(ondemand.Missing(copyUntilZero))
+	ondemand.Refuse(copyUntilZero)
+	return *new(int)
 }
 
 func Sorted(x []float64) bool {
-	panic(ondemand.Missing(sorted))
+	ondemand.Refuse(sorted)
+	return *new(bool)
 }
 
 func Positives(dst []float32, x []float32) int {
-	panic(ondemand.Missing(positives))
+	ondemand.Refuse(positives)
+	return *new(int)
 }
 
 func DropSpaces(s []byte) int {
-	panic(ondemand.Missing(dropSpaces))
+	ondemand.Refuse(dropSpaces)
+	return *new(int)
 }
 
 func MultiplesOfSeven(places []uint32, x []uint32) (n int32) {
-	panic(ondemand.Missing(multiplesOfSeven))
+	ondemand.Refuse(multiplesOfSeven)
+	return *new(int32)
 }
 
 func Summary(x []int32) (sum int64, negatives int, lo int32, hi int32, mixed int32) {
-	panic(ondemand.Missing(summary))
+	ondemand.Refuse(summary)
+	return *new(int64), *new(int), *new(int32), *new(int32), *new(int32)
 }
 
 func CountByte(s []byte, c byte) (n int) {
-	panic(ondemand.Missing(countByte))
+	ondemand.Refuse(countByte)
+	return *new(int)
 }
 
 func AbsoluteDifferences(a []uint8, b []uint8) (sum int) {
-	panic(ondemand.Missing(absoluteDifferences))
+	ondemand.Refuse(absoluteDifferences)
+	return *new(int)
 }
 
 func ByteDot(a []int8, b []int8) (sum int32) {
-	panic(ondemand.Missing(byteDot))
+	ondemand.Refuse(byteDot)
+	return *new(int32)
 }
 
 func Dot(a []float32, b []float32) (sum float32) {
-	panic(ondemand.Missing(dot))
+	ondemand.Refuse(dot)
+	return *new(float32)
 }
 
 func Moments(dst []float64, x []float64) (sum float64, squares float64) {
-	panic(ondemand.Missing(moments))
+	ondemand.Refuse(moments)
+	return *new(float64), *new(float64)
 }
 
 func Peak(x []float32) (best float32, at int) {
-	panic(ondemand.Missing(peak))
+	ondemand.Refuse(peak)
+	return *new(float32), *new(int)
 }
 
 func LastLeast(x []int16) int {
-	panic(ondemand.Missing(lastLeast))
+	ondemand.Refuse(lastLeast)
+	return *new(int)
 }
 
 func IndexOfLargest(x []int32) int {
-	panic(ondemand.Missing(indexOfLargest))
+	ondemand.Refuse(indexOfLargest)
+	return *new(int)
 }
 
 func LastOdd(x []uint32) (v uint32, found bool) {
-	panic(ondemand.Missing(lastOdd))
+	ondemand.Refuse(lastOdd)
+	return *new(uint32), *new(bool)
 }
 
 func Deltas(dst []int64, x []int64) {
-	panic(ondemand.Missing(deltas))
+	ondemand.Refuse(deltas)
 }
 
 func RunningTotal(x []int32) {
-	panic(ondemand.Missing(runningTotal))
+	ondemand.Refuse(runningTotal)
 }
 
 func AllPositive(x []int16) bool {
-	panic(ondemand.Missing(allPositive))
+	ondemand.Refuse(allPositive)
+	return *new(bool)
 }
 
 func Sawtooth(dst []float32, phase float32, step float32) float32 {
-	panic(ondemand.Missing(sawtooth))
+	ondemand.Refuse(sawtooth)
+	return *new(float32)
 }
 
 func Dither(x []int32, a uint32, b uint32) {
-	panic(ondemand.Missing(dither))
+	ondemand.Refuse(dither)
 }
 
 func Relax(distances []int32, through []int32) (changed bool, last int) {
-	panic(ondemand.Missing(relax))
+	ondemand.Refuse(relax)
+	return *new(bool), *new(int)
 }
 
 func Cheapest(prices []float32, ids []uint32) (price float32, id uint32) {
-	panic(ondemand.Missing(cheapest))
+	ondemand.Refuse(cheapest)
+	return *new(float32), *new(uint32)
 }
 
 func Accumulate(x []uint32) {
-	panic(ondemand.Missing(accumulate))
+	ondemand.Refuse(accumulate)
 }
 
 func Trapezoids(y []float64) (area float64) {
-	panic(ondemand.Missing(trapezoids))
+	ondemand.Refuse(trapezoids)
+	return *new(float64)
 }
 
 func Bounds(x []float32, lo float32, hi float32) (float32, float32) {
-	panic(ondemand.Missing(bounds))
+	ondemand.Refuse(bounds)
+	return *new(float32), *new(float32)
 }
 
 func Words(text []byte) (n int) {
-	panic(ondemand.Missing(words))
+	ondemand.Refuse(words)
+	return *new(int)
 }
 
 func Drawdowns(dst []float32, prices []float32, peak float32) {
-	panic(ondemand.Missing(drawdowns))
+	ondemand.Refuse(drawdowns)
 }
 
 func Span(x []int16, lo int16, hi int16) (int16, int16) {
-	panic(ondemand.Missing(span))
+	ondemand.Refuse(span)
+	return *new(int16), *new(int16)
 }
 
 func Loudest(x []float32) (peak float32) {
-	panic(ondemand.Missing(loudest))
+	ondemand.Refuse(loudest)
+	return *new(float32)
 }
 
 func IndicesOfExtremes(x []float64) (lo int, hi int) {
-	panic(ondemand.Missing(indicesOfExtremes))
+	ondemand.Refuse(indicesOfExtremes)
+	return *new(int), *new(int)
 }
 
 func Correlate(x []int16, y []int16) (sum int64) {
-	panic(ondemand.Missing(correlate))
+	ondemand.Refuse(correlate)
+	return *new(int64)
 }
 
 func Axpy(y []float32, x []float32, a float32) {
-	panic(ondemand.Missing(axpy))
+	ondemand.Refuse(axpy)
 }
 
 func Ramp(dst []float32) {
-	panic(ondemand.Missing(ramp))
+	ondemand.Refuse(ramp)
 }
 
 func Countdown(dst []int16, src []int16) {
-	panic(ondemand.Missing(countdown))
+	ondemand.Refuse(countdown)
 }
 
 func ShortCounter(dst []int32, n int32) {
-	panic(ondemand.Missing(shortCounter))
+	ondemand.Refuse(shortCounter)
 }
 
 func TwoEnds(a []uint16) {
-	panic(ondemand.Missing(twoEnds))
+	ondemand.Refuse(twoEnds)
 }
 
 func Brighten(pix []uint8, by uint8) {
-	panic(ondemand.Missing(brighten))
+	ondemand.Refuse(brighten)
 }
 
 func Blend(dst []uint8, a []uint8, b []uint8, alpha uint8) {
-	panic(ondemand.Missing(blend))
+	ondemand.Refuse(blend)
 }
 
 func Digits(tens []int32, ones []int32, x []int32) {
-	panic(ondemand.Missing(digits))
+	ondemand.Refuse(digits)
 }
 
 func Quotients(dst []int32, a []int32, b []int32) {
-	panic(ondemand.Missing(quotients))
+	ondemand.Refuse(quotients)
 }
 
 func Scramble(x []uint32) {
-	panic(ondemand.Missing(scramble))
+	ondemand.Refuse(scramble)
 }
 
 func Magnitudes(dst []float32, re []float32, im []float32) {
-	panic(ondemand.Missing(magnitudes))
+	ondemand.Refuse(magnitudes)
 }
 
 func Waves(dst []float64, x []float64) {
-	panic(ondemand.Missing(waves))
+	ondemand.Refuse(waves)
 }
 
 func GuardedMath(dst []float32, x []float32) {
-	panic(ondemand.Missing(guardedMath))
+	ondemand.Refuse(guardedMath)
 }
 
 func Quantize(dst []int8, x []float32, scale float32) {
-	panic(ondemand.Missing(quantize))
+	ondemand.Refuse(quantize)
 }
 
 func RoundToBytes(dst []int8, x []float32) {
-	panic(ondemand.Missing(roundToBytes))
+	ondemand.Refuse(roundToBytes)
 }
 
 func Unmask(payload []byte, key [4]byte) {
-	panic(ondemand.Missing(unmask))
+	ondemand.Refuse(unmask)
 }
 
 func KeepWhileRoom(dst []float32, x []float32, t float32, i int, k int, room int) (at int, kept int, full bool) {
-	panic(ondemand.Missing(keepWhileRoom))
+	ondemand.Refuse(keepWhileRoom)
+	return *new(int), *new(int), *new(bool)
 }
 
 func CopyWhileRoom(dst []int16, x []int16, i int, k int, room int) (at int, kept int, full bool) {
-	panic(ondemand.Missing(copyWhileRoom))
+	ondemand.Refuse(copyWhileRoom)
+	return *new(int), *new(int), *new(bool)
 }
 
 func KeepPairs(dst []int32, x []int32, k int) (at int, kept int, full bool) {
-	panic(ondemand.Missing(keepPairs))
+	ondemand.Refuse(keepPairs)
+	return *new(int), *new(int), *new(bool)
 }
 
 func KeepTriples(dst []byte, x []byte, k int) (at int, kept int, full bool) {
-	panic(ondemand.Missing(keepTriples))
+	ondemand.Refuse(keepTriples)
+	return *new(int), *new(int), *new(bool)
 }
 
 func KeepTwice(dst []uint16, x []uint16, k int) (at int, kept int) {
-	panic(ondemand.Missing(keepTwice))
+	ondemand.Refuse(keepTwice)
+	return *new(int), *new(int)
 }
 
 func KeepUntilZero(dst []int8, x []int8, k int) (at int, kept int, reason int) {
-	panic(ondemand.Missing(keepUntilZero))
+	ondemand.Refuse(keepUntilZero)
+	return *new(int), *new(int), *new(int)
 }
 
 func UndoAtZero(d []int32, x []int32, i int, sum int64) (int, int64) {
-	panic(ondemand.Missing(undoAtZero))
+	ondemand.Refuse(undoAtZero)
+	return *new(int), *new(int64)
 }
 
 func UndoThroughPointer(d []uint8, x []uint8, i int, greatest uint8) (int, uint8) {
-	panic(ondemand.Missing(undoThroughPointer))
+	ondemand.Refuse(undoThroughPointer)
+	return *new(int), *new(uint8)
 }
 
 func UndoInField(b *Buffer, x []float32, i int) (at int, count int) {
-	panic(ondemand.Missing(undoInField))
+	ondemand.Refuse(undoInField)
+	return *new(int), *new(int)
 }
 
 func StepsOrPanic(steps []int32, x []uint8, offset uint8) {
-	panic(ondemand.Missing(stepsOrPanic))
+	ondemand.Refuse(stepsOrPanic)
 }
 
 func StepsOrReturn(steps []int32, x []uint8, offset uint8) int {
-	panic(ondemand.Missing(stepsOrReturn))
+	ondemand.Refuse(stepsOrReturn)
+	return *new(int)
 }
 
 func StepsAsIndex(out []int32, table []int32, x []uint8, offset uint8) {
-	panic(ondemand.Missing(stepsAsIndex))
+	ondemand.Refuse(stepsAsIndex)
 }
 
 func Rectify(x []int8) {
-	panic(ondemand.Missing(rectify))
+	ondemand.Refuse(rectify)
 }
 
 func Leapfrog(u []float32, v []float32, w []float32, k float32) {
-	panic(ondemand.Missing(leapfrog))
+	ondemand.Refuse(leapfrog)
 }
 
 func Crossfade(dst []byte, a []byte, b []byte, t int) {
-	panic(ondemand.Missing(crossfade))
+	ondemand.Refuse(crossfade)
 }
 
 func Composite(dst []byte, src []byte, alpha []byte) {
-	panic(ondemand.Missing(composite))
+	ondemand.Refuse(composite)
 }
 
 func Expose(pix []byte, percent int, offset int) {
-	panic(ondemand.Missing(expose))
+	ondemand.Refuse(expose)
 }
 
 func Levels(dst []byte, x []float32) {
-	panic(ondemand.Missing(levels))
+	ondemand.Refuse(levels)
 }
 
 func Hours(dst []int64, seconds []int64) {
-	panic(ondemand.Missing(hours))
+	ondemand.Refuse(hours)
 }
 
 func SwapWords(dst []byte, src []byte) {
-	panic(ondemand.Missing(swapWords))
+	ondemand.Refuse(swapWords)
 }
 
 func Smooth(dst []float32, x []float32) {
-	panic(ondemand.Missing(smooth))
+	ondemand.Refuse(smooth)
 }
 
 func SwapRedBlue(pix []uint8) {
-	panic(ondemand.Missing(swapRedBlue))
+	ondemand.Refuse(swapRedBlue)
 }
 
 func Luma(dst []uint8, rgb []uint8) {
-	panic(ondemand.Missing(luma))
+	ondemand.Refuse(luma)
 }
 
 func Stereo(dst []int16, left []int16, right []int16) {
-	panic(ondemand.Missing(stereo))
+	ondemand.Refuse(stereo)
 }
 
 func Translate(points []point, by point) {
-	panic(ondemand.Missing(translate))
+	ondemand.Refuse(translate)
 }
 
 func LookUp(dst []float32, table []float32, indices []int32) {
-	panic(ondemand.Missing(lookUp))
+	ondemand.Refuse(lookUp)
 }
 
 func LowNibbles(dst []byte, src []byte) {
-	panic(ondemand.Missing(lowNibbles))
+	ondemand.Refuse(lowNibbles)
 }
 
 func Column(dst []float64, matrix []float64, width int) {
-	panic(ondemand.Missing(column))
+	ondemand.Refuse(column)
 }
 
 func ScaleAll(v []vec.Float4, by vec.Float4) {
-	panic(ondemand.Missing(scaleAll))
+	ondemand.Refuse(scaleAll)
 }
 
 func SquaredLengths(dst []float32, v []vec.Float3) {
-	panic(ondemand.Missing(squaredLengths))
+	ondemand.Refuse(squaredLengths)
 }
 
 func AddByEights(dst []float32, a []float32, b []float32) {
-	panic(ondemand.Missing(addByEights))
+	ondemand.Refuse(addByEights)
 }
 
 func ComplexProducts(dst []float32, a []float32, b []float32) {
-	panic(ondemand.Missing(complexProducts))
+	ondemand.Refuse(complexProducts)
 }
 
 func Slopes(dst []float32, x []float32) {
-	panic(ondemand.Missing(slopes))
+	ondemand.Refuse(slopes)
 }
 
 func Normals(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
-	panic(ondemand.Missing(normals))
+	ondemand.Refuse(normals)
 }
 
 func SquareInParts(dst []float32, src []float32) {
-	panic(ondemand.Missing(squareInParts))
+	ondemand.Refuse(squareInParts)
 }
 
 func MoveLiving(s *swarm, dt float32) {
-	panic(ondemand.Missing(moveLiving))
+	ondemand.Refuse(moveLiving)
 }
 
 func Convolve(dst []float32, x []float32, taps []float32) {
-	panic(ondemand.Missing(convolve))
+	ondemand.Refuse(convolve)
 }
 
 func Horner(dst []float64, x []float64) {
-	panic(ondemand.Missing(horner))
+	ondemand.Refuse(horner)
 }
 
 func DigitCounts(dst []uint8, x []uint32) {
-	panic(ondemand.Missing(digitCounts))
+	ondemand.Refuse(digitCounts)
 }
 
 func AddRows(rows [][]float32, bias []float32) {
-	panic(ondemand.Missing(addRows))
+	ondemand.Refuse(addRows)
 }
 
 func RowSums(dst []float32, matrix []float32, width int) {
-	panic(ondemand.Missing(rowSums))
+	ondemand.Refuse(rowSums)
 }
 
 func EscapeTimes(dst []int32, re []float32, im float32, limit int) {
-	panic(ondemand.Missing(escapeTimes))
+	ondemand.Refuse(escapeTimes)
 }
 
 func FilterSamples(dst []int16, x []int16, taps []int16) {
-	panic(ondemand.Missing(filterSamples))
+	ondemand.Refuse(filterSamples)
 }
 
 func SumRows(dst []int32, rows [][]int32) {
-	panic(ondemand.Missing(sumRows))
+	ondemand.Refuse(sumRows)
 }
 
 func Assign(labels []int32, points []float32, centres []float32) {
-	panic(ondemand.Missing(assign))
+	ondemand.Refuse(assign)
 }
 
 func RowTimesMatrix(dst []float32, row []float32, matrix []float32) {
-	panic(ondemand.Missing(rowTimesMatrix))
+	ondemand.Refuse(rowTimesMatrix)
 }
 
 func ColumnSums(sums []int32, table []int32) {
-	panic(ondemand.Missing(columnSums))
+	ondemand.Refuse(columnSums)
 }
 
 func GainByChannel(dst []float32, frames []float32, gains []float32, n int) {
-	panic(ondemand.Missing(gainByChannel))
+	ondemand.Refuse(gainByChannel)
 }
 
 func Upsample(dst []int16, src []int16) {
-	panic(ondemand.Missing(upsample))
+	ondemand.Refuse(upsample)
 }
 
 func ReadRing(dst []float32, ring []float32, start uint8) {
-	panic(ondemand.Missing(readRing))
+	ondemand.Refuse(readRing)
 }
 
 func Causal(y []int32, x []int32, taps uint8) {
-	panic(ondemand.Missing(causal))
+	ondemand.Refuse(causal)
 }
 
 func Substitute(s []byte, table []byte) {
-	panic(ondemand.Missing(substitute))
+	ondemand.Refuse(substitute)
 }
 
 func Steps(dst []float32, table []float32, at []uint8) {
-	panic(ondemand.Missing(steps))
+	ondemand.Refuse(steps)
 }
 
 func Cheap(dst []order, src []order, limit float32) (n int) {
-	panic(ondemand.Missing(cheap))
+	ondemand.Refuse(cheap)
+	return *new(int)
 }
 
 func Greens(dst []byte, pix []byte) {
-	panic(ondemand.Missing(greens))
+	ondemand.Refuse(greens)
 }
 
 func Shorten(row []int32, via []int32, k int) {
-	panic(ondemand.Missing(shorten))
+	ondemand.Refuse(shorten)
 }
 
 func Diagonal(dst []float32, src []float32, n int, width int) {
-	panic(ondemand.Missing(diagonal))
+	ondemand.Refuse(diagonal)
 }
 
 func Bitmap(words []uint64, x []int32, least int32) {
-	panic(ondemand.Missing(bitmap))
+	ondemand.Refuse(bitmap)
 }
 
 func MultiplyRows(c [][]float32, a [][]float32, b [][]float32) {
-	panic(ondemand.Missing(multiplyRows))
+	ondemand.Refuse(multiplyRows)
 }
 
 func ShiftShort(x []int32, n uint16) {
-	panic(ondemand.Missing(shiftShort))
+	ondemand.Refuse(shiftShort)
 }
 
 func SumColumns(sums []float32, rows [][]float32) {
-	panic(ondemand.Missing(sumColumns))
+	ondemand.Refuse(sumColumns)
 }
 
 func StaysPositive(x []int32) bool {
-	panic(ondemand.Missing(staysPositive))
+	ondemand.Refuse(staysPositive)
+	return *new(bool)
 }
 
 func BestOpen(x []float32, open []bool) int {
-	panic(ondemand.Missing(bestOpen))
+	ondemand.Refuse(bestOpen)
+	return *new(int)
 }
 
 func LongestRun(s []byte) (longest int) {
-	panic(ondemand.Missing(longestRun))
+	ondemand.Refuse(longestRun)
+	return *new(int)
 }
 
 func Unquoted(s []byte) (n int) {
-	panic(ondemand.Missing(unquoted))
+	ondemand.Refuse(unquoted)
+	return *new(int)
 }
 
 func FillForward(dst []float32, x []float32, valid []bool) {
-	panic(ondemand.Missing(fillForward))
+	ondemand.Refuse(fillForward)
 }
 
 func Polynomial(s []byte) (h uint32) {
-	panic(ondemand.Missing(polynomial))
+	ondemand.Refuse(polynomial)
+	return *new(uint32)
 }
 
 func AddTo(total *int32, x []int16) {
-	panic(ondemand.Missing(addTo))
+	ondemand.Refuse(addTo)
 }
 
 func Noise(dst []uint32, seed uint32) uint32 {
-	panic(ondemand.Missing(noise))
+	ondemand.Refuse(noise)
+	return *new(uint32)
 }
 
 func Spread(points [][3]float32) (sum float32) {
-	panic(ondemand.Missing(spread))
+	ondemand.Refuse(spread)
+	return *new(float32)
 }

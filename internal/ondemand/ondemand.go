@@ -22,10 +22,11 @@ var standIns []string
 // Register is called by the stand-ins of the package with the given import path.
 func Register(path string) { standIns = append(standIns, path) }
 
-// Missing returns what the stand-in for the kernel with the given source panics with.
-func Missing(source any) error {
+// Refuse panics, for the stand-in of the kernel with the given source. It is a
+// variable so that linters do not take what follows a kernel's call for dead code.
+var Refuse = func(source any) {
 	name := runtime.FuncForPC(reflect.ValueOf(source).Pointer()).Name()
-	return fmt.Errorf("the kernel of %s has not been generated: see package ondemand", name)
+	panic("the kernel of " + name + " has not been generated: see package ondemand")
 }
 
 // Require returns at once if the packages with the given import paths have their

@@ -9,49 +9,51 @@ import (
 func init() { ondemand.Register("github.com/lanes/lanes/bench/suite/cores") }
 
 func Mandelbrot(counts []int32, side int, limit int) {
-	panic(ondemand.Missing(mandelbrot))
+	ondemand.Refuse(mandelbrot)
 }
 
 func MandelbrotParallel(counts []int32, side int, limit int) {
-	panic(ondemand.Missing(mandelbrot))
+	ondemand.Refuse(mandelbrot)
 }
 
 func Attract(bodies []body) {
-	panic(ondemand.Missing(attract))
+	ondemand.Refuse(attract)
 }
 
 func AttractParallel(bodies []body) {
-	panic(ondemand.Missing(attract))
+	ondemand.Refuse(attract)
 }
 
 func Price(calls []float32, spots []float32, strikes []float32, years []float32, rate float32, volatility float32) {
-	panic(ondemand.Missing(price))
+	ondemand.Refuse(price)
 }
 
 func PriceParallel(calls []float32, spots []float32, strikes []float32, years []float32, rate float32, volatility float32) {
-	panic(ondemand.Missing(price))
+	ondemand.Refuse(price)
 }
 
 func Multiply(c []float32, a []float32, b []float32, n int) {
-	panic(ondemand.Missing(multiply))
+	ondemand.Refuse(multiply)
 }
 
 func MultiplyParallel(c []float32, a []float32, b []float32, n int) {
-	panic(ondemand.Missing(multiply))
+	ondemand.Refuse(multiply)
 }
 
 func Add(dst []int32, a []int32, b []int32) {
-	panic(ondemand.Missing(add))
+	ondemand.Refuse(add)
 }
 
 func AddParallel(dst []int32, a []int32, b []int32) {
-	panic(ondemand.Missing(add))
+	ondemand.Refuse(add)
 }
 
 func Sum(x []int32) (total int32) {
-	panic(ondemand.Missing(sum))
+	ondemand.Refuse(sum)
+	return *new(int32)
 }
 
 func SumParallel(x []int32) (total int32) {
-	panic(ondemand.Missing(sum))
+	ondemand.Refuse(sum)
+	return *new(int32)
 }

@@ -9,145 +9,157 @@ import (
 func init() { ondemand.Register("github.com/lanes/lanes/bench/suite/hard") }
 
 func Lowest(x []float32, m float32) (float32, bool) {
-	panic(ondemand.Missing(lowest))
+	ondemand.Refuse(lowest)
+	return *new(float32), *new(bool)
 }
 
 func Strongest(x []float32) (b int) {
-	panic(ondemand.Missing(strongest))
+	ondemand.Refuse(strongest)
+	return *new(int)
 }
 
 func Outgrows(x []float32) (b int) {
-	panic(ondemand.Missing(outgrows))
+	ondemand.Refuse(outgrows)
+	return *new(int)
 }
 
 func TopTwo(x []int32) (first int32, second int32) {
-	panic(ondemand.Missing(topTwo))
+	ondemand.Refuse(topTwo)
+	return *new(int32), *new(int32)
 }
 
 func NarrowArgMax(x []float32) (at int32) {
-	panic(ondemand.Missing(narrowArgMax))
+	ondemand.Refuse(narrowArgMax)
+	return *new(int32)
 }
 
 func Expand(d []float32, s []float32, mask []bool) (n int) {
-	panic(ondemand.Missing(expand))
+	ondemand.Refuse(expand)
+	return *new(int)
 }
 
 func CountDown(d []int32, x []int32) {
-	panic(ondemand.Missing(countDown))
+	ondemand.Refuse(countDown)
 }
 
 func Bins(d []uint8, x []float32) {
-	panic(ondemand.Missing(bins))
+	ondemand.Refuse(bins)
 }
 
 func Runes(s []byte) (n int) {
-	panic(ondemand.Missing(runes))
+	ondemand.Refuse(runes)
+	return *new(int)
 }
 
 func Fields(ends []int32, s []byte) (n int) {
-	panic(ondemand.Missing(fields))
+	ondemand.Refuse(fields)
+	return *new(int)
 }
 
 func Clock(d []float64, t0 int) {
-	panic(ondemand.Missing(clock))
+	ondemand.Refuse(clock)
 }
 
 func Blocks(d []uint8, off int) {
-	panic(ondemand.Missing(blocks))
+	ondemand.Refuse(blocks)
 }
 
 func KeepOrGrow(dst []float32, x []float32, i int, k int, room int) (at int, kept int) {
-	panic(ondemand.Missing(keepOrGrow))
+	ondemand.Refuse(keepOrGrow)
+	return *new(int), *new(int)
 }
 
 func UpToZero(d []int32, x []int32, i int, sum int64) (int, int64) {
-	panic(ondemand.Missing(upToZero))
+	ondemand.Refuse(upToZero)
+	return *new(int), *new(int64)
 }
 
 func UpToEscape(d []byte, s []byte, i int) int {
-	panic(ondemand.Missing(upToEscape))
+	ondemand.Refuse(upToEscape)
+	return *new(int)
 }
 
 func Fall(ps []Particle, g float32, dt float32) {
-	panic(ondemand.Missing(fall))
+	ondemand.Refuse(fall)
 }
 
 func FallCopied(ps []Particle, g float32, dt float32) {
-	panic(ondemand.Missing(fallCopied))
+	ondemand.Refuse(fallCopied)
 }
 
 func Unfilter(x []byte) {
-	panic(ondemand.Missing(unfilter))
+	ondemand.Refuse(unfilter)
 }
 
 func Echo(x []float32, y []float32) {
-	panic(ondemand.Missing(echo))
+	ondemand.Refuse(echo)
 }
 
 func LongEcho(x []float32, y []float32) {
-	panic(ondemand.Missing(longEcho))
+	ondemand.Refuse(longEcho)
 }
 
 func OddFromEven(a []float32, b []float32) {
-	panic(ondemand.Missing(oddFromEven))
+	ondemand.Refuse(oddFromEven)
 }
 
 func EverySecond(a []float32, b []float32) {
-	panic(ondemand.Missing(everySecond))
+	ondemand.Refuse(everySecond)
 }
 
 func TwoCursors(a []float32, b []float32, c []float32) {
-	panic(ondemand.Missing(twoCursors))
+	ondemand.Refuse(twoCursors)
 }
 
 func MaskByHand(b []byte, key uint64) {
-	panic(ondemand.Missing(maskByHand))
+	ondemand.Refuse(maskByHand)
 }
 
 func Axpy(y []float32, x []float32, a float32, n int, incX int, incY int) {
-	panic(ondemand.Missing(axpy))
+	ondemand.Refuse(axpy)
 }
 
 func Stepped(a []float32, b []float32, step int) {
-	panic(ondemand.Missing(stepped))
+	ondemand.Refuse(stepped)
 }
 
 func ShiftShort(x []float32, n uint16) {
-	panic(ondemand.Missing(shiftShort))
+	ondemand.Refuse(shiftShort)
 }
 
 func Hash(s []byte, m uint32) (h uint32) {
-	panic(ondemand.Missing(hash))
+	ondemand.Refuse(hash)
+	return *new(uint32)
 }
 
 func Convolve(out []float32, a []float32, k []float32) {
-	panic(ondemand.Missing(convolve))
+	ondemand.Refuse(convolve)
 }
 
 func Stage(y []float32, x []float32, w []float32, m int, s int) {
-	panic(ondemand.Missing(stage))
+	ondemand.Refuse(stage)
 }
 
 func Biquads(out []float32, x []float32, gain []float32, z1 []float32, z2 []float32) {
-	panic(ondemand.Missing(biquads))
+	ondemand.Refuse(biquads)
 }
 
 func Resample(out []float32, x []float32, taps []float32, n int) {
-	panic(ondemand.Missing(resample))
+	ondemand.Refuse(resample)
 }
 
 func Mean(d []uint8, a []uint8, b []uint8, width int, height int) {
-	panic(ondemand.Missing(mean))
+	ondemand.Refuse(mean)
 }
 
 func RowMax(d []int32, m []int32, width int) {
-	panic(ondemand.Missing(rowMax))
+	ondemand.Refuse(rowMax)
 }
 
 func Trace(depth []float32, spheres []Sphere, width int) {
-	panic(ondemand.Missing(trace))
+	ondemand.Refuse(trace)
 }
 
 func Product(c [][]float32, a [][]float32, b [][]float32) {
-	panic(ondemand.Missing(product))
+	ondemand.Refuse(product)
 }

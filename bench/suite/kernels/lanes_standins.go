@@ -9,361 +9,361 @@ import (
 func init() { ondemand.Register("github.com/lanes/lanes/bench/suite/kernels") }
 
 func AddUint8(dst []uint8, a []uint8, b []uint8) {
-	panic(ondemand.Missing(loopAddUint8))
+	ondemand.Refuse(loopAddUint8)
 }
 
 func SubInt16(dst []int16, a []int16, b []int16) {
-	panic(ondemand.Missing(loopSubInt16))
+	ondemand.Refuse(loopSubInt16)
 }
 
 func MulUint16(dst []uint16, a []uint16, b []uint16) {
-	panic(ondemand.Missing(loopMulUint16))
+	ondemand.Refuse(loopMulUint16)
 }
 
 func DivInt32(dst []int32, a []int32, b []int32) {
-	panic(ondemand.Missing(loopDivInt32))
+	ondemand.Refuse(loopDivInt32)
 }
 
 func RemUint32(dst []uint32, a []uint32, b []uint32) {
-	panic(ondemand.Missing(loopRemUint32))
+	ondemand.Refuse(loopRemUint32)
 }
 
 func NegInt64(dst []int64, a []int64) {
-	panic(ondemand.Missing(loopNegInt64))
+	ondemand.Refuse(loopNegInt64)
 }
 
 func AbsUint64(dst []uint64, a []uint64) {
-	panic(ondemand.Missing(loopAbsUint64))
+	ondemand.Refuse(loopAbsUint64)
 }
 
 func MinFloat32(dst []float32, a []float32, b []float32) {
-	panic(ondemand.Missing(loopMinFloat32))
+	ondemand.Refuse(loopMinFloat32)
 }
 
 func MaxFloat64(dst []float64, a []float64, b []float64) {
-	panic(ondemand.Missing(loopMaxFloat64))
+	ondemand.Refuse(loopMaxFloat64)
 }
 
 func ClampInt8(dst []int8, a []int8, b []int8, c []int8) {
-	panic(ondemand.Missing(loopClampInt8))
+	ondemand.Refuse(loopClampInt8)
 }
 
 func EqualUint16(flags []bool, a []uint16, b []uint16) {
-	panic(ondemand.Missing(loopEqualUint16))
+	ondemand.Refuse(loopEqualUint16)
 }
 
 func NotEqualInt32(flags []bool, a []int32, b []int32) {
-	panic(ondemand.Missing(loopNotEqualInt32))
+	ondemand.Refuse(loopNotEqualInt32)
 }
 
 func LessUint32(flags []bool, a []uint32, b []uint32) {
-	panic(ondemand.Missing(loopLessUint32))
+	ondemand.Refuse(loopLessUint32)
 }
 
 func LessEqualInt64(flags []bool, a []int64, b []int64) {
-	panic(ondemand.Missing(loopLessEqualInt64))
+	ondemand.Refuse(loopLessEqualInt64)
 }
 
 func GreaterUint64(flags []bool, a []uint64, b []uint64) {
-	panic(ondemand.Missing(loopGreaterUint64))
+	ondemand.Refuse(loopGreaterUint64)
 }
 
 func GreaterEqualFloat32(flags []bool, a []float32, b []float32) {
-	panic(ondemand.Missing(loopGreaterEqualFloat32))
+	ondemand.Refuse(loopGreaterEqualFloat32)
 }
 
 func AndInt32(dst []int32, a []int32, b []int32) {
-	panic(ondemand.Missing(loopAndInt32))
+	ondemand.Refuse(loopAndInt32)
 }
 
 func OrUint32(dst []uint32, a []uint32, b []uint32) {
-	panic(ondemand.Missing(loopOrUint32))
+	ondemand.Refuse(loopOrUint32)
 }
 
 func XorInt64(dst []int64, a []int64, b []int64) {
-	panic(ondemand.Missing(loopXorInt64))
+	ondemand.Refuse(loopXorInt64)
 }
 
 func AndNotUint64(dst []uint64, a []uint64, b []uint64) {
-	panic(ondemand.Missing(loopAndNotUint64))
+	ondemand.Refuse(loopAndNotUint64)
 }
 
 func NotInt8(dst []int8, a []int8) {
-	panic(ondemand.Missing(loopNotInt8))
+	ondemand.Refuse(loopNotInt8)
 }
 
 func BitSelectUint8(dst []uint8, a []uint8, b []uint8, c []uint8) {
-	panic(ondemand.Missing(loopBitSelectUint8))
+	ondemand.Refuse(loopBitSelectUint8)
 }
 
 func ShiftLeftInt16(dst []int16, a []int16, b []int16) {
-	panic(ondemand.Missing(loopShiftLeftInt16))
+	ondemand.Refuse(loopShiftLeftInt16)
 }
 
 func ShiftRightUint16(dst []uint16, a []uint16, b []uint16) {
-	panic(ondemand.Missing(loopShiftRightUint16))
+	ondemand.Refuse(loopShiftRightUint16)
 }
 
 func RotateLeftInt32(dst []int32, a []int32, b []int32) {
-	panic(ondemand.Missing(loopRotateLeftInt32))
+	ondemand.Refuse(loopRotateLeftInt32)
 }
 
 func RotateRightUint32(dst []uint32, a []uint32, b []uint32) {
-	panic(ondemand.Missing(loopRotateRightUint32))
+	ondemand.Refuse(loopRotateRightUint32)
 }
 
 func AbsDiffInt64(dst []int64, a []int64, b []int64) {
-	panic(ondemand.Missing(loopAbsDiffInt64))
+	ondemand.Refuse(loopAbsDiffInt64)
 }
 
 func AddSaturatedUint64(dst []uint64, a []uint64, b []uint64) {
-	panic(ondemand.Missing(loopAddSaturatedUint64))
+	ondemand.Refuse(loopAddSaturatedUint64)
 }
 
 func SubSaturatedInt8(dst []int8, a []int8, b []int8) {
-	panic(ondemand.Missing(loopSubSaturatedInt8))
+	ondemand.Refuse(loopSubSaturatedInt8)
 }
 
 func AverageUint8(dst []uint8, a []uint8, b []uint8) {
-	panic(ondemand.Missing(loopAverageUint8))
+	ondemand.Refuse(loopAverageUint8)
 }
 
 func AverageFloorInt16(dst []int16, a []int16, b []int16) {
-	panic(ondemand.Missing(loopAverageFloorInt16))
+	ondemand.Refuse(loopAverageFloorInt16)
 }
 
 func MulHighUint16(dst []uint16, a []uint16, b []uint16) {
-	panic(ondemand.Missing(loopMulHighUint16))
+	ondemand.Refuse(loopMulHighUint16)
 }
 
 func MulHighAddInt32(dst []int32, a []int32, b []int32, c []int32) {
-	panic(ondemand.Missing(loopMulHighAddInt32))
+	ondemand.Refuse(loopMulHighAddInt32)
 }
 
 func MulAddSaturatedUint32(dst []uint32, a []uint32, b []uint32, c []uint32) {
-	panic(ondemand.Missing(loopMulAddSaturatedUint32))
+	ondemand.Refuse(loopMulAddSaturatedUint32)
 }
 
 func LeadingZerosInt64(dst []int64, a []int64) {
-	panic(ondemand.Missing(loopLeadingZerosInt64))
+	ondemand.Refuse(loopLeadingZerosInt64)
 }
 
 func TrailingZerosUint64(dst []uint64, a []uint64) {
-	panic(ondemand.Missing(loopTrailingZerosUint64))
+	ondemand.Refuse(loopTrailingZerosUint64)
 }
 
 func OnesCountInt8(dst []int8, a []int8) {
-	panic(ondemand.Missing(loopOnesCountInt8))
+	ondemand.Refuse(loopOnesCountInt8)
 }
 
 func ReverseBytesUint8(dst []uint8, a []uint8) {
-	panic(ondemand.Missing(loopReverseBytesUint8))
+	ondemand.Refuse(loopReverseBytesUint8)
 }
 
 func SqrtFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopSqrtFloat32))
+	ondemand.Refuse(loopSqrtFloat32)
 }
 
 func MulAddFloat64(dst []float64, a []float64, b []float64, c []float64) {
-	panic(ondemand.Missing(loopMulAddFloat64))
+	ondemand.Refuse(loopMulAddFloat64)
 }
 
 func FloorFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopFloorFloat32))
+	ondemand.Refuse(loopFloorFloat32)
 }
 
 func CeilFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopCeilFloat64))
+	ondemand.Refuse(loopCeilFloat64)
 }
 
 func TruncFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopTruncFloat32))
+	ondemand.Refuse(loopTruncFloat32)
 }
 
 func RoundFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopRoundFloat64))
+	ondemand.Refuse(loopRoundFloat64)
 }
 
 func RoundToEvenFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopRoundToEvenFloat32))
+	ondemand.Refuse(loopRoundToEvenFloat32)
 }
 
 func FractFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopFractFloat64))
+	ondemand.Refuse(loopFractFloat64)
 }
 
 func CopysignFloat32(dst []float32, a []float32, b []float32) {
-	panic(ondemand.Missing(loopCopysignFloat32))
+	ondemand.Refuse(loopCopysignFloat32)
 }
 
 func MinNumberFloat64(dst []float64, a []float64, b []float64) {
-	panic(ondemand.Missing(loopMinNumberFloat64))
+	ondemand.Refuse(loopMinNumberFloat64)
 }
 
 func MaxNumberFloat32(dst []float32, a []float32, b []float32) {
-	panic(ondemand.Missing(loopMaxNumberFloat32))
+	ondemand.Refuse(loopMaxNumberFloat32)
 }
 
 func DimFloat64(dst []float64, a []float64, b []float64) {
-	panic(ondemand.Missing(loopDimFloat64))
+	ondemand.Refuse(loopDimFloat64)
 }
 
 func SignFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopSignFloat32))
+	ondemand.Refuse(loopSignFloat32)
 }
 
 func StepFloat64(dst []float64, a []float64, b []float64) {
-	panic(ondemand.Missing(loopStepFloat64))
+	ondemand.Refuse(loopStepFloat64)
 }
 
 func LerpFloat32(dst []float32, a []float32, b []float32, c []float32) {
-	panic(ondemand.Missing(loopLerpFloat32))
+	ondemand.Refuse(loopLerpFloat32)
 }
 
 func SmoothstepFloat64(dst []float64, a []float64, b []float64, c []float64) {
-	panic(ondemand.Missing(loopSmoothstepFloat64))
+	ondemand.Refuse(loopSmoothstepFloat64)
 }
 
 func IsNaNFloat32(flags []bool, a []float32) {
-	panic(ondemand.Missing(loopIsNaNFloat32))
+	ondemand.Refuse(loopIsNaNFloat32)
 }
 
 func IsInfFloat64(flags []bool, a []float64) {
-	panic(ondemand.Missing(loopIsInfFloat64))
+	ondemand.Refuse(loopIsInfFloat64)
 }
 
 func IsFiniteFloat32(flags []bool, a []float32) {
-	panic(ondemand.Missing(loopIsFiniteFloat32))
+	ondemand.Refuse(loopIsFiniteFloat32)
 }
 
 func IsNormalFloat64(flags []bool, a []float64) {
-	panic(ondemand.Missing(loopIsNormalFloat64))
+	ondemand.Refuse(loopIsNormalFloat64)
 }
 
 func SignbitFloat32(flags []bool, a []float32) {
-	panic(ondemand.Missing(loopSignbitFloat32))
+	ondemand.Refuse(loopSignbitFloat32)
 }
 
 func ExpFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopExpFloat64))
+	ondemand.Refuse(loopExpFloat64)
 }
 
 func Exp2Float32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopExp2Float32))
+	ondemand.Refuse(loopExp2Float32)
 }
 
 func Exp10Float64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopExp10Float64))
+	ondemand.Refuse(loopExp10Float64)
 }
 
 func Expm1Float32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopExpm1Float32))
+	ondemand.Refuse(loopExpm1Float32)
 }
 
 func LogFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopLogFloat64))
+	ondemand.Refuse(loopLogFloat64)
 }
 
 func Log2Float32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopLog2Float32))
+	ondemand.Refuse(loopLog2Float32)
 }
 
 func Log10Float64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopLog10Float64))
+	ondemand.Refuse(loopLog10Float64)
 }
 
 func Log1pFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopLog1pFloat32))
+	ondemand.Refuse(loopLog1pFloat32)
 }
 
 func SinFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopSinFloat64))
+	ondemand.Refuse(loopSinFloat64)
 }
 
 func CosFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopCosFloat32))
+	ondemand.Refuse(loopCosFloat32)
 }
 
 func SinCosFloat64(dst []float64, second []float64, a []float64) {
-	panic(ondemand.Missing(loopSinCosFloat64))
+	ondemand.Refuse(loopSinCosFloat64)
 }
 
 func TanFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopTanFloat32))
+	ondemand.Refuse(loopTanFloat32)
 }
 
 func AsinFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopAsinFloat64))
+	ondemand.Refuse(loopAsinFloat64)
 }
 
 func AcosFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopAcosFloat32))
+	ondemand.Refuse(loopAcosFloat32)
 }
 
 func AtanFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopAtanFloat64))
+	ondemand.Refuse(loopAtanFloat64)
 }
 
 func Atan2Float32(dst []float32, a []float32, b []float32) {
-	panic(ondemand.Missing(loopAtan2Float32))
+	ondemand.Refuse(loopAtan2Float32)
 }
 
 func SinhFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopSinhFloat64))
+	ondemand.Refuse(loopSinhFloat64)
 }
 
 func CoshFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopCoshFloat32))
+	ondemand.Refuse(loopCoshFloat32)
 }
 
 func TanhFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopTanhFloat64))
+	ondemand.Refuse(loopTanhFloat64)
 }
 
 func PowFloat32(dst []float32, a []float32, b []float32) {
-	panic(ondemand.Missing(loopPowFloat32))
+	ondemand.Refuse(loopPowFloat32)
 }
 
 func CbrtFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopCbrtFloat64))
+	ondemand.Refuse(loopCbrtFloat64)
 }
 
 func HypotFloat32(dst []float32, a []float32, b []float32) {
-	panic(ondemand.Missing(loopHypotFloat32))
+	ondemand.Refuse(loopHypotFloat32)
 }
 
 func ErfFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopErfFloat64))
+	ondemand.Refuse(loopErfFloat64)
 }
 
 func RsqrtFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopRsqrtFloat32))
+	ondemand.Refuse(loopRsqrtFloat32)
 }
 
 func SigmoidFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopSigmoidFloat64))
+	ondemand.Refuse(loopSigmoidFloat64)
 }
 
 func AsinhFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopAsinhFloat32))
+	ondemand.Refuse(loopAsinhFloat32)
 }
 
 func AcoshFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopAcoshFloat64))
+	ondemand.Refuse(loopAcoshFloat64)
 }
 
 func AtanhFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopAtanhFloat32))
+	ondemand.Refuse(loopAtanhFloat32)
 }
 
 func ErfcFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopErfcFloat64))
+	ondemand.Refuse(loopErfcFloat64)
 }
 
 func SinPiFloat32(dst []float32, a []float32) {
-	panic(ondemand.Missing(loopSinPiFloat32))
+	ondemand.Refuse(loopSinPiFloat32)
 }
 
 func CosPiFloat64(dst []float64, a []float64) {
-	panic(ondemand.Missing(loopCosPiFloat64))
+	ondemand.Refuse(loopCosPiFloat64)
 }

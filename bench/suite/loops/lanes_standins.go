@@ -9,81 +9,88 @@ import (
 func init() { ondemand.Register("github.com/lanes/lanes/bench/suite/loops") }
 
 func Mix(out []int16, voice []int16, music []int16, gain int32) {
-	panic(ondemand.Missing(mix))
+	ondemand.Refuse(mix)
 }
 
 func FIR(out []float32, signal []float32, taps []float32) {
-	panic(ondemand.Missing(fir))
+	ondemand.Refuse(fir)
 }
 
 func Over(dst []Pixel, src []Pixel) {
-	panic(ondemand.Missing(over))
+	ondemand.Refuse(over)
 }
 
 func Sobel(edges []uint8, picture []uint8, width int, height int) {
-	panic(ondemand.Missing(sobel))
+	ondemand.Refuse(sobel)
 }
 
 func Motion(block *[16][16]uint8, strip []uint8, stride int) int {
-	panic(ondemand.Missing(motion))
+	ondemand.Refuse(motion)
+	return *new(int)
 }
 
 func Lower(dst []byte, text string) {
-	panic(ondemand.Missing(lower))
+	ondemand.Refuse(lower)
 }
 
 func Words(text []byte) int {
-	panic(ondemand.Missing(words))
+	ondemand.Refuse(words)
+	return *new(int)
 }
 
 func Checksum(packet []byte) uint16 {
-	panic(ondemand.Missing(checksum))
+	ondemand.Refuse(checksum)
+	return *new(uint16)
 }
 
 func Unmask(payload []byte, key [4]byte) {
-	panic(ondemand.Missing(unmask))
+	ondemand.Refuse(unmask)
 }
 
 func Deltas(dst []uint64, times []int64) {
-	panic(ondemand.Missing(deltas))
+	ondemand.Refuse(deltas)
 }
 
 func Revenue(cents []int64, days []int32, discounts []uint8, quantities []uint8, from int32, to int32) int64 {
-	panic(ondemand.Missing(revenue))
+	ondemand.Refuse(revenue)
+	return *new(int64)
 }
 
 func Buckets(dst []uint32, keys []uint32, size uint32) {
-	panic(ondemand.Missing(buckets))
+	ondemand.Refuse(buckets)
 }
 
 func Quantize(dst []int8, weights []float32) float32 {
-	panic(ondemand.Missing(quantize))
+	ondemand.Refuse(quantize)
+	return *new(float32)
 }
 
 func Adam(weights []float32, mean []float32, variance []float32, gradient []float32, rate float32) {
-	panic(ondemand.Missing(adam))
+	ondemand.Refuse(adam)
 }
 
 func Assign(labels []int32, points []Point, centres []Point) {
-	panic(ondemand.Missing(assign))
+	ondemand.Refuse(assign)
 }
 
 func Fence(inside []bool, points []Point, polygon []Point) {
-	panic(ondemand.Missing(fence))
+	ondemand.Refuse(fence)
 }
 
 func Heat(next [][]float64, plate [][]float64, alpha float64) float64 {
-	panic(ondemand.Missing(heat))
+	ondemand.Refuse(heat)
+	return *new(float64)
 }
 
 func Complement(dst []byte, bases []byte) {
-	panic(ondemand.Missing(complement))
+	ondemand.Refuse(complement)
 }
 
 func Knapsack(best []int32, weights []int32, values []int32) {
-	panic(ondemand.Missing(knapsack))
+	ondemand.Refuse(knapsack)
 }
 
 func Drawdown(prices []float64) float64 {
-	panic(ondemand.Missing(drawdown))
+	ondemand.Refuse(drawdown)
+	return *new(float64)
 }

@@ -9,41 +9,49 @@ import (
 func init() { ondemand.Register("github.com/lanes/lanes/bench/suite/special") }
 
 func (*mixer) Mix(name string, dst []float32, src []float32) error {
-	panic(ondemand.Missing((*mixer).mix))
+	ondemand.Refuse((*mixer).mix)
+	return *new(error)
 }
 
 func Accumulate(dst []float32, src []float32, gain float32) {
-	panic(ondemand.Missing(accumulate))
+	ondemand.Refuse(accumulate)
 }
 
 func Scan(text []byte, marks *[4]int) (letters int) {
-	panic(ondemand.Missing(scan))
+	ondemand.Refuse(scan)
+	return *new(int)
 }
 
 func Lower(dst []byte, text []byte, marks *[4]int) {
-	panic(ondemand.Missing(lower))
+	ondemand.Refuse(lower)
 }
 
 func Escape(dst []byte, text []byte) []byte {
-	panic(ondemand.Missing(escape))
+	ondemand.Refuse(escape)
+	return *new([]byte)
 }
 
 func Clip(samples []int32, marks *[4]int) (sum int32) {
-	panic(ondemand.Missing(clip))
+	ondemand.Refuse(clip)
+	return *new(int32)
 }
 
 func Capitals(text string) (n int) {
-	panic(ondemand.Missing(capitals))
+	ondemand.Refuse(capitals)
+	return *new(int)
 }
 
 func Keep(dst []int32, src []int32) []int32 {
-	panic(ondemand.Missing(keep))
+	ondemand.Refuse(keep)
+	return *new([]int32)
 }
 
 func Validate(dst []byte, text []byte) error {
-	panic(ondemand.Missing(validate))
+	ondemand.Refuse(validate)
+	return *new(error)
 }
 
 func Spaces(text []byte, marks *[4]int) (n int) {
-	panic(ondemand.Missing(spaces))
+	ondemand.Refuse(spaces)
+	return *new(int)
 }

@@ -9,13 +9,16 @@ import (
 func init() { ondemand.Register("github.com/lanes/lanes/bench/suite/untouched") }
 
 func Mark(dst []float32, x []float32, t float32) int {
-	panic(ondemand.Missing(mark))
+	ondemand.Refuse(mark)
+	return *new(int)
 }
 
 func Filter(dst []float32, x []float32, t float32) (n int) {
-	panic(ondemand.Missing(filter))
+	ondemand.Refuse(filter)
+	return *new(int)
 }
 
 func Scale(dst []float32, x []float32, t float32) int {
-	panic(ondemand.Missing(scale))
+	ondemand.Refuse(scale)
+	return *new(int)
 }

@@ -74,6 +74,10 @@ func standIn(names *gofile.Package, k *source.Kernel) string {
 	if params := slices.Collect(signature.TypeParams().TypeParams()); len(params) > 0 {
 		mention += "[" + strings.Join(terse.Map(params, (*types.TypeParam).String), ", ") + "]"
 	}
-	return fmt.Sprintf("\nfunc %s %s%s {\npanic(%s(%s))\n}\n",
-		receiver, k.Name, strings.TrimPrefix(names.Spell(signature), "func"), names.Qualify(onDemand, "Missing"), mention)
+	body := names.Qualify(onDemand, "Refuse") + "(" + mention + ")"
+	if results := slices.Collect(signature.Results().Variables()); len(results) > 0 {
+		zero := func(v *types.Var) string { return "*new(" + names.Spell(v.Type()) + ")" }
+		body += "\nreturn " + strings.Join(terse.Map(results, zero), ", ")
+	}
+	return fmt.Sprintf("\nfunc %s %s%s {\n%s\n}\n", receiver, k.Name, strings.TrimPrefix(names.Spell(signature), "func"), body)
 }

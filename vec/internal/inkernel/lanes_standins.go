@@ -10,29 +10,30 @@ import (
 func init() { ondemand.Register("github.com/lanes/lanes/vec/internal/inkernel") }
 
 func Scatter(words *[16]float32, shorts *[16]int16, x vec.Float8, y vec.Short4, at vec.UInt8) float32 {
-	panic(ondemand.Missing(scatter))
+	ondemand.Refuse(scatter)
+	return *new(float32)
 }
 
 func ScatterInPlace(s *[8]uint64) {
-	panic(ondemand.Missing(scatterInPlace))
+	ondemand.Refuse(scatterInPlace)
 }
 
 func CopyEnd(dst []int32, src []int32, mask vec.Mask8) {
-	panic(ondemand.Missing(copyEnd))
+	ondemand.Refuse(copyEnd)
 }
 
 func Transform(x []uint8, matrix uint64) {
-	panic(ondemand.Missing(transform))
+	ondemand.Refuse(transform)
 }
 
 func Products(x []uint64, y uint64) {
-	panic(ondemand.Missing(products))
+	ondemand.Refuse(products)
 }
 
 func Rescale(x []float32, by []int16) {
-	panic(ondemand.Missing(rescale))
+	ondemand.Refuse(rescale)
 }
 
 func RescaleByMath(x []float64, exps []int, by []int16) {
-	panic(ondemand.Missing(rescaleByMath))
+	ondemand.Refuse(rescaleByMath)
 }
