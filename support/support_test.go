@@ -46,7 +46,7 @@ func TestErrorsAreTheRuntimes(t *testing.T) {
 	}
 }
 
-func TestBadArgument(t *testing.T) {
+func TestArgumentError(t *testing.T) {
 	require.EqualError(t, support.ArgumentError("lane %d of %d", int64(-1), 4), "lane -1 of 4")
 	require.EqualError(t, support.ArgumentError("index %d", uint64(1<<63), 4), "index 9223372036854775808")
 	require.EqualError(t, support.ArgumentError("100%", int64(0), 0), "100%")
@@ -62,12 +62,12 @@ func TestView(t *testing.T) {
 	require.Nil(t, support.View[int32]([]int8(nil)))
 }
 
-func ExampleBadIndex() {
+func ExampleIndexError() {
 	fmt.Println(support.IndexError(int64(7), 3))
 	// Output: runtime error: index out of range [7] with length 3
 }
 
-func TestTruncateSaturates(t *testing.T) {
+func TestConvertSaturates(t *testing.T) {
 	require.Equal(t, []int{-2, math.MaxInt, math.MinInt, 0},
 		[]int{support.Convert[int](-2.9), support.Convert[int](1e30), support.Convert[int](float32(-1e30)), support.Convert[int](math.NaN())})
 	require.Equal(t, []uint{0, math.MaxUint}, []uint{support.Convert[uint](-2.9), support.Convert[uint](1e30)})
