@@ -20,7 +20,7 @@ func TestParallelRefusals(t *testing.T) {
 		"for i := range x[1:] { x[i+1] = x[i] }":                                "one iteration might use memory that another writes",
 		"for _, v := range x { x[v&7]++ }":                                      "its iterations might write the same memory",
 		"for i, v := range x { x[i] = rows[0][v] }":                             "whether it panics depends on its data",
-		"for i := range rows { clear(rows[i]) }":                                "it follows a pointer or slice that changes as it goes",
+		"for i := range x { clear(rows[i/2]) }":                                 "its iterations might write the same memory",
 		"for i, v := range x { if v < 0 { return }; x[i]++ }":                   "it both stores and leaves early",
 		"for _, v := range x { n = n*3 + v }":                                   "n passes from one iteration to the next",
 		"for _, v := range x { sum += float32(v) }":                             "the kernel lacks the word reorder",

@@ -8,6 +8,8 @@ type Contract = [2]struct {
 
 // The first version of generated code states no contract, and may overwrite its
 // caller's stack. It calls these names, so it fails to build with the same advice.
+//
+//nolint:revive // They share a type that must be spelled out, so that the compiler quotes its tag.
 var (
 	BadIndex, BadHighCap, BadHighLen, BadLow, BadMaxCap, BadMaxLen, BadHighOfMax, BadLowOfMax,
 	ShortSlice, ZeroDivisor, NegativeShift, NilPointer, BadArgument, Truncate struct {

@@ -23,6 +23,8 @@ import (
 var patience = 10 * time.Second
 
 // The first version of generated tests calls these names, and fails to build with advice. See support.Contract.
+//
+//nolint:revive // They share a type that must be spelled out, so that the compiler quotes its tag.
 var Compare, CompareWithFallback, Benchmark struct {
 	_ bool `stale:"run go generate"`
 }

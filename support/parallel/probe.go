@@ -5,8 +5,9 @@ import "unsafe"
 // A Probe finds out, before a loop runs, whether its iterations are independent and sure not to panic.
 // Generated code tells it what the loop checks, reads and writes, in the order of the source.
 type Probe struct {
-	mayPanic bool
-	accesses []access
+	mayPanic  bool
+	accesses  []access
+	stretches []stretch // that it reaches through rows
 }
 
 // An access covers the bytes from low + slope*turn up to high + slope*turn.
@@ -73,7 +74,7 @@ func (p *Probe) Passes() bool {
 			}
 		}
 	}
-	return !p.mayPanic
+	return !p.mayPanic && !p.rowsMeet()
 }
 
 // meets reports whether a in one iteration may share a byte with b in another.

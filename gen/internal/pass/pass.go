@@ -18,7 +18,6 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-
 // A Pass is one transformation of a function.
 type Pass struct {
 	Name string

@@ -16,9 +16,10 @@ type Span struct {
 	Over     *types.Var // the slice that the loop ranges over, if it takes the elements
 	Step     int
 
-	// Start, End and Index are those of a loop with three clauses.
+	Index *ast.Ident // if the loop names it
+
+	// Start and End are those of a loop with three clauses.
 	Start, End  ast.Expr
-	Index       *ast.Ident
 	Inclusive   bool // it runs for End too
 	EndInMemory bool
 
@@ -57,6 +58,7 @@ func (f *finder) chunk(statement ast.Stmt) (*Region, string) {
 		if loop.Tok == token.ASSIGN || !is[*types.Slice](over) && !isArray && types.Unalias(over) != intType {
 			return nil, notCounted
 		}
+		span.Index, _ = loop.Key.(*ast.Ident)
 		if start = declare(loop.Key, d.Use(span.From)); !IsBlank(loop.Value) {
 			span.Over = synth.Var("over", over)
 			d.Values = append(d.Values, span.Over)

@@ -297,7 +297,7 @@ func (d *draft) finish(statements ...ast.Stmt) (*Region, string) {
 	}
 	results := terse.Map(d.Outputs, func(o *Output) *types.Var { return o.result })
 	literal := d.Literal(params, results, slices.Concat(body, statements, []ast.Stmt{d.leave(0, nil)})...)
-	literal.Type.Func = d.Region.Pos()
+	literal.Type.Func = d.Pos()
 	d.Holder = d.Literal(terse.Map(d.References, func(r Reference) *types.Var { return r.Var }), nil, synth.Discard(literal))
 	d.findTypeParams()
 	return d.Region, ""

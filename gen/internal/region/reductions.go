@@ -10,12 +10,15 @@ import (
 // A Reduction is a variable from outside a loop whose value can be put together from those of its stretches.
 type Reduction struct {
 	*types.Var
-	// Op is an arithmetic operator, or else LSS or GTR for the least or the greatest, or ASSIGN for a flag.
+	// Op is an arithmetic operator, or else a comparison for an extreme, or ASSIGN for a flag.
 	Op      token.Token
 	Builtin bool     // the extreme is taken by min or max, and not by an if statement
 	Flag    ast.Expr // the constant that a flag is set to
 	// Followers are set whenever the if statement finds a new extreme.
 	Followers []*types.Var
+	Place     *types.Var // the one that is set to the loop's index, if any
+	// Contest is the condition of "if x[i] > x[at] { at = i }", whose variable is only a place.
+	Contest ast.Expr
 }
 
 // findReductions refuses the loop unless each variable from outside that it changes belongs to a reduction.
@@ -84,7 +87,7 @@ func isAssignment(s ast.Stmt) bool {
 }
 
 func (d *draft) isSameReduction(a, b *Reduction) bool {
-	return a.Var == b.Var && a.Op == b.Op && a.Builtin == b.Builtin && slices.Equal(a.Followers, b.Followers) &&
+	return a.Var == b.Var && a.Op == b.Op && a.Builtin == b.Builtin && slices.Equal(a.Followers, b.Followers) && a.Place == b.Place && a.Contest == b.Contest &&
 		(a.Flag == nil || d.Types[a.Flag].Value.ExactString() == d.Types[b.Flag].Value.ExactString())
 }
 
@@ -139,7 +142,7 @@ func (d *draft) reduction(node ast.Node) (*Reduction, []ast.Node) {
 // where the source would not, so the statements in it must call nothing.
 func (d *draft) extreme(s *ast.IfStmt) (*Reduction, []ast.Node) {
 	cond, _ := ast.Unparen(s.Cond).(*ast.BinaryExpr)
-	if cond == nil || cond.Op != token.LSS && cond.Op != token.GTR || s.Else != nil || d.calls(s.Body) {
+	if cond == nil || mirrored[cond.Op] == token.ILLEGAL || s.Else != nil || d.calls(s.Body) {
 		return nil, nil
 	}
 	r, names := &Reduction{}, []ast.Node(nil)
@@ -156,16 +159,44 @@ func (d *draft) extreme(s *ast.IfStmt) (*Reduction, []ast.Node) {
 			case r.Var == nil && d.variable(cond.Y) == v && value == types.ExprString(ast.Unparen(cond.X)):
 				r.Var, r.Op, names = v, cond.Op, append(names, cond.Y)
 			case r.Var == nil && d.variable(cond.X) == v && value == types.ExprString(ast.Unparen(cond.Y)):
-				r.Var, r.Op, names = v, token.LSS+token.GTR-cond.Op, append(names, cond.X)
+				r.Var, r.Op, names = v, mirrored[cond.Op], append(names, cond.X)
 			default:
-				r.Followers = append(r.Followers, v)
+				if r.Followers = append(r.Followers, v); d.isIndex(assignment.Rhs[i]) {
+					r.Place = v
+				}
 			}
 		}
 	}
-	if r.Var == nil || slices.Contains(r.Followers, r.Var) {
+	isStrict := cond.Op == token.LSS || cond.Op == token.GTR
+	if r.Var == nil && isStrict && len(names) == 1 && r.Place != nil && d.isContest(cond, r.Place) {
+		return &Reduction{Var: r.Place, Op: cond.Op, Contest: cond}, append(names, cond)
+	}
+	// Where ties count, only the place shows whether a stretch has found anything.
+	if r.Var == nil || slices.Contains(r.Followers, r.Var) || !isStrict && r.Place == nil {
 		return nil, nil
 	}
 	return r, names
+}
+
+var mirrored = map[token.Token]token.Token{token.LSS: token.GTR, token.GTR: token.LSS, token.LEQ: token.GEQ, token.GEQ: token.LEQ}
+
+func (d *draft) isIndex(x ast.Expr) bool {
+	v := d.variable(x)
+	return v != nil && d.Defs[d.Span.Index] == v && !slices.ContainsFunc(d.mentions[v], func(m mention) bool {
+		return (m.writes || m.addresses) && anyHolds(d.code, m.pos)
+	})
+}
+
+// isContest reports whether cond compares two elements of a slice that never changes: that at the loop's index, and that at a place.
+func (d *draft) isContest(cond *ast.BinaryExpr, place *types.Var) bool {
+	x, _ := ast.Unparen(cond.X).(*ast.IndexExpr)
+	y, _ := ast.Unparen(cond.Y).(*ast.IndexExpr)
+	if x == nil || y == nil {
+		return false
+	}
+	slice := d.variable(x.X)
+	return slice != nil && slice == d.variable(y.X) && !d.declares(slice) && is[*types.Slice](slice.Type()) &&
+		(d.isIndex(x.Index) && d.variable(y.Index) == place || d.isIndex(y.Index) && d.variable(x.Index) == place)
 }
 
 // calls reports whether a node holds a call of a function that could have an effect.

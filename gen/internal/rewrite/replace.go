@@ -94,4 +94,3 @@ func (s *site) statements() string {
 	})
 	return strings.TrimSuffix(code+terse.If(outer == nil, "", list(inner)+" := "+list(outer)+"\n"), "\n")
 }
-

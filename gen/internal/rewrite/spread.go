@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -44,6 +45,10 @@ func (c *copier) share(sp *choose.Spread) string {
 }
 
 func (s *sharer) parallel(name string) string { return s.names.Qualify(gofile.Parallel, name) }
+
+func (s *sharer) qualified(text string) string {
+	return strings.ReplaceAll(text, spread.Package, s.names.Import(gofile.Parallel))
+}
 
 // bounds declares the two indices.
 func (s *sharer) bounds() string {
@@ -99,11 +104,11 @@ func (s *sharer) conditions() (long, safe string) {
 		g := s.guardsOf(name, plan.Version)
 		isLong := fmt.Sprintf("%s-%s >= %d", s.to, s.from, min(max(parallel.Worthwhile/plan.Cost, 2)*s.Span.Step, 1<<30))
 		if plan.Work != "" {
-			isLong = fmt.Sprintf("float64(%s-%s)*(%s) >= %d*%s", s.to, s.from, s.expand(plan.Code, plan.Work), s.Span.Step, s.parallel("Worthwhile"))
+			isLong = fmt.Sprintf("float64(%s-%s)*(%s) >= %d*%s", s.to, s.from, s.expand(plan.Code, s.qualified(plan.Work)), s.Span.Step, s.parallel("Worthwhile"))
 		}
-		// The probe has the layouts of a machine with assembly.
-		longs = append(longs, all(g.instance, isLong))
-		safes = append(safes, all("unsafe.Sizeof(uintptr(0)) == 8", g.instance, g.assembly, g.variables, s.probe(name, plan)))
+		// The estimate and the probe have the layouts of a machine with assembly.
+		longs = append(longs, all("unsafe.Sizeof(uintptr(0)) == 8", g.instance, g.assembly, isLong))
+		safes = append(safes, cmp.Or(all(g.instance, terse.If(len(s.spread.Plans) > 1, g.assembly, ""), g.variables, s.probe(name, plan)), "true"))
 	}
 	return either(longs), either(safes)
 }
@@ -122,7 +127,7 @@ func (s *sharer) probe(stem string, plan choose.Plan) string {
 		return p.Name + " " + terse.If(p.Type.Kind == ir.Ptr, "unsafe.Pointer", p.Type.String())
 	})
 	s.declareLater("// %s reports whether the iterations of a loop of %s keep to their own memory, and cannot panic.\nfunc %[1]s(turns int, %[3]s) bool {\n%s}",
-		name, s.kernel.Name, list(params), strings.ReplaceAll(plan.Probe, spread.Package, s.names.Import(gofile.Parallel)))
+		name, s.kernel.Name, list(params), s.qualified(plan.Probe))
 	return fmt.Sprintf("%s(%s.Turns, %s)", name, s.loop, s.expand(plan.Code, emit.Arguments(plan.Params)))
 }
 
@@ -145,7 +150,7 @@ func (s *sharer) pieces(safe string) string {
 			variables, results = append(variables, s.variable(v)), append(results, all+"["+piece+"]")
 		}
 		finish += list(results) + " = " + list(variables) + "\n"
-		neutral, join := s.reduce(r, variables, results)
+		neutral, join := s.reduce(r, variables, results, piece)
 		start, combine = start+neutral, combine+join
 	}
 	if combine != "" {
@@ -161,13 +166,20 @@ func (s *sharer) pieces(safe string) string {
 }
 
 // reduce returns the statements that start a piece of a reduction, and those that take in its result.
-func (s *sharer) reduce(r *region.Reduction, variables, results []string) (neutral, join string) {
+func (s *sharer) reduce(r *region.Reduction, variables, results []string, piece string) (neutral, join string) {
 	v, result := variables[0], results[0]
 	switch {
 	case r.Op == token.ASSIGN:
 		return "", fmt.Sprintf("if %s == %s {\n%s = %[1]s\n}\n", result, s.text(r.Flag), v)
 	case r.Builtin:
 		return "", fmt.Sprintf("%s = %s(%[1]s, %[3]s)\n", v, terse.If(r.Op == token.LSS, "min", "max"), result)
+	case r.Contest != nil: // A piece that has found nothing must not index with the first place, which the source may never do.
+		index := s.text(s.Span.Index)
+		return "", fmt.Sprintf("if %s := %s; %[1]s != %[3]s && %[4]s {\n%[3]s = %[1]s\n}\n", index, result, v, s.text(r.Contest))
+	case r.Op == token.LEQ || r.Op == token.GEQ:
+		place := 1 + slices.Index(r.Followers, r.Place)
+		return fmt.Sprintf("%s = %s - 1\n", variables[place], s.from), fmt.Sprintf("if %s >= %s.Start(%s) && %s %v %s {\n%s = %s\n}\n",
+			results[place], s.loop, piece, result, r.Op, v, list(variables), list(results))
 	case r.Op == token.LSS || r.Op == token.GTR:
 		return "", fmt.Sprintf("if %s %v %s {\n%s = %s\n}\n", result, r.Op, v, list(variables), list(results))
 	case r.Op == token.ADD && s.spread.Block != 0:

@@ -25,7 +25,7 @@ func (a *analysis) writeProbe(stores bool) *Obstacle {
 			if obstacle != nil {
 				return obstacle
 			}
-			if a.probe.add(access.text) {
+			if access.note != nil && a.probe.add(access.text) {
 				accesses = append(accesses, access)
 			}
 		}
@@ -137,16 +137,19 @@ type access struct {
 }
 
 func (a *analysis) access(v *ir.Value) (access, *Obstacle) {
-	base, offset, ok := a.address(v.Args[0])
-	if !ok {
-		return access{}, &Obstacle{v.Pos, "it follows a pointer or slice that changes as it goes, so its iterations might share memory"}
-	}
 	if v.Op == ir.Gather || v.Op == ir.Scatter {
 		return access{}, &Obstacle{v.Pos, "it gathers or scatters, so its iterations might share memory"}
 	}
 	size := int64(v.Type.Size())
 	if v.Op.Is(ir.Writes) {
 		size = int64(v.Args[1].Type.Size())
+	}
+	base, offset, ok := a.address(v.Args[0])
+	if !ok {
+		if isRow, obstacle := a.follow(v, size); isRow {
+			return access{}, obstacle
+		}
+		return access{}, &Obstacle{v.Pos, "it follows a pointer that changes as it goes, so its iterations might share memory"}
 	}
 	// A partial vector covers as much as a loop over its lanes.
 	if v.Op == ir.LoadPart || v.Op == ir.StorePart {
@@ -168,6 +171,11 @@ func (a *analysis) access(v *ir.Value) (access, *Obstacle) {
 	}, nil
 }
 
+const (
+	sharedWrite   = "its iterations might write the same memory"
+	unboundedRead = "nothing bounds what it reads"
+)
+
 // findDependence looks for accesses that would fail the probe whatever the arguments, so that an inner loop gets its chance.
 func findDependence(accesses []access) *Obstacle {
 	neverPass := func(some ...access) bool {
@@ -181,7 +189,7 @@ func findDependence(accesses []access) *Obstacle {
 	}
 	for _, one := range accesses {
 		if neverPass(one) {
-			return &Obstacle{one.Pos, terse.If(one.Op.Is(ir.Writes), "its iterations might write the same memory", "nothing bounds what it reads")}
+			return &Obstacle{one.Pos, terse.If(one.Op.Is(ir.Writes), sharedWrite, unboundedRead)}
 		}
 	}
 	for _, write := range accesses {

@@ -14,8 +14,9 @@ import (
 
 // An atom is an integer that is not taken apart.
 type atom struct {
-	loop  *ir.Loop // the innermost in which it varies, or nil if it never does
-	param *ir.Parameter
+	loop *ir.Loop // the innermost in which it varies, or nil if it never does
+	// A guess is a cheap expression for its usual value, in the operands of the portable code, if there is one.
+	guess string
 	// Its bound is worked out when that is first needed, as most atoms need none.
 	define func() term
 	bound  *term
@@ -28,10 +29,7 @@ func (a *analysis) newAtom(at *atom) poly {
 
 // derived returns an atom for v, which follows from the given polynomials alone, if there are any.
 func (a *analysis) derived(v *ir.Value, define func() term, from ...poly) poly {
-	loop := cmp.Or(a.nest.Of(v.Block), a.outer)
-	for from != nil && loop != nil && !slices.ContainsFunc(from, func(p poly) bool { return a.varies(p, loop) }) {
-		loop = loop.Parent
-	}
+	loop := a.variesWith(v, from...)
 	if from == nil {
 		return a.newAtom(&atom{loop: loop, define: define})
 	}
@@ -40,6 +38,15 @@ func (a *analysis) derived(v *ir.Value, define func() term, from ...poly) poly {
 		a.named[key] = a.newAtom(&atom{loop: loop, define: define})
 	}
 	return a.named[key]
+}
+
+// variesWith returns the innermost loop around v in which one of the polynomials varies. Without any, that is v's own.
+func (a *analysis) variesWith(v *ir.Value, from ...poly) *ir.Loop {
+	loop := cmp.Or(a.nest.Of(v.Block), a.outer)
+	for from != nil && loop != nil && !slices.ContainsFunc(from, func(p poly) bool { return a.varies(p, loop) }) {
+		loop = loop.Parent
+	}
+	return loop
 }
 
 func (a *analysis) variesIn(l *ir.Loop) func(rune) bool {
@@ -123,11 +130,12 @@ func (a *analysis) expand(v *ir.Value) poly {
 	switch v.Op {
 	case ir.Param:
 		param := &a.f.Params[v.Int]
-		return a.invariant(param.Name, param, "int64("+param.Name+")")
+		return a.invariant(param.Name, param.Expr)
 	case ir.Load:
 		if text, ok := a.peek(v, v.Kind().String()); ok {
-			return a.invariant(text, nil, "int64("+text+")")
+			return a.invariant(text, a.guess(v, 0, facts.FormOf(v.Args[0]).Const))
 		}
+		return a.length(v)
 	case ir.Convert:
 		if from := v.Args[0].Kind(); from.IsInteger() {
 			isExact := from.Size() < v.Kind().Size() && (from.IsUnsigned() || v.Kind().IsSigned())
@@ -155,11 +163,11 @@ func (a *analysis) expand(v *ir.Value) poly {
 }
 
 // invariant returns the atom for a parameter or a field.
-func (a *analysis) invariant(key string, param *ir.Parameter, text string) poly {
-	if a.named[key] == nil {
-		a.named[key] = a.newAtom(&atom{param: param, define: func() term { return input(text) }})
+func (a *analysis) invariant(text, guess string) poly {
+	if a.named[text] == nil {
+		a.named[text] = a.newAtom(&atom{guess: guess, define: func() term { return input("int64(" + text + ")") }})
 	}
-	return a.named[key]
+	return a.named[text]
 }
 
 // wrapped is p, once v has kept the bits that its type holds.
@@ -226,53 +234,4 @@ func (a *analysis) divided(v *ir.Value, x, y poly) poly {
 		}, x, y)))
 	}
 	return a.derived(v, func() term { return define().within(low, high) }, x, y)
-}
-
-// peek returns the call by which the probe reads what a load does, if that is the same in every iteration.
-// It need not prove that: the load is among the reads that no write may meet.
-func (a *analysis) peek(load *ir.Value, goType string) (string, bool) {
-	form := facts.FormOf(load.Args[0])
-	base, ok := a.pointer(form.Root)
-	if !ok || len(form.Terms) > 0 || isOwn(load.Args[0]) {
-		return "", false
-	}
-	// A pointer can be tested for nil, but only the checks before a load show that an element exists.
-	if !base.toOne && !a.dom.Dominates(load.Block, a.outer.Latch()) {
-		return "", false
-	}
-	return fmt.Sprintf("%s.Peek[%s](&probe, %s, %d)", Package, goType, base.text, form.Const), true
-}
-
-// A pointer is one that the probe can compute.
-type pointer struct {
-	text  string
-	toOne bool // it is no slice's
-}
-
-func (a *analysis) pointer(root *ir.Value) (pointer, bool) {
-	switch root.Op {
-	case ir.Param:
-		return pointer{a.f.Params[root.Int].Name, a.f.Params[root.Int].Len == 0}, true
-	case ir.Anchor:
-		return a.pointer(root.Args[0])
-	case ir.Load:
-		text, ok := a.peek(root, "unsafe.Pointer")
-		return pointer{text: text}, ok
-	}
-	return pointer{}, false
-}
-
-// address takes a pointer apart. It fails if the probe cannot know where that leads.
-func (a *analysis) address(v *ir.Value) (base pointer, offset poly, ok bool) {
-	switch v.Op {
-	case ir.AddPtr:
-		if base, offset, ok = a.address(v.Args[0]); ok {
-			offset = offset.plus(a.poly(v.Args[1]), 1)
-		}
-		return base, offset, ok
-	case ir.Anchor:
-		return a.address(v.Args[0])
-	}
-	base, ok = a.pointer(v)
-	return base, poly{}, ok
 }

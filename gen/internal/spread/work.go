@@ -75,7 +75,7 @@ func (a *analysis) trips(l *ir.Loop) (float64, string) {
 			break
 		}
 	}
-	others, known := length.split(func(i rune) bool { return a.atoms[i].param == nil })
+	others, known := length.split(func(i rune) bool { return a.atoms[i].guess == "" })
 	n, isFixed := known.constant()
 	switch {
 	case !isConstant || isFixed && len(others) > 0:
@@ -87,13 +87,28 @@ func (a *analysis) trips(l *ir.Loop) (float64, string) {
 	}
 	var terms []string
 	for _, product := range known.products() {
-		factors := terse.Map([]rune(product), func(i rune) string { return "float64(" + a.atoms[i].param.Expr + ")" })
+		factors := terse.Map([]rune(product), func(i rune) string { return "float64(" + a.atoms[i].guess + ")" })
 		if scale := float64(known[product]) / float64(stride); scale != 1 || factors == nil {
 			factors = append(factors, fmt.Sprint(scale))
 		}
 		terms = append(terms, strings.Join(factors, "*"))
 	}
 	return 0, "(" + strings.Join(terms, " + ") + ")"
+}
+
+// guess returns an expression for an int that a load finds through a parameter, or in the middle element if that is a slice.
+func (a *analysis) guess(load *ir.Value, size, offset int64) string {
+	root := load.Args[0].Root()
+	if root.Op != ir.Param || load.Kind() != ir.Int64 {
+		return ""
+	}
+	param, count := a.f.Params[root.Int], "1"
+	if param.Len != 0 {
+		if count = a.f.Params[param.Len].Expr; size == 0 {
+			return ""
+		}
+	}
+	return fmt.Sprintf("%s.Glance(%s, %s, %d, %d)", Package, param.Expr, count, size, offset)
 }
 
 // unknownTrips stands in for a length that is fixed, but not by the arguments alone.

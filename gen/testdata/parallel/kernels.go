@@ -209,3 +209,46 @@ func blockTotal(x []float32) float32 {
 	}
 	return sum
 }
+
+//lanes:kernel ScaleRows parallel
+func scaleRows(dst, src [][]float32) {
+	for i, row := range src {
+		Scale(dst[i], row, -1)
+	}
+}
+
+//lanes:kernel Square parallel
+func square(rows [][]int32) {
+	for _, row := range rows {
+		for j := range row {
+			row[j] *= row[j] + 1
+		}
+	}
+}
+
+type matrix struct{ rows [][]int32 }
+
+//lanes:kernel Add parallel
+func (c *matrix) add(a, b [][]int32) {
+	for i := range c.rows {
+		for k := range b {
+			for j := range c.rows[i] {
+				c.rows[i][j] += a[i][k] * b[k][j]
+			}
+		}
+	}
+}
+
+//lanes:kernel Places parallel
+func places(x []int32) (first, last int) {
+	best := x[0]
+	for i := range x {
+		if x[i] > x[first] {
+			first = i
+		}
+		if best <= x[i] {
+			best, last = x[i], i
+		}
+	}
+	return first, last
+}

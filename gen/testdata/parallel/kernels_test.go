@@ -100,6 +100,41 @@ func TestNests(t *testing.T) {
 	same(t, "nil", false, (*grid).Smooth, (*grid).smooth, ints, func(f smoother, x []int32) { f(&grid{x, 8000, 2050}, nil, 2000) })
 }
 
+func cut[T any](x []T, rows, length, stride int) (all [][]T) {
+	for i := range rows {
+		all = append(all, x[i*stride:][:length])
+	}
+	return all
+}
+
+func TestSlicesOfSlices(t *testing.T) {
+	ints, floats := numbers[int32](long), numbers[float32](long)
+	type scaler = func(dst, src [][]float32)
+	same(t, "apart", true, ScaleRows, scaleRows, floats, func(f scaler, x []float32) { f(cut(x, 1<<14, 900, 900), cut(floats, 1<<14, 900, 1)) })
+	same(t, "in place", true, ScaleRows, scaleRows, floats, func(f scaler, x []float32) { f(cut(x, 1<<14, 900, 900), cut(x, 1<<14, 900, 900)) })
+	same(t, "one row on", false, ScaleRows, scaleRows, floats, func(f scaler, x []float32) { f(cut(x[900:], 1<<14, 900, 900), cut(x, 1<<14, 900, 900)) })
+	same(t, "short row", false, ScaleRows, scaleRows, floats, func(f scaler, x []float32) {
+		dst := cut(x, 1<<14, 900, 900)
+		dst[9000] = dst[9000][:899]
+		f(dst, cut(floats, 1<<14, 900, 1))
+	})
+	same(t, "ragged", true, Square, square, ints, func(f func([][]int32), x []int32) {
+		var rows [][]int32
+		for n := 0; len(x) > 1000; n = (n + 1) % 1000 {
+			rows, x = append(rows, x[:n]), x[n:]
+		}
+		f(rows)
+	})
+	same(t, "rows overlap", false, Square, square, ints, func(f func([][]int32), x []int32) { f(cut(x, 1<<14, 900, 899)) })
+	type adder = func(c *matrix, a, b [][]int32)
+	a := cut(ints, 300, 300, 7)
+	same(t, "product", true, (*matrix).Add, (*matrix).add, ints[:90000], func(f adder, x []int32) { f(&matrix{cut(x, 300, 300, 300)}, a, a) })
+	same(t, "product in place", false, (*matrix).Add, (*matrix).add, ints[:90000], func(f adder, x []int32) {
+		c := cut(x, 300, 300, 300)
+		f(&matrix{c}, a, c)
+	})
+}
+
 func TestReductionsAndSearches(t *testing.T) {
 	x := numbers[int32](long)
 	x[long/3], x[long/3+1], x[long-2], x[long-1] = 1<<21, 1<<21, 1<<21, 1<<21
@@ -109,6 +144,8 @@ func TestReductionsAndSearches(t *testing.T) {
 	onCores(t, func(t *testing.T) {
 		started := goroutinesStarted(func() { require.Equal(t, summed, fmt.Sprint(Summary(x))) })
 		require.Equal(t, runtime.GOMAXPROCS(0) > 1, started > 0)
+		require.Equal(t, fmt.Sprint(long/3, long-1), fmt.Sprint(Places(x)))
+		require.Equal(t, fmt.Sprint(long/3, long/3+1), fmt.Sprint(Places(x[:long-2])))
 		require.Equal(t, found, fmt.Sprint(Find(x, 1<<21)))
 		require.Equal(t, "-1 <nil>", fmt.Sprint(Find(x, 1<<22)))
 		require.Equal(t, long/3+1, FindPair(x, 1<<21))
