@@ -61,7 +61,8 @@ func ourCode(s subject, _ string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, variant := range []string{"NEONDotProduct", "NEON"} {
+	// Where Go runs a part of a kernel, the assembly is named after its loop.
+	for _, variant := range []string{"NEONDotProduct", "NEON", "LoopNEONDotProduct", "LoopNEON"} {
 		if _, text, ok := strings.Cut(listing, "p.lanes"+s.kernel+variant+" STEXT"); ok {
 			var digits strings.Builder
 			for line := range strings.Lines(text[strings.Index(text, "\n")+1:]) {
