@@ -134,5 +134,10 @@ func (j *job) completes(piece int) bool {
 // Results returns room for a variable's value after each piece.
 func Results[T any](l Loop, _ T) []T { return make([]T, l.Pieces) }
 
-// Past returns the end of a loop whose last index is given. With the greatest int, the source would never end.
-func Past(last int) int { return min(last, math.MaxInt-1) + 1 }
+// End returns limit + beyond, without wrapping. A loop up to and including the greatest int would never end.
+func End(limit, beyond int) int {
+	if beyond < 0 {
+		return max(limit, math.MinInt-beyond) + beyond
+	}
+	return min(limit, math.MaxInt-beyond) + beyond
+}

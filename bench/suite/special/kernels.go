@@ -133,10 +133,11 @@ func validate(dst, text []byte) error {
 //lanes:kernel Spaces
 func spaces(text []byte, marks *[4]int) (n int) {
 	for i := 0; i < len(text); i++ {
-		if text[i] == '"' {
+		switch text[i] {
+		case '"':
 			note(marks, i)
 			i++
-		} else if text[i] == ' ' {
+		case ' ':
 			n++
 		}
 	}

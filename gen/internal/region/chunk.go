@@ -20,7 +20,7 @@ type Span struct {
 
 	// Start and End are those of a loop with three clauses.
 	Start, End  ast.Expr
-	Inclusive   bool // it runs for End too
+	Beyond      int // how far past End its indices stop; that is 1 for i <= End, and -7 for i+8 <= End
 	EndInMemory bool
 
 	Breaks     bool // a break may leave it, after which From is before To
@@ -102,7 +102,14 @@ func (d *draft) readClauses(loop *ast.ForStmt) bool {
 		return false
 	}
 	span := d.Span
-	span.Index, span.Start, span.End, span.Inclusive = init.Lhs[0].(*ast.Ident), init.Rhs[0], cond.Y, cond.Op == token.LEQ
+	span.Index, span.Start, span.End = init.Lhs[0].(*ast.Ident), init.Rhs[0], cond.Y
+	if cond.Op == token.LEQ {
+		span.Beyond = 1
+	}
+	compared := cond.X
+	if sum, ok := ast.Unparen(compared).(*ast.BinaryExpr); ok && sum.Op == token.ADD && d.small(sum.Y) >= 0 && d.small(span.Start) >= 0 {
+		compared, span.Beyond = sum.X, span.Beyond-d.small(sum.Y)
+	}
 	index, _ := d.Defs[span.Index].(*types.Var)
 	switch post := loop.Post.(type) {
 	case *ast.IncDecStmt:
@@ -110,17 +117,24 @@ func (d *draft) readClauses(loop *ast.ForStmt) bool {
 			return false
 		}
 	case *ast.AssignStmt:
-		amount := d.Types[post.Rhs[0]].Value
-		if post.Tok != token.ADD_ASSIGN || d.variable(post.Lhs[0]) != index || amount == nil {
+		if span.Step = d.small(post.Rhs[0]); post.Tok != token.ADD_ASSIGN || d.variable(post.Lhs[0]) != index {
 			return false
 		}
-		step, _ := constant.Int64Val(constant.ToInt(amount))
-		span.Step = int(step)
 	default:
 		return false
 	}
-	return index != nil && types.Unalias(index.Type()) == intType && d.variable(cond.X) == index && 0 < span.Step && span.Step < 1<<30 &&
+	return index != nil && types.Unalias(index.Type()) == intType && d.variable(compared) == index && span.Step > 0 &&
 		!slices.ContainsFunc(d.mentions[index], func(m mention) bool { return m.addresses || m.writes && !holds(loop.Post, m.pos) })
+}
+
+// small returns the value of a constant that is far from overflowing, or -1.
+func (f *finder) small(x ast.Expr) int {
+	if value := f.Types[x].Value; value != nil {
+		if n, exact := constant.Int64Val(constant.ToInt(value)); exact && 0 <= n && n < 1<<24 {
+			return int(n)
+		}
+	}
+	return -1
 }
 
 // variable returns the local variable that x is, or nil.

@@ -55,8 +55,8 @@ func (s *sharer) bounds() string {
 	declare := func(from, to string) string { return fmt.Sprintf("%s, %s := %s, %s\n", s.from, s.to, from, to) }
 	loop, ranges := region.LoopOf(s.Nodes[0]).(*ast.RangeStmt)
 	switch {
-	case !ranges && s.Span.Inclusive:
-		return declare(s.text(s.Span.Start), s.parallel("Past")+"("+s.text(s.Span.End)+")")
+	case !ranges && s.Span.Beyond != 0:
+		return declare(s.text(s.Span.Start), fmt.Sprintf("%s(%s, %d)", s.parallel("End"), s.text(s.Span.End), s.Span.Beyond))
 	case !ranges:
 		return declare(s.text(s.Span.Start), "int("+s.text(s.Span.End)+")")
 	case is[*types.Basic](region.Core(s.pkg.Info.TypeOf(loop.X))):

@@ -24,6 +24,9 @@ func negate[T ~int16 | ~float64](x []T) {
 
 //lanes:kernel Pairs parallel
 func pairs(dst, src []int32, last int) {
+	for i := 0; i+4 <= last; i += 4 {
+		dst[i+3] += src[i] * src[i+1]
+	}
 	for i := 2; i <= last; i += 2 {
 		dst[i/2] = src[i] - src[i-1]
 	}
