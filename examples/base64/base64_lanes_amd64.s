@@ -601,7 +601,7 @@ TEXT ·lanesEncodeGroupsAVX512(SB), NOSPLIT, $32-56
 #line 13 "base64.go"
 	MOVQ src_len+24(FP), SI; MOVQ $-6148914691236517205, DI; MOVQ SI, AX; IMULQ DI; LEAQ (DX)(SI*1), R8; SARQ $1, R8; SUBQ BX, R8; TESTQ R8, R8; JLE done10
 #line 13 "base64.go"
-	XORL R10, R10; CMPQ R8, $5; JCS block7; TESTQ SI, SI; JLS block7; CMPQ SI, $2; JLS block7
+	XORL R10, R10; CMPQ R8, $8; JCS block7; TESTQ SI, SI; JLS block7; CMPQ SI, $2; JLS block7
 #line 13 "base64.go"
 	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLS block7; CMPQ BX, $3; JLS block7; LEAQ -3(SI), R9; MOVQ DI, DX; MULXQ R9, DI, DI; SHRQ $1, DI; ADDQ $1, DI
 #line 13 "base64.go"

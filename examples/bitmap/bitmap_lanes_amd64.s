@@ -205,7 +205,7 @@ done18:
 TEXT ·lanesIntersectAVX512(SB), NOSPLIT|NOFRAME, $0-80
 	NO_LOCAL_POINTERS
 #line 13 "bitmap.go" // for i := range dst {
-	MOVQ dst_len+8(FP), BX; XORL DI, DI; TESTQ BX, BX; JLE done12; XORL R10, R10; CMPQ BX, $11; JCS block9
+	MOVQ dst_len+8(FP), BX; XORL DI, DI; TESTQ BX, BX; JLE done12; XORL R10, R10; CMPQ BX, $12; JCS block9
 #line 13 "bitmap.go"
 	MOVQ a_len+24(FP), SI; TESTQ SI, SI; JLS block9
 #line 13 "bitmap.go"

@@ -21,7 +21,7 @@ TEXT ·lanesPriceNEON(SB), NOSPLIT, $352-112
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	FNEGS F3, F3
 #line 19 "blackscholes.go" // for i, spot := range spots {
-	MOVD $0, R21; CMP $3, R0; BLO block14
+	MOVD $0, R21; CMP $2, R0; BLO block14
 #line 19 "blackscholes.go"
 	MOVD strikes_len+56(FP), R1; CMP $0, R1; BLS block14
 #line 19 "blackscholes.go"

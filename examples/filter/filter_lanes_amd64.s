@@ -299,7 +299,7 @@ done25:
 TEXT ·lanesBetweenAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 #line 12 "filter.go" // for i, v := range column {
-	MOVQ column_len+24(FP), BX; XORL CX, CX; TESTQ BX, BX; JLE done16; CMPQ BX, $6; JCS block17
+	MOVQ column_len+24(FP), BX; XORL CX, CX; TESTQ BX, BX; JLE done16; CMPQ BX, $7; JCS block17
 #line 12 "filter.go"
 	MOVQ rows_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 4(SI)(DI*4), R8
 #line 12 "filter.go"
@@ -315,13 +315,13 @@ TEXT ·lanesBetweenAVX512(SB), NOSPLIT|NOFRAME, $0-72
 #line 13 "filter.go"
 	VPBROADCASTD R8, Z1
 #line 14 "filter.go" // rows[n] = int32(i)
-	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10
+	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ $-1, R12
 #line 14 "filter.go"
 	MOVQ rows_ptr+0(FP), R9
 #line 14 "filter.go"
-	MOVQ column_ptr+16(FP), R11; MOVQ $-1, R12; VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3; VMOVUPS data13<>(SB), Z6; VMOVUPS data14<>(SB), Z5
+	MOVQ column_ptr+16(FP), R11; VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3; VMOVUPS data13<>(SB), Z6; VMOVUPS data14<>(SB), Z5; VMOVUPS data15<>(SB), Z4
 #line 14 "filter.go"
-	VMOVUPS data15<>(SB), Z4; XORL R8, R8; XORL DI, DI; XORL BX, BX
+	MOVQ $-1, R8; XORL DI, DI; XORL BX, BX
 
 loop1:
 #line 12 "filter.go" // for i, v := range column {
@@ -363,7 +363,7 @@ block4:
 
 block5:
 #line 12 "filter.go"
-	XORL R8, R8; XORL BX, BX
+	MOVQ $-1, R8; XORL BX, BX
 
 block6:
 #line 12 "filter.go"
@@ -379,13 +379,13 @@ block6:
 #line 13 "filter.go"
 	VPBROADCASTD SI, Z1
 #line 14 "filter.go" // rows[n] = int32(i)
-	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10
+	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ $-1, R12
 #line 14 "filter.go"
 	MOVQ column_len+24(FP), SI
 #line 14 "filter.go"
 	MOVQ rows_ptr+0(FP), R9
 #line 14 "filter.go"
-	MOVQ column_ptr+16(FP), R11; MOVQ $-1, R12; VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3
+	MOVQ column_ptr+16(FP), R11; VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3
 
 loop7:
 #line 12 "filter.go" // for i, v := range column {
@@ -483,11 +483,13 @@ rare22:
 #line 12 "filter.go" // for i, v := range column {
 	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI rare23; PUSHQ BP; MOVQ SP, BP; ADJSP $176; MOVQ R8, 160(SP); MOVQ BX, 136(SP); MOVQ CX, 168(SP)
 #line 12 "filter.go"
-	MOVQ R10, 152(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ SI, 144(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 160(SP), R8; MOVQ (TLS), R13
+	MOVQ R10, 152(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ SI, 144(SP); VZEROUPPER; CALL yield<>(SB); MOVQ $-1, R12; MOVQ 160(SP), R8
+#line 12 "filter.go"
+	MOVQ (TLS), R13
 #line 12 "filter.go"
 	MOVQ rows_ptr+0(FP), R9
 #line 12 "filter.go"
-	MOVQ column_ptr+16(FP), R11; MOVQ $-1, R12; VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3; MOVQ 136(SP), BX; MOVQ 168(SP), CX; VMOVUPS data13<>(SB), Z6
+	MOVQ column_ptr+16(FP), R11; VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3; MOVQ 136(SP), BX; MOVQ 168(SP), CX; VMOVUPS data13<>(SB), Z6
 #line 12 "filter.go"
 	VMOVUPS data14<>(SB), Z5; VMOVUPS data15<>(SB), Z4; MOVQ 152(SP), R10; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 144(SP), SI; ADJSP $-176; POPQ BP
 

@@ -309,7 +309,7 @@ done25:
 TEXT ·lanesLayerAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 #line 14 "gelu.go" // for i := range dst {
-	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL CX, CX; CMPQ BX, $3; JCS block9
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL CX, CX; CMPQ BX, $4; JCS block9
 #line 14 "gelu.go"
 	MOVQ src_len+24(FP), SI; TESTQ SI, SI; JLS block9
 #line 14 "gelu.go"

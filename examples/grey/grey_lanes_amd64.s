@@ -393,7 +393,7 @@ done29:
 TEXT ·lanesFromRGBAAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 #line 11 "grey.go" // for i := range grey {
-	MOVQ grey_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $7; JCS block10
+	MOVQ grey_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $8; JCS block10
 #line 11 "grey.go"
 	MOVQ rgba_len+24(FP), SI; TESTQ SI, SI; JLS block10; CMPQ SI, $2; JLS block10
 #line 11 "grey.go"

@@ -243,7 +243,7 @@ done20:
 TEXT ·lanesEncodeAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 #line 12 "hex.go" // for i, b := range src {
-	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done10; XORL R9, R9; CMPQ BX, $8; JCS block7
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done10; XORL R9, R9; CMPQ BX, $9; JCS block7
 #line 12 "hex.go"
 	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block7; CMPQ SI, $1; JLS block7; LEAQ -2(SI), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
 #line 12 "hex.go"

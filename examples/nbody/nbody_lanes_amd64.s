@@ -565,7 +565,7 @@ yield34:
 TEXT ·lanesStepAVX512(SB), 0, $1048-48
 	NO_LOCAL_POINTERS
 #line 22 "nbody.go" // for i := range bodies {
-	MOVQ bodies_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; SETGT SI; TESTQ BX, BX; JLE block19; XORL R9, R9; CMPQ BX, $2; JCS block14; CMPQ BX, $32
+	MOVQ bodies_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; SETGT SI; TESTQ BX, BX; JLE block19; XORL R9, R9; CMPQ BX, $3; JCS block14; CMPQ BX, $32
 #line 22 "nbody.go"
 	JCS block6; LEAQ -32(BX), DI
 #line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
@@ -975,7 +975,7 @@ block19:
 #line 22 "nbody.go"
 	MOVQ bodies_len+8(FP), BX; TESTQ BX, BX; JLE done29
 #line 34 "nbody.go"
-	XORL DI, DI; CMPQ BX, $10; JCS block26; CMPQ BX, $32; JCS block22; LEAQ -32(BX), SI
+	XORL DI, DI; CMPQ BX, $18; JCS block26; CMPQ BX, $32; JCS block22; LEAQ -32(BX), SI
 #line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
 	VMOVSS dt_arg+16(FP), X0
 #line 36 "nbody.go"

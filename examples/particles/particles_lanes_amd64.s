@@ -17,7 +17,7 @@ TEXT ·lanesUpdateAVX2(SB), NOSPLIT|NOFRAME, $0-72
 #line 15 "particles.go"
 	VBROADCASTSS X1, X2; VMULPS X2, X0, X0
 #line 14 "particles.go" // for i, p := range positions {
-	XORL DI, DI; CMPQ BX, $4; JCS block8
+	XORL DI, DI; CMPQ BX, $5; JCS block8
 #line 14 "particles.go"
 	MOVQ velocities_len+24(FP), SI; TESTQ SI, SI; JLS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
 #line 14 "particles.go"

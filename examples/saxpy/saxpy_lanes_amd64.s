@@ -183,7 +183,7 @@ done20:
 TEXT ·lanesSaxpyAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 #line 10 "saxpy.go" // for i := range y {
-	MOVQ y_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $9; JCS block8
+	MOVQ y_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $10; JCS block8
 #line 10 "saxpy.go"
 	MOVQ x_len+24(FP), SI; TESTQ SI, SI; JLS block8
 #line 10 "saxpy.go"

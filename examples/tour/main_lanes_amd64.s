@@ -251,7 +251,7 @@ done26:
 TEXT ·lanesBrightenAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 #line 27 "main.go" // for i, p := range src {
-	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $7; JCS block8
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $8; JCS block8
 #line 27 "main.go"
 	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block8
 #line 27 "main.go"

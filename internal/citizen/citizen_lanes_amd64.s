@@ -1935,7 +1935,7 @@ block3:
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
 	MOVQ R9, AX; CMPQ R10, R9; CMOVQLT R10, AX; CMPQ AX, $0x100; CMOVQGE data11<>(SB), AX; MOVQ BX, 1192(SP); MOVQ SI, 1176(SP); TESTQ AX, AX; JLE block14
 #line 75 "citizen.go"
-	CMPQ AX, $17; JCS block16; TESTQ R10, R10; JLS block17; TESTQ R9, R9; JLS block18; MOVQ R10, DX; CMPQ AX, R10; CMOVQCS AX, DX; CMPQ DX, $0x100
+	CMPQ AX, $18; JCS block16; TESTQ R10, R10; JLS block17; TESTQ R9, R9; JLS block18; MOVQ R10, DX; CMPQ AX, R10; CMOVQCS AX, DX; CMPQ DX, $0x100
 #line 75 "citizen.go"
 	CMOVQCC data11<>(SB), DX; MOVQ R9, R14; CMPQ DX, R9; CMOVQCS DX, R14; LEAQ 0(SP), DX; MOVQ SI, 1176(SP); MOVQ R13, SI; SUBQ SI, DX; ADDQ $3, DX
 #line 75 "citizen.go"
@@ -2619,7 +2619,7 @@ TEXT ·lanesCrowdedAVX512(SB), 0, $3920-48
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	MOVQ rounds_arg+16(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
 #line 97 "citizen.go" // for i, v := range x {
-	XORL R9, R9; CMPQ BX, $2; JCS block18; CMPQ BX, $16; JCS block8; LEAQ -16(BX), R8
+	XORL R9, R9; CMPQ BX, $3; JCS block18; CMPQ BX, $16; JCS block8; LEAQ -16(BX), R8
 #line 97 "citizen.go"
 	MOVQ x_ptr+0(FP), R10; MOVQ (TLS), R11
 

@@ -111,7 +111,7 @@ block13:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done94; XORL R11, R11; CMPQ BX, $2; JCS block24
+	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done94; XORL R11, R11; CMPQ BX, $3; JCS block24
 #line 62 "kernels.go"
 	MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block24; CMPQ DI, $1; JLS block24; TESTQ SI, SI; JLS block24; CMPQ SI, $1; JLS block24
 #line 62 "kernels.go"
@@ -2559,7 +2559,7 @@ TEXT ·lanesApplyFloat32AVX512(SB), 0, $1288-64
 #line 37 "kernels.go"
 	TESTB BX, BX; JNE block11
 #line 52 "kernels.go" // for i := range dst {
-	MOVQ dst_len+16(FP), BX; TESTQ BX, BX; JLE done95; XORL R8, R8; CMPQ BX, $8; JCS block8
+	MOVQ dst_len+16(FP), BX; TESTQ BX, BX; JLE done95; XORL R8, R8; CMPQ BX, $9; JCS block8
 #line 52 "kernels.go"
 	MOVQ a_len+32(FP), SI; TESTQ SI, SI; JLS block8
 #line 52 "kernels.go"
@@ -3047,7 +3047,7 @@ block39:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done95; XORL CX, CX; CMPQ BX, $6; JCS block65
+	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done95; XORL CX, CX; CMPQ BX, $7; JCS block65
 #line 62 "kernels.go"
 	MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block65; CMPQ DI, $1; JLS block65; TESTQ SI, SI; JLS block65; CMPQ SI, $1; JLS block65
 #line 62 "kernels.go"
@@ -7023,7 +7023,7 @@ TEXT ·lanesApplyFloat64AVX512(SB), NOSPLIT, $184-64
 #line 37 "kernels.go"
 	TESTB BX, BX; JNE block11
 #line 52 "kernels.go" // for i := range dst {
-	MOVQ dst_len+16(FP), BX; TESTQ BX, BX; JLE done72; XORL R8, R8; CMPQ BX, $8; JCS block8
+	MOVQ dst_len+16(FP), BX; TESTQ BX, BX; JLE done72; XORL R8, R8; CMPQ BX, $9; JCS block8
 #line 52 "kernels.go"
 	MOVQ a_len+32(FP), SI; TESTQ SI, SI; JLS block8
 #line 52 "kernels.go"
@@ -7441,7 +7441,7 @@ block34:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), R9; ADDQ R9, BX; SARQ $1, BX; TESTQ BX, BX; JLE done72; XORL CX, CX; CMPQ BX, $4; JCS block48
+	MOVQ dst_len+16(FP), R9; ADDQ R9, BX; SARQ $1, BX; TESTQ BX, BX; JLE done72; XORL CX, CX; CMPQ BX, $5; JCS block48
 #line 62 "kernels.go"
 	MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block48; CMPQ R8, $1; JLS block48; TESTQ R9, R9; JLS block48; CMPQ R9, $1; JLS block48
 #line 62 "kernels.go"
@@ -9803,7 +9803,7 @@ TEXT ·lanesMulFloat32AVX512(SB), NOSPLIT, $152-72
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
 #line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done43; XORL R12, R12; CMPQ BX, $2; JCS block33
+	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done43; XORL R12, R12; CMPQ BX, $3; JCS block33
 #line 68 "kernels.go"
 	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block33; CMPQ DI, $1; JLS block33
 #line 68 "kernels.go"
@@ -11123,7 +11123,7 @@ TEXT ·lanesMulFloat64AVX512(SB), NOSPLIT, $136-72
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
 #line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done34; XORL R10, R10; CMPQ BX, $2; JCS block24
+	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done34; XORL R10, R10; CMPQ BX, $3; JCS block24
 #line 68 "kernels.go"
 	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block24; CMPQ DI, $1; JLS block24
 #line 68 "kernels.go"
@@ -12651,7 +12651,7 @@ TEXT ·lanesDivFloat32AVX512(SB), 0, $2104-72
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
 #line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done38; CMPQ BX, $3; JCS block39
+	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done38; CMPQ BX, $4; JCS block39
 #line 68 "kernels.go"
 	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block40; CMPQ DI, $1; JLS block41
 #line 68 "kernels.go"
