@@ -14,6 +14,7 @@ import (
 	"github.com/lanes/lanes/bench/suite/methods"
 	"github.com/lanes/lanes/bench/suite/neon"
 	"github.com/lanes/lanes/bench/suite/special"
+	"github.com/lanes/lanes/bench/suite/unseen"
 	"github.com/lanes/lanes/bench/suite/untouched"
 )
 
@@ -32,8 +33,10 @@ func otherSuites() []suite {
 			sizes: []int{64, 4096}, generates: []string{"kernels"}},
 		{name: "examples", about: "ten examples against Go, C and archsimd", cases: examples.Cases, against: roles{trial.Clang, trial.Plain},
 			sizes: own, fixedSize: true},
-		{name: "loops", about: "twenty untuned loops against Go and C", cases: loops.Cases, against: roles{trial.Clang, trial.Plain},
+		{name: "loops", about: "twenty loops from varied fields against Go and C", cases: loops.Cases, against: roles{trial.Clang, trial.Plain},
 			sizes: own, fixedSize: true, generates: []string{"loops"}},
+		{name: "unseen", about: "thirty loops that the compiler was not tuned on, against Go and C", cases: unseen.Cases, against: roles{trial.Clang, trial.Plain},
+			sizes: own, fixedSize: true, generates: []string{"unseen"}},
 		{name: "hard", about: "loops and data on which vector code easily loses", cases: hard.Cases, against: roles{trial.Plain},
 			sizes: own, fixedSize: true, generates: []string{"hard"}},
 		{name: "special", about: "kernels of which Go runs a part", cases: special.Cases, against: roles{trial.Plain, trial.Peer},

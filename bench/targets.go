@@ -115,6 +115,8 @@ func targets(b backend.Backend) []report.Target {
 		{Name: "examples × archsimd", Suites: in("examples"), Figure: speedup(trial.Archsimd), Mean: none, Each: 1},
 		{Name: "examples and loops × plain Go", Suites: in("examples", "loops"), Figure: speedup(trial.Plain), Mean: 15, Each: none},
 		{Name: "examples and loops × clang", Suites: in("examples", "loops"), Figure: speedup(trial.Clang), Mean: 2, Each: none},
+		{Name: "unseen loops × plain Go", Suites: in("unseen"), Figure: speedup(trial.Plain), Mean: none, Each: 1.5},
+		{Name: "unseen loops × clang", Suites: in("unseen"), Figure: speedup(trial.Clang), Mean: 2, Each: 0.8},
 		{Name: "hard loops × their source", Suites: in("hard"), Figure: speedup(trial.Plain), Mean: none, Each: 0.9},
 		{Name: "special paths × their source", Suites: in("special"), Where: func(r row) bool { return r.N >= 64 }, Figure: speedup(trial.Plain), Mean: none, Each: 0.9},
 		{Name: "  where one element in 2,000 is special", Suites: in("special"), Figure: speedup(trial.Plain), Mean: none, Each: 4,

@@ -1,5 +1,5 @@
 // The kernels of the examples, statement for statement. Where Go has a vector
-// type, so does C. Nothing is restrict, since the Go kernels allow overlap too.
+// type, so does C. Pointers are restrict, though the Go kernels must allow overlap.
 
 #include <stdint.h>
 
@@ -7,11 +7,11 @@ typedef float Float4 __attribute__((ext_vector_type(4), aligned(4)));
 typedef float Float8 __attribute__((ext_vector_type(8), aligned(4)));
 typedef uint64_t ULong8 __attribute__((ext_vector_type(8), aligned(8)));
 
-void Saxpy(float *y, const float *x, long n, float a) {
+void Saxpy(float *restrict y, const float *restrict x, long n, float a) {
 	for (long i = 0; i < n; i++) y[i] += a * x[i];
 }
 
-void Row(int32_t *counts, long width, float left, float step, float im, long limit) {
+void Row(int32_t *restrict counts, long width, float left, float step, float im, long limit) {
 	for (long i = 0; i < width; i++) {
 		float re = left + (float)i * step, x = 0, y = 0;
 		long n = 0;
@@ -25,7 +25,7 @@ void Row(int32_t *counts, long width, float left, float step, float im, long lim
 
 typedef struct { float x, y, z, mass, vx, vy, vz; } Body;
 
-void Step(Body *bodies, long n, float dt) {
+void Step(Body *restrict bodies, long n, float dt) {
 	for (long i = 0; i < n; i++) {
 		Body *b = &bodies[i];
 		float ax = 0, ay = 0, az = 0;
@@ -50,7 +50,7 @@ typedef struct { float origin[3], inverse[3]; } Ray;
 #define EARLIER(a, b) ((a) < (b) ? (a) : (b))
 #define LATER(a, b) ((a) > (b) ? (a) : (b))
 
-void Intersect(Float8 *distances, const Boxes *boxes, long n, const Ray *from) {
+void Intersect(Float8 *restrict distances, const Boxes *restrict boxes, long n, const Ray *restrict from) {
 	const Ray ray = *from;
 	for (long i = 0; i < n; i++) {
 		Float8 enters[3], leaves[3];
@@ -64,7 +64,7 @@ void Intersect(Float8 *distances, const Boxes *boxes, long n, const Ray *from) {
 	}
 }
 
-void Update(Float4 *positions, Float4 *velocities, long n, const Float4 *from, float dt) {
+void Update(Float4 *restrict positions, Float4 *restrict velocities, long n, const Float4 *restrict from, float dt) {
 	const Float4 gravity = *from;
 	for (long i = 0; i < n; i++) {
 		Float4 v = velocities[i] + gravity * dt, p = positions[i] + v * dt;
@@ -75,7 +75,7 @@ void Update(Float4 *positions, Float4 *velocities, long n, const Float4 *from, f
 
 #define MIX(state, words) ({ ULong8 x = (state) ^ (words); (x + (x << 23 | x >> 41)) ^ x >> 31; })
 
-long Sum(const uint64_t *words, long n, uint64_t seed) {
+long Sum(const uint64_t *restrict words, long n, uint64_t seed) {
 	const uint64_t golden = 0x9e3779b97f4a7c15;
 	ULong8 keys = (ULong8){1, 3, 5, 7, 9, 11, 13, 15} * golden, even = keys ^ seed, odd = ~even;
 	long i = 0;
@@ -92,11 +92,11 @@ long Sum(const uint64_t *words, long n, uint64_t seed) {
 	return (h ^ h >> 32) * golden;
 }
 
-void FromRGBA(uint8_t *grey, const uint8_t *rgba, long n) {
+void FromRGBA(uint8_t *restrict grey, const uint8_t *restrict rgba, long n) {
 	for (long i = 0; i < n; i++) grey[i] = (77 * rgba[4 * i] + 150 * rgba[4 * i + 1] + 29 * rgba[4 * i + 2] + 128) >> 8;
 }
 
-void Box(uint8_t *dst, const uint8_t *src, long width, long height) {
+void Box(uint8_t *restrict dst, const uint8_t *restrict src, long width, long height) {
 	for (long y = 1; y < height - 1; y++)
 		for (long x = 1; x < width - 1; x++) {
 			int sum = 0;
@@ -106,14 +106,14 @@ void Box(uint8_t *dst, const uint8_t *src, long width, long height) {
 		}
 }
 
-long Between(int32_t *rows, const int32_t *column, long length, int32_t lo, int32_t hi) {
+long Between(int32_t *restrict rows, const int32_t *restrict column, long length, int32_t lo, int32_t hi) {
 	long n = 0;
 	for (long i = 0; i < length; i++)
 		if (lo <= column[i] && column[i] <= hi) rows[n++] = i;
 	return n;
 }
 
-long NeedsEscape(const uint8_t *text, long n) {
+long NeedsEscape(const uint8_t *restrict text, long n) {
 	for (long i = 0; i < n; i++)
 		if (text[i] == '"' || text[i] == '\\' || text[i] < ' ') return i;
 	return -1;

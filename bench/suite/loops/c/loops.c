@@ -1,5 +1,5 @@
-// The loops of loops.go, statement for statement. Nothing is restrict, since
-// the Go kernels allow overlap too. A float result goes to *result.
+// The loops of loops.go, statement for statement. Pointers are restrict,
+// though the Go kernels must allow overlap. A float result goes to *result.
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -7,7 +7,7 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-void Mix(int16_t *out, const int16_t *voice, const int16_t *music, long n, int32_t gain) {
+void Mix(int16_t *restrict out, const int16_t *restrict voice, const int16_t *restrict music, long n, int32_t gain) {
 	for (long i = 0; i < n; i++) {
 		int32_t sample = voice[i] + music[i] * gain / 256;
 		if (sample > INT16_MAX) sample = INT16_MAX;
@@ -16,7 +16,7 @@ void Mix(int16_t *out, const int16_t *voice, const int16_t *music, long n, int32
 	}
 }
 
-void FIR(float *out, long n, const float *signal, const float *taps, long count) {
+void FIR(float *restrict out, long n, const float *restrict signal, const float *restrict taps, long count) {
 	for (long i = 0; i < n; i++) {
 		float sum = 0;
 		for (long k = 0; k < count; k++) sum += taps[k] * signal[i + k];
@@ -26,7 +26,7 @@ void FIR(float *out, long n, const float *signal, const float *taps, long count)
 
 typedef struct { uint8_t r, g, b, a; } Pixel;
 
-void Over(Pixel *dst, const Pixel *src, long n) {
+void Over(Pixel *restrict dst, const Pixel *restrict src, long n) {
 	for (long i = 0; i < n; i++) {
 		Pixel s = src[i], *d = &dst[i];
 		uint32_t rest = 255 - s.a;
@@ -37,7 +37,7 @@ void Over(Pixel *dst, const Pixel *src, long n) {
 	}
 }
 
-void Sobel(uint8_t *edges, const uint8_t *picture, long width, long height) {
+void Sobel(uint8_t *restrict edges, const uint8_t *restrict picture, long width, long height) {
 	for (long y = 1; y < height - 1; y++) {
 		const uint8_t *up = picture + (y - 1) * width, *row = up + width, *down = row + width;
 		for (long x = 1; x < width - 1; x++) {
@@ -48,7 +48,7 @@ void Sobel(uint8_t *edges, const uint8_t *picture, long width, long height) {
 	}
 }
 
-long Motion(const uint8_t block[16][16], const uint8_t *strip, long stride) {
+long Motion(const uint8_t block[restrict 16][16], const uint8_t *restrict strip, long stride) {
 	long best = INT64_MAX, at = 0;
 	for (long offset = 0; offset + 16 <= stride; offset++) {
 		int cost = 0;
@@ -59,7 +59,7 @@ long Motion(const uint8_t block[16][16], const uint8_t *strip, long stride) {
 	return at;
 }
 
-void Lower(uint8_t *dst, const uint8_t *text, long n) {
+void Lower(uint8_t *restrict dst, const uint8_t *restrict text, long n) {
 	for (long i = 0; i < n; i++) {
 		uint8_t c = text[i];
 		if ('A' <= c && c <= 'Z') c += 'a' - 'A';
@@ -67,7 +67,7 @@ void Lower(uint8_t *dst, const uint8_t *text, long n) {
 	}
 }
 
-long Words(const uint8_t *text, long n) {
+long Words(const uint8_t *restrict text, long n) {
 	long count = 0;
 	bool inWord = false;
 	for (long i = 0; i < n; i++) {
@@ -78,7 +78,7 @@ long Words(const uint8_t *text, long n) {
 	return count;
 }
 
-long Checksum(const uint8_t *packet, long n) {
+long Checksum(const uint8_t *restrict packet, long n) {
 	uint32_t sum = 0;
 	for (long i = 0; i + 1 < n; i += 2) sum += packet[i] << 8 | packet[i + 1];
 	if (n % 2 == 1) sum += packet[n - 1] << 8;
@@ -86,12 +86,12 @@ long Checksum(const uint8_t *packet, long n) {
 	return (uint16_t)~sum;
 }
 
-void Unmask(uint8_t *payload, long n, const uint8_t *from) {
+void Unmask(uint8_t *restrict payload, long n, const uint8_t *restrict from) {
 	const uint8_t key[4] = {from[0], from[1], from[2], from[3]};
 	for (long i = 0; i < n; i++) payload[i] ^= key[i % 4];
 }
 
-void Deltas(uint64_t *dst, const int64_t *times, long n) {
+void Deltas(uint64_t *restrict dst, const int64_t *restrict times, long n) {
 	int64_t previous = 0;
 	for (long i = 0; i < n; i++) {
 		int64_t t = times[i], d = t - previous;
@@ -100,14 +100,14 @@ void Deltas(uint64_t *dst, const int64_t *times, long n) {
 	}
 }
 
-long Revenue(const int64_t *cents, const int32_t *days, const uint8_t *discounts, const uint8_t *quantities, long n, int32_t from, int32_t to) {
+long Revenue(const int64_t *restrict cents, const int32_t *restrict days, const uint8_t *restrict discounts, const uint8_t *restrict quantities, long n, int32_t from, int32_t to) {
 	int64_t total = 0;
 	for (long i = 0; i < n; i++)
 		if (days[i] >= from && days[i] < to && discounts[i] >= 2 && quantities[i] < 24) total += cents[i] * discounts[i];
 	return total;
 }
 
-void Buckets(uint32_t *dst, const uint32_t *keys, long n, uint32_t size) {
+void Buckets(uint32_t *restrict dst, const uint32_t *restrict keys, long n, uint32_t size) {
 	for (long i = 0; i < n; i++) {
 		uint32_t h = keys[i];
 		h ^= h >> 16;
@@ -119,7 +119,7 @@ void Buckets(uint32_t *dst, const uint32_t *keys, long n, uint32_t size) {
 	}
 }
 
-void Quantize(int8_t *dst, const float *weights, long n, float *result) {
+void Quantize(int8_t *restrict dst, const float *restrict weights, long n, float *restrict result) {
 	float peak = 0;
 	for (long i = 0; i < n; i++) peak = __builtin_elementwise_maximum(peak, __builtin_fabsf(weights[i]));
 	float scale = 127 / peak;
@@ -127,7 +127,7 @@ void Quantize(int8_t *dst, const float *weights, long n, float *result) {
 	*result = peak;
 }
 
-void Adam(float *weights, float *mean, float *variance, const float *gradient, long n, float rate) {
+void Adam(float *restrict weights, float *restrict mean, float *restrict variance, const float *restrict gradient, long n, float rate) {
 	for (long i = 0; i < n; i++) {
 		float g = gradient[i];
 		mean[i] = 0.9f * mean[i] + 0.1f * g;
@@ -138,7 +138,7 @@ void Adam(float *weights, float *mean, float *variance, const float *gradient, l
 
 typedef struct { float x, y; } Point;
 
-void Assign(int32_t *labels, const Point *points, long n, const Point *centres, long count) {
+void Assign(int32_t *restrict labels, const Point *restrict points, long n, const Point *restrict centres, long count) {
 	for (long i = 0; i < n; i++) {
 		Point p = points[i];
 		float best = __FLT_MAX__;
@@ -150,7 +150,7 @@ void Assign(int32_t *labels, const Point *points, long n, const Point *centres, 
 	}
 }
 
-void Fence(bool *inside, const Point *points, long n, const Point *polygon, long corners) {
+void Fence(bool *restrict inside, const Point *restrict points, long n, const Point *restrict polygon, long corners) {
 	for (long i = 0; i < n; i++) {
 		Point p = points[i], a = polygon[corners - 1];
 		bool in = false;
@@ -165,7 +165,7 @@ void Fence(bool *inside, const Point *points, long n, const Point *polygon, long
 
 typedef struct { double *at; long len, cap; } Row; // a Go slice
 
-void Heat(const Row *next, const Row *plate, long rows, double alpha, double *result) {
+void Heat(const Row *restrict next, const Row *restrict plate, long rows, double alpha, double *restrict result) {
 	double change = 0;
 	for (long y = 1; y < rows - 1; y++)
 		for (long x = 1; x < plate[y].len - 1; x++) {
@@ -176,7 +176,7 @@ void Heat(const Row *next, const Row *plate, long rows, double alpha, double *re
 	*result = change;
 }
 
-void Complement(uint8_t *dst, const uint8_t *bases, long n) {
+void Complement(uint8_t *restrict dst, const uint8_t *restrict bases, long n) {
 	for (long i = 0; i < n; i++) {
 		uint8_t other;
 		switch (bases[i]) {
@@ -190,14 +190,14 @@ void Complement(uint8_t *dst, const uint8_t *bases, long n) {
 	}
 }
 
-void Knapsack(int32_t *best, long n, const int32_t *weights, const int32_t *values, long items) {
+void Knapsack(int32_t *restrict best, long n, const int32_t *restrict weights, const int32_t *restrict values, long items) {
 	for (long item = 0; item < items; item++) {
 		long weight = weights[item];
 		for (long c = n - 1; c >= weight; c--) best[c] = MAX(best[c], best[c - weight] + values[item]);
 	}
 }
 
-void Drawdown(const double *prices, long n, double *result) {
+void Drawdown(const double *restrict prices, long n, double *restrict result) {
 	double peak = prices[0], worst = 0;
 	for (long i = 0; i < n; i++) {
 		peak = MAX(peak, prices[i]);
