@@ -147,7 +147,9 @@ var charted = []report.Target{
 	{Name: "math · package math", Suites: in("math"), Figure: speedup(trial.Plain)},
 	{Name: "math · best peer", Suites: in("math"), Figure: speedup(trial.Peer)},
 	{Name: "math · SLEEF", Suites: in("math"), Figure: speedup(trial.Sleef)},
-	{Name: "kernels · plain Go", Suites: in("examples", "loops"), Figure: speedup(trial.Plain)},
-	{Name: "kernels · clang -O3", Suites: in("examples", "loops"), Figure: speedup(trial.Clang)},
+	{Name: "unseen loops · plain Go", Suites: in("unseen"), Figure: speedup(trial.Plain)},
+	{Name: "unseen loops · clang -O3", Suites: in("unseen"), Figure: speedup(trial.Clang)},
+	{Name: "tuned kernels · plain Go", Suites: in("examples", "loops"), Figure: speedup(trial.Plain)},
+	{Name: "tuned kernels · clang -O3", Suites: in("examples", "loops"), Figure: speedup(trial.Clang)},
 	{Name: "programs · other implementations", Suites: in("programs"), Figure: speedup(trial.Peer)},
 }
