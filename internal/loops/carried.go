@@ -195,6 +195,18 @@ func trapezoids(y []float64) (area float64) {
 	return area
 }
 
+//lanes:kernel Loss reorder
+func loss(errors []float32) (total float32) {
+	for _, e := range errors {
+		if e < 0.5 {
+			total += e * e
+		} else {
+			total -= 0.25 - e
+		}
+	}
+	return total
+}
+
 //lanes:kernel Bounds
 func bounds(x []float32, lo, hi float32) (float32, float32) {
 	for _, v := range x {

@@ -159,6 +159,11 @@ func Trapezoids(y []float64) (area float64) {
 	return *new(float64)
 }
 
+func Loss(errors []float32) (total float32) {
+	ondemand.Refuse(loss)
+	return *new(float32)
+}
+
 func Bounds(x []float32, lo float32, hi float32) (float32, float32) {
 	ondemand.Refuse(bounds)
 	return *new(float32), *new(float32)

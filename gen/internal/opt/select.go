@@ -27,7 +27,7 @@ func (s simplifier) selection(v *ir.Value) *ir.Value {
 	if w := cmp.Or(plainExtreme(cond, yes, no), s.floatClamp(cond, yes, no)); w != nil {
 		return w
 	}
-	if w := s.conditionalUpdate(cond, yes, no); w != nil {
+	if w := cmp.Or(s.conditionalUpdate(cond, yes, no), s.eitherUpdate(cond, yes, no)); w != nil {
 		return w
 	}
 	if terms(no, yes) != nil {
@@ -171,4 +171,28 @@ func (s simplifier) conditionalUpdate(cond, updated, total *ir.Value) *ir.Value 
 		result = s.Op(updated.Op, cmp.Or(result, total), s.Op(ir.Select, cond, term, s.Identity(updated.Op, term.Type)))
 	}
 	return result
+}
+
+// eitherUpdate moves the condition of "if c { total += x } else { total -= y }" on floats to the terms. Integers
+// need no such help, as the order of their terms does not matter.
+func (s simplifier) eitherUpdate(cond, yes, no *ir.Value) *ir.Value {
+	family := map[ir.Op]ir.Op{ir.Add: ir.Add, ir.Sub: ir.Add, ir.Mul: ir.Mul}
+	op, ok := family[yes.Op]
+	if !ok || family[no.Op] != op || !yes.Kind().IsFloat() {
+		return nil
+	}
+	for _, total := range yes.Args {
+		x, y := terms(yes, total), terms(no, total)
+		if len(x) != 1 || len(y) != 1 || slices.Contains(cond.Args, total) {
+			continue
+		}
+		signed := func(update, term *ir.Value) *ir.Value {
+			if update.Op == ir.Sub {
+				return s.Op(ir.Neg, term)
+			}
+			return term
+		}
+		return s.Op(op, total, s.Op(ir.Select, cond, signed(yes, x[0]), signed(no, y[0])))
+	}
+	return nil
 }
