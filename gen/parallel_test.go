@@ -26,6 +26,7 @@ func TestParallelRefusals(t *testing.T) {
 		"for _, v := range x { sum += float32(v) }":                             "the kernel lacks the word reorder",
 		"for i := len(x) - 1; i >= 0; i-- { x[i]++ }":                           "it does not count an int upwards",
 		"for _, v := range x { for v > 1 { v = v*v + 1 }; if v < 0 { break } }": "an inner loop might never end",
+		"for i := range x[4:] { for j := range 4 { x[i+j]++ } }":                "its iterations might write the same memory",
 		"clear(x)": "the kernel has no for statement of its own",
 	} {
 		m.write(files{"a.go": "package a\n//lanes:kernel K parallel\nfunc k(x []int32, rows [][]int32) (n int32, sum float32) {\n" + body + "\nreturn\n}\n"})

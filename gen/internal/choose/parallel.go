@@ -36,9 +36,11 @@ const (
 // chooseSpreads takes the outermost loops that are legal, and fails if there is none.
 func (c *chooser) chooseSpreads() error {
 	var first *source.Error
-	var visit func(*region.Candidate)
-	visit = func(candidate *region.Candidate) {
-		if region.LoopOf(candidate.Node) != nil {
+	var visit func(candidate *region.Candidate, inLoop bool)
+	visit = func(candidate *region.Candidate, inLoop bool) {
+		isLoop := region.LoopOf(candidate.Node) != nil
+		// A brief inner loop would never be shared, and would only keep the loop around it out of vector code.
+		if isLoop && (!inLoop || candidate.Inner != nil || turnsOf(c.pkg.Info, candidate.Node) == turns) {
 			s, why := c.planSpread(candidate)
 			if s != nil {
 				c.Spreads = append(c.Spreads, s)
@@ -53,10 +55,10 @@ func (c *chooser) chooseSpreads() error {
 			first = cmp.Or(first, c.errorAt(candidate.Node.Pos(), "no loop of the kernel can run on several cores, and this one cannot since "+text))
 		}
 		for _, inner := range candidate.Inner {
-			visit(inner)
+			visit(inner, inLoop || isLoop)
 		}
 	}
-	if visit(c.Body); c.Spreads != nil {
+	if visit(c.Body, false); c.Spreads != nil {
 		return nil
 	}
 	first = cmp.Or(first, c.errorAt(c.Pos, "the kernel has no for statement of its own to run on several cores"))
