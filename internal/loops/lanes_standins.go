@@ -517,6 +517,26 @@ func SumColumns(sums []float32, rows [][]float32) {
 	ondemand.Refuse(sumColumns)
 }
 
+func ProductByRows(c []float32, a []float32, b []float32, n int) {
+	ondemand.Refuse(productByRows)
+}
+
+func ProductByColumns(c []float64, a []float64, b []float64, n int) {
+	ondemand.Refuse(productByColumns)
+}
+
+func ProductBySums(c []float32, a []float32, b []float32, rows int, columns int, terms int) {
+	ondemand.Refuse(productBySums)
+}
+
+func ConvolveByTaps(dst []int32, x []int32, taps []int32) {
+	ondemand.Refuse(convolveByTaps)
+}
+
+func TotalsDownColumns(m []uint32, n int) {
+	ondemand.Refuse(totalsDownColumns)
+}
+
 func StaysPositive(x []int32) bool {
 	ondemand.Refuse(staysPositive)
 	return *new(bool)

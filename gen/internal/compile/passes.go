@@ -6,6 +6,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/flatten"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/legalize"
+	"github.com/lanes/lanes/gen/internal/nests"
 	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/target"
@@ -30,8 +31,13 @@ func (r *Result) targetPasses(lib Library, t target.Target) []pass.Pass {
 			return true, f.Verify()
 		}}
 	}
+	var rearranged []nests.Change
 	return []pass.Pass{
-		fallible("vectorize", func(f *ir.Func) error { return r.vectorize(f, t) }),
+		pass.New("nests", func(f *ir.Func) bool {
+			rearranged = nests.Rearrange(f, t.Traits())
+			return len(rearranged) > 0
+		}),
+		fallible("vectorize", func(f *ir.Func) error { return r.vectorize(f, t, rearranged) }),
 		opt.AfterVectors,
 		fallible("derived", func(f *ir.Func) error { return expandDerived(f, lib, t) }),
 		opt.BeforeLegal(t.Traits()),
@@ -44,8 +50,11 @@ func (r *Result) targetPasses(lib Library, t target.Target) []pass.Pass {
 }
 
 // vectorize runs the vectoriser, and notes or refuses what becomes of the loops.
-func (r *Result) vectorize(f *ir.Func, t target.Target) error {
+func (r *Result) vectorize(f *ir.Func, t target.Target, rearranged []nests.Change) error {
 	loops := vectorize.Loops(f, t.Traits())
+	for _, change := range rearranged {
+		loops = inNewOrder(loops, change)
+	}
 	if t.Traits().Adds == nil {
 		r.Loops = append(r.Loops, reports(f, t, loops)...)
 	}

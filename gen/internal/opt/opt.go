@@ -53,6 +53,9 @@ var BeforeVectors = pass.Group("canonical",
 // Specialised brings loops back into shape once a constant has taken the place of a count.
 var Specialised = pass.Group("specialised", settling, unrolling, flattening, hoisting, pass.New("narrow", narrow, tidying), sharing).Needed()
 
+// Rearranged brings a nest into shape that has been built anew. Hoisting brings together values that can be shared.
+var Rearranged = pass.Group("rearranged", tidying, sharing).Needed()
+
 // AfterVectors drops the checks that are left over, and trades operations for cheaper ones.
 var AfterVectors = pass.Group("cleanup",
 	pass.New("unrollvectors", func(f *ir.Func) bool { return unroll(f, vectorTrips) }, settling),
