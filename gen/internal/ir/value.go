@@ -32,7 +32,7 @@ type Aux struct {
 	// a lane, or that a Lookup's indices are below 16. Of a Convert from floats, an
 	// Int above 0 also promises that the result's magnitude has no more bits.
 	InRange bool
-	// ReadOnly promises that the kernel never writes what a Load reads.
+	// ReadOnly promises that the kernel never writes what a Load reads, or that a test before its nest has shown that the nest does not.
 	ReadOnly bool
 	// Checked promises that a Load is safe once the Checks before it have passed, whatever the branches say.
 	Checked bool
