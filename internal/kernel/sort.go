@@ -134,7 +134,7 @@ func (r register[K, V, U, M]) Partition(a []K, pivot K) int {
 
 	// Each block is read a turn early, from the end that has less room, so that it need not wait for the counts.
 	for from < to {
-		fromFront := size & ((from - front - size - 1) >> 63)
+		fromFront := size & (int(int64(from-front-size-1) >> 63))
 		at := to - size
 		if fromFront != 0 {
 			at = from
