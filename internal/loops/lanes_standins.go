@@ -198,6 +198,46 @@ func Correlate(x []int16, y []int16) (sum int64) {
 	return *new(int64)
 }
 
+func RollingSum(d []int32, x []int32, window uint8) (sum int32) {
+	ondemand.Refuse(rollingSum)
+	return *new(int32)
+}
+
+func RunningBalance(d []int32, in []int32, out []int32) (balance int32) {
+	ondemand.Refuse(runningBalance)
+	return *new(int32)
+}
+
+func MirrorInPlace(a []float32, k float32) {
+	ondemand.Refuse(mirrorInPlace)
+}
+
+func TotalBesideStore(s []int32, q []int32, row []int32, p []int32, r int32) {
+	ondemand.Refuse(totalBesideStore)
+}
+
+func PrefixBesideStore(a []int32, t []int32, b []int32) {
+	ondemand.Refuse(prefixBesideStore)
+}
+
+func ChainBesideStore(a []float32, t []float32, b []float32, c []float32) {
+	ondemand.Refuse(chainBesideStore)
+}
+
+func SmoothedDirection(d []float32, x []float32, y []float32) (level float32) {
+	ondemand.Refuse(smoothedDirection)
+	return *new(float32)
+}
+
+func SaturatingSum(x []uint8, limit uint16) (sum uint16) {
+	ondemand.Refuse(saturatingSum)
+	return *new(uint16)
+}
+
+func SplitByParity(left []int16, right []int16, x []int16) {
+	ondemand.Refuse(splitByParity)
+}
+
 func Axpy(y []float32, x []float32, a float32) {
 	ondemand.Refuse(axpy)
 }

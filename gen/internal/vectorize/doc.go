@@ -5,6 +5,7 @@
 //   - widen carries a plan out.
 //
 // All three build on region, which knows how values differ from lane to lane. Package recipe
-// supplies each with what it needs to know of a kind of recurrence. This package runs the steps, says
+// supplies each with what it needs to know of a kind of recurrence, and reshape rewrites
+// the loops that would otherwise stay scalar code. This package runs the steps, says
 // what became of each loop, and decides which float sums take the fixed order. See docs/planner.md.
 package vectorize

@@ -144,7 +144,7 @@ func events(p *plan.Plan) (ps phrases) {
 		ps.add(p.Guesses[v] && v.Op != ir.Convert, "the lanes disagree on a test of their indices")
 		ps.add(p.Speculative[v] && !p.Accesses[v].Stream.Uniform(), "a load through an unsafe pointer crosses a page")
 	}
-	ps.add(len(p.InvariantLoads)+len(p.Watched) > 0, "a store reaches what other iterations read")
+	ps.add(len(p.InvariantLoads)+len(p.Watched) > 0 || slices.ContainsFunc(p.AliasChecks, p.Crosses), "a store reaches what other iterations read")
 	ps.add(len(p.Endless) > 0, "an inner loop runs very long")
 	ps.add(p.Idle != nil, "an inner loop runs for few of the lanes")
 	return ps

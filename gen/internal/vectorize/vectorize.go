@@ -36,6 +36,10 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 	exposeAssignments(f)
 	nest := f.SimplifyLoops()
 	decisions := plan.Decide(nest, f.Dominators(), recipe.All, traits, nil)
+	if rescueLoops(f, nest, decisions, traits) {
+		nest = f.SimplifyLoops()
+		decisions = plan.Decide(nest, f.Dominators(), recipe.All, traits, nil)
+	}
 	var made copies
 	if !pass.Environment.Skips("shortnests") {
 		made = copyForShortLoops(f, nest, decisions, traits)

@@ -178,6 +178,23 @@ func HasExtent(root *ir.Value) bool {
 	return fixed || root.Op == ir.Param && root.Block.Func.Params[root.Int].Len > 0
 }
 
+// RootSize builds the number of bytes that the kernel can reach from a root that has an extent.
+func RootSize(b *ir.Builder, root *ir.Value) *ir.Value {
+	if size, fixed := facts.FixedSize(root); fixed {
+		return b.Int64(size)
+	}
+	f := root.Block.Func
+	p := f.Params[root.Int]
+	length := p.Len
+	for v := range f.Values {
+		// Only a reslice reaches past the length, and that looks at the capacity.
+		if v.Op == ir.Param && v.Int == p.Cap {
+			length = p.Cap
+		}
+	}
+	return facts.Times(b, ir.At(f.Entry()).Emit(ir.Param, ir.Int64.Scalar(), ir.Aux{Int: length}), int64(p.Size))
+}
+
 // ReadsWord reports whether a small field of a large struct is best shuffled out with the 32 bits that it lies in.
 func (a *Access) ReadsWord() bool {
 	w, step := a.Window, region.Abs(a.Stream.Step)

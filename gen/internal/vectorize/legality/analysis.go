@@ -1,6 +1,7 @@
 package legality
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"slices"
@@ -20,6 +21,7 @@ type Analysis struct {
 
 	Recurrences []*Recurrence
 	Dependence  *Obstacle // why the loop would be sequential, but for the guess that a variable keeps its value
+	Chain       *Obstacle // likewise, but for scalar code within each pass
 
 	early         []*ir.Value          // the loads, anchors and divisions that run once, before the loop
 	Limits        []region.Limit       // in the order that the source meets them
@@ -71,7 +73,9 @@ func Analyze(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, kinds Matchers) (*An
 	}
 	p.DropExitValues(p.LiveOut)
 	p.Uses = p.Usage()
-	if err := p.classify(kinds); err != nil {
+	if err := p.classify(kinds); p.Chain != nil && err != nil {
+		return nil, p.Chain
+	} else if err != nil {
 		return nil, err
 	}
 	p.findClamps()
@@ -84,7 +88,7 @@ func Analyze(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, kinds Matchers) (*An
 		}
 	}
 	if p.Dependence != nil && (!p.Counted() || !p.walksStream()) {
-		return nil, p.Dependence // Nothing but the variable itself sets the iterations apart.
+		return nil, p.Blame(p.Dependence) // Nothing but the variable itself sets the iterations apart.
 	}
 	if p.isAllSerial() {
 		return nil, p.Blame(p.Recurrences[0].Obstacle())
@@ -98,10 +102,10 @@ func Analyze(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, kinds Matchers) (*An
 	return p, nil
 }
 
-// Blame is the obstacle to report for err. A recurrence that only a guess has removed comes first.
+// Blame is the obstacle to report for err. A recurrence that only a guess or a chain has removed comes first.
 func (p *Analysis) Blame(err error) error {
-	if p.Dependence != nil {
-		return p.Dependence
+	if why := cmp.Or(p.Chain, p.Dependence); why != nil {
+		return why
 	}
 	return err
 }

@@ -95,7 +95,7 @@ func (p *Analysis) relate(s, other *Stream) error {
 	default:
 		h := AliasCheck{s, other}
 		p.AliasChecks = append(p.AliasChecks, h)
-		p.Speculates = p.Speculates || p.RunsUpTo(h)
+		p.Speculates = p.Speculates || p.RunsUpTo(h) || p.Crosses(h)
 		// Within one slice, stores that lead by many iterations are common, and must not end up in scalar code.
 		p.Unordered = p.Unordered && a.Root != b.Root
 	}
@@ -164,6 +164,14 @@ func (p *Analysis) mayFollow(load, store *Access) bool {
 // again. The test must allow for every element to be kept, though the destination is often too small for that.
 func (p *Analysis) RunsUpTo(h AliasCheck) bool {
 	return p.MayGuess() && (h.Store.Packed && !p.MayTrail(h) || h.Other.Packed)
+}
+
+// Crosses reports whether stores and loads run through one slice from opposite ends, as in "a[i] = a[n-1-i]". Vector
+// code then stops where they meet, and starts again beyond. A loop that swaps the ends stops there by itself.
+func (p *Analysis) Crosses(h AliasCheck) bool {
+	s, other := h.Store, h.Other
+	swaps := slices.ContainsFunc(p.Cells, func(c *Cell) bool { return c.Parallel(other.First().Form) })
+	return p.MayGuess() && s.First().Root == other.First().Root && s.Static() && other.Static() && s.Step*other.Step < 0 && !swaps
 }
 
 // MayTrail reports whether it is enough that the stores start no later than the loads, as in a filter that works in place.

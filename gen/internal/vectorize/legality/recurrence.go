@@ -23,6 +23,9 @@ type Recurrence struct {
 	Properties
 }
 
+// StoredElement names a variable that stands for an element which the source stores, and loads again in the next iteration.
+const StoredElement = "a stored element"
+
 // A Recipe knows how to vectorise one recurrence. The planner and the emitter each ask more of it.
 type Recipe interface {
 	// Admit makes the tests that need all recurrences to have recipes. It may give the Phi a shape.
@@ -41,6 +44,7 @@ type Properties struct {
 	KnownAhead bool // All its lanes are known as a pass begins.
 	OutOfTurn  bool // It builds its operands before the pass has come to them.
 	LaneByLane bool // Scalar code works out each of its lanes.
+	Chained    bool // Scalar code works out each of its lanes, from those of vector code.
 	Unchanged  bool // A pass that completes leaves it as it was.
 	Reduces    bool // It is a total, of which each lane holds a part.
 	Idempotent bool // An iteration may count twice.
@@ -87,12 +91,12 @@ func (p *Analysis) classify(kinds Matchers) error {
 		}
 	}
 	for _, c := range p.Recurrences {
-		if c.Tangled && !match(c, kinds.Together) {
+		if c.Tangled && !c.Chained && !match(c, kinds.Together) {
 			return c.Obstacle()
 		}
 	}
 	for _, store := range p.Totals {
-		if c := p.RecurrenceOf(store.Args[1]); c == nil || !c.Reduces {
+		if c := p.RecurrenceOf(store.Args[1]); c == nil || !c.Reduces && (!c.Chained || c.Next() != store.Args[1]) {
 			return ObstacleAt(store, samePlace)
 		}
 	}

@@ -39,6 +39,9 @@ func (d *Decision) Best() *Plan { return d.candidates[0] }
 // leastGain is the estimated speed-up below which a loop is left to scalar code.
 const leastGain = 1.1
 
+// leastChainGain is that for a loop with a true recurrence. Below it, the recurrence is what the user needs to hear of.
+const leastChainGain = 1.5
+
 // Decide finds the fastest way to run each nest. The loops with headers in short are known to have few iterations.
 func Decide(nest *ir.Nest, dom *ir.Dominators, kinds legality.Matchers, traits target.Traits, short map[*ir.Block]bool) map[*ir.Loop]*Decision {
 	m, all := newModel(traits, nest, short), map[*ir.Loop]*Decision{}
@@ -68,6 +71,9 @@ func Decide(nest *ir.Nest, dom *ir.Dominators, kinds legality.Matchers, traits t
 		a, err := legality.Analyze(l, nest, dom, kinds)
 		if err == nil {
 			d.candidates, err = m.candidates(a)
+		}
+		if err == nil && a.Chain != nil && d.Best().Estimate.Gain() < leastChainGain {
+			d.candidates, err = nil, a.Chain
 		}
 		if why, stays := errors.AsType[*legality.Obstacle](err); stays {
 			d.Obstacle = why

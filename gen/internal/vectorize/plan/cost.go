@@ -202,6 +202,9 @@ func (m *model) estimate(p *Plan) Estimate {
 	}
 	for _, c := range p.Recurrences {
 		e.vector = max(e.vector, recipeOf(c).Latency(p))
+		if c.Chained && c.Phi.Name == legality.StoredElement {
+			e.scalar = max(e.scalar, recipeOf(c).Latency(p)+scalarForwarding)
+		}
 	}
 	for _, d := range p.Dependences {
 		// The chain from the load to the store runs once in each such distance.

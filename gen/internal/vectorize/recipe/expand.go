@@ -93,6 +93,6 @@ func hasRoom(it *widen.Pass, address, root *ir.Value, bytes int64) *ir.Value {
 	}
 	form := facts.FormOf(address)
 	offset := b.OpInt(ir.Add, facts.Offset(b, form.Terms), form.Const)
-	starts := b.OpInt(ir.Max, b.OpInt(ir.Sub, it.Skeleton.RootSize(root), bytes-1), 0)
+	starts := b.OpInt(ir.Max, b.OpInt(ir.Sub, legality.RootSize(b, root), bytes-1), 0)
 	return b.Op(ir.Less, b.Convert(ir.Uint64, offset), b.Convert(ir.Uint64, starts))
 }

@@ -14,7 +14,7 @@ import (
 // keeps its value, and scalar code runs the iterations in which it does not.
 type invariant struct{ base }
 
-// matchInvariant is the last resort, so it notes the dependence that the guess removes.
+// matchInvariant notes the dependence that the guess removes.
 func matchInvariant(a *legality.Analysis, c *legality.Recurrence) bool {
 	a.Dependence = cmp.Or(a.Dependence, c.Obstacle())
 	return assumeInvariant(a, c)

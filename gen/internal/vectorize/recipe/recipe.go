@@ -11,7 +11,7 @@ import (
 // All lists the kinds of recurrence.
 var All = legality.Matchers{
 	Alone:    []legality.Matcher{matchDelay, matchInduction, matchReduction, matchPolynomial, matchChoice, matchCursor, matchExpand},
-	Together: []legality.Matcher{matchSerial, matchKey, matchScan, matchInvariant},
+	Together: []legality.Matcher{matchSerial, matchKey, matchScan, matchInvariant, matchChain},
 }
 
 // base is what a recipe does unless it says otherwise.

@@ -100,7 +100,7 @@ func (k *Skeleton) extent(s *legality.Stream) (lo, hi *ir.Value) {
 	b := k.B
 	if s.Dynamic {
 		lo = b.Op(ir.Address, s.First().Root)
-		return lo, b.Op(ir.Add, lo, k.RootSize(s.First().Root))
+		return lo, b.Op(ir.Add, lo, legality.RootSize(b, s.First().Root))
 	}
 	lo = k.base(s)
 	hi = b.Op(ir.Add, lo, facts.Times(b, b.OpInt(ir.Sub, b.Convert(ir.Int64, b.Get(k.total)), 1), s.Step))
@@ -108,22 +108,6 @@ func (k *Skeleton) extent(s *legality.Stream) (lo, hi *ir.Value) {
 		lo, hi = hi, lo
 	}
 	return b.OpInt(ir.Add, lo, s.Lo), b.OpInt(ir.Add, hi, s.Hi)
-}
-
-// RootSize is the number of bytes that the kernel can reach from a root that has an extent.
-func (k *Skeleton) RootSize(root *ir.Value) *ir.Value {
-	if size, fixed := facts.FixedSize(root); fixed {
-		return k.B.Int64(size)
-	}
-	p := k.Func.Params[root.Int]
-	length := p.Len
-	for v := range k.Func.Values {
-		// Only a reslice reaches past the length, and that looks at the capacity.
-		if v.Op == ir.Param && v.Int == p.Cap {
-			length = p.Cap
-		}
-	}
-	return facts.Times(k.B, ir.At(k.Func.Entry()).Emit(ir.Param, ir.Int64.Scalar(), ir.Aux{Int: length}), int64(p.Size))
 }
 
 // stopShort lowers the total, so that the stores of a filter cannot reach a stream that lies above them.
@@ -135,5 +119,16 @@ func (k *Skeleton) stopShort(s, other *legality.Stream) {
 	otherLo, _ := k.extent(other)
 	gap := b.Convert(ir.Uint64, b.Op(ir.Sub, otherLo, b.OpInt(ir.Add, k.base(s), s.Hi))) // It is great if the other lies below.
 	b.Set(k.total, b.Op(ir.Min, b.Get(k.total), b.OpInt(ir.Add, b.OpInt(ir.Div, b.OpInt(ir.Min, gap, -2), s.Step), 1)))
+	k.limitless = false
+}
+
+// stopAtCrossing lowers the total, so that two streams that run towards each other do not meet.
+func (k *Skeleton) stopAtCrossing(up, down *legality.Stream) {
+	if up.Step < 0 {
+		up, down = down, up
+	}
+	b := k.B
+	gap := b.Convert(ir.Uint64, b.OpInt(ir.Add, b.Op(ir.Sub, k.base(down), k.base(up)), down.Lo-up.Hi)) // It is great once they have met.
+	b.Set(k.total, b.Op(ir.Min, b.Get(k.total), b.OpInt(ir.Add, b.OpInt(ir.Div, gap, up.Step-down.Step), 1)))
 	k.limitless = false
 }

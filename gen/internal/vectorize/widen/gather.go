@@ -120,7 +120,7 @@ func (it *Pass) gatherNearby(v *ir.Value) *ir.Value {
 	}
 	form := facts.FormOf(at.base)
 	offset, result := b.OpInt(ir.Add, facts.Offset(b, form.Terms), form.Const), &ir.Var{Type: it.Wide(v.Type)}
-	either(b, []*ir.Value{b.Op(ir.LessEqual, b.Int64(0), offset), b.Op(ir.LessEqual, offset, b.OpInt(ir.Sub, it.Skeleton.RootSize(root), reach))},
+	either(b, []*ir.Value{b.Op(ir.LessEqual, b.Int64(0), offset), b.Op(ir.LessEqual, offset, b.OpInt(ir.Sub, legality.RootSize(b, root), reach))},
 		func() { b.Set(result, it.lookUp(at, v.Kind(), at.base, 0, reach)) },
 		func() {
 			b.Block.Unlikely = true

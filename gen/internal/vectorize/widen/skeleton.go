@@ -211,6 +211,9 @@ func (k *Skeleton) guard(refused, retry *ir.Block) (trips *ir.Value, exact bool)
 			k.stopShort(h.Store, h.Other)
 			k.stopShort(h.Other, h.Store)
 		}
+		if k.Crosses(h) {
+			k.stopAtCrossing(h.Store, h.Other)
+		}
 	}
 	for _, h := range k.AliasChecks {
 		safe, apart := k.separate(h)
@@ -234,7 +237,7 @@ func (k *Skeleton) limitPadding(t *region.Tally) {
 		}
 		a := w.Stream.First()
 		offset := b.OpInt(ir.Add, b.Op(ir.Sub, k.base(w.Stream), b.Op(ir.Address, a.Root)), w.Lo)
-		room := b.Op(ir.Sub, k.RootSize(a.Root), offset)
+		room := b.Op(ir.Sub, legality.RootSize(b, a.Root), offset)
 		t.Require(b.Op(ir.LessEqual, b.Int64(0), offset))
 		t.Require(b.Op(ir.LessEqual, b.Int64(w.Stream.Step), room))
 		t.Counts = append(t.Counts, b.OpInt(ir.Div, b.Convert(ir.Uint64, room), w.Stream.Step))

@@ -1,0 +1,109 @@
+package reshape
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/opt"
+	"github.com/lanes/lanes/gen/internal/pass"
+	"github.com/lanes/lanes/gen/internal/vectorize/region"
+)
+
+// A change rewrites one loop, and returns the headers of the loops that take over its work.
+type change func() []*ir.Block
+
+// A rewrite finds its change to a loop, or else is nil. Finding it leaves the loop alone.
+type rewrite struct {
+	name string
+	find func(r *region.Region) change
+	// keepsForm says that simplifying the result might undo it.
+	keepsForm bool
+}
+
+var rewrites = []rewrite{
+	{name: "ranges", find: splitRange},
+	{name: "periods", find: unrollPeriod},
+	{name: "stored", find: carryStored},
+	{name: "saturation", find: deferSaturation},
+	{name: "terms", find: gatherTerms, keepsForm: true},
+}
+
+// mostValues bounds the size of a loop that is rewritten, as most rewrites copy it.
+const mostValues = 200
+
+// Applies reports whether some rewrite would change l.
+func Applies(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators) bool {
+	return slices.ContainsFunc(rewrites, func(w rewrite) bool { return w.changeTo(l, nest, dom) != nil })
+}
+
+// Loop makes each rewrite that applies to the loop with a header. It returns the headers of the loops that then do its work.
+func Loop(header *ir.Block) []*ir.Block {
+	f, headers := header.Func, []*ir.Block{header}
+	for _, w := range rewrites {
+		var heirs []*ir.Block
+		for _, h := range headers {
+			nest := f.SimplifyLoops()
+			l := nest.Of(h)
+			if l == nil || l.Header != h {
+				continue // It was short, and has been unrolled.
+			}
+			apply := w.changeTo(l, nest, f.Dominators())
+			if apply == nil {
+				heirs = append(heirs, h)
+				continue
+			}
+			heirs = append(heirs, apply()...)
+			if f.Clean(); !w.keepsForm {
+				pass.Must(f, opt.Specialised)
+			}
+		}
+		headers = heirs
+	}
+	return headers
+}
+
+func (w rewrite) changeTo(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators) change {
+	values := slices.Collect(l.Values)
+	if pass.Environment.Skips(w.name) || len(l.Children) > 0 || len(l.Reordered()) > 0 || len(values) > mostValues ||
+		slices.ContainsFunc(values, (*ir.Value).HasVectors) || !l.Sealable() {
+		return nil
+	}
+	return w.find(region.New(l, l.Blocks, nest, dom))
+}
+
+// countedUp is the i and n of a loop that repeats while i+1 < n, or else nil.
+func countedUp(l *ir.Loop) (counter, end *ir.Value) {
+	latch := l.Latch()
+	if latch.Exit != ir.Branch || latch.Succs[0] != l.Header || l.Contains(latch.Succs[1]) {
+		return nil, nil
+	}
+	test := latch.Controls[0]
+	if test.Op != ir.Less || l.Contains(test.Args[1].Block) {
+		return nil, nil
+	}
+	for _, phi := range l.Header.Phis() {
+		if step, _ := facts.Step(phi); step == 1 && phi.Type == ir.Int64.Scalar() && phi.Args[1] == test.Args[0] {
+			return phi, test.Args[1]
+		}
+	}
+	return nil, nil
+}
+
+// ahead builds in the preheader of l.
+func ahead(l *ir.Loop) *ir.Builder { return &ir.Builder{Block: l.Preheader(), Pos: l.Header.Pos} }
+
+// setAside gives a sealed loop a copy that stays as it is, and runs unless the preheader finds that cond holds.
+func setAside(l *ir.Loop, cond *ir.Value) {
+	opt.Version(l, ahead(l).Op(ir.Not, cond)).Blocks[l.Header].Unlikely = true
+}
+
+// insertAfter builds values just after v, or after the Phis of its block if it is one of them.
+func insertAfter(v *ir.Value, build func(b *ir.Builder)) {
+	block := v.Block
+	at := max(slices.Index(block.Values, v)+1, len(block.Phis()))
+	rest := block.Values[at:]
+	block.Values = block.Values[:at:at]
+	build(&ir.Builder{Block: block, Pos: v.Pos})
+	block.Values = append(block.Values, rest...)
+}
