@@ -220,8 +220,15 @@ func lostIndex(a, b string) bool {
 	return runtime.GOARCH == "arm64" && strings.Contains(a, "index out of range [0]") && strings.Contains(b, "index out of range")
 }
 
+// strayIndex allows for the same fault where the reference blames an index that is within the length it gives.
+func strayIndex(reference, got string) bool {
+	var index, length int
+	_, err := fmt.Sscanf(reference, "runtime error: index out of range [%d] with length %d", &index, &length)
+	return runtime.GOARCH == "arm64" && err == nil && index < length && strings.Contains(got, "index out of range")
+}
+
 func (o outcome) differs(want outcome, regions []region) error {
-	if o.panicked != want.panicked && !lostIndex(o.panicked, want.panicked) && !lostIndex(want.panicked, o.panicked) {
+	if o.panicked != want.panicked && !lostIndex(o.panicked, want.panicked) && !lostIndex(want.panicked, o.panicked) && !strayIndex(want.panicked, o.panicked) {
 		return fmt.Errorf("the panic is %q, not %q", o.panicked, want.panicked)
 	}
 	for i, result := range o.results {
