@@ -359,7 +359,7 @@ rare16:
 
 rare17:
 #line 13 "bitmap.go"
-	MOVQ R10, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block5
+	CMPQ R10, CX; JCS block6; MOVQ R10, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block5
 
 rare18:
 #line 13 "bitmap.go"

@@ -1405,7 +1405,7 @@ rare27:
 
 rare28:
 #line 19 "blackscholes.go" // for i, spot := range spots {
-	MOVQ CX, AX; SUBQ R9, AX; SHLXQ R9, R10, R10; JMP block9
+	CMPQ CX, R9; JCS rare39; MOVQ CX, AX; SUBQ R9, AX; SHLXQ R9, R10, R10; JMP block9
 
 rare29:
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
@@ -1540,6 +1540,10 @@ done38:
 	MOVQ CX, r1+96(FP)
 #line 23 "blackscholes.go"
 	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+
+rare39:
+#line 23 "blackscholes.go"
+	VMOVUPS 912(DX), X2; VMOVUPS 896(DX), X1; JMP block14
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

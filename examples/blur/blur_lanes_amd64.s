@@ -1045,7 +1045,7 @@ rare43:
 
 rare44:
 #line 12 "blur.go"
-	MOVQ SI, R10; SUBQ DI, R10; SHLXQ DI, R9, R9; MOVQ 64(SP), CX; MOVQ R10, DI
+	CMPQ SI, DI; JCS rare56; MOVQ SI, R10; SUBQ DI, R10; SHLXQ DI, R9, R9; MOVQ 64(SP), CX; MOVQ R10, DI
 #line 12 "blur.go"
 	MOVQ dst_ptr+0(FP), R10; JMP block13
 
@@ -1174,6 +1174,12 @@ done55:
 	MOVQ R14, r1+56(FP)
 #line 12 "blur.go"
 	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+
+rare56:
+#line 12 "blur.go"
+	MOVQ 40(SP), BX
+#line 12 "blur.go"
+	MOVQ dst_ptr+0(FP), CX; MOVQ 64(SP), R10; MOVQ 56(SP), R9; MOVQ R12, DI; JMP block15
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

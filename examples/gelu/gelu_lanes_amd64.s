@@ -509,7 +509,7 @@ rare16:
 
 rare17:
 #line 14 "gelu.go"
-	MOVQ CX, DX; SUBQ R14, DX; SHLXQ R14, AX, AX; JMP block6
+	CMPQ CX, R14; JCS block8; MOVQ CX, DX; SUBQ R14, DX; SHLXQ R14, AX, AX; JMP block6
 
 rare18:
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))

@@ -309,7 +309,7 @@ rare14:
 
 rare15:
 #line 10 "saxpy.go"
-	MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
+	CMPQ R8, R14; JCS block7; MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
 
 rare16:
 #line 10 "saxpy.go"

@@ -417,7 +417,7 @@ rare18:
 
 rare19:
 #line 27 "main.go"
-	MOVQ R8, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block6
+	CMPQ R8, CX; JCS block7; MOVQ R8, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block6
 
 rare20:
 #line 27 "main.go"

@@ -321,7 +321,7 @@ rare15:
 
 rare16:
 #line 15 "citizen.go"
-	MOVQ DI, R14; SUBQ R12, R14; SHLXQ R12, R13, R13; JMP block7
+	CMPQ DI, R12; JCS block8; MOVQ DI, R14; SUBQ R12, R14; SHLXQ R12, R13, R13; JMP block7
 
 rare17:
 #line 15 "citizen.go"
@@ -873,7 +873,7 @@ rare14:
 
 rare15:
 #line 42 "citizen.go"
-	MOVQ SI, R13; SUBQ R11, R13; SHLXQ R11, R12, R12; JMP block6
+	CMPQ SI, R11; JCS block7; MOVQ SI, R13; SUBQ R11, R13; SHLXQ R11, R12, R12; JMP block6
 
 rare16:
 #line 42 "citizen.go"
@@ -2033,13 +2033,13 @@ block11:
 
 loop12:
 #line 75 "citizen.go"
-	CMPQ SP, 16(R14); JLS yield22
+	CMPQ SP, 16(R14); JLS yield23
 
 block13:
 #line 76 "citizen.go" // seen[i] += a[i]
-	CMPQ SI, R10; JCC done25; MOVL (R13)(SI*4), BX; CMPQ SI, $0x100; JCC done24; ADDL 0(SP)(SI*4), BX; MOVL BX, 0(SP)(SI*4)
+	CMPQ SI, R10; JCC done26; MOVL (R13)(SI*4), BX; CMPQ SI, $0x100; JCC done25; ADDL 0(SP)(SI*4), BX; MOVL BX, 0(SP)(SI*4)
 #line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
-	MOVL (R13)(SI*4), DX; LEAL (DX)(DX*2), DX; SHRL $7, BX; LEAL 1(DX)(BX*1), BX; CMPQ SI, R9; JCC done23; MOVL BX, (CX)(SI*4)
+	MOVL (R13)(SI*4), DX; LEAL (DX)(DX*2), DX; SHRL $7, BX; LEAL 1(DX)(BX*1), BX; CMPQ SI, R9; JCC done24; MOVL BX, (CX)(SI*4)
 #line 78 "citizen.go" // sum += b[i]
 	ADDL BX, R12; ADDQ $1, SI; CMPQ SI, AX; JLT loop12
 
@@ -2125,9 +2125,13 @@ rare20:
 
 rare21:
 #line 75 "citizen.go"
-	MOVQ SI, DX; SUBQ R9, DX; SHLXQ R9, R10, R10; JMP block8
+	CMPQ SI, R9; JCS rare22; MOVQ SI, DX; SUBQ R9, DX; SHLXQ R9, R10, R10; JMP block8
 
-yield22:
+rare22:
+#line 75 "citizen.go"
+	MOVQ 1192(SP), BX; MOVQ 1152(SP), R9; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8; MOVQ 1184(SP), DI; JMP block9
+
+yield23:
 #line 75 "citizen.go"
 	MOVQ R9, 1152(SP); MOVQ R10, 1160(SP); MOVQ R8, 1168(SP); MOVQ DI, 1184(SP); MOVQ R11, 1208(SP); MOVQ R12, 1200(SP); MOVQ SI, 1240(SP)
 #line 75 "citizen.go"
@@ -2153,7 +2157,7 @@ yield22:
 #line 75 "citizen.go"
 	VBROADCASTSS data10<>(SB), Z1; MOVQ 1232(SP), AX; MOVQ 1224(SP), CX; MOVQ 1216(SP), R13; JMP block13
 
-done23:
+done24:
 #line 75 "citizen.go"
 	XORL BX, BX
 #line 75 "citizen.go"
@@ -2167,7 +2171,7 @@ done23:
 #line 75 "citizen.go"
 	MOVQ R9, r3+80(FP); VZEROUPPER; RET
 
-done24:
+done25:
 #line 75 "citizen.go"
 	XORL BX, BX
 #line 75 "citizen.go"
@@ -2181,7 +2185,7 @@ done24:
 #line 75 "citizen.go"
 	MOVQ BX, r3+80(FP); VZEROUPPER; RET
 
-done25:
+done26:
 #line 75 "citizen.go"
 	XORL BX, BX
 #line 75 "citizen.go"

@@ -4447,7 +4447,7 @@ rare105:
 
 rare106:
 #line 52 "kernels.go"
-	MOVQ R8, DX; SUBQ R14, DX; SHLXQ R14, CX, CX; JMP block6
+	CMPQ R8, R14; JCS block7; MOVQ R8, DX; SUBQ R14, DX; SHLXQ R14, CX, CX; JMP block6
 
 rare107:
 #line 52 "kernels.go"
@@ -8481,7 +8481,7 @@ rare84:
 
 rare85:
 #line 52 "kernels.go"
-	MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
+	CMPQ R8, R14; JCS block7; MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
 
 rare86:
 #line 52 "kernels.go"

@@ -50,6 +50,10 @@ func (k *Skeleton) tailPass(lanes int, own *Partials, giveUp *ir.Block) {
 	all := b.Const(count.Type, math.MaxUint64>>(64-lanes))
 	first, live := b.NewVar(start), b.NewVar(b.Emit(ir.ShiftRight, count.Type, ir.Aux{InRange: true}, all, idle))
 	ifNearPageEnd(func() {
+		// In a short run, moving back may take another slice into the page before its own.
+		if !k.runsAll() {
+			b.LeaveIf(b.Op(ir.Less, start, idle), giveUp)
+		}
 		b.Set(first, b.Op(ir.Sub, start, idle))
 		b.Set(live, b.Emit(ir.ShiftLeft, count.Type, ir.Aux{InRange: true}, b.Get(live), idle))
 	})
