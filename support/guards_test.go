@@ -45,6 +45,20 @@ func TestVariablesAreComparedWithTheirFirstValues(t *testing.T) {
 	require.False(t, support.Misses(table[:1], middle, 2))
 }
 
+func TestPausesGrowWhileVectorCodeKeepsRetreating(t *testing.T) {
+	after := func(turns ...int) (debt int) {
+		for _, n := range turns {
+			debt = support.Retreat(debt, n)
+		}
+		return support.Pause(debt)
+	}
+	require.Greater(t, after(30), 8*30)
+	require.Greater(t, after(30, 30), 2*after(30))
+	require.Greater(t, after(0), after(1), "a refusal costs a call, and has run nothing")
+	require.Equal(t, after(100, 100, 100, 100), after(100, 100, 100, 100, 100), "the pause is bounded")
+	require.Less(t, after(100, 100, 100, 100, math.MaxInt), after(30), "a long run is no loss")
+}
+
 func TestPausesFollowHowOftenGoIsNeeded(t *testing.T) {
 	after := func(turns ...int) (debt int) {
 		for _, n := range turns {

@@ -34,14 +34,28 @@ func As[D, S any](x S) D { return *(*D)(unsafe.Pointer(&x)) }
 // Set converts x to the type of the first argument, for a type that has no name where it is needed.
 func Set[D, S Number](_ D, x S) D { return D(x) }
 
+const (
+	worthwhile = 64      // turns that repay entering vector code and leaving it
+	mostDebt   = 1 << 10 // so that a change in the data is soon felt
+)
+
 // Debt returns what vector code has cost a loop beyond what it has saved, in iterations,
 // now that it has run so many more before it handed one back.
 func Debt(before, turns int) int {
-	const (
-		worthwhile = 64 // turns that repay entering vector code and leaving it
-		memory     = 1 << 10
-	)
-	return min(max(before+worthwhile-min(turns, 4*memory), -memory), memory)
+	return min(max(before+worthwhile-min(turns, 4*mostDebt), -mostDebt), mostDebt)
+}
+
+// Retreat is [Debt] for vector code that has found after so many turns that the data does not suit it.
+// Those turns were a loss, unless they were too many for it to have been failing all along.
+func Retreat(before, turns int) int {
+	before = max(before, 0)
+	switch {
+	case turns > 4*worthwhile+2*before:
+		return worthwhile / 4
+	case turns == 0:
+		turns = worthwhile
+	}
+	return min(2*before+turns, mostDebt)
 }
 
 // Pause returns how many iterations Go runs before a loop tries vector code again.

@@ -24,6 +24,7 @@ type attempt struct {
 	versions   []*Version // those that could be vector code
 	lesser     []Note     // on the instances that could not
 	translated bool
+	retreats   bool // see [front.Request.Retreats]
 
 	why          *source.Error // the first instance that failed did so; it has no position if none is known
 	sequential   *compile.Sequential
@@ -76,19 +77,23 @@ func (c *chooser) attempt(r *region.Region, obstacle string) *attempt {
 		a.why = &source.Error{Reason: obstacle}
 		return a
 	}
-	instances := c.instancesFor(r)
+	c.compileInstances(a)
+	return a
+}
+
+func (c *chooser) compileInstances(a *attempt) {
+	instances := c.instancesFor(a.region)
 	for _, i := range instances {
-		switch v, err := c.compile(a, front.Request{Kernel: c.Kernel.Kernel, Instance: i, Region: r}); {
+		switch v, err := c.compile(a, front.Request{Kernel: c.Kernel.Kernel, Instance: i, Region: a.region, Retreats: a.retreats}); {
 		case err == nil:
 			a.versions = append(a.versions, v)
 		case !c.explain(a, c.Instances[i], err):
-			return a
+			return
 		}
 	}
 	if instances == nil {
 		a.why = &source.Error{Reason: noInstance}
 	}
-	return a
 }
 
 const noInstance = "it depends on a type parameter that allows no number type"

@@ -38,6 +38,7 @@ func (k *Kernel) Inlines(fn *types.Func) bool {
 type Part struct {
 	*region.Region
 	Versions []*Version
+	Retreats bool // it may end in [region.Retreat]
 }
 
 // A Version is a region compiled for one instance of its kernel.
@@ -137,7 +138,7 @@ func (c *chooser) choose() error {
 		return body.fatal
 	case body.needsReorder != nil:
 		return body.needsReorder
-	case body.gains() && !body.wastesScalarCode() && !c.Parallel:
+	case body.gains() && !body.wastesScalarCode() && !body.needsRetreat() && !c.Parallel:
 		c.take(body)
 	default:
 		c.chooseWithin(body)
@@ -156,7 +157,8 @@ func (c *chooser) chooseWithin(body *attempt) {
 	for _, candidate := range c.Body.Inner {
 		c.consider(candidate)
 	}
-	if body.gains() && !c.covers(body) && !c.Parallel {
+	retreats := slices.ContainsFunc(c.Parts, func(part *Part) bool { return part.Retreats })
+	if body.gains() && (!c.covers(body) || !body.wastesScalarCode() && !retreats) && !c.Parallel {
 		c.Parts, c.Inlined, c.Notes, c.failures, c.refusals = nil, nil, nil, nil, nil
 		c.take(body)
 		return
@@ -178,6 +180,9 @@ func (c *chooser) consider(candidate *region.Candidate) {
 		r, obstacle = nil, "it holds a loop that runs on several cores"
 	}
 	whole := c.attempt(r, obstacle)
+	if shared == nil {
+		whole = c.withRetreat(whole, candidate)
+	}
 	if c.settles(whole) {
 		return
 	}
@@ -191,7 +196,7 @@ func (c *chooser) consider(candidate *region.Candidate) {
 		return
 	}
 	if candidate.Iterations != nil && !whole.translated && shared == nil {
-		iterations := c.attempt(candidate.Iterations, "")
+		iterations := c.withRetreat(c.attempt(candidate.Iterations, ""), candidate)
 		if iterations.versions != nil {
 			c.failures, c.Notes = c.failures[:failures], c.Notes[:notes]
 		}
@@ -220,7 +225,7 @@ func (c *chooser) settles(a *attempt) bool {
 
 func (c *chooser) take(a *attempt) {
 	c.accepted = true
-	part := &Part{Region: a.region}
+	part := &Part{Region: a.region, Retreats: a.retreats}
 	for _, v := range a.versions {
 		c.inlines(v)
 		if c.noteLoops(a.region, v); len(v.Sets) > 0 {

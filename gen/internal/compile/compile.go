@@ -35,6 +35,8 @@ type Report struct {
 	Vectorized bool // it is, holds or lies within vector code
 	Text       string
 	Gain       float64 // its estimated speed-up over scalar code, if its iterations are the lanes
+	// NeedsRetreat says that some data would leave much of it to scalar code, which Go compiles better.
+	NeedsRetreat bool
 }
 
 // Refusal is a reason why a kernel is not compiled.

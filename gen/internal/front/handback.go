@@ -2,6 +2,7 @@ package front
 
 import (
 	"go/types"
+	"math"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -43,6 +44,14 @@ func (t *translator) begin(state []value) {
 	t.Enter(t.f.NewBlock())
 	t.iteration = &iteration{t.Block, state, t.f.NumValues}
 	t.Enter(t.f.NewBlock())
+}
+
+// deadline is the value of [region.Region.Deadline].
+func (t *translator) deadline(v *types.Var) value {
+	if !t.request.Retreats {
+		return t.entry.Int64(math.MaxInt64)
+	}
+	return t.param(Operand{Var: v}, ir.Parameter{Name: v.Name(), Type: intType, Expr: v.Name(), Deadline: true})
 }
 
 // appendTo is the built-in append, which hands the iteration back where the slice must grow.

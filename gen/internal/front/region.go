@@ -61,6 +61,8 @@ type Request struct {
 	Unbaked bool
 	// Sketch asks for code that only shows what the region checks, reads and writes. It may stand in for slice functions.
 	Sketch bool
+	// Retreats asks for Iterations that leave the loop to Go where vector code does not pay.
+	Retreats bool
 }
 
 // addHolders puts the literals of a kernel's regions at the start of its body, and one that mentions each of its instances.
@@ -152,6 +154,9 @@ func (t *translator) inputs(fn *ssa.Function) (args, bindings []value) {
 		t.Pos = cmp.Or(param.Pos(), fn.Pos())
 		switch r := t.request.Region; {
 		case r == nil:
+		case v != nil && v == r.Deadline:
+			args = append(args, t.deadline(v))
+			continue
 		case i < len(r.Values):
 			v = r.Values[i]
 		case v == r.Begin:

@@ -96,7 +96,9 @@ func fuzz(o options, out io.Writer) (err error) {
 	if len(emit.Targets) == 0 {
 		return fmt.Errorf("no assembly back end for %s is among %q", o.arch, o.backends)
 	}
-	defer yields.ShortenStrips()()
+	if !o.times { // Timed code polls no more often than a user's.
+		defer yields.ShortenStrips()()
+	}
 	w, err := newWorkshop(o)
 	if err != nil {
 		return err

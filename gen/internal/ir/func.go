@@ -45,6 +45,9 @@ type Parameter struct {
 	// Private says that nothing else points into this pointer's memory, and that
 	// it is not nil: it is the wrapper's copy of an argument, or a result.
 	Private bool
+	// Deadline says that the outermost loop leaves the rest to Go once it has run more iterations
+	// than this. It is right to do so at any iteration, so the vectoriser decides, and nothing is passed.
+	Deadline bool
 	// Size is, for a Ptr, the bytes of what it points to, or of one element of a
 	// slice. Len and Cap number the parameters that go with a slice, and are 0 otherwise.
 	Size, Len, Cap int

@@ -118,6 +118,8 @@ func (f *finder) iterations(statement ast.Stmt) *Region {
 	}
 	d.findExits(body)
 	d.takeVariables()
+	d.Deadline = synth.Var("deadline", intType)
+	d.Values = append(d.Values, d.Deadline)
 
 	var state []ast.Expr
 	var slots []*types.Var
@@ -131,6 +133,7 @@ func (f *finder) iterations(statement ast.Stmt) *Region {
 	if goesOn != nil {
 		head = append(head, &ast.IfStmt{Cond: goesOn, Body: synth.Block(), Else: &ast.BranchStmt{Tok: token.BREAK}})
 	}
+	head = append(head, &ast.IfStmt{Cond: d.Binary(d.Use(d.Deadline), token.LSS, d.Use(turns)), Body: synth.Block(d.leave(Retreat, nil))})
 	var resumed ast.Stmt = &ast.ForStmt{
 		For: loop.Pos(), Post: synth.Block(append(post, &ast.IncDecStmt{X: d.Use(turns), Tok: token.INC})...),
 		Body: &ast.BlockStmt{Lbrace: body.Lbrace, List: slices.Concat(head, start, []ast.Stmt{d.redirect(body)}), Rbrace: body.Rbrace},

@@ -60,10 +60,17 @@ type Region struct {
 	// the start of each iteration, and Special, which it calls with a reason where only Go can go on.
 	Holder         *ast.FuncLit
 	Begin, Special *types.Var
+	// Deadline, the last of the values of Iterations, is the number of them after which they end in [Retreat].
+	Deadline *types.Var
 }
 
-// HandBack is the first output of [Iterations] that leave the next iteration to Go.
-const HandBack = -1
+// The first output of [Iterations] that end before their loop does.
+const (
+	// HandBack leaves the next iteration to Go, as only Go can run it.
+	HandBack = -1
+	// Retreat leaves many to Go, as the data does not suit vector code.
+	Retreat = -2
+)
 
 // The reasons that Special is called with.
 const (

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"slices"
 
+	"github.com/lanes/lanes/gen/internal/choose"
 	"github.com/lanes/lanes/gen/internal/region"
 	"github.com/lanes/lanes/gen/internal/terse"
 )
@@ -39,9 +41,21 @@ func (s *site) vectorTurn(debt string, pause func(iterations string) string) str
 		} else {
 			code += "_ = " + values[s.Outputs[0]] + "\n"
 		}
-		return code + fmt.Sprintf("%s = %s(%[1]s, %[3]s)\n", debt, s.support("Debt"), values[s.outputsAs(region.Turns)[0]]) +
-			pause(s.support("Pause")+"("+debt+")") + "\n"
+		code += s.settleDebt(debt, values[s.Outputs[0]], values[s.outputsAs(region.Turns)[0]])
+		return code + pause(s.support("Pause")+"("+debt+")") + "\n"
 	}, nil)
+}
+
+// settleDebt accounts for a turn of vector code that has ended before its loop.
+func (s *site) settleDebt(debt, exit, turns string) string {
+	update := func(function string) string { return fmt.Sprintf("%s = %s(%[1]s, %[3]s)\n", debt, s.support(function), turns) }
+	switch {
+	case !s.Retreats:
+		return update("Debt")
+	case !slices.ContainsFunc(s.Versions, func(v *choose.Version) bool { return v.Code.HandBacks != nil }):
+		return update("Retreat")
+	}
+	return fmt.Sprintf("if %s == %d {\n%s} else {\n%s}\n", exit, region.Retreat, update("Retreat"), update("Debt"))
 }
 
 func (s *site) resumingClauses(loop *ast.ForStmt, label, debt string) string {

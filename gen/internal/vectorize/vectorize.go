@@ -27,6 +27,8 @@ type Outcome struct {
 	Demanded bool
 	// Gain is the estimated speed-up over scalar code, if its iterations are the lanes.
 	Gain float64
+	// NeedsRetreat says that some data would leave much of it to scalar code, which Go compiles better.
+	NeedsRetreat bool
 	// Plan is the candidates and their costs, for those who work on the compiler.
 	Plan string
 }
@@ -51,14 +53,16 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 	outcomes := explain(nest, decisions, made)
 	pass.Environment.Print(f, "plan", listing(outcomes))
 
-	rebuilt := map[*ir.Block]bool{}
+	rebuilt, retreat := map[*ir.Block]bool{}, widen.NewRetreat(f)
+	deadlines := retreat.Tests(f)
 	// Later loops come first, so no rebuilding disturbs a loop that is yet to come.
 	for _, l := range nest.All {
 		if d := decisions[l]; d.Verdict == plan.InLanes {
 			rebuilt[l.Header] = true
-			widen.Build(d.Best())
+			widen.Build(d.Best(), retreat)
 		}
 	}
+	retreat.Finish(f, deadlines)
 	f.Clean()
 	for _, l := range f.SimplifyLoops().All {
 		if len(l.Reordered()) > 0 && !rebuilt[l.Header] {

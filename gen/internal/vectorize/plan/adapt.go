@@ -62,6 +62,20 @@ func (p *Plan) chooseBackoff() *Backoff {
 	return b
 }
 
+// heavyIteration is the cycles of a scalar iteration from which the way in and out of a resumable loop hardly counts.
+const heavyIteration = 6
+
+// NeedsRetreat reports whether some data would leave much of the loop to scalar code that is slower than Go's. That
+// code counts its pauses, or it computes both sides of a choice where the source has a branch.
+func (p *Plan) NeedsRetreat() bool {
+	values := slices.Collect(p.Values)
+	if slices.ContainsFunc(values, func(v *ir.Value) bool { return v.Op == ir.Convert && v.Kind().IsInteger() && v.Args[0].Kind().IsFloat() }) {
+		return false // Go takes several branches to saturate.
+	}
+	chooses := slices.ContainsFunc(values, func(v *ir.Value) bool { return v.Op == ir.Select })
+	return p.Backoff != nil && (p.Speculates || p.Backoff.Remembers) || len(p.AliasChecks) > 0 && p.Loop.Parent == nil && chooses && p.Estimate.scalar >= heavyIteration
+}
+
 // fewestLanes is the number of lanes that a turn must cost, for it to be worth counting how many it has.
 const fewestLanes = 2.5
 

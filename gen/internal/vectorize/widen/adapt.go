@@ -29,6 +29,8 @@ const (
 	firstBudget = 1 << 14
 	// savings bounds a score or a credit, in tries or passes, so that a change in the data is soon felt.
 	savings = 8
+	// patience is the tries that may fail before the first retreat.
+	patience = 3
 )
 
 // startAdapting runs before the loop.
@@ -37,10 +39,14 @@ func (k *Skeleton) startAdapting(scalarLoop *ir.Block) {
 	// A variable that is not set here starts as zero, and keeps its value from one run of the loop to the next.
 	variable := func() *ir.Var { return &ir.Var{Type: ir.Int64.Scalar()} }
 	k.adaptation = adaptation{scalarLoop, variable(), variable(), variable(), variable(), variable(), b.NewVar(b.Int64(0)), b.NewVar(b.Int64(firstBudget))}
-	if k.Backoff != nil && !k.Backoff.Remembers {
-		b.Set(k.score, b.Int64(int64(k.Backoff.BreakEven)))
-		b.Set(k.pause, b.Int64(0))
+	if k.Backoff == nil {
+		return
 	}
+	if k.Backoff.Remembers {
+		b = ir.At(k.Func.Entry())
+	}
+	b.Set(k.score, b.Int64(int64(k.Backoff.BreakEven*terse.If(k.retreat != nil, patience, 1))))
+	b.Set(k.pause, b.Int64(0))
 }
 
 // beginTry starts the tests before vector code, unless a pause from an earlier run of the loop is not over.
@@ -70,11 +76,16 @@ func (k *Skeleton) resume(guard *ir.Block, entering []*ir.Var) {
 	score := b.OpInt(ir.Sub, b.Op(ir.Add, b.Get(k.score), b.Get(k.progress)), breakEven)
 	lost, zero := b.OpInt(ir.Less, score, 0), b.Int64(0)
 	longer := b.OpInt(ir.Min, b.OpInt(ir.Add, b.OpInt(ir.ShiftLeft, b.Get(k.pause), 1), least), longestPause)
-	b.Set(k.left, b.OpInt(ir.Add, b.Op(ir.Select, lost, longer, zero), least))
-	b.Set(k.pause, b.Op(ir.Select, lost, longer, b.OpInt(ir.ShiftRight, b.Get(k.pause), 2)))
+	k.retreatIf(b, lost)
+	if k.retreatsAtOnce() {
+		b.Set(k.left, b.Int64(least))
+	} else {
+		b.Set(k.left, b.OpInt(ir.Add, b.Op(ir.Select, lost, longer, zero), least))
+		b.Set(k.pause, b.Op(ir.Select, lost, longer, b.OpInt(ir.ShiftRight, b.Get(k.pause), 2)))
+	}
 	b.Set(k.score, b.Op(ir.Select, lost, zero, b.OpInt(ir.Min, score, savings*breakEven)))
 	b.Set(k.credit, zero)
-	if k.Backoff.Unchecked {
+	if k.Backoff.Unchecked && !k.retreatsAtOnce() {
 		k.pauseUnchecked(guard, entering)
 	}
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/gen/internal/vectorize/legality"
 	"github.com/lanes/lanes/gen/internal/vectorize/plan"
 	"github.com/lanes/lanes/gen/internal/vectorize/region"
@@ -29,18 +30,19 @@ type Skeleton struct {
 	apart       *ir.Value                        // whether an iteration may run twice
 
 	adaptation
+	retreat *Retreat
 
 	Restart   *ir.Block // runs the scalar loop from the first iteration
 	allDone   *ir.Block // if not nil, ends the loop once the total has run
 	limitless bool      // the total is the number of the loop's iterations
 }
 
-// Build carries out a plan, and so puts vector code in front of its loop.
-func Build(p *plan.Plan) {
+// Build carries out a plan, and so puts vector code in front of its loop. Retreat may be nil.
+func Build(p *plan.Plan, retreat *Retreat) {
 	l, f := p.Loop, p.Func
 	header, latch, before := l.Header, l.Latch(), l.Preheader()
 	k := &Skeleton{
-		Plan: p, B: &ir.Builder{Block: before, Pos: header.Pos},
+		Plan: p, B: &ir.Builder{Block: before, Pos: header.Pos}, retreat: retreat,
 		Starts: map[*ir.Value]*ir.Value{}, State: map[*legality.Recurrence]*ir.Var{},
 		WholeBlocks: map[*legality.Recurrence]*ir.Var{}, folded: map[*legality.Recurrence]*ir.Var{},
 	}
@@ -84,6 +86,10 @@ func Build(p *plan.Plan) {
 		retry = refused
 	} else if slices.ContainsFunc(p.Limits, func(l region.Limit) bool { return l.Optional }) {
 		retry = k.stepOnce(guard, entering)
+	}
+	if p.Backoff == nil && k.retreatsAtOnce() {
+		refused = k.retreating(scalar)
+		retry = terse.If(retry == scalar, refused, retry)
 	}
 
 	trips, exact := k.guard(refused, retry)
