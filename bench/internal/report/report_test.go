@@ -34,12 +34,16 @@ func TestSummary(t *testing.T) {
 		{Name: "mean", Suites: s, Figure: overPeer, Mean: 1.9, Each: none},
 		{Name: "each", Suites: s, Figure: overPeer, Mean: 1.9, Each: 0.95},
 		{Name: "cost", Suites: s, Figure: overPeer, Mean: none, Each: 7, Cost: true},
+		{Name: "half", Suites: s, Figure: overPeer, Mean: none, Each: 1.5, Share: 0.5},
+		{Name: "most", Suites: s, Figure: overPeer, Mean: none, Each: 1.5, Share: 0.9},
 		{Name: "no rows", Suites: []string{"other"}, Figure: overPeer},
 	}, rows)
 	assert.Equal(t, [][]string{
 		{"mean", "mean ≥ 1.9", "yes", "mean 2.00", "- of 2", "0.50 Lost n=7"},
 		{"each", "mean ≥ 1.9, each ≥ 0.95", "NO", "mean 2.00", "1 of 2", "0.50 Lost n=7"},
 		{"cost", "each ≤ 7", "NO", "median 0.50", "1 of 2", "8.00 Won n=7"},
+		{"half", "50% ≥ 1.5", "yes", "mean 2.00", "1 of 2", "0.50 Lost n=7"},
+		{"most", "90% ≥ 1.5", "NO", "mean 2.00", "1 of 2", "0.50 Lost n=7"},
 	}, table.Cells[1:])
 }
 

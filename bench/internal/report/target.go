@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -17,6 +18,8 @@ type Target struct {
 
 	// Mean bounds the geometric mean, and Each every row. NaN sets no bound.
 	Mean, Each float64
+	// Share, if it is set, is the part of the rows that Each must hold for.
+	Share float64
 	// Cost is set if less is better. Such a figure is summed up by its median, as it may be negative.
 	Cost bool
 }
@@ -96,14 +99,18 @@ func Summary(title string, targets []Target, rows []*trial.Row) Table {
 			if goal != "" {
 				goal += ", "
 			}
-			goal += fmt.Sprintf("each %s %g", relation, t.Each)
+			which := "each"
+			if t.Share > 0 {
+				which = fmt.Sprintf("%.0f%%", 100*t.Share)
+			}
+			goal += fmt.Sprintf("%s %s %g", which, relation, t.Each)
 			missed = fmt.Sprintf("%d of %d", misses, len(o.rows))
 		}
-		met := "yes"
+		met, share := "yes", float64(len(o.rows)-misses)/float64(len(o.rows))
 		switch {
 		case goal == "":
 			goal, met = "-", "-"
-		case misses > 0 || t.compare(typical, t.Mean) < 0:
+		case share < cmp.Or(t.Share, 1) || t.compare(typical, t.Mean) < 0:
 			met = "NO"
 		}
 		table.Cells = append(table.Cells, []string{
