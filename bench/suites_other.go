@@ -13,6 +13,8 @@ import (
 	"github.com/lanes/lanes/bench/suite/loops"
 	"github.com/lanes/lanes/bench/suite/methods"
 	"github.com/lanes/lanes/bench/suite/neon"
+	"github.com/lanes/lanes/bench/suite/nests"
+	"github.com/lanes/lanes/bench/suite/practice"
 	"github.com/lanes/lanes/bench/suite/special"
 	"github.com/lanes/lanes/bench/suite/unseen"
 	"github.com/lanes/lanes/bench/suite/untouched"
@@ -35,8 +37,12 @@ func otherSuites() []suite {
 			sizes: own, fixedSize: true},
 		{name: "loops", about: "twenty loops from varied fields against Go and C", cases: loops.Cases, against: roles{trial.Clang, trial.Plain},
 			sizes: own, fixedSize: true, generates: []string{"loops"}},
-		{name: "unseen", about: "thirty loops that the compiler was not tuned on, against Go and C", cases: unseen.Cases, against: roles{trial.Clang, trial.Plain},
+		{name: "practice", about: "30 loops and 8 nests that the compiler may be tuned on, against Go and C", cases: practice.Cases, against: roles{trial.Clang, trial.Plain},
+			sizes: own, fixedSize: true, generates: []string{"practice"}},
+		{name: "unseen", about: "30 loops and 7 nests that the compiler was not tuned on, against Go and C", cases: unseen.Cases, against: roles{trial.Clang, trial.Plain},
 			sizes: own, fixedSize: true, generates: []string{"unseen"}},
+		{name: "nests", about: "matrix products, an FFT and a bank of filters, against Go and C", cases: nests.Cases, against: roles{trial.Clang, trial.Plain},
+			sizes: own, fixedSize: true, generates: []string{"nests"}},
 		{name: "hard", about: "loops and data on which vector code easily loses", cases: hard.Cases, against: roles{trial.Plain},
 			sizes: own, fixedSize: true, generates: []string{"hard"}},
 		{name: "special", about: "kernels of which Go runs a part", cases: special.Cases, against: roles{trial.Plain, trial.Peer},

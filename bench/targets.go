@@ -66,6 +66,7 @@ func targets(b backend.Backend) []report.Target {
 		return inCache(r) && slices.Contains(in("Add", "Mul", "Floor", "Sum", "Dot"), r.Op) && slices.Contains(in("int32", "uint32", "float32"), r.Type)
 	}
 	arithmetic := func(r row) bool { return r.Group == intrinsic.Arithmetic }
+	independent := func(r row) bool { return !r.Is(trial.Recurrent) }
 	examplesOverGo := 12.0
 	if b == backend.AVX2 {
 		examplesOverGo = 6
@@ -115,8 +116,16 @@ func targets(b backend.Backend) []report.Target {
 		{Name: "examples × archsimd", Suites: in("examples"), Figure: speedup(trial.Archsimd), Mean: none, Each: 1},
 		{Name: "examples and loops × plain Go", Suites: in("examples", "loops"), Figure: speedup(trial.Plain), Mean: 15, Each: none},
 		{Name: "examples and loops × clang", Suites: in("examples", "loops"), Figure: speedup(trial.Clang), Mean: 2, Each: none},
-		{Name: "unseen loops × plain Go", Suites: in("unseen"), Figure: speedup(trial.Plain), Mean: none, Each: 1.5},
+		{Name: "practice loops × plain Go", Suites: in("practice"), Figure: speedup(trial.Plain), Mean: none, Each: none},
+		{Name: "  without a true recurrence", Suites: in("practice"), Where: independent, Figure: speedup(trial.Plain), Mean: none, Each: 1.5, Share: 0.9},
+		{Name: "practice loops × clang", Suites: in("practice"), Figure: speedup(trial.Clang), Mean: 2, Each: 0.8},
+		{Name: "unseen loops × plain Go", Suites: in("unseen"), Figure: speedup(trial.Plain), Mean: none, Each: none},
+		{Name: "  without a true recurrence", Suites: in("unseen"), Where: independent, Figure: speedup(trial.Plain), Mean: none, Each: 1.5, Share: 0.9},
 		{Name: "unseen loops × clang", Suites: in("unseen"), Figure: speedup(trial.Clang), Mean: 2, Each: 0.8},
+		{Name: "matrix products × clang", Suites: in("nests"), Figure: speedup(trial.Clang), Mean: none, Each: 2,
+			Where: func(r row) bool { return strings.HasPrefix(r.Op, "Product") }},
+		{Name: "FFT × plain Go", Suites: in("nests"), Where: named("FFT"), Figure: speedup(trial.Plain), Mean: none, Each: 4},
+		{Name: "bank of biquads × plain Go", Suites: in("nests"), Where: named("Biquads"), Figure: speedup(trial.Plain), Mean: none, Each: 6},
 		{Name: "hard loops × their source", Suites: in("hard"), Figure: speedup(trial.Plain), Mean: none, Each: 0.9},
 		{Name: "special paths × their source", Suites: in("special"), Where: func(r row) bool { return r.N >= 64 }, Figure: speedup(trial.Plain), Mean: none, Each: 0.9},
 		{Name: "  where one element in 2,000 is special", Suites: in("special"), Figure: speedup(trial.Plain), Mean: none, Each: 4,

@@ -167,9 +167,7 @@ var pools = map[poolKey][]byte{}
 func pool[T scalar.Number](name string, d Domain) []T {
 	key := poolKey{reflect.TypeFor[T](), name, d}
 	if pools[key] == nil {
-		seed := fnv.New64()
-		_, _ = seed.Write([]byte(name)) // a hash never fails
-		random := rand.New(rand.NewPCG(seed.Sum64(), 0))
+		random := Seeded(name)
 		values := make([]T, 1<<16)
 		for i := range values {
 			values[i] = draw[T](random, d)
@@ -177,6 +175,13 @@ func pool[T scalar.Number](name string, d Domain) []T {
 		pools[key] = View[byte](values)
 	}
 	return View[T](pools[key])
+}
+
+// Seeded returns random numbers that depend only on the name.
+func Seeded(name string) *rand.Rand {
+	seed := fnv.New64()
+	_, _ = seed.Write([]byte(name)) // a hash never fails
+	return rand.New(rand.NewPCG(seed.Sum64(), 0))
 }
 
 func isFloat[T scalar.Number]() bool { return T(1)/2 != 0 }

@@ -65,6 +65,7 @@ const (
 	Irregular                      // its loads and stores depend on the data, so it has no limit
 	Allocates                      // it is meant to
 	Sensitive                      // its integer results change if Go fuses a product into a sum
+	Recurrent                      // a value that is no plain reduction needs the last iteration's, in each loop of the nest
 )
 
 // Is reports whether c has all the given traits.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lanes/lanes/bench/internal/clang"
 	"github.com/lanes/lanes/bench/internal/trial"
+	"github.com/lanes/lanes/bench/internal/twin"
 )
 
 // C holds the same loops, under the names of their kernels.
@@ -33,13 +34,6 @@ func result(x operands) []int64 { return trial.Output[int64](x, "result", 1) }
 
 func points(x operands, name string, n int) []Point {
 	return trial.View[Point](trial.Input[float32](x, name, 2*n, ordinary))
-}
-
-func rows(cells []float64, width int) (grid [][]float64) {
-	for ; len(cells) > 0; cells = cells[width:] {
-		grid = append(grid, cells[:width])
-	}
-	return grid
 }
 
 // Cases returns each loop as a kernel, as plain Go and as C.
@@ -133,7 +127,7 @@ func Cases() []trial.Case {
 				c.Entrant("Fence", nil, inside, all, x.N, polygon, len(polygon)))
 		}),
 		trial.Program("Heat", 100*100, 0, func(x operands) entrants {
-			plate, next := rows(trial.Input[float64](x, "plate", x.N, ordinary), 100), rows(trial.Output[float64](x, "next", x.N), 100)
+			plate, next := twin.Rows(trial.Input[float64](x, "plate", x.N, ordinary), 100), twin.Rows(trial.Output[float64](x, "next", x.N), 100)
 			change := trial.Output[float64](x, "change", 1)
 			return append(trial.Kernel(Heat, heat, func(f func(_, _ [][]float64, _ float64) float64) { change[0] = f(next, plate, 0.2) }),
 				c.Entrant("Heat", nil, next, plate, len(plate), 0.2, change))

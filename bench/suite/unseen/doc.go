@@ -1,5 +1,5 @@
-// Package unseen holds loops that the compiler has not been tuned on. Their first timing is the
-// figure that counts, so write new ones before the next claim about unseen code.
+// Package unseen holds 30 loops and 7 nests that the compiler has not been tuned on. Their first timing
+// is the figure that counts. Once the compiler is changed for their sake, they belong in package practice.
 package unseen
 
 //go:generate go run github.com/lanes/lanes/gen/internal/standin -notests

@@ -3,127 +3,147 @@
 package unseen
 
 import (
+	"image/color"
+
 	"github.com/lanes/lanes/internal/ondemand"
 )
 
 func init() { ondemand.Register("github.com/lanes/lanes/bench/suite/unseen") }
 
-func Gate(out []float32, a []float32, _ []float32, n int) {
-	ondemand.Refuse(gate)
+func Crossfade(out []float32, from []float32, to []float32) {
+	ondemand.Refuse(crossfade)
 }
 
-func MidSide(out []int16, a []int16, _ []int16, n int) {
-	ondemand.Refuse(midSide)
+func Limiter(out []float64, in []float64, ceiling float64, release float64) {
+	ondemand.Refuse(limiter)
 }
 
-func Crossings(out []int64, a []int16, _ []int16, n int) {
-	ondemand.Refuse(crossings)
+func Resample(out []float32, in []float32, ratio float64) {
+	ondemand.Refuse(resample)
 }
 
-func MuLaw(out []uint8, a []int16, _ []int16, n int) {
-	ondemand.Refuse(muLaw)
+func VideoRow(rgba []uint8, luma []uint8, cb []uint8, cr []uint8) {
+	ondemand.Refuse(videoRow)
 }
 
-func Screen(out []uint8, a []uint8, b []uint8, n int) {
-	ondemand.Refuse(screen)
+func ChromaKey(out []color.RGBA, picture []color.RGBA, backdrop []color.RGBA, key color.RGBA, tolerance int32) {
+	ondemand.Refuse(chromaKey)
 }
 
-func Pack565(out []uint16, a []uint8, _ []uint8, n int) {
-	ondemand.Refuse(pack565)
+func Hexadecimal(dst []byte, src []byte) {
+	ondemand.Refuse(hexadecimal)
 }
 
-func Median3(out []uint8, a []uint8, _ []uint8, n int) {
-	ondemand.Refuse(median3)
+func NeedsEscape(s string) bool {
+	ondemand.Refuse(needsEscape)
+	return *new(bool)
 }
 
-func Rot13(out []uint8, a []uint8, _ []uint8, n int) {
-	ondemand.Refuse(rot13)
+func UTF8Length(units []uint16) (n int) {
+	ondemand.Refuse(utf8Length)
+	return *new(int)
 }
 
-func Digits(out []uint8, a []uint8, _ []uint8, n int) {
-	ondemand.Refuse(digits)
+func Between(selection []uint32, column []int64, lo int64, hi int64) int {
+	ondemand.Refuse(between)
+	return *new(int)
 }
 
-func Depth(out []int64, a []uint8, _ []uint8, n int) {
-	ondemand.Refuse(depth)
+func ZoneMap(values []int32, valid []byte) (lo int32, hi int32) {
+	ondemand.Refuse(zoneMap)
+	return *new(int32), *new(int32)
 }
 
-func Protocol(out []int64, a []uint8, _ []uint8, n int) {
-	ondemand.Refuse(protocol)
+func AveragePrice(trades []Trade, symbol uint32) float64 {
+	ondemand.Refuse(averagePrice)
+	return *new(float64)
 }
 
-func Fletcher(out []uint32, a []uint8, _ []uint8, n int) {
-	ondemand.Refuse(fletcher)
+func Sparks(particles []Particle, dt float32) {
+	ondemand.Refuse(sparks)
 }
 
-func Morton(out []uint32, a []uint16, b []uint16, n int) {
-	ondemand.Refuse(morton)
+func LennardJones(xs []float64, ys []float64, zs []float64, p [3]float64, box float64, cutoff float64) (energy float64) {
+	ondemand.Refuse(lennardJones)
+	return *new(float64)
 }
 
-func Hamming(out []int64, a []uint64, b []uint64, n int) {
-	ondemand.Refuse(hamming)
+func Cull(visible []bool, spheres []Sphere, frustum *[6]Plane) {
+	ondemand.Refuse(cull)
 }
 
-func Weekday(out []uint8, a []uint32, _ []uint32, n int) {
-	ondemand.Refuse(weekday)
+func Raycast(walls []Wall, x float32, y float32, dx float32, dy float32) int {
+	ondemand.Refuse(raycast)
+	return *new(int)
 }
 
-func Offsets(out []int64, a []int32, _ []int32, n int) {
-	ondemand.Refuse(offsets)
+func Neuron(activations []uint8, weights []int8, zero uint8, bias int32) int32 {
+	ondemand.Refuse(neuron)
+	return *new(int32)
 }
 
-func Decode(out []int32, a []int32, b []int32, n int) {
-	ondemand.Refuse(decode)
+func LayerNorm(out []float32, in []float32, gamma []float32, beta []float32) {
+	ondemand.Refuse(layerNorm)
 }
 
-func Distinct(out []int32, a []int32, _ []int32, n int) {
-	ondemand.Refuse(distinct)
+func BFloat16(dst []uint16, src []float32) {
+	ondemand.Refuse(bfloat16)
 }
 
-func Tax(out []int64, a []int64, _ []int64, n int) {
-	ondemand.Refuse(tax)
+func BM25(scores []float32, postings []Posting, lengths []uint16, idf float32, meanLength float32) {
+	ondemand.Refuse(bm25)
 }
 
-func Spread(out []int64, a []float64, b []float64, n int) {
-	ondemand.Refuse(spread)
+func Regression(xs []float64, ys []float64) (slope float64, intercept float64) {
+	ondemand.Refuse(regression)
+	return *new(float64), *new(float64)
 }
 
-func Huber(out []float32, a []float32, b []float32, n int) {
-	ondemand.Refuse(huber)
+func Firewall(rules []Rule, address uint32, port uint16) int {
+	ondemand.Refuse(firewall)
+	return *new(int)
 }
 
-func Unit(out []float32, a []float32, _ []float32, n int) {
-	ondemand.Refuse(unit)
+func MatchLength(window []byte, earlier int, at int) int {
+	ondemand.Refuse(matchLength)
+	return *new(int)
 }
 
-func Upwind(out []float64, a []float64, b []float64, n int) {
-	ondemand.Refuse(upwind)
+func Paeth(out []uint8, row []uint8, above []uint8, size int) {
+	ondemand.Refuse(paeth)
 }
 
-func Euclid(out []int32, a []int32, b []int32, n int) {
-	ondemand.Refuse(euclid)
+func VarintSize(values []uint64) int {
+	ondemand.Refuse(varintSize)
+	return *new(int)
 }
 
-func Pool(out []float32, a []float32, _ []float32, n int) {
-	ondemand.Refuse(pool)
+func ExpectedErrors(qualities []byte) float64 {
+	ondemand.Refuse(expectedErrors)
+	return *new(float64)
 }
 
-func Life(out []uint8, a []uint8, _ []uint8, n int) {
-	ondemand.Refuse(life)
+func Shoelace(ring [][2]float64) float64 {
+	ondemand.Refuse(shoelace)
+	return *new(float64)
 }
 
-func Seam(out []int32, a []int32, _ []int32, n int) {
-	ondemand.Refuse(seam)
+func Convolve(out []float32, in []float32, weights []float32, biases []float32, channels int, size int) {
+	ondemand.Refuse(convolve)
 }
 
-func Paths(out []int32, a []int32, _ []int32, n int) {
-	ondemand.Refuse(paths)
+func Decompose(lu [][]float64, a [][]float64) {
+	ondemand.Refuse(decompose)
 }
 
-func Distances(out []float32, a []float32, b []float32, n int) {
-	ondemand.Refuse(distances)
+func DCT(out []Block, in []Block, basis *Block) {
+	ondemand.Refuse(dct)
 }
 
-func Ranks(out []int32, a []float32, _ []float32, n int) {
-	ondemand.Refuse(ranks)
+func Rasterize(frame []uint32, stride int, a Corner, b Corner, c Corner, colour uint32) {
+	ondemand.Refuse(rasterize)
+}
+
+func Viterbi(scores [][]float64, from [][]int, transition [][]float64, emission [][]float64) {
+	ondemand.Refuse(viterbi)
 }

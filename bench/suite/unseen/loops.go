@@ -1,404 +1,490 @@
 package unseen
 
 import (
+	"image/color"
 	"math"
 	"math/bits"
+	"unicode/utf8"
 )
 
-// gate silences quiet samples, and compresses loud ones.
+// crossfade fades from one track to another along a smooth curve.
 //
-//lanes:kernel Gate
-func gate(out []float32, a, _ []float32, n int) {
-	for i := range n {
-		v := a[i]
-		switch {
-		case v > -0.05 && v < 0.05:
-			v = 0
-		case v > 0.6:
-			v = 0.6 + (v-0.6)/4
-		case v < -0.6:
-			v = -0.6 + (v+0.6)/4
+//lanes:kernel Crossfade
+func crossfade(out, from, to []float32) {
+	step := 1 / float32(len(out))
+	for i := range out {
+		t := float32(i) * step
+		gain := t * t * (3 - 2*t)
+		out[i] = from[i]*(1-gain) + to[i]*gain
+	}
+}
+
+// limiter turns a signal down while its envelope is above a ceiling.
+//
+//lanes:kernel Limiter
+func limiter(out, in []float64, ceiling, release float64) {
+	envelope := 0.0
+	for i, s := range in {
+		envelope = max(math.Abs(s), envelope*release)
+		gain := 1.0
+		if envelope > ceiling {
+			gain = ceiling / envelope
 		}
-		out[i] = v
+		out[i] = s * gain
 	}
 }
 
-// midSide turns interleaved stereo into its sum and difference.
+// resample changes the rate of a signal by linear interpolation.
 //
-//lanes:kernel MidSide
-func midSide(out []int16, a, _ []int16, n int) {
-	for i := 0; i+1 < n; i += 2 {
-		l, r := int32(a[i]), int32(a[i+1])
-		out[i], out[i+1] = int16((l+r)>>1), int16((l-r)>>1)
+//lanes:kernel Resample
+func resample(out, in []float32, ratio float64) {
+	for i := range out {
+		position := float64(i) * ratio
+		j := int(position)
+		fraction := float32(position - float64(j))
+		out[i] = in[j] + fraction*(in[j+1]-in[j])
 	}
 }
 
-// crossings counts the changes of sign.
-//
-//lanes:kernel Crossings
-func crossings(out []int64, a, _ []int16, n int) {
-	var count int64
-	for i := 1; i < n; i++ {
-		if (a[i-1] < 0) != (a[i] < 0) {
-			count++
-		}
+func clampByte(v int) uint8 {
+	if v < 0 {
+		return 0
 	}
-	out[0] = count
+	if v > 255 {
+		return 255
+	}
+	return uint8(v)
 }
 
-// muLaw compands samples to eight bits.
+// videoRow converts a row of 4:2:0 video to RGBA.
 //
-//lanes:kernel MuLaw
-func muLaw(out []uint8, a, _ []int16, n int) {
-	for i, s := range a[:n] {
-		v, sign := int32(s), uint8(0)
-		if v < 0 {
-			v, sign = -v, 0x80
-		}
-		v = min(v, 32635) + 132
-		exponent := bits.Len32(uint32(v)) - 8
-		out[i] = ^(sign | uint8(exponent<<4) | uint8(v>>(exponent+3)&15))
+//lanes:kernel VideoRow
+func videoRow(rgba, luma, cb, cr []uint8) {
+	for x := 0; x < len(luma); x++ {
+		c := 298 * (int(luma[x]) - 16)
+		d := int(cb[x/2]) - 128
+		e := int(cr[x/2]) - 128
+		rgba[4*x+0] = clampByte((c + 409*e + 128) >> 8)
+		rgba[4*x+1] = clampByte((c - 100*d - 208*e + 128) >> 8)
+		rgba[4*x+2] = clampByte((c + 516*d + 128) >> 8)
+		rgba[4*x+3] = 255
 	}
 }
 
-// screen blends two pictures.
+// chromaKey shows the backdrop wherever the picture is near the key colour.
 //
-//lanes:kernel Screen
-func screen(out []uint8, a, b []uint8, n int) {
-	for i := range n {
-		out[i] = uint8(255 - (255-int(a[i]))*(255-int(b[i]))/255)
-	}
-}
-
-// pack565 packs pixels of three bytes into two.
-//
-//lanes:kernel Pack565
-func pack565(out []uint16, a, _ []uint8, n int) {
-	for i := range n {
-		p := a[3*i : 3*i+3]
-		out[i] = uint16(p[0]>>3)<<11 | uint16(p[1]>>2)<<5 | uint16(p[2]>>3)
-	}
-}
-
-// median3 removes spikes.
-//
-//lanes:kernel Median3
-func median3(out []uint8, a, _ []uint8, n int) {
-	for i := 1; i < n; i++ {
-		x, y, z := a[i-1], a[i], a[i+1]
-		out[i] = max(min(x, y), min(max(x, y), z))
-	}
-}
-
-// rot13 rotates the letters of a text.
-//
-//lanes:kernel Rot13
-func rot13(out []uint8, a, _ []uint8, n int) {
-	for i, c := range a[:n] {
-		switch {
-		case 'a' <= c && c <= 'z':
-			c = 'a' + (c-'a'+13)%26
-		case 'A' <= c && c <= 'Z':
-			c = 'A' + (c-'A'+13)%26
-		}
-		out[i] = c
-	}
-}
-
-// digits keeps the digits of a text.
-//
-//lanes:kernel Digits
-func digits(out []uint8, a, _ []uint8, n int) {
-	kept := 0
-	for _, c := range a[:n] {
-		if '0' <= c && c <= '9' {
-			out[kept] = c - '0'
-			kept++
-		}
-	}
-}
-
-// depth finds how deeply brackets nest.
-//
-//lanes:kernel Depth
-func depth(out []int64, a, _ []uint8, n int) {
-	depth, deepest := 0, 0
-	for _, c := range a[:n] {
-		switch c {
-		case '(', '[':
-			depth++
-		case ')', ']':
-			depth--
-		}
-		deepest = max(deepest, depth)
-	}
-	out[0] = int64(deepest)
-}
-
-// protocol finds the first "://".
-//
-//lanes:kernel Protocol
-func protocol(out []int64, a, _ []uint8, n int) {
-	out[0] = -1
-	for i := range n {
-		if a[i] == ':' && a[i+1] == '/' && a[i+2] == '/' {
-			out[0] = int64(i)
-			return
-		}
-	}
-}
-
-// fletcher is a checksum of two running sums.
-//
-//lanes:kernel Fletcher
-func fletcher(out []uint32, a, _ []uint8, n int) {
-	var low, high uint32
-	for _, c := range a[:n] {
-		low += uint32(c)
-		high += low
-	}
-	out[0] = high%65535<<16 | low%65535
-}
-
-// morton interleaves the bits of two coordinates.
-//
-//lanes:kernel Morton
-func morton(out []uint32, a, b []uint16, n int) {
-	spread := func(v uint32) uint32 {
-		v = (v | v<<8) & 0x00ff00ff
-		v = (v | v<<4) & 0x0f0f0f0f
-		v = (v | v<<2) & 0x33333333
-		return (v | v<<1) & 0x55555555
-	}
-	for i := range n {
-		out[i] = spread(uint32(a[i])) | spread(uint32(b[i]))<<1
-	}
-}
-
-// hamming counts the bits in which two codes differ.
-//
-//lanes:kernel Hamming
-func hamming(out []int64, a, b []uint64, n int) {
-	total := 0
-	for i := range n {
-		total += bits.OnesCount64(a[i] ^ b[i])
-	}
-	out[0] = int64(total)
-}
-
-// weekday finds the day and the hour of each time.
-//
-//lanes:kernel Weekday
-func weekday(out []uint8, a, _ []uint32, n int) {
-	for i, t := range a[:n] {
-		out[i] = uint8((t/86400+4)%7*24 + t%86400/3600)
-	}
-}
-
-// offsets turns lengths into the places where they start.
-//
-//lanes:kernel Offsets
-func offsets(out []int64, a, _ []int32, n int) {
-	var at int64
-	for i, length := range a[:n] {
-		out[i] = at
-		at += int64(length)
-	}
-}
-
-// decode looks codes up in a dictionary.
-//
-//lanes:kernel Decode
-func decode(out []int32, a, b []int32, n int) {
-	for i, code := range a[:n] {
-		out[i] = b[code]
-	}
-}
-
-// distinct drops the values that repeat the one before.
-//
-//lanes:kernel Distinct
-func distinct(out []int32, a, _ []int32, n int) {
-	kept := 0
-	for i := 1; i < n; i++ {
-		if a[i] != a[i-1] {
-			out[kept] = a[i]
-			kept++
-		}
-	}
-}
-
-// tax applies three bands of rates to amounts in cents.
-//
-//lanes:kernel Tax
-func tax(out []int64, a, _ []int64, n int) {
-	for i, income := range a[:n] {
-		var due int64
-		if income > 5_000_000 {
-			due += (income - 5_000_000) * 40 / 100
-			income = 5_000_000
-		}
-		if income > 1_200_000 {
-			due += (income - 1_200_000) * 20 / 100
-		}
-		out[i] = due
-	}
-}
-
-// spread finds where two prices are furthest apart.
-//
-//lanes:kernel Spread
-func spread(out []int64, a, b []float64, n int) {
-	widest, at := 0.0, -1
-	for i := range n {
-		if d := math.Abs(a[i] - b[i]); d > widest {
-			widest, at = d, i
-		}
-	}
-	out[0] = int64(at)
-}
-
-// huber sums a loss that is gentle on outliers.
-//
-//lanes:kernel Huber reorder
-func huber(out []float32, a, b []float32, n int) {
-	var loss float32
-	for i := range n {
-		if d := max(a[i]-b[i], b[i]-a[i]); d < 0.5 {
-			loss += 0.5 * d * d
+//lanes:kernel ChromaKey
+func chromaKey(out, picture, backdrop []color.RGBA, key color.RGBA, tolerance int32) {
+	for i, p := range picture {
+		r, g, b := int32(p.R)-int32(key.R), int32(p.G)-int32(key.G), int32(p.B)-int32(key.B)
+		if r*r+g*g+b*b < tolerance*tolerance {
+			out[i] = backdrop[i]
 		} else {
-			loss += 0.5 * (d - 0.25)
-		}
-	}
-	out[0] = loss
-}
-
-// unit scales vectors of three floats to length one.
-//
-//lanes:kernel Unit
-func unit(out []float32, a, _ []float32, n int) {
-	for i := 0; i+3 <= n; i += 3 {
-		x, y, z := a[i], a[i+1], a[i+2]
-		scale := 1 / float32(math.Sqrt(float64(x*x+y*y+z*z)))
-		out[i], out[i+1], out[i+2] = x*scale, y*scale, z*scale
-	}
-}
-
-// upwind advects a field by one step.
-//
-//lanes:kernel Upwind
-func upwind(out []float64, a, b []float64, n int) {
-	for i := 1; i < n; i++ {
-		if b[i] > 0 {
-			out[i] = a[i] - b[i]*(a[i]-a[i-1])
-		} else {
-			out[i] = a[i] - b[i]*(a[i+1]-a[i])
+			out[i] = p
 		}
 	}
 }
 
-// euclid finds greatest common divisors.
-//
-//lanes:kernel Euclid
-func euclid(out []int32, a, b []int32, n int) {
-	for i := range n {
-		x, y := a[i], b[i]
-		for y != 0 {
-			x, y = y, x%y
+// histogram counts measurements in bins of equal width, and ignores those out of range.
+func histogram(counts []int, values []float64, lo, hi float64) {
+	width := (hi - lo) / float64(len(counts))
+	for _, v := range values {
+		if v < lo || v >= hi {
+			continue
 		}
-		out[i] = x
+		counts[int((v-lo)/width)]++
 	}
 }
 
-// pool halves a picture, keeping the greatest of each four.
+// hexadecimal spells each byte as two digits.
 //
-//lanes:kernel Pool
-func pool(out []float32, a, _ []float32, n int) {
-	for y := range n / 2 {
-		for x := range n / 2 {
-			best := a[2*y*n+2*x]
-			for _, v := range [...]float32{a[2*y*n+2*x+1], a[(2*y+1)*n+2*x], a[(2*y+1)*n+2*x+1]} {
-				if v > best {
-					best = v
-				}
+//lanes:kernel Hexadecimal
+func hexadecimal(dst, src []byte) {
+	const alphabet = "0123456789abcdef"
+	for i, b := range src {
+		dst[i*2] = alphabet[b>>4]
+		dst[i*2+1] = alphabet[b&0x0f]
+	}
+}
+
+// needsEscape reports whether a string must be escaped in JSON.
+//
+//lanes:kernel NeedsEscape
+func needsEscape(s string) bool {
+	for i := 0; i < len(s); i++ {
+		if c := s[i]; c < 0x20 || c == '"' || c == '\\' || c >= utf8.RuneSelf {
+			return true
+		}
+	}
+	return false
+}
+
+// utf8Length is the number of bytes that some UTF-16 takes in UTF-8.
+//
+//lanes:kernel UTF8Length
+func utf8Length(units []uint16) (n int) {
+	for _, u := range units {
+		switch {
+		case u < 0x80:
+			n++
+		case u < 0x800, u >= 0xd800 && u < 0xe000:
+			n += 2
+		default:
+			n += 3
+		}
+	}
+	return n
+}
+
+// between lists the rows whose value is in a range, and returns how many they are.
+//
+//lanes:kernel Between
+func between(selection []uint32, column []int64, lo, hi int64) int {
+	n := 0
+	for row, v := range column {
+		if v >= lo && v <= hi {
+			selection[n] = uint32(row)
+			n++
+		}
+	}
+	return n
+}
+
+// zoneMap finds the range of a column, without the rows that its bitmap says are null.
+//
+//lanes:kernel ZoneMap
+func zoneMap(values []int32, valid []byte) (lo, hi int32) {
+	lo, hi = math.MaxInt32, math.MinInt32
+	for i, v := range values {
+		if valid[i/8]&(1<<(i%8)) == 0 {
+			continue
+		}
+		if v < lo {
+			lo = v
+		}
+		if v > hi {
+			hi = v
+		}
+	}
+	return lo, hi
+}
+
+// presentValue discounts cash flows, each at the rate for its term.
+func presentValue(amounts, years, rates []float64) float64 {
+	value := 0.0
+	for i := 0; i < len(amounts); i++ {
+		value += amounts[i] * math.Exp(-rates[i]*years[i])
+	}
+	return value
+}
+
+// A Trade is one entry of an exchange's tape.
+type Trade struct {
+	Time   int64
+	Price  float64
+	Size   int32
+	Symbol uint32
+}
+
+// averagePrice is the mean price of a stock, weighted by volume.
+//
+//lanes:kernel AveragePrice reorder
+func averagePrice(trades []Trade, symbol uint32) float64 {
+	var turnover float64
+	var volume int64
+	for _, t := range trades {
+		if t.Symbol == symbol {
+			turnover += t.Price * float64(t.Size)
+			volume += int64(t.Size)
+		}
+	}
+	return turnover / float64(volume)
+}
+
+// A Vec3 is a place or a velocity.
+type Vec3 struct{ X, Y, Z float32 }
+
+func (a Vec3) add(b Vec3) Vec3      { return Vec3{a.X + b.X, a.Y + b.Y, a.Z + b.Z} }
+func (a Vec3) scale(s float32) Vec3 { return Vec3{a.X * s, a.Y * s, a.Z * s} }
+
+// A Particle is a spark in a game.
+type Particle struct{ Position, Velocity Vec3 }
+
+// sparks moves particles under gravity, and bounces them off the floor.
+//
+//lanes:kernel Sparks
+func sparks(particles []Particle, dt float32) {
+	gravity := Vec3{0, -9.81, 0}
+	for i := range particles {
+		p := &particles[i]
+		p.Velocity = p.Velocity.add(gravity.scale(dt))
+		p.Position = p.Position.add(p.Velocity.scale(dt))
+		if p.Position.Y < 0 {
+			p.Position.Y = -p.Position.Y
+			p.Velocity.Y *= -0.8
+		}
+	}
+}
+
+// lennardJones is the energy of an atom at p among others, in a periodic box.
+//
+//lanes:kernel LennardJones reorder
+func lennardJones(xs, ys, zs []float64, p [3]float64, box, cutoff float64) (energy float64) {
+	for j := range xs {
+		dx, dy, dz := xs[j]-p[0], ys[j]-p[1], zs[j]-p[2]
+		dx -= box * math.Round(dx/box)
+		dy -= box * math.Round(dy/box)
+		dz -= box * math.Round(dz/box)
+		if r2 := dx*dx + dy*dy + dz*dz; r2 < cutoff*cutoff {
+			inverse6 := 1 / (r2 * r2 * r2)
+			energy += 4 * inverse6 * (inverse6 - 1)
+		}
+	}
+	return energy
+}
+
+// dewPoint applies the Magnus formula to temperatures in Celsius and humidities in percent.
+func dewPoint(dew, temperature, humidity []float32) {
+	const b, c = 17.62, 243.12
+	for i, t := range temperature {
+		gamma := float32(math.Log(float64(humidity[i]/100))) + b*t/(c+t)
+		dew[i] = c * gamma / (b - gamma)
+	}
+}
+
+// A Sphere encloses an object of a scene.
+type Sphere struct{ X, Y, Z, Radius float32 }
+
+// A Plane is one side of what a camera sees.
+type Plane struct{ A, B, C, D float32 }
+
+// cull tells which objects are in view.
+//
+//lanes:kernel Cull
+func cull(visible []bool, spheres []Sphere, frustum *[6]Plane) {
+	for i, s := range spheres {
+		inside := true
+		for _, p := range frustum {
+			if p.A*s.X+p.B*s.Y+p.C*s.Z+p.D < -s.Radius {
+				inside = false
+				break
 			}
-			out[y*(n/2)+x] = best
 		}
+		visible[i] = inside
 	}
 }
 
-// life takes a step of Conway's game.
+// A Wall is a rectangle that stops a ray.
+type Wall struct{ MinX, MinY, MaxX, MaxY float32 }
+
+// raycast is the index of the first wall that a ray meets, or -1.
 //
-//lanes:kernel Life
-func life(out []uint8, a, _ []uint8, n int) {
-	for y := 1; y < n-1; y++ {
-		for x := 1; x < n-1; x++ {
-			i := y*n + x
-			around := a[i-n-1] + a[i-n] + a[i-n+1] + a[i-1] + a[i+1] + a[i+n-1] + a[i+n] + a[i+n+1]
-			if around == 3 || around == 2 && a[i] == 1 {
-				out[i] = 1
-			} else {
-				out[i] = 0
-			}
+//lanes:kernel Raycast
+func raycast(walls []Wall, x, y, dx, dy float32) int {
+	perX, perY := 1/dx, 1/dy
+	nearest, hit := float32(math.MaxFloat32), -1
+	for i, w := range walls {
+		x1, x2 := (w.MinX-x)*perX, (w.MaxX-x)*perX
+		y1, y2 := (w.MinY-y)*perY, (w.MaxY-y)*perY
+		enter := max(min(x1, x2), min(y1, y2))
+		leave := min(max(x1, x2), max(y1, y2))
+		if enter <= leave && enter >= 0 && enter < nearest {
+			nearest, hit = enter, i
 		}
+	}
+	return hit
+}
+
+// neuron multiplies quantised activations, which have a zero point, by quantised weights.
+//
+//lanes:kernel Neuron
+func neuron(activations []uint8, weights []int8, zero uint8, bias int32) int32 {
+	sum := bias
+	for i, w := range weights {
+		sum += (int32(activations[i]) - int32(zero)) * int32(w)
+	}
+	return sum
+}
+
+// layerNorm gives activations a mean of zero and a variance of one, and then scales and shifts them.
+//
+//lanes:kernel LayerNorm reorder
+func layerNorm(out, in, gamma, beta []float32) {
+	var mean, variance float32
+	for _, v := range in {
+		mean += v
+	}
+	mean /= float32(len(in))
+	for _, v := range in {
+		variance += (v - mean) * (v - mean)
+	}
+	variance /= float32(len(in))
+	inverse := float32(1 / math.Sqrt(float64(variance)+1e-5))
+	for i, v := range in {
+		out[i] = (v-mean)*inverse*gamma[i] + beta[i]
 	}
 }
 
-// seam finds the cheapest path down to each pixel.
+// bfloat16 rounds weights to their upper sixteen bits, with ties to even.
 //
-//lanes:kernel Seam
-func seam(out []int32, a, _ []int32, n int) {
-	copy(out[:n], a)
-	for y := 1; y < n; y++ {
-		up, row := out[(y-1)*n:y*n], out[y*n:(y+1)*n]
-		for x := range row {
-			row[x] = a[y*n+x] + min(up[max(x-1, 0)], up[x], up[min(x+1, n-1)])
+//lanes:kernel BFloat16
+func bfloat16(dst []uint16, src []float32) {
+	for i, f := range src {
+		u := math.Float32bits(f)
+		if u&0x7fffffff > 0x7f800000 {
+			dst[i] = uint16(u>>16) | 0x40 // A NaN must not round to infinity.
+			continue
 		}
+		u += 0x7fff + u>>16&1
+		dst[i] = uint16(u >> 16)
 	}
 }
 
-// paths finds the shortest routes between all places.
+// A Posting tells how often a term occurs in a document.
+type Posting struct{ Document, Count uint32 }
+
+// bm25 scores the documents that hold a term of a search.
 //
-//lanes:kernel Paths
-func paths(out []int32, a, _ []int32, n int) {
-	copy(out[:n*n], a)
-	for k := range n {
-		for i := range n {
-			via := out[i*n+k]
-			for j := range n {
-				out[i*n+j] = min(out[i*n+j], via+out[k*n+j])
-			}
-		}
+//lanes:kernel BM25
+func bm25(scores []float32, postings []Posting, lengths []uint16, idf, meanLength float32) {
+	const k, b = 1.2, 0.75
+	for i, p := range postings {
+		count := float32(p.Count)
+		norm := 1 - b + b*float32(lengths[p.Document])/meanLength
+		scores[i] = idf * count * (k + 1) / (count + k*norm)
 	}
 }
 
-// distances finds the squared distance between each two rows.
+// regression fits a line by least squares, without the observations that are missing.
 //
-//lanes:kernel Distances reorder
-func distances(out []float32, a, b []float32, n int) {
-	for i := range n {
-		for j := range n {
-			var sum float32
-			for k := range n {
-				d := a[i*n+k] - b[j*n+k]
-				sum += d * d
-			}
-			out[i*n+j] = sum
+//lanes:kernel Regression reorder
+func regression(xs, ys []float64) (slope, intercept float64) {
+	var n, sx, sy, sxx, sxy float64
+	for i, x := range xs {
+		y := ys[i]
+		if math.IsNaN(y) {
+			continue
 		}
+		n++
+		sx += x
+		sy += y
+		sxx += x * x
+		sxy += x * y
+	}
+	slope = (n*sxy - sx*sy) / (n*sxx - sx*sx)
+	return slope, (sy - slope*sx) / n
+}
+
+// A Rule of a firewall covers a subnet and a range of ports.
+type Rule struct {
+	Network, Mask       uint32
+	FirstPort, LastPort uint16
+}
+
+func (r *Rule) covers(address uint32, port uint16) bool {
+	return address&r.Mask == r.Network && port >= r.FirstPort && port <= r.LastPort
+}
+
+// firewall is the index of the first rule that covers a packet, or -1.
+//
+//lanes:kernel Firewall
+func firewall(rules []Rule, address uint32, port uint16) int {
+	for i := range rules {
+		if rules[i].covers(address, port) {
+			return i
+		}
+	}
+	return -1
+}
+
+// matchLength is how many bytes at one place of a window repeat those at an earlier one.
+//
+//lanes:kernel MatchLength
+func matchLength(window []byte, earlier, at int) int {
+	n := 0
+	for at+n < len(window) && window[earlier+n] == window[at+n] {
+		n++
+	}
+	return n
+}
+
+func magnitude(v int) int {
+	if v < 0 {
+		return -v
+	}
+	return v
+}
+
+// predict picks the neighbour that is nearest to the plane through all three.
+func predict(left, up, corner uint8) uint8 {
+	p := int(left) + int(up) - int(corner)
+	toLeft, toUp, toCorner := magnitude(p-int(left)), magnitude(p-int(up)), magnitude(p-int(corner))
+	if toLeft <= toUp && toLeft <= toCorner {
+		return left
+	} else if toUp <= toCorner {
+		return up
+	}
+	return corner
+}
+
+// paeth filters a row of a PNG before it is compressed. A pixel has size bytes.
+//
+//lanes:kernel Paeth
+func paeth(out, row, above []uint8, size int) {
+	for i := size; i < len(row); i++ {
+		out[i] = row[i] - predict(row[i-size], above[i], above[i-size])
 	}
 }
 
-// ranks counts the values that are less than each.
+// varintSize is the number of bytes that some integers take at seven bits to a byte.
 //
-//lanes:kernel Ranks
-func ranks(out []int32, a, _ []float32, n int) {
-	for i, v := range a[:4*n] {
-		var rank int32
-		for _, other := range a[:4*n] {
-			if other < v {
-				rank++
-			}
-		}
-		out[i] = rank
+//lanes:kernel VarintSize
+func varintSize(values []uint64) int {
+	size := 0
+	for _, v := range values {
+		size += (bits.Len64(v|1) + 6) / 7
 	}
+	return size
+}
+
+var errorRates = func() (rates [128]float64) {
+	for c := range rates {
+		rates[c] = min(1, math.Pow(10, float64('!'-c)/10))
+	}
+	return rates
+}()
+
+// expectedErrors is how many bases of a read are likely to be wrong, by their Phred scores.
+//
+//lanes:kernel ExpectedErrors reorder
+func expectedErrors(qualities []byte) float64 {
+	var expected float64
+	for _, q := range qualities {
+		expected += errorRates[q]
+	}
+	return expected
+}
+
+// kmers codes the k bases that end at each place of some DNA, on whichever strand gives less.
+func kmers(codes []uint64, bases []byte, k uint) {
+	var forward, reverse uint64
+	mask := uint64(1)<<(2*k) - 1
+	for i, base := range bases {
+		code := uint64(base >> 1 & 3)
+		forward = (forward<<2 | code) & mask
+		reverse = reverse>>2 | (code^2)<<(2*k-2)
+		codes[i] = min(forward, reverse)
+	}
+}
+
+// shoelace is the area within a ring of points.
+//
+//lanes:kernel Shoelace reorder
+func shoelace(ring [][2]float64) float64 {
+	n, twice := len(ring), 0.0
+	for i := 0; i < n; i++ {
+		j := (i + 1) % n
+		twice += ring[i][0]*ring[j][1] - ring[j][0]*ring[i][1]
+	}
+	return math.Abs(twice) / 2
 }
