@@ -24,7 +24,7 @@ func (f *Func) CopyRegion(blocks []*Block) Copy {
 	for _, b := range blocks {
 		twin := f.NewBlock()
 		twin.Exit, twin.Pos, twin.Unlikely, twin.Brief, twin.LoadsAhead = b.Exit, b.Pos, b.Unlikely, b.Brief, b.LoadsAhead
-		twin.Vectorize = b.Vectorize
+		twin.Vectorize, twin.SumsColumn, twin.Scheduled = b.Vectorize, b.SumsColumn, b.Scheduled
 		twin.Spare, c.Blocks[b] = b.Spare, twin
 		for _, v := range b.Values {
 			w := twin.newValue(v.Op, v.Type, v.Aux)

@@ -77,6 +77,8 @@ type Block struct {
 	Brief        bool      // heads a loop that ends too soon to need a Poll
 	Vectorize    bool      // heads a loop that the user has asked to have in the lanes
 	LoadsAhead   bool      // heads a loop whose loads may run before the stores of the iteration before
+	SumsColumn   bool      // heads a loop whose float sums keep the source's order even under reorder
+	Scheduled    bool      // heads a loop that package nests has built in its final form
 }
 
 // NewBlock adds an empty block. The first is the entry, which has no Preds.
