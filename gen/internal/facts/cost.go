@@ -8,7 +8,7 @@ import (
 // Cost is about how many simple instructions v takes, for one register.
 func Cost(v *ir.Value) int {
 	switch v.Op {
-	case ir.Const, ir.Param, ir.Phi, ir.Local, ir.Table, ir.Bitcast, ir.AddPtr:
+	case ir.Const, ir.Param, ir.Phi, ir.Local, ir.Table, ir.Bitcast, ir.AddPtr, ir.Assume:
 		return 0
 	case ir.Div, ir.Rem, ir.Sqrt:
 		if v.Kind().IsInteger() && !v.MayTrap() {

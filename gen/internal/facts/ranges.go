@@ -28,6 +28,19 @@ func Whole(k ir.Kind) Range {
 // Magnitude is the range of the numbers whose magnitude has at most so many bits.
 func Magnitude(bits int) Range { return Range{1 - 1<<bits, 1<<bits - 1} }
 
+// Bits is the number of bits in the greatest magnitude of r.
+func (r Range) Bits() int { return bits.Len64(max(uint64(max(r.Hi, 0)), -uint64(min(r.Lo, 0)))) }
+
+// Within is the part of r that the kind holds, and whose magnitudes have at most so many bits.
+// It is r if there is no such part, as in code that never runs.
+func (r Range) Within(bits int, k ir.Kind) Range {
+	m := Magnitude(bits)
+	if m.Lo, m.Hi = max(r.Lo, m.Lo, k.Min()), min(r.Hi, m.Hi); m.Lo > m.Hi {
+		return r
+	}
+	return m
+}
+
 // Fits reports whether the kind holds all of a known range.
 func (r Range) Fits(k ir.Kind) bool {
 	return r != Unknown && r.Lo >= k.Min() && (r.Hi < 0 || uint64(r.Hi) <= k.Max())
@@ -76,9 +89,8 @@ func (rs Ranges) derive(v *ir.Value) Range {
 		if from := v.Args[0]; from.Kind().IsInteger() && from.Type.Lanes == v.Type.Lanes {
 			return rs.Of(from)
 		}
-		if v.Op == ir.Convert && v.Int > 0 {
-			return Magnitude(v.Int)
-		}
+	case ir.Assume:
+		return rs.Of(v.Args[0]).Within(v.Int, v.Kind())
 	case ir.OnesCount, ir.LeadingZeros, ir.TrailingZeros:
 		return Range{0, int64(v.Kind().Bits())}
 	case ir.Count, ir.First:

@@ -19,6 +19,8 @@ func Eval(op Op, result, k Kind, args ...uint64) (uint64, bool) {
 	switch {
 	case op == Select:
 		r = terse.If(x[0] != 0, x[1], x[2])
+	case op == Assume:
+		r = x[0]
 	case op == Convert || op == Saturate:
 		r = convertLane(op, result, k, x[0])
 	case k.IsFloat():

@@ -58,6 +58,9 @@ const (
 	Select   Op = "Select"   // (cond, a, b): a where cond is set; cond has the lane count of a and b
 	Convert  Op = "Convert"  // (a) to the result's kind; numbers only
 	Saturate Op = "Saturate" // (a) to the result's kind; integers only
+	// Assume(a) is the integer a, with the promise that its magnitude has at most Int bits wherever
+	// the result matters. It hands the outcome of a test at run time to the range analysis. No target sees it.
+	Assume Op = "Assume"
 )
 
 // GaloisAffine is the one derived operation whose operands, (x, matrix, b), differ in
@@ -209,7 +212,7 @@ func (op Op) class() Class {
 	case Add, Mul, Min, Max, And, Or, Xor, MulHigh, MulAdd, CarrylessLow, CarrylessHigh:
 		return LaneWise | Commutative
 	case Sub, Div, Rem, Neg, Abs, AndNot, Not, ShiftLeft, ShiftRight, RotateLeft, LeadingZeros, TrailingZeros,
-		OnesCount, ReverseBytes, Sqrt, Floor, Ceil, Trunc, RoundToEven, Select, Convert, Saturate:
+		OnesCount, ReverseBytes, Sqrt, Floor, Ceil, Trunc, RoundToEven, Select, Convert, Saturate, Assume:
 		return LaneWise
 	case Equal, NotEqual:
 		return LaneWise | Compares | Commutative

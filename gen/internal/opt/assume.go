@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -9,15 +10,11 @@ import (
 )
 
 // Go programs compute in int, though their numbers are mostly small. This file
-// finds how small they must be for lanes of 32 bits to do.
+// finds how small they must be for lanes of 32 bits to do. It narrows nothing
+// itself: it tests the numbers, and states their ranges in [ir.Assume].
 
 // assumedBits is the magnitudes that are worth assuming, from the likeliest to hold.
 var assumedBits = []int{30, 28, 23, 20, 16, 15, 14, 11}
-
-// IsTruncation reports whether v converts a float to a 64-bit integer.
-func IsTruncation(v *ir.Value) bool {
-	return v.Op == ir.Convert && v.Kind() == ir.Int64 && v.Args[0].Kind().IsFloat()
-}
 
 // assumption is the bits that the magnitudes of some values have at most.
 type assumption map[*ir.Value]int
@@ -26,8 +23,7 @@ type assumption map[*ir.Value]int
 func (a assumption) ranges(l *ir.Loop) facts.Ranges {
 	ranges := facts.Ranges{}
 	for v, bits := range a {
-		r := facts.Magnitude(bits)
-		ranges[v] = facts.Range{Lo: max(r.Lo, v.Kind().Min()), Hi: r.Hi}
+		ranges[v] = facts.Unknown.Within(bits, v.Kind())
 	}
 	ranges.BoundCarried(l)
 	return ranges
@@ -39,9 +35,9 @@ func (a assumption) narrowed(l *ir.Loop, operations []*ir.Value) []*ir.Value {
 	return slices.DeleteFunc(slices.Clone(operations), func(v *ir.Value) bool { return !narrows(v) || !span(ranges, v).Fits(ir.Int32) })
 }
 
-// Assume finds the greatest magnitude of the unknowns, of least bits or more,
+// BestMagnitude finds the greatest magnitude of the unknowns, of least bits or more,
 // that lets the most operations of l run in 32-bit lanes, and how many do.
-func Assume(l *ir.Loop, operations, unknowns []*ir.Value, least int) (bits, narrowed int) {
+func BestMagnitude(l *ir.Loop, operations, unknowns []*ir.Value, least int) (bits, narrowed int) {
 	bits = assumedBits[0]
 	for _, n := range assumedBits {
 		if fit := len(assumeAlike(unknowns, n).narrowed(l, operations)); n >= least && fit > narrowed {
@@ -64,7 +60,6 @@ type smallCopy struct {
 	loop       *ir.Loop
 	invariants []*ir.Value
 	assumed    assumption
-	narrowed   []*ir.Value
 }
 
 // mostUnknowns bounds the search for an assumption.
@@ -85,53 +80,43 @@ func assumeSmall(f *ir.Func) (changed bool) {
 		}
 	}
 	// Later loops come first, so no copying disturbs a loop that is yet to come.
-	assumed := map[*ir.Block]assumption{}
 	for _, c := range slices.Backward(copies) {
-		assumed[c.build()] = c.assumed
-	}
-	if len(copies) == 0 {
-		return false
+		c.build()
 	}
 	f.Clean()
-	n = newNarrower(f, f.SimplifyLoops())
-	for _, l := range n.nest.All {
-		a := assumption{}
-		for v, bits := range assumed[l.Header] {
-			a[v.Resolve()] = bits
-		}
-		if len(a) > 0 {
-			n.ranges = a.ranges(l)
-			n.blocks(l.Blocks)
-		}
-	}
-	f.Clean()
-	return true
+	return len(copies) > 0
 }
 
-// build makes the copy, and returns its header. Clamps show later passes what is assumed.
-func (c smallCopy) build() *ir.Block {
+// build makes the copy, which sees each invariant through an Assume.
+func (c smallCopy) build() {
 	header := c.loop.Header
 	header.Func.Seal(c.loop.Blocks)
 	b := &ir.Builder{Block: c.loop.Preheader(), Pos: header.Pos}
-	small, clamped := b.Bool(true), map[*ir.Value]*ir.Value{}
+	small, assumed := b.Bool(true), map[*ir.Value]*ir.Value{}
 	for _, v := range c.invariants {
-		r := facts.Magnitude(c.assumed[v])
-		r.Lo = max(r.Lo, v.Kind().Min())
-		clamped[v] = b.OpInt(ir.Max, b.OpInt(ir.Min, v, r.Hi), r.Lo)
+		r := facts.Unknown.Within(c.assumed[v], v.Kind())
+		assumed[v] = b.Assume(v, c.assumed[v])
 		small = b.Op(ir.And, small, b.OpInt(ir.Less, b.Convert(ir.Uint64, b.OpInt(ir.Sub, v, r.Lo)), r.Hi-r.Lo+1))
 	}
 	twin := Version(c.loop, small)
 	for _, block := range c.loop.Blocks {
 		block.Spare = true
-	}
-	for _, v := range c.narrowed {
-		for i, arg := range v.Args {
-			if clamped[arg] != nil && v.Op != ir.Phi {
-				twin.Of(v).Args[i] = clamped[arg]
+		for _, v := range twin.Blocks[block].Values {
+			for i, arg := range v.Args {
+				v.Args[i] = cmp.Or(assumed[arg], arg)
 			}
 		}
 	}
-	return twin.Blocks[header]
+}
+
+// dropAssumptions removes the Assumes, once no pass is left that asks for ranges.
+func dropAssumptions(f *ir.Func) {
+	f.Rewrite(func(_ *ir.Builder, v *ir.Value) *ir.Value {
+		if v.Op == ir.Assume {
+			return v.Args[0]
+		}
+		return nil
+	})
 }
 
 // ifSmall finds the least that must be assumed of the invariants of a loop to narrow the most.
@@ -144,7 +129,7 @@ func (n *narrower) ifSmall(l *ir.Loop) (c smallCopy, gains bool) {
 		if !narrows(v) || v.Type.IsVector() || v.Args[len(v.Args)-1].Kind().Size() < 8 {
 			continue
 		}
-		if n.isFed(v) && !n.indexes[v.ID] && !n.totals[v] && !span(n.ranges, v).Fits(ir.Int32) && n.readBits(v) > 32 {
+		if n.isData(v) && !n.indexes[v] && !n.totals[v] && !span(n.ranges, v).Fits(ir.Int32) && n.demanded.toCompute(v) > 32 {
 			wide = append(wide, v)
 		}
 		for _, arg := range data(v) {
@@ -157,7 +142,7 @@ func (n *narrower) ifSmall(l *ir.Loop) (c smallCopy, gains bool) {
 	if all(wide, func(v *ir.Value) bool { return v.Op.Is(ir.Compares) }) || len(invariants) > mostUnknowns {
 		return c, false
 	}
-	bits, count := Assume(l, wide, slices.Concat(invariants, truncations), 0)
+	bits, count := BestMagnitude(l, wide, slices.Concat(invariants, truncations), 0)
 	// One operation does not pay for a copy.
 	if count < len(assumeAlike(truncations, bits).narrowed(l, wide))+2 {
 		return c, false
@@ -172,10 +157,6 @@ func (n *narrower) ifSmall(l *ir.Loop) (c smallCopy, gains bool) {
 		if c.assumed = weaker; weaker[v] > 0 {
 			c.invariants = append(c.invariants, v)
 		}
-	}
-	c.narrowed = c.assumed.narrowed(l, wide)
-	for _, v := range truncations {
-		delete(c.assumed, v) // only a pass of vector code can test those
 	}
 	return c, true
 }

@@ -98,7 +98,7 @@ func (n *narrower) saturation(b *ir.Builder, v *ir.Value) *ir.Value {
 		if x, y, ok := n.smallOperands(b, ir.Sub, inner); ok && x.Kind() == k {
 			return b.Op(subSaturated, x, y)
 		}
-		if v.ID < len(n.needed) && n.needed[v.ID] <= k.Bits() {
+		if n.demanded.of(v) <= k.Bits() {
 			return b.Typed(ir.Saturate, inner.Type.With(k), inner)
 		}
 	}

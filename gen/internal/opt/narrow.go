@@ -7,21 +7,27 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// narrower computes the integers of loops in the smallest lanes that give the same result.
+// A narrower computes the integers of loops in the smallest lanes that give the same result. Lanes are
+// wide enough if they hold the range of an operation, which [facts.Ranges] knows, or all its demanded bits.
 type narrower struct {
-	nest    *ir.Nest
-	ranges  facts.Ranges
-	needed  []int                 // by ID, the low bits that the users read
-	offsets []bool                // by ID, part of an address
-	indexes []bool                // by ID, on the way to one
-	totals  map[*ir.Value]bool    // a sum or a choice that only its loop's result is read of, which the vectoriser narrows better
-	settled map[*ir.Value]ir.Kind // of the updates of a carried integer, which keep to its kind so that the vectoriser knows them
-	fed     map[*ir.Value]bool
+	nest     *ir.Nest
+	ranges   facts.Ranges
+	demanded demandedBits
+
+	offsets  map[*ir.Value]bool    // are added to a pointer, and so stay 64 bits wide
+	indexes  map[*ir.Value]bool    // lie on the way to such an offset
+	totals   map[*ir.Value]bool    // belong to a reduction or a choice, whose partial results its recipe narrows better
+	updates  map[*ir.Value]ir.Kind // of a recurrence, which keep to its kind so that the vectoriser knows them
+	fromData map[*ir.Value]bool    // see [narrower.isData]
 }
 
 func newNarrower(f *ir.Func, nest *ir.Nest) *narrower {
-	n := &narrower{nest: nest, ranges: facts.Ranges{}, fed: map[*ir.Value]bool{}, totals: map[*ir.Value]bool{}, settled: map[*ir.Value]ir.Kind{}}
-	n.findNeeds(f)
+	n := &narrower{
+		nest: nest, ranges: facts.Ranges{}, demanded: findDemandedBits(f),
+		offsets: map[*ir.Value]bool{}, indexes: map[*ir.Value]bool{}, totals: map[*ir.Value]bool{},
+		updates: map[*ir.Value]ir.Kind{}, fromData: map[*ir.Value]bool{},
+	}
+	n.findIndexes(f)
 	for _, l := range nest.All {
 		n.findCarried(l)
 	}
@@ -35,18 +41,18 @@ func narrow(f *ir.Func) bool {
 			n.ranges.BoundCarried(l)
 		}
 	}
-	changed := n.blocks(f.Blocks)
+	changed := n.rewrite(f)
 	f.Clean()
 	return changed
 }
 
-func (n *narrower) blocks(blocks []*ir.Block) (changed bool) {
-	for v := range (&ir.Func{Blocks: blocks}).Values {
+func (n *narrower) rewrite(f *ir.Func) (changed bool) {
+	for v := range f.Values {
 		if v.Op == ir.Add && v.Kind().IsInteger() {
-			n.ranges.Of(v) // while its operands can still be told to be a blend
+			n.ranges.Of(v) // The weights of a blend can be told only before they are narrowed.
 		}
 	}
-	for _, b := range blocks {
+	for _, b := range f.Blocks {
 		// Blocks go one by one, as a Phi must see its operands narrowed and its users must see it.
 		for _, phi := range slices.Clone(b.Phis()) {
 			changed = n.phi(phi) || changed
@@ -69,37 +75,17 @@ func (n *narrower) blocks(blocks []*ir.Block) (changed bool) {
 	return changed
 }
 
-// isFed reports whether v takes its lanes from data, rather than from counters and invariants.
-func (n *narrower) isFed(v *ir.Value) bool {
-	v = v.Resolve()
-	fed, ok := n.fed[v]
-	if !ok {
-		n.fed[v] = false
-		fed = n.nest.Of(v.Block) != nil && v.Op != ir.Const && v.Op != ir.Splat &&
-			(v.Op.Is(ir.Reads) || v.Type.IsVector() || v.Kind().IsFloat() || n.isSquare(v) ||
-				slices.ContainsFunc(v.Args, n.isFed))
-		n.fed[v] = fed
-	}
-	return fed
-}
-
-// isSquare reports whether v is a product of two values that change in its loop, and so has no step even if they do.
-func (n *narrower) isSquare(v *ir.Value) bool {
-	l := n.nest.Of(v.Block)
-	return v.Op == ir.Mul && len(l.Children) == 0 && all(v.Args, func(arg *ir.Value) bool { return arg.Op != ir.Const && l.Contains(arg.Block) })
-}
-
-// held is the lane size that v is at hand in. To go below it would cost a conversion.
-func (n *narrower) held(v *ir.Value) int {
+// sizeAtHand is the lane size that v is at hand in. To go below it would cost a conversion.
+func (n *narrower) sizeAtHand(v *ir.Value) int {
 	switch v = v.Resolve(); {
-	case !n.isFed(v):
+	case !n.isData(v):
 		return 0
 	case isIntegerCast(v) && v.Args[0].Kind().Size() <= v.Kind().Size():
-		return n.held(v.Args[0])
+		return n.sizeAtHand(v.Args[0])
 	case v.Op.Is(ir.Compares):
-		return max(n.held(v.Args[0]), n.held(v.Args[1]))
+		return max(n.sizeAtHand(v.Args[0]), n.sizeAtHand(v.Args[1]))
 	case v.Kind() == ir.Bool && len(v.Args) > 0 && v.Op != ir.Phi:
-		return n.held(v.Args[0])
+		return n.sizeAtHand(v.Args[0])
 	}
 	return v.Kind().Size()
 }
@@ -120,34 +106,26 @@ func KindFor(r facts.Range, size int) ir.Kind {
 func (n *narrower) choose(v *ir.Value) ir.Kind {
 	size := 0
 	for _, arg := range v.Args {
-		size = max(size, n.held(arg))
+		size = max(size, n.sizeAtHand(arg))
 	}
 	if size == 0 && n.isSquare(v) {
 		size = 4
 	}
-	if k, ok := n.settled[v]; ok {
+	if k, ok := n.updates[v]; ok {
 		return k
 	}
 	if size == 0 && v.Op != ir.Phi && (v.Op != ir.And || v.Args[1].Op != ir.Const) {
-		return ir.Int64 // counters are the vectoriser's to narrow
+		return ir.Int64 // A counter keeps its form until the loop is vector code: see [rebase].
 	}
 	if v.Op == ir.Mul || v.Op == ir.Div || v.Op == ir.Rem {
-		size = max(size, 2) // no target multiplies bytes
+		size = max(size, 2) // No target multiplies bytes.
 	}
 	size = max(size, 1)
 	k := KindFor(span(n.ranges, v), size)
-	if low := ir.IntegerKind(max(size, (n.readBits(v)+7)/8), false); low.Size() < k.Size() {
+	if low := ir.IntegerKind(max(size, (n.demanded.toCompute(v)+7)/8), false); low.Size() < k.Size() {
 		return low
 	}
 	return k
-}
-
-// readBits is how many low bits of its operands decide all that the users of v read.
-func (n *narrower) readBits(v *ir.Value) int {
-	if v.ID >= len(n.needed) {
-		return 64
-	}
-	return min(max(n.needed[v.ID], lowBits(v, n.needed[v.ID])), 64)
 }
 
 // span is what lanes must hold to compute all the bits of v.
@@ -172,14 +150,14 @@ func narrows(v *ir.Value) bool {
 }
 
 func (n *narrower) value(b *ir.Builder, v *ir.Value, l *ir.Loop) *ir.Value {
-	if len(v.Args) == 0 || !v.Args[len(v.Args)-1].Kind().IsInteger() || n.offsets[min(v.ID, len(n.offsets)-1)] {
+	if len(v.Args) == 0 || !v.Args[len(v.Args)-1].Kind().IsInteger() || n.offsets[v] {
 		return nil
 	}
 	if w := n.idiom(b, v); w != nil {
 		return w
 	}
 	// A constant that is added to an index stays in sight, so that neighbours are known as such.
-	if !narrows(v) || v.Op == ir.Add && !v.Type.IsVector() && v.Args[1].Op == ir.Const && v.ID < len(n.indexes) && n.indexes[v.ID] {
+	if !narrows(v) || v.Op == ir.Add && !v.Type.IsVector() && v.Args[1].Op == ir.Const && n.indexes[v] {
 		return nil
 	}
 	if v.Op.Is(ir.Compares) {
@@ -235,7 +213,7 @@ func (n *narrower) clampInvariant(b *ir.Builder, v *ir.Value, l *ir.Loop) {
 			continue
 		}
 		r = facts.Range{Lo: r.Lo - 1, Hi: r.Hi + 1}
-		if n.isFed(other) && KindFor(r, n.held(other)).Size() < fixed.Kind().Size() {
+		if n.isData(other) && KindFor(r, n.sizeAtHand(other)).Size() < fixed.Kind().Size() {
 			v.Args[i] = b.OpInt(ir.Max, b.OpInt(ir.Min, fixed, r.Hi), r.Lo)
 			n.ranges[v.Args[i]] = r
 		}
@@ -245,12 +223,12 @@ func (n *narrower) clampInvariant(b *ir.Builder, v *ir.Value, l *ir.Loop) {
 // phi narrows a Phi that joins branches within a loop, or that carries data.
 func (n *narrower) phi(v *ir.Value) bool {
 	b, l := v.Block, n.nest.Of(v.Block)
-	if l == nil || !v.Kind().IsInteger() || n.offsets[v.ID] {
+	if l == nil || !v.Kind().IsInteger() || n.offsets[v] {
 		return false
 	}
 	r, k := n.ranges.Of(v), n.choose(v)
 	if l.Header == b {
-		if v.Type != ir.Int64.Scalar() || !n.fed[v] || n.totals[v] || n.indexes[v.ID] || widestLoad(l) == 8 {
+		if v.Type != ir.Int64.Scalar() || !n.fromData[v] || n.totals[v] || n.indexes[v] || widestLoad(l) == 8 {
 			return false
 		}
 		steps := slices.DeleteFunc(newRecurrence(l, v).steps, func(step *ir.Value) bool { return step.Args[len(step.Args)-1].Kind() == ir.Bool })
@@ -259,10 +237,10 @@ func (n *narrower) phi(v *ir.Value) bool {
 		}
 		k = ir.Int32
 		for _, step := range steps {
-			n.settled[step] = k
+			n.updates[step] = k
 		}
 	}
-	if k.Size() >= v.Kind().Size() || r.Fits(k) && !n.isFed(v) && n.needed[v.ID] > k.Bits() {
+	if k.Size() >= v.Kind().Size() || r.Fits(k) && !n.isData(v) && n.demanded.of(v) > k.Bits() {
 		return false
 	}
 	narrowed := b.NewPhi(v.Type.With(k))
@@ -278,7 +256,7 @@ func (n *narrower) phi(v *ir.Value) bool {
 		n.ranges[narrowed] = r
 	}
 	narrowed.Name = v.Name
-	n.fed[v], n.fed[narrowed] = true, true
+	n.fromData[v], n.fromData[narrowed] = true, true
 	return true
 }
 

@@ -14,6 +14,7 @@ var (
 	sharing    = pass.New("share", shareValues)
 	addressing = pass.Always("addresses", arrangeAddresses)
 	tidying    = pass.Group("tidy", settling, hoisting)
+	narrowing  = pass.New("narrow", narrow, tidying)
 	unrolling  = pass.New("unroll", func(f *ir.Func) bool { return unroll(f, unrolledTrips) }, settling).Repeated()
 	flattening = pass.New("ifconvert", func(f *ir.Func) bool { return flattenBranches(f) || mergeArms(f) }, settling).Repeated()
 )
@@ -42,22 +43,24 @@ var BeforeVectors = pass.Group("canonical",
 	pass.New("edges", compareOnEdges, settling),
 	pass.New("recurrences", straightenRecurrences, tidying),
 	pass.New("elements", carryElements, settling).Repeated(),
+	pass.New("truncations", saturateTruncations, settling),
 	pass.New("keys", carryKeys, settling),
-	pass.New("narrow", narrow, tidying),
-	pass.New("assume", assumeSmall, tidying),
+	narrowing,
+	pass.New("assume", assumeSmall, narrowing, tidying),
 	pass.Always("parts", expectWholeParts),
 	sharing,
 	pass.Always("extensions", extendAfterLoops),
 ).Needed()
 
 // Specialised brings loops back into shape once a constant has taken the place of a count.
-var Specialised = pass.Group("specialised", settling, unrolling, flattening, hoisting, pass.New("narrow", narrow, tidying), sharing).Needed()
+var Specialised = pass.Group("specialised", settling, unrolling, flattening, hoisting, narrowing, sharing).Needed()
 
 // Rearranged brings a nest into shape that has been built anew. Hoisting brings together values that can be shared.
 var Rearranged = pass.Group("rearranged", tidying, sharing).Needed()
 
 // AfterVectors drops the checks that are left over, and trades operations for cheaper ones.
 var AfterVectors = pass.Group("cleanup",
+	pass.New("rebase", rebase, settling),
 	pass.New("unrollvectors", func(f *ir.Func) bool { return unroll(f, vectorTrips) }, settling),
 	pass.New("shuffles", sinkShuffles, settling),
 	pass.New("conditions", applyConditions, settling),
@@ -76,8 +79,14 @@ func BeforeLegal(traits target.Traits) pass.Pass {
 		tidying,
 		pass.Always("pipeline", func(f *ir.Func) { pipeline(f, traits.VectorBytes) }),
 		addressing,
+		pass.Always("overflows", func(f *ir.Func) {
+			if traits.OverflowsDown {
+				branchOnOverflow(f)
+			}
+		}),
 		pass.Always("inrange", markInRange),
-	)
+		pass.Always("assumptions", dropAssumptions).Needed(),
+	).Needed()
 }
 
 // Polish shares and hoists what legalising added. Legal code stays legal.

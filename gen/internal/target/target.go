@@ -73,7 +73,7 @@ type Traits struct {
 	Streams bool
 	// SlowDivider says that a division of vectors takes longer than ten simple instructions and a branch.
 	SlowDivider bool
-	// OverflowsDown says that an InRange Convert of floats to Int32 lanes gives
+	// OverflowsDown says that an InRange Convert of floats to Int32 lanes, or to an Int64, gives
 	// the least integer for a NaN or a number that is out of range after all.
 	OverflowsDown bool
 	// BlockBytes, if not 0, is the size of the blocks of a register between which

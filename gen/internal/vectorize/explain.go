@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/gen/internal/vectorize/legality"
 	"github.com/lanes/lanes/gen/internal/vectorize/plan"
@@ -129,7 +130,7 @@ func techniques(p *plan.Plan) (ps phrases) {
 func refusals(p *plan.Plan) (ps phrases) {
 	ps.add(p.MinTrips > 1, fmt.Sprintf("it has fewer than %d iterations", p.MinTrips))
 	ps.add(len(p.AliasChecks) > 0 && !p.Func.Trusted, "a store overlaps what a later iteration uses")
-	ps.add(len(p.Small) > 0, "a counter needs more than 32 bits")
+	ps.add(p.CounterBits < opt.NoWrapBits, fmt.Sprintf("a counter exceeds 2^%d", p.CounterBits))
 	return ps
 }
 

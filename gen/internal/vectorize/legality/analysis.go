@@ -8,6 +8,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/vectorize/region"
 )
 
@@ -27,8 +28,8 @@ type Analysis struct {
 	Limits        []region.Limit       // in the order that the source meets them
 	Settled       map[*ir.Value]bool   // the checks that limits stand for
 	Bounded       map[*ir.Block]bool   // the exits that limits stand for
-	Small         map[*ir.Value]bool   // 64-bit counters and bounds whose lanes are built as Int32
-	Split         map[*ir.Value]bool   // operations on a counter that are built from its first lane and the distances from that
+	Assumed       map[*ir.Value]int    // the bits in the magnitudes of counters and truncations, which vector code may count on
+	CounterBits   int                  // the fewest of those that a limit tests
 	rows          map[indexRow][]int64 // the offsets that every iteration checks, in order
 	Finishes      bool                 // vector code may run the last iteration
 	ConstantTrips int                  // if the loop always runs so many iterations, unless it panics
@@ -67,7 +68,7 @@ func Analyze(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, kinds Matchers) (*An
 	}
 	p := &Analysis{
 		Region: region.New(l, l.Blocks, nest, dom), Func: l.Header.Func, LiveOut: region.LiveAfterLatch(l),
-		Settled: map[*ir.Value]bool{}, Bounded: map[*ir.Block]bool{}, Small: map[*ir.Value]bool{}, Split: map[*ir.Value]bool{},
+		Settled: map[*ir.Value]bool{}, Bounded: map[*ir.Block]bool{}, Assumed: map[*ir.Value]int{}, CounterBits: opt.AnyBits,
 		Guesses: map[*ir.Value]bool{}, Endless: map[*ir.Block]bool{}, Speculative: map[*ir.Value]bool{},
 		Accesses: map[*ir.Value]*Access{}, Watched: map[*ir.Value][]*Stream{}, Forwards: map[*ir.Value]Forward{},
 	}

@@ -157,40 +157,9 @@ func (p *Analysis) limitValue(v *ir.Value) error {
 	case v.Op == ir.Phi && v.Kind() == ir.Ptr:
 		return ObstacleAt(v, "it switches between slices")
 	case s.Varying:
-		p.narrowCounters(v, optional)
+		p.boundCounters(v, optional)
 	}
 	return nil
-}
-
-// narrowCounters builds the operands of v in 32-bit lanes if they are counters
-// and bounds. A limit leaves the iterations where they do not fit to scalar code.
-func (p *Analysis) narrowCounters(v *ir.Value, optional bool) {
-	if !slices.Contains([]ir.Op{ir.Convert, ir.Div, ir.Rem, ir.And, ir.ShiftRight, ir.Min, ir.Max}, v.Op) && !v.Op.Is(ir.Compares) {
-		return
-	}
-	isCounter := func(arg *ir.Value) bool { return arg.Type == ir.Int64.Scalar() && p.Shapes[arg].Static() }
-	if slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !isCounter(arg) || region.Abs(p.Shapes[arg].Step) > 1<<10 }) {
-		return
-	}
-	if bounds, splits := p.splitsCounter(v); splits {
-		p.Split[v] = true
-		p.Limits = append(p.Limits, region.Limit{Value: v.Args[0], Bounds: bounds, Before: v, Optional: optional})
-		return
-	}
-	for _, arg := range v.Args {
-		if n := p.knownPart(arg); n != int64(int32(n)) {
-			return
-		}
-	}
-	if v.Op.Is(ir.Compares) && !p.Steers(v) {
-		return
-	}
-	for _, arg := range v.Args {
-		if arg.Op != ir.Const && !p.Small[arg] {
-			p.Small[arg] = true
-			p.Limits = append(p.Limits, region.Limit{Value: arg, Bounds: facts.Whole(ir.Int32), Before: v, Optional: optional})
-		}
-	}
 }
 
 // Steers reports whether a condition decides anything but a check or an exit.
@@ -200,34 +169,9 @@ func (p *Analysis) Steers(cond *ir.Value) bool {
 		slices.ContainsFunc(u.Controls[cond], func(b *ir.Block) bool { return len(p.Stays(b)) == 2 })
 }
 
-// knownPart is the constant part of a static address or 64-bit integer, as it is in the first iteration.
-func (p *Analysis) knownPart(v *ir.Value) int64 {
-	form := facts.FormOf(v)
-	for _, t := range form.Terms {
-		if t.Value.Op == ir.Phi && t.Value.Block == p.Loop.Header {
-			form.Const += t.Scale * facts.FormOf(t.Value.Args[0]).Const
-		}
-	}
-	return form.Const
-}
-
 // RunsEarly reports whether v is a load, anchor or division that runs once, before the loop.
 func (p *Analysis) RunsEarly(v *ir.Value) bool {
 	return p.Shapes[v].Static() && (v.MayTrap() || v.Op == ir.Anchor)
-}
-
-// splitsCounter reports whether v can be built from the first lane of a counter, in scalar code, and
-// the small distances of the others from that. The counter then only has to stay within wide bounds.
-func (p *Analysis) splitsCounter(v *ir.Value) (bounds facts.Range, splits bool) {
-	if v.Op == ir.Convert {
-		return facts.Magnitude(53), v.Kind() == ir.Float64 // Such sums are exact.
-	}
-	count, isConst := v.Args[1].ConstInt()
-	readsLowBits := func(user *ir.Value) bool {
-		return user.Op == ir.Convert && user.Kind().IsInteger() && user.Kind().Size() <= 4
-	}
-	return facts.Magnitude(62), v.Op == ir.ShiftRight && isConst && 0 < count && count < 30 &&
-		!slices.ContainsFunc(p.Uses.Users[v], func(user *ir.Value) bool { return !readsLowBits(user) })
 }
 
 // IsVouchedFor reports whether the count of a limit holds even where a guess has failed. It does

@@ -52,7 +52,8 @@ func (p *Plan) chooseLanes(most int) error {
 		} else if v.Op == ir.Load || v.Kind().IsFloat() || smallest == 0 && v.Kind().Size() > 2 {
 			measure(v.Type)
 		}
-		if feedsData && (!p.Split[v] || v.Kind().IsFloat()) && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return p.Small[arg] }) {
+		onCounters := !v.Kind().IsFloat() && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return p.Assumed[arg] > 0 && p.Shapes[arg].Static() })
+		if feedsData && !onCounters {
 			largest = max(largest, p.sizeOf(v))
 		}
 	}

@@ -117,7 +117,7 @@ func (it *Pass) Draft(variable *ir.Var) *ir.Var {
 func (it *Pass) claims(v *ir.Value) bool {
 	k := it.Skeleton
 	isGuardedLoad := k.Speculative[v] || k.Watched[v] != nil
-	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.Shapes[v].Varying || isGuardedLoad || k.Guesses[v] || k.Split[v] {
+	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.Shapes[v].Varying || isGuardedLoad || k.Guesses[v] {
 		return true
 	}
 	c := it.Skeleton.RecurrenceOf(v)
@@ -139,8 +139,6 @@ func (it *Pass) build(v *ir.Value) {
 		}
 	case it.Skeleton.Guesses[v]:
 		it.guess(v)
-	case it.Skeleton.Split[v]:
-		it.Vectors[v] = it.splitCounter(v)
 	case it.Skeleton.RecurrenceOf(v) != nil:
 		if c := it.Skeleton.RecurrenceOf(v); v != c.Phi {
 			recipeOf(c).Build(it, v)
@@ -246,23 +244,10 @@ func (it *Pass) supply(v *ir.Value, vector bool) *ir.Value {
 	switch c := it.Skeleton.RecurrenceOf(v); {
 	case !vector:
 		return it.eval.At(v)
-	case it.Skeleton.Small[v]:
-		return it.B.Convert(ir.Int64, it.ramp(it.B.Convert(ir.Int32, it.eval.At(v)), it.Shapes[v].Step))
+	case it.Skeleton.Assumed[v] > 0 && it.Shapes[v].Static():
+		return it.B.Assume(it.ramp(it.eval.At(v), it.Shapes[v].Step), it.Skeleton.Assumed[v])
 	case c != nil && v == c.Phi:
 		return recipeOf(c).Recall(it)
 	}
 	return nil
-}
-
-// splitCounter builds the conversion of a counter to Float64, or its shift to the right, without 64-bit integer lanes.
-func (it *Pass) splitCounter(v *ir.Value) *ir.Value {
-	b, first, step := it.B, it.eval.At(v.Args[0]), it.Shapes[v.Args[0]].Step
-	if v.Op == ir.Convert {
-		distances := b.ConstOf(it.Wide(v.Type), func(lane int) uint64 { return ir.Float64.FloatBits(float64(int64(lane) * step)) })
-		return b.Op(ir.Add, b.Splat(b.Convert(ir.Float64, first), it.Lanes), distances)
-	}
-	count, _ := v.Args[1].ConstInt()
-	carries := b.OpInt(ir.ShiftRight, it.ramp(b.Convert(ir.Int32, b.OpInt(ir.And, first, 1<<count-1)), step), count)
-	// Only the low 32 bits are read.
-	return b.Convert(ir.Int64, b.Op(ir.Add, b.Splat(b.Convert(ir.Int32, b.OpInt(ir.ShiftRight, first, count)), it.Lanes), carries))
 }
