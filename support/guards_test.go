@@ -54,7 +54,7 @@ func TestPausesGrowWhileVectorCodeKeepsRetreating(t *testing.T) {
 	}
 	require.Greater(t, after(30), 8*30)
 	require.Greater(t, after(30, 30), 2*after(30))
-	require.Greater(t, after(0), after(1), "a refusal costs a call, and has run nothing")
+	require.Greater(t, after(0), 100, "a refusal has run nothing, but costs a call")
 	require.Equal(t, after(100, 100, 100, 100), after(100, 100, 100, 100, 100), "the pause is bounded")
 	require.Less(t, after(100, 100, 100, 100, math.MaxInt), after(30), "a long run is no loss")
 }

@@ -13,28 +13,28 @@ type Number interface {
 }
 
 // Convert is D(x), except that a float saturates at the limits of an integer type, and NaN gives 0.
-func Convert[D, S Number](x S) D {
-	// Go inlines a literal that is called once at ten times its usual limit, and the tests of the types then fold away.
-	return func() D {
-		if D(1)/2 != 0 || S(1)/2 == 0 {
-			return D(x)
-		}
+func Convert[D, S Number](x S) (converted D) {
+	inline(func() {
 		least, greatest := D(0), D(0)-1
 		if greatest < 0 {
 			greatest = D(uint64(1)<<(8*unsafe.Sizeof(least)-1) - 1)
 			least = -greatest - 1
 		}
 		switch {
-		case x >= S(least) && x < S(greatest):
-			return D(x)
+		case D(1)/2 != 0 || S(1)/2 == 0 || x >= S(least) && x < S(greatest):
+			converted = D(x)
 		case x > 0:
-			return greatest
+			converted = greatest
 		case x < 0:
-			return least
+			converted = least
 		}
-		return 0
-	}()
+	})
+	return converted
 }
+
+// inline calls f. Go charges little for the call of a parameter, so it inlines
+// the caller and then the literal, in which the tests of the types fold away.
+func inline(f func()) { f() }
 
 // Round keeps Go from fusing the product x into a sum.
 func Round[T Number](x T) T { return T(x) }

@@ -49,13 +49,10 @@ func Debt(before, turns int) int {
 // Those turns were a loss, unless they were too many for it to have been failing all along.
 func Retreat(before, turns int) int {
 	before = max(before, 0)
-	switch {
-	case turns > 4*worthwhile+2*before:
+	if turns > 4*worthwhile+2*before {
 		return worthwhile / 4
-	case turns == 0:
-		turns = worthwhile
 	}
-	return min(2*before+turns, mostDebt)
+	return min(4*before+max(turns, worthwhile/2), mostDebt)
 }
 
 // Pause returns how many iterations Go runs before a loop tries vector code again.

@@ -73,7 +73,15 @@ func (p *Plan) NeedsRetreat() bool {
 		return false // Go takes several branches to saturate.
 	}
 	chooses := slices.ContainsFunc(values, func(v *ir.Value) bool { return v.Op == ir.Select })
-	return p.Backoff != nil && (p.Speculates || p.Backoff.Remembers) || len(p.AliasChecks) > 0 && p.Loop.Parent == nil && chooses && p.Estimate.scalar >= heavyIteration
+	mayOverlap := len(p.AliasChecks) > 0 && chooses && p.Estimate.scalar >= heavyIteration
+	return p.MayRetreat() && (p.Backoff != nil && (p.Speculates || p.Backoff.Remembers) || mayOverlap)
+}
+
+// MayRetreat reports whether tries that do not pay should send the outermost loop back to Go. They should if it is
+// this loop, or if it only repeats a search that keeps ending soon. One bad row says little about the next.
+func (p *Plan) MayRetreat() bool {
+	around := p.Loop.Parent
+	return around == nil || around.Parent == nil && p.Backoff != nil && p.Backoff.Remembers
 }
 
 // fewestLanes is the number of lanes that a turn must cost, for it to be worth counting how many it has.

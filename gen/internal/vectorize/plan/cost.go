@@ -141,7 +141,7 @@ func (m *model) scalarValue(l *ir.Loop, v *ir.Value) float64 {
 	switch {
 	case v.Op == ir.Convert && !v.Type.IsVector() && v.Kind().IsInteger() && v.Args[0].Kind().IsInteger(), v.Op == ir.Check:
 		return 0
-	case v.Op == ir.Load && l.Parent != nil && !isCounted(l, v.Args[0]) && decidesEnd(l, v):
+	case v.Op == ir.Load && l.Parent != nil && isChased(l, v) && decidesEnd(l, v):
 		return chasedLoad
 	case v.Type.IsVector():
 		return m.vectorOp * float64(facts.Cost(v)*max(1, v.Type.Size()/m.traits.VectorBytes))
@@ -149,6 +149,15 @@ func (m *model) scalarValue(l *ir.Loop, v *ir.Value) float64 {
 		return 2 * scalarOp * float64(facts.Cost(v))
 	}
 	return scalarOp * float64(facts.Cost(v))
+}
+
+// isChased reports whether the address of a load follows from a variable of l that is no counter.
+func isChased(l *ir.Loop, load *ir.Value) bool {
+	usage := region.UsageOf(l.Blocks, nil)
+	return slices.ContainsFunc(l.Header.Phis(), func(phi *ir.Value) bool {
+		_, counts := facts.Step(phi)
+		return !counts && usage.Dependents(phi)[load.Args[0]]
+	})
 }
 
 // decidesEnd reports whether an exit of l depends on v.

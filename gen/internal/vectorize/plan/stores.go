@@ -74,3 +74,15 @@ func (p *Plan) storesInTurn(w *legality.Window) bool {
 	together := !slices.ContainsFunc(w.Cells, func(c *legality.Cell) bool { return c.Always || !slices.Equal(c.Blocks, w.Cells[0].Blocks) })
 	return together && step > 8 && !p.Traits.MaskRegisters && !p.blends(w)
 }
+
+// TestsMasks reports whether a pass asks if a mask is empty or full, before it moves lanes by that mask.
+// The library's data is taken to be random, on which that is a loss.
+func (p *Plan) TestsMasks() bool { return !p.Traits.MaskRegisters && !p.Func.Trusted }
+
+// TestsFullMask reports whether a pass writes a window with a plain store, if it finds that all its lanes write.
+func (p *Plan) TestsFullMask(w *legality.Window) bool {
+	sameLanes := !slices.ContainsFunc(w.Cells, func(c *legality.Cell) bool { return c.Always || !slices.Equal(c.Blocks, w.Cells[0].Blocks) })
+	// Where a target has no masked store, the one that is built in its place has such a test.
+	isCostly := w.Stream.Packed || p.MayStoreNothing(w)
+	return p.TestsMasks() && isCostly && sameLanes && w.Solid()
+}

@@ -74,7 +74,14 @@ func (r expand) Build(it *widen.Pass, v *ir.Value) {
 	}
 	b.Set(result, b.Const(result.Type, 0))
 	b.IfElse(hasRoom(it, address, v.Args[0].Root(), int64(it.Lanes)*step), func() {
-		expandWith(func(from, _ *ir.Value) *ir.Value { return b.Typed(ir.Load, t, from) })
+		some := func() { expandWith(func(from, _ *ir.Value) *ir.Value { return b.Typed(ir.Load, t, from) }) }
+		if !it.Skeleton.TestsMasks() {
+			some()
+			return
+		}
+		it.ByMask(mask, func() {
+			b.Set(result, b.Shuffle(it.Lanes, func(i int) int { return i * fields }, b.Typed(ir.Load, v.Kind().Vector(it.Lanes*fields), address)))
+		}, some)
 	}, func() {
 		b.If(b.Op(ir.Any, mask), func() {
 			expandWith(func(from, count *ir.Value) *ir.Value {

@@ -68,7 +68,8 @@ func (it *Pass) windowAddress(a *legality.Access, w *legality.Window) *ir.Value 
 // store writes the cells of a window.
 func (it *Pass) store(w *legality.Window) {
 	b, step := it.B, region.Abs(w.Stream.Step)
-	if it.Skeleton.Stores[w] == plan.LaneStore {
+	inTurn := it.Skeleton.Stores[w] == plan.LaneStore
+	if inTurn && !it.Skeleton.TestsFullMask(w) {
 		it.storeInTurn(w)
 		return
 	}
@@ -113,12 +114,14 @@ func (it *Pass) store(w *legality.Window) {
 		b.Op(ir.StoreStream, address, wide)
 	case w.Whole():
 		b.Op(ir.Store, address, wide)
+	case inTurn:
+		it.storeSome(w, address, wide, masks[:1], func() { it.storeInTurn(w) })
 	case w.Stream.Packed:
 		if _, isWord := facts.Log2(uint64(step)); isWord && perStep > 1 {
 			// All that an iteration writes moves as one lane, which takes fewer shuffles and a shorter mask.
 			wide = b.Bitcast(ir.IntegerKind(int(step), false), wide)
 		}
-		it.unlessIdlePage(w, address, masks[:1], func() { b.Op(ir.StoreCompress, address, wide, it.toMemory(it.Spread(masks[0], wide.Type))) })
+		it.storeSome(w, address, wide, masks[:1], func() { b.Op(ir.StoreCompress, address, wide, it.toMemory(it.Spread(masks[0], wide.Type))) })
 	default:
 		mask := b.Shuffle(wide.Type.Lanes, func(i int) int {
 			index, lane, _ := owner(i)
@@ -127,7 +130,7 @@ func (it *Pass) store(w *legality.Window) {
 		if it.Skeleton.Stores[w] == plan.BlendedStore {
 			it.blend(address, wide, mask)
 		} else {
-			it.unlessIdlePage(w, address, masks, func() { b.Op(ir.StoreMasked, address, wide, mask) })
+			it.storeSome(w, address, wide, masks, func() { b.Op(ir.StoreMasked, address, wide, mask) })
 		}
 	}
 }

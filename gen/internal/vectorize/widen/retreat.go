@@ -59,7 +59,7 @@ func (r *Retreat) Finish(f *ir.Func, tests []*ir.Value) {
 
 // retreatsAtOnce reports whether the scalar loop is the one that tests the deadline.
 func (k *Skeleton) retreatsAtOnce() bool {
-	return k.retreat != nil && slices.ContainsFunc(slices.Collect(k.Loop.Values), k.retreat.isTest)
+	return k.retreat != nil && k.Loop.Parent == nil && slices.ContainsFunc(slices.Collect(k.Loop.Values), k.retreat.isTest)
 }
 
 // retreatIf makes the retreat due if a condition holds.

@@ -46,6 +46,9 @@ func Build(p *plan.Plan, retreat *Retreat) {
 		Starts: map[*ir.Value]*ir.Value{}, State: map[*legality.Recurrence]*ir.Var{},
 		WholeBlocks: map[*legality.Recurrence]*ir.Var{}, folded: map[*legality.Recurrence]*ir.Var{},
 	}
+	if !p.MayRetreat() {
+		k.retreat = nil
+	}
 	b := k.B
 	var exit *ir.Block
 	for _, e := range l.Exits() {
