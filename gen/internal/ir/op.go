@@ -79,8 +79,10 @@ const (
 	Shuffle Op = "Shuffle"
 	// Permute(table, indices) has table[indices[i]] in lane i. The indices are
 	// unsigned, of the table's lane size. One out of range gives any value.
-	Permute  Op = "Permute"
-	Lookup   Op = "Lookup"   // (table uint8x16, indices uint8): as Permute, but 0 for an index of 16 or more
+	Permute Op = "Permute"
+	// Lookup(table uint8x16, indices uint8) is as Permute, but gives 0 for an index of 16 or more. If Int
+	// is 1, which only legal code has, that goes for 128 or more, and the others count modulo 16.
+	Lookup   Op = "Lookup"
 	Compress Op = "Compress" // (vector, mask): the lanes where mask is set, then zeros
 	Expand   Op = "Expand"   // (vector, mask): the first lanes, in turn, where mask is set, and zeros elsewhere
 	// CarrylessPairs(a, b) has in each pair of Uint64 lanes the low and the high half of

@@ -56,9 +56,11 @@ func legalOnMasks(v *ir.Value) bool {
 func InCore(v *ir.Value) bool {
 	switch v.Op {
 	case ir.Const, ir.Param, ir.Phi, ir.Local, ir.Table, ir.AddPtr, ir.Address, ir.Anchor, ir.Poll, ir.Load, ir.Store, ir.Bitcast,
-		ir.Splat, ir.Extract, ir.Insert, ir.Shuffle, ir.Lookup, ir.Select, ir.MaskBits, ir.Any, ir.All,
+		ir.Splat, ir.Extract, ir.Insert, ir.Shuffle, ir.Select, ir.MaskBits, ir.Any, ir.All,
 		ir.And, ir.Or, ir.Xor, ir.AndNot, ir.Pack:
 		return true
+	case ir.Lookup:
+		return v.Int == 0
 	case ir.Convert:
 		return coreConverts(v)
 	}

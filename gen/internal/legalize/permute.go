@@ -47,6 +47,10 @@ func (l *lowering) pieceIndices(k ir.Kind, indices *ir.Value) *ir.Value {
 // chooses among them by the high bits of the indices.
 func (l *lowering) permuteRegisters(op ir.Op, piece ir.Kind, tables []*ir.Value, indices *ir.Value) *ir.Value {
 	k, per, within := tables[0].Kind(), tables[0].Type.Lanes, indices
+	bytes := groupOf(ir.Uint8, indices.Type)
+	if op == ir.Lookup && len(tables) > 1 && len(tables) <= 2*signedTables && l.can(op, bytes, bySign, ir.Uint8.Vector(shortBytes), bytes) {
+		return l.as(k, l.lookUpBytes(tables, l.pieceIndices(piece, indices)))
+	}
 	if len(tables) > 1 {
 		within = l.opInt(ir.And, indices, int64(per-1))
 	}
@@ -61,6 +65,34 @@ func (l *lowering) permuteRegisters(op ir.Op, piece ir.Kind, tables []*ir.Value,
 		return l.sel(low, choose(tables[:half]), choose(tables[half:]))
 	}
 	return choose(tables)
+}
+
+// bySign marks the Lookup that gives 0 only for a negative index.
+var bySign = ir.Aux{Int: 1}
+
+// signedTables is the number of short registers that the indices below 128 reach.
+const signedTables = 128 / shortBytes
+
+// lookUpBytes reads a table of up to 256 bytes with no comparison. Each register holds its difference from the one
+// before, and counts for the indices from its own on, so the differences up to the right one add up to the entry.
+func (l *lowering) lookUpBytes(tables []*ir.Value, indices *ir.Value) *ir.Value {
+	chain := func(tables []*ir.Value, at *ir.Value) *ir.Value {
+		terms := make([]*ir.Value, len(tables))
+		for i, table := range tables {
+			if table = l.as(ir.Uint8, table); i > 0 {
+				table, at = l.op(ir.Xor, table, tables[i-1]), l.opInt(ir.Sub, at, shortBytes)
+			}
+			if terms[i] = l.emit(ir.Lookup, at.Type, bySign, table, at); i > 0 {
+				terms[i] = l.op(ir.Xor, terms[i-1], terms[i])
+			}
+		}
+		return terms[len(terms)-1]
+	}
+	if len(tables) <= signedTables {
+		return chain(tables, indices)
+	}
+	low := l.opInt(ir.And, indices, 127)
+	return l.sel(l.opInt(ir.Less, l.signed(indices), 0), chain(tables[signedTables:], low), chain(tables[:signedTables], low))
 }
 
 func (l *lowering) permuteInMemory(table, indices wide) wide {

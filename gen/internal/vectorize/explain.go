@@ -113,7 +113,7 @@ func techniques(p *plan.Plan) (ps phrases) {
 	for v := range p.Values {
 		if a := p.Accesses[v]; a != nil && !a.Stream.Stores && !a.Stream.Uniform() && a.Window == nil {
 			switch {
-			case p.MayLookUp(v):
+			case p.MayLookUp(v), p.LooksUp(v, p.Lanes):
 				ps.add(true, "a table lookup in registers")
 			case p.ReadsData(v.Args[0]):
 				ps.add(true, "a gather")
@@ -122,6 +122,8 @@ func techniques(p *plan.Plan) (ps phrases) {
 			}
 		}
 	}
+	ps.add(p.Grouping.Few > 0, fmt.Sprintf("a total for each key where there are at most %d", p.Grouping.Few))
+	ps.add(p.Grouping.Copies > 0, fmt.Sprintf("%d copies of the totals where there are at most %d", p.Grouping.Copies, plan.SpreadEntries))
 	ps.add(p.Scatters(), "stores lane by lane")
 	return ps
 }
@@ -131,6 +133,7 @@ func refusals(p *plan.Plan) (ps phrases) {
 	ps.add(p.MinTrips > 1, fmt.Sprintf("it has fewer than %d iterations", p.MinTrips))
 	ps.add(len(p.AliasChecks) > 0 && !p.Func.Trusted, "a store overlaps what a later iteration uses")
 	ps.add(p.CounterBits < opt.NoWrapBits, fmt.Sprintf("a counter exceeds 2^%d", p.CounterBits))
+	ps.add(len(p.Keyed) > 0 && !p.Grouping.InTurn, "there are more totals, or few iterations for each")
 	return ps
 }
 

@@ -140,6 +140,9 @@ func (r *run) moved(v *ir.Value) func(i int) uint64 {
 		if v.Op == ir.Permute || v.InRange {
 			zero = r.junk
 		}
+		if v.Op == ir.Lookup && v.Int == 1 {
+			return func(i int) uint64 { return from(a, b[i]&^0x70, zero) }
+		}
 		return func(i int) uint64 { return from(a, b[i], zero) }
 	case ir.Compress:
 		a = kept(a, r.mask(v, 1))

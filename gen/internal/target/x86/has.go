@@ -9,7 +9,7 @@ import (
 // Has implements [target.Target].
 func (t Target) Has(v *ir.Value) bool {
 	switch v.Op {
-	case toHalf, fromHalf, minNumber, maxNumber, ir.MulHalves, ir.StoreStream, ir.Fence:
+	case toHalf, fromHalf, minNumber, maxNumber, ir.MulHalves, ir.Lookup, ir.StoreStream, ir.Fence:
 		return true
 	case ir.LoadPart, ir.LoadMasked, ir.StorePart, ir.Compress, ir.Expand, ir.FromBits:
 		return t.avx512() // qemu faults on the dead lanes of an AVX2 masked load

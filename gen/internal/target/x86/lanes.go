@@ -153,7 +153,7 @@ func (s *selector) insertLane(t ir.Type, block *expr, at int, x *ir.Value) *expr
 
 func (s *selector) lookup(v *ir.Value) *expr {
 	size, indices := v.Type.Size(), s.val(v.Args[1])
-	if !v.InRange && significantBits(v.Args[1]) > 4 {
+	if !v.InRange && v.Int == 0 && significantBits(v.Args[1]) > 4 {
 		// VPSHUFB gives 0 where the top bit is set.
 		indices = op("VPADDUSB", size, indices, repeated(size, 1, 0x70))
 	}

@@ -17,6 +17,7 @@ type Access struct {
 	Stream *Stream
 	Window *Window // nil if the lanes go one by one
 	Record *Record // that it is gathered as a part of
+	Span   *Span   // that it stays within, if its index varies
 	Cell   *Cell   // that it writes, or that it reads after a store may have
 }
 
@@ -26,6 +27,7 @@ type Stream struct {
 	Members []*Access // by address
 	Lo, Hi  int64     // the constants that they span
 	Stores  bool
+	Updates bool // its members end updates, whose Loads are in no stream
 }
 
 // Cell is what the stores to one address write. It goes to memory when the iteration ends.
@@ -60,12 +62,13 @@ func (p *Analysis) findStreams() error {
 	type identity struct {
 		facts.Direction
 		region.Shape
-		stores bool
-		block  *ir.Block
+		stores, updates bool
+		block           *ir.Block
 	}
 	streams, storeCount := map[identity]*Stream{}, 0
 	for v := range p.Values {
-		if !v.Op.Is(ir.Reads | ir.Writes) {
+		updates := p.Updates[v] != nil
+		if !v.Op.Is(ir.Reads|ir.Writes) || updates && v.Op == ir.Load {
 			continue
 		}
 		a := &Access{Access: facts.AccessOf(v), Value: v}
@@ -83,15 +86,18 @@ func (p *Analysis) findStreams() error {
 		if stores && s.Dynamic || v.Op == ir.Gather {
 			s = region.Varying
 		}
-		id := identity{a.Direction(), s, stores, terse.If(s.Dynamic, v.Block, nil)}
+		id := identity{a.Direction(), s, stores, updates, terse.If(s.Dynamic, v.Block, nil)}
 		if streams[id] == nil {
-			streams[id] = &Stream{Shape: s, Lo: a.Const, Hi: a.Const, Stores: stores}
+			streams[id] = &Stream{Shape: s, Lo: a.Const, Hi: a.Const, Stores: stores, Updates: updates}
 			p.Streams = append(p.Streams, streams[id])
 		}
 		a.Stream = streams[id]
 		a.Stream.Members = append(a.Stream.Members, a)
 		a.Stream.Lo, a.Stream.Hi = min(a.Stream.Lo, a.Const), max(a.Stream.Hi, a.Const+a.Size)
 		p.Accesses[v] = a
+		if s.Varying {
+			a.Span = p.spanOf(v)
+		}
 		if stores && s.Uniform() {
 			a.Cell = &Cell{Access: a, Type: v.Args[1].Type}
 		} else if stores {
@@ -115,7 +121,9 @@ func (p *Analysis) findStreams() error {
 
 func (p *Analysis) addToCell(a *Access) {
 	t := a.Value.Args[1].Type
-	i := slices.IndexFunc(p.Cells, func(c *Cell) bool { return c.Stream == a.Stream && c.Const == a.Const && c.Type == t })
+	i := slices.IndexFunc(p.Cells, func(c *Cell) bool {
+		return c.Stream == a.Stream && !a.Stream.Updates && c.Const == a.Const && c.Type == t
+	})
 	if i < 0 {
 		i, p.Cells = len(p.Cells), append(p.Cells, &Cell{Access: a, Type: t})
 	}

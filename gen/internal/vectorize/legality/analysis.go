@@ -46,7 +46,10 @@ type Analysis struct {
 	Streams  []*Stream
 	Windows  []*Window
 	Cells    []*Cell
-	Totals   []*ir.Value // the stores of reductions to one place, which vector code makes only at its end
+	Tables   map[*ir.Value]*Lookup // by Load
+	Keyed    []*Update
+	Updates  map[*ir.Value]*Update // by their Loads, steps and Stores
+	Totals   []*ir.Value           // the stores of reductions to one place, which vector code makes only at its end
 
 	AliasChecks    []AliasCheck            // the pairs of streams that need an alias check before the loop
 	InvariantLoads []AliasCheck            // the loop-invariant loads that may alias one of the loop's stores
@@ -83,7 +86,7 @@ func Analyze(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, kinds Matchers) (*An
 	p.findUniformTests()
 	p.FindShapes()
 	p.boundTruncations()
-	for _, step := range []func() error{p.checkRecipes, p.findStreams, p.findDependences, p.findLimits, p.findSpeculativeLoads, p.findEndlessLoops, p.checkForwards} {
+	for _, step := range []func() error{p.checkRecipes, p.findUpdates, p.findStreams, p.findDependences, p.findLimits, p.findSpeculativeLoads, p.findEndlessLoops, p.checkForwards} {
 		if err := step(); err != nil {
 			return nil, p.Blame(err)
 		}
@@ -96,6 +99,7 @@ func Analyze(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, kinds Matchers) (*An
 	}
 	p.chooseLayout()
 	p.findRecords()
+	p.findTables()
 	p.Finishes = p.Counted() && p.lastValue() == nil
 	if len(l.Exits()) == 1 && p.Counted() && !slices.ContainsFunc(p.Windows, func(w *Window) bool { return w.Padded }) {
 		p.ConstantTrips, _ = facts.ConstantTrips(l, MostLanes*4)

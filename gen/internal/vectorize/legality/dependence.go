@@ -24,6 +24,8 @@ type Dependence struct {
 // MostLanes is the most iterations that one pass runs.
 const MostLanes = 256
 
+const readsEarlierStore = "an iteration may read or overwrite what an earlier one has stored"
+
 // mostAliasChecks bounds the tests before a loop, whose number grows with the square of its streams.
 const mostAliasChecks = 1024
 
@@ -51,6 +53,8 @@ func (p *Analysis) relate(s, other *Stream) error {
 	switch {
 	case a.Root != b.Root && facts.DistinctRoots(a.Root, b.Root), !slices.ContainsFunc(s.Members, touches):
 	case s == other && s.Uniform() && len(s.Members) == 1:
+	case s.Updates && other.Updates && a.Root == b.Root:
+		p.Repeatable, p.Unordered = false, false
 	case s == other && s.Varying:
 		// Scattered stores go lane by lane, so those of one cell stay in order.
 		if slices.ContainsFunc(s.Members, func(x *Access) bool { return x.Cell != a.Cell }) && s.Hi-s.Lo > elementSize(a) {
@@ -77,7 +81,7 @@ func (p *Analysis) relate(s, other *Stream) error {
 		p.Repeatable = p.Repeatable && s == other
 		p.Unordered = p.Unordered && !s.Leads(other)
 	case (s.Dynamic || other.Dynamic) && a.Root == b.Root:
-		return ObstacleAt(b.Value, "an iteration may read or overwrite what an earlier one has stored")
+		return ObstacleAt(b.Value, readsEarlierStore)
 	case other.Dynamic && !other.Varying && !other.Stores && !other.hasExtent() && s.Static() && a.Window != nil && p.MayGuess() &&
 		(other.Uniform() || b.Window != nil):
 		// The rows of a slice of slices are known only as an inner loop comes to them.
@@ -85,7 +89,7 @@ func (p *Analysis) relate(s, other *Stream) error {
 			p.Watched[load.Value] = append(p.Watched[load.Value], s)
 		}
 		p.HasEvents, p.Repeatable, p.Unordered = true, false, false
-	case s.Dynamic && !s.hasExtent() || other.Dynamic && !other.hasExtent():
+	case s.Dynamic && !s.isBounded() || other.Dynamic && !other.isBounded():
 		return ObstacleAt(b.Value, "the slices may overlap, and cannot be compared before the loop; pass them as parameters")
 	case len(p.AliasChecks) == mostAliasChecks:
 		return ObstacleAt(a.Value, "more than %d pairs of its accesses need a test for overlap; split it into loops that store to fewer places", mostAliasChecks)

@@ -245,11 +245,15 @@ func (m *model) vectorIteration(p *Plan, l *ir.Loop) float64 {
 func (m *model) vectorValue(p *Plan, v *ir.Value) float64 {
 	register := float64(p.Traits.VectorBytes)
 	switch a, s := p.Accesses[v], p.Shapes[v]; {
+	case p.Updates[v] != nil || p.WidensIndex(v):
+		return 0
 	case p.RecurrenceOf(v) != nil: // Its recipe knows.
 	case a != nil && a.Window != nil:
 		return terse.If(a.Stream.Stores, m.store, m.load) * float64(region.Abs(a.Stream.Step)) / register
 	case a != nil && a.Stream.Stores && !a.Stream.Uniform():
 		return m.scatterLane
+	case p.LooksUp(v, p.Lanes):
+		return m.lookingUp(p, p.Tables[v].Table)
 	case a != nil && a.Record != nil:
 		return m.gatherLane / float64(len(a.Record.Fields))
 	case a != nil && !a.Stream.Uniform() && p.ReadsData(v.Args[0]) && !p.MayLookUp(v):

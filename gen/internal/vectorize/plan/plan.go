@@ -35,6 +35,7 @@ type Plan struct {
 	MinTrips  int  // with fewer iterations than this, only the scalar loop runs
 	Backoff   *Backoff
 	Idle      *IdleLimits
+	Grouping  Grouping
 
 	Estimate Estimate
 }
@@ -76,6 +77,7 @@ func newPlan(a *legality.Analysis, m *model, most int) (*Plan, error) {
 	p.BriefScalar = p.leavesLittle()
 
 	p.Estimate = m.estimate(p)
+	m.chooseGrouping(p)
 	p.Idle = m.idleLimits(p)
 	p.MayGiveUp = p.HasEvents || p.Idle != nil
 	p.MinTrips, p.Backoff = p.chooseMinTrips(), p.chooseBackoff()

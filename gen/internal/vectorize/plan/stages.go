@@ -55,6 +55,9 @@ func (p *Plan) schedule() [][]Stage {
 // interleaves their chains of work, and tests for events once. Copies of a pass
 // need fewer registers.
 func (p *Plan) mainStage() Stage {
+	if len(p.Keyed) > 0 {
+		return p.updatingStage()
+	}
 	factor, held := 1, 0
 	nested := len(p.Loop.Children) > 0
 	switch {
@@ -121,7 +124,7 @@ func (p *Plan) canWiden() bool { return p.All(func(c *legality.Recurrence) bool 
 
 // canLoadAhead reports whether the main stage may start on a pass before it has stored the last, and is heavy enough to gain.
 func (p *Plan) canLoadAhead(main Stage) bool {
-	straight := !p.HasEvents && len(p.Forwards) == 0 && len(p.Loop.Children) == 0
+	straight := !p.HasEvents && len(p.Keyed) == 0 && len(p.Forwards) == 0 && len(p.Loop.Children) == 0
 	return straight && p.work > lightCost && (main.Copies == 1 || len(p.Cells) == 0) && 2*main.Width() <= p.SafeLanes
 }
 

@@ -98,6 +98,9 @@ func (k *Skeleton) base(s *legality.Stream) *ir.Value {
 // extent bounds the addresses that a stream reaches in the vector iterations.
 func (k *Skeleton) extent(s *legality.Stream) (lo, hi *ir.Value) {
 	b := k.B
+	if s.Dynamic && s.HasSpans() {
+		return k.spanned(s)
+	}
 	if s.Dynamic {
 		lo = b.Op(ir.Address, s.First().Root)
 		return lo, b.Op(ir.Add, lo, legality.RootSize(b, s.First().Root))

@@ -22,6 +22,7 @@ type Pass struct {
 	turnsLeft  *ir.Var // of inner loops, until the pass next takes stock
 	budgetLeft *ir.Var // and until it gives up
 	pending    map[*legality.Cell]pendingStore
+	updates    map[*legality.Update]pendingUpdate
 	Partials   *Partials
 	Locals     map[*legality.Recurrence]*ir.Var // for a recipe to keep something from one of its values to the next
 	drafts     map[*ir.Var]*ir.Var              // what the pass will leave in variables that outlive it
@@ -49,6 +50,7 @@ func (k *Skeleton) startPass(lanes int, at span, own *Partials, giveUp *ir.Block
 	it := &Pass{
 		Skeleton: k, span: at, Partials: own, giveUp: giveUp,
 		pending: map[*legality.Cell]pendingStore{}, drafts: map[*ir.Var]*ir.Var{}, Locals: map[*legality.Recurrence]*ir.Var{},
+		updates: map[*legality.Update]pendingUpdate{},
 	}
 	it.widener = newWidener(k.Region, k.B, lanes, it)
 	it.eval = k.EvaluatorAt(at.First)
@@ -71,13 +73,14 @@ func (it *Pass) commit() {
 	for _, c := range k.Recurrences {
 		recipeOf(c).Commit(it)
 	}
+	it.commitUpdates() // It may read again what the stores overwrite.
 	for _, w := range k.Windows {
 		if w.Stream.Stores {
 			it.store(w)
 		}
 	}
 	for _, c := range k.Cells {
-		if p := it.pending[c]; c.Window == nil {
+		if p := it.pending[c]; c.Window == nil && !c.Stream.Updates {
 			if p.indices != nil {
 				p.at.indices = it.B.Get(p.indices)
 			}
@@ -117,7 +120,7 @@ func (it *Pass) Draft(variable *ir.Var) *ir.Var {
 func (it *Pass) claims(v *ir.Value) bool {
 	k := it.Skeleton
 	isGuardedLoad := k.Speculative[v] || k.Watched[v] != nil
-	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.Shapes[v].Varying || isGuardedLoad || k.Guesses[v] {
+	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.Shapes[v].Varying || isGuardedLoad || k.Guesses[v] || k.Updates[v] != nil {
 		return true
 	}
 	c := it.Skeleton.RecurrenceOf(v)
@@ -125,6 +128,12 @@ func (it *Pass) claims(v *ir.Value) bool {
 }
 
 func (it *Pass) build(v *ir.Value) {
+	if u := it.Skeleton.Updates[v]; u != nil {
+		if v == u.Store {
+			it.postponeUpdate(u)
+		}
+		return
+	}
 	a := it.Skeleton.Accesses[v]
 	it.watch(a, it.Skeleton.Watched[v])
 	if it.Skeleton.Speculative[v] {
@@ -153,6 +162,8 @@ func (it *Pass) build(v *ir.Value) {
 		if v == a.Record.Last {
 			it.gatherRecord(a.Record)
 		}
+	case it.Skeleton.LooksUp(v, min(it.Lanes, it.Skeleton.Lanes)):
+		it.Vectors[v] = it.fromTable(v)
 	case a.Cell != nil && a.Cell.Repeats:
 		it.Vectors[v] = it.B.Get(it.pending[a.Cell].value)
 	default:
@@ -175,7 +186,7 @@ func (it *Pass) prepareCells() {
 		}
 		it.pending[c] = it.newPending(c)
 		for v := range it.Values {
-			if a := it.Skeleton.Accesses[v]; v.Op == ir.Load && a.Cell == c {
+			if a := it.Skeleton.Accesses[v]; v.Op == ir.Load && a != nil && a.Cell == c {
 				it.B.Set(it.pending[c].value, it.load(a))
 			}
 		}

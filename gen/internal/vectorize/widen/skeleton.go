@@ -27,10 +27,12 @@ type Skeleton struct {
 	done        *ir.Var                          // the number of iterations that have run, as a Uint64
 	total       *ir.Var                          // and the number that vector code may run
 	written     map[*legality.Window]*ir.Var     // the address of the last masked store that had a lane set
+	tables      map[*legality.Table]*ir.Value    // the entries of those that are looked up in registers
 	apart       *ir.Value                        // whether an iteration may run twice
 
 	adaptation
 	retreat *Retreat
+	groups  groups
 
 	Restart   *ir.Block // runs the scalar loop from the first iteration
 	allDone   *ir.Block // if not nil, ends the loop once the total has run
@@ -106,7 +108,10 @@ func Build(p *plan.Plan, retreat *Retreat) {
 	if p.Finishes && exact && k.limitless {
 		k.allDone = finished
 	}
+	k.loadTables()
+	k.startGroups(refused)
 	k.buildRuns()
+	k.endGroups()
 
 	now := k.EvaluatorAt(b.Get(k.done))
 	for i, phi := range phis {

@@ -62,12 +62,7 @@ func (it *Pass) laneReader(c *legality.Cell) func(lane *ir.Value) *ir.Value {
 			return it.Skeleton.EvaluatorAt(b.Op(ir.Add, it.First, b.Convert(ir.Uint64, lane))).At(x)
 		}
 	}
-	lanes := it.toMemory(b.Get(it.pending[c].value))
-	frame := ir.At(it.Skeleton.Func.Entry()).Local("lanes", lanes.Type.Size())
-	b.Op(ir.Store, frame, lanes)
-	return func(lane *ir.Value) *ir.Value {
-		return b.Typed(ir.Load, c.Type, b.Op(ir.AddPtr, frame, facts.Times(b, lane, c.Size)))
-	}
+	return it.throughFrame(it.toMemory(b.Get(it.pending[c].value)), c.Type)
 }
 
 // eachLane runs what body builds for the lanes of a mask, in order.

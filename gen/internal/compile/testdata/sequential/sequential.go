@@ -24,10 +24,10 @@ func smear(x []int32) {
 	}
 }
 
-//lanes:kernel Histogram
-func histogram(counts []int32, s []byte) {
+//lanes:kernel Transitions
+func transitions(counts []int32, s []byte) {
 	for _, c := range s {
-		counts[c]++ // may read or overwrite what an earlier one has stored
+		counts[c] = counts[c>>1] + 1 // may read or overwrite what an earlier one has stored
 	}
 }
 

@@ -60,7 +60,15 @@ func twoStores(d, e, x []int32) {
 
 //lanes:kernel Indirect
 func indirect(counts []int32, x []uint8) {
-	for _, v := range x { // an iteration may read or overwrite what an earlier one has stored
+	for _, v := range x { // 256 lanes, 1 checks
+		counts[v]++
+	}
+}
+
+//lanes:kernel Ranks
+func ranks(d, counts []int32, x []uint8) {
+	for i, v := range x { // an iteration may read or overwrite what an earlier one has stored
+		d[i] = counts[v]
 		counts[v]++
 	}
 }
