@@ -90,9 +90,9 @@ func (r reduction) Build(it *widen.Pass, v *ir.Value) {
 		x = b.Op(ir.ShiftLeft, set, it.Scalar(bitPlace(it.Skeleton.Analysis, term), v.Block))
 	case c.Op == ir.Add && v.Kind().IsInteger() && !v.Type.IsVector():
 		x = r.addends(it, term, v, mask)
-	case c.Op == ir.Max && term.Op == ir.Abs && v.Type == ir.Float32.Scalar() && alwaysRuns(it.Skeleton.Plan, v.Block):
+	case c.Op == ir.Max && comparesAsBits(it.Skeleton.Plan, term) && alwaysRuns(it.Skeleton.Plan, v.Block):
 		// Magnitudes are in the order of their bits, NaN included.
-		x = b.Bitcast(ir.Uint32, it.Vector(term, v.Block))
+		x = b.Bitcast(ir.IntegerKind(v.Kind().Size(), false), it.Vector(term, v.Block))
 		x = it.Pick(mask, x, b.Const(x.Type, 0))
 	case c.Op != ir.Add && c.Op != ir.Mul && c.Op != ir.And && v.Kind().IsInteger() && alwaysRuns(it.Skeleton.Plan, v.Block):
 		term = opt.Exact(it.Skeleton.Ranges, term)
@@ -103,6 +103,11 @@ func (r reduction) Build(it *widen.Pass, v *ir.Value) {
 	}
 	total := it.Draft(it.Partials.Variable(c, x.Type))
 	b.Set(total, b.Op(v.Op, b.Get(total), x))
+}
+
+// comparesAsBits reports whether the greatest of a float term is best found among its bits. Only AVX-512 has a maximum of 64-bit lanes.
+func comparesAsBits(p *plan.Plan, term *ir.Value) bool {
+	return (term.Type == ir.Float32.Scalar() || term.Type == ir.Float64.Scalar() && p.Traits.MaskRegisters) && facts.IsMagnitude(term)
 }
 
 // bitPlace is j, if a term is 1<<j for a counter j that goes up by one, or else 0.
