@@ -108,48 +108,28 @@ func (l *lowering) expand(v *ir.Value) *ir.Value {
 
 // simplify absorbs the inversions and constants that masks bring. It is nil if there are none.
 func (l *lowering) simplify(v *ir.Value) *ir.Value {
-	switch v.Op {
-	case ir.Select:
-		return l.simplifySelect(v.Args[0], v.Args[1], v.Args[2])
-	case ir.Not:
-		return inverse(v.Args[0])
-	case ir.And, ir.Or, ir.AndNot:
-		if v.Type.IsVector() {
-			return l.simplifyLogic(v.Op, v.Args[0], v.Args[1])
-		}
-	case ir.Any, ir.All:
-		if m := inverse(v.Args[0]); m != nil {
-			return l.not(l.op(map[ir.Op]ir.Op{ir.Any: ir.All, ir.All: ir.Any}[v.Op], m))
-		}
+	isLogic := v.Op == ir.And || v.Op == ir.Or || v.Op == ir.AndNot
+	if isLogic && !v.Type.IsVector() {
+		return nil
 	}
-	return nil
-}
-
-// inverse is x if v is ^x, and otherwise nil.
-func inverse(v *ir.Value) *ir.Value {
-	if v.Op == ir.Not || v.Op == ir.Xor && v.Args[1].IsInt(-1) {
-		return v.Args[0]
+	if w := ir.AbsorbInversion(v, l.anyOp); w != nil {
+		return w
 	}
-	return nil
-}
-
-func (l *lowering) simplifyLogic(op ir.Op, a, b *ir.Value) *ir.Value {
-	notA, notB := inverse(a), inverse(b)
 	switch {
-	case op == ir.AndNot && notB != nil:
-		return l.op(ir.And, a, notB)
-	case op == ir.AndNot && notA != nil:
-		return l.not(l.op(ir.Or, notA, b))
-	case op == ir.And && notB != nil:
-		return l.op(ir.AndNot, a, notB)
-	case op == ir.And && notA != nil:
-		return l.op(ir.AndNot, b, notA)
-	case op == ir.Or && notA != nil && notB != nil:
-		return l.not(l.op(ir.And, notA, notB))
-	case testsSign(a) && testsSign(b) && a.Args[0].Type == b.Args[0].Type:
-		return l.op(ir.Less, l.op(op, a.Args[0], b.Args[0]), a.Args[1])
+	case v.Op == ir.Select:
+		return l.simplifySelect(v.Args[0], v.Args[1], v.Args[2])
+	case isLogic && testsSign(v.Args[0]) && testsSign(v.Args[1]) && v.Args[0].Args[0].Type == v.Args[1].Args[0].Type:
+		return l.op(ir.Less, l.op(v.Op, v.Args[0].Args[0], v.Args[1].Args[0]), v.Args[0].Args[1])
 	}
 	return nil
+}
+
+// anyOp is op, but takes a Select too.
+func (l *lowering) anyOp(op ir.Op, args ...*ir.Value) *ir.Value {
+	if op == ir.Select {
+		return l.sel(args[0], args[1], args[2])
+	}
+	return l.op(op, args[0], args[1:]...)
 }
 
 func testsSign(v *ir.Value) bool {
@@ -157,9 +137,6 @@ func testsSign(v *ir.Value) bool {
 }
 
 func (l *lowering) simplifySelect(m, a, b *ir.Value) *ir.Value {
-	if set := inverse(m); set != nil {
-		return l.sel(set, b, a)
-	}
 	switch {
 	case !m.Type.IsVector():
 		return nil

@@ -109,7 +109,7 @@ func isReversal(v *ir.Value) bool {
 
 // areOpposite reports whether each lane is set in just one of two old masks.
 func areOpposite(a, b *ir.Value) bool {
-	if inverse(a) == b || inverse(b) == a {
+	if a.Inverse() == b || b.Inverse() == a {
 		return true
 	}
 	if a.Op == ir.LessEqual {

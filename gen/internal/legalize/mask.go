@@ -48,9 +48,9 @@ func (l *lowering) fit(m wide, size int) wide {
 	switch {
 	case t == m.partType():
 		return m
-	case !slices.ContainsFunc(m.parts, func(part *ir.Value) bool { return inverse(part) == nil }):
+	case !slices.ContainsFunc(m.parts, func(part *ir.Value) bool { return part.Inverse() == nil }):
 		// The user can often absorb the inversion.
-		return l.fit(m.each(inverse), size).each(l.not)
+		return l.fit(m.each((*ir.Value).Inverse), size).each(l.not)
 	case l.MaskRegisters:
 		return l.regroup(m, t.Lanes)
 	case size < m.kind().Size() && !slices.ContainsFunc(m.parts, func(part *ir.Value) bool { return part.Op != ir.NotEqual || part.Args[1].IsZero() }):

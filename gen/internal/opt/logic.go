@@ -8,7 +8,7 @@ import (
 func (s simplifier) logic(v *ir.Value) *ir.Value {
 	switch v.Op {
 	case ir.Not:
-		if op, args := opposite(v.Args[0]); op != "" {
+		if op, args := v.Args[0].Opposite(); op != "" {
 			return s.Op(op, args...)
 		}
 	case ir.AndNot:
@@ -18,31 +18,9 @@ func (s simplifier) logic(v *ir.Value) *ir.Value {
 			}
 		}
 	case ir.And:
-		if w := s.within(v); w != nil {
-			return w
-		}
-		for i, arg := range v.Args {
-			if arg.Op == ir.Not {
-				return s.Op(ir.AndNot, v.Args[1-i], arg.Args[0])
-			}
-		}
+		return s.within(v)
 	}
 	return nil
-}
-
-// opposite is the comparison that holds just where v does not, if there is one.
-func opposite(v *ir.Value) (ir.Op, []*ir.Value) {
-	switch {
-	case v.Op == ir.Equal:
-		return ir.NotEqual, v.Args
-	case v.Op == ir.NotEqual:
-		return ir.Equal, v.Args
-	case v.Op == ir.Less && v.Args[0].Kind().IsInteger():
-		return ir.LessEqual, []*ir.Value{v.Args[1], v.Args[0]}
-	case v.Op == ir.LessEqual && v.Args[0].Kind().IsInteger():
-		return ir.Less, []*ir.Value{v.Args[1], v.Args[0]}
-	}
-	return "", nil
 }
 
 func (s simplifier) comparison(v *ir.Value) *ir.Value {

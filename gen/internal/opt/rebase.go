@@ -230,7 +230,9 @@ func (r rebaser) isExact(v *ir.Value) bool { return r.ranges.Of(v) != facts.Unkn
 
 // toFloat adds up parts that are exact as floats, so that only the last addition can round.
 func (r rebaser) toFloat(v *ir.Value, x cluster) *ir.Value {
-	sum := func(base *ir.Value) *ir.Value { return r.Op(ir.Add, r.spread(base, v.Type), r.Convert(v.Kind(), x.offsets)) }
+	sum := func(base *ir.Value) *ir.Value {
+		return r.Op(ir.Add, r.spread(base, v.Type), r.Convert(v.Kind(), x.offsets))
+	}
 	// The limit leaves room for what is added to a counter, and is still far from where a base would be inexact.
 	switch limit := int64(3) << (floatBits(v.Kind()) - 1); {
 	case r.ranges.Of(v.Args[0]).Lo < -limit || r.ranges.Of(v.Args[0]).Hi > limit:

@@ -214,7 +214,7 @@ func outcomes(x, y *ir.Value) (can [2][2]bool) {
 			complete = false
 		default:
 			t, columns = columns[0], columns[1:]
-			if op, args := opposite(v); op != "" {
+			if op, args := v.Opposite(); op != "" {
 				tests[signatureOf(&ir.Value{Op: op, Type: v.Type, Args: args})] = ^t
 			}
 		}

@@ -10,8 +10,6 @@ import (
 func (s simplifier) selection(v *ir.Value) *ir.Value {
 	cond, yes, no := v.Args[0], v.Args[1], v.Args[2]
 	switch {
-	case cond.Op == ir.Not:
-		return s.Op(ir.Select, cond.Args[0], no, yes)
 	case yes.Op == ir.Select && yes.Args[0] == cond:
 		return s.Op(ir.Select, cond, yes.Args[1], no)
 	case no.Op == ir.Select && no.Args[0] == cond:

@@ -37,6 +37,12 @@ func (s simplifier) value(v *ir.Value) *ir.Value {
 	if w := s.inFloat32(v); w != nil {
 		return w
 	}
+	// On integers an inversion stays in sight, as it may be the term of a reduction.
+	if len(v.Args) > 0 && v.Args[0].Kind() == ir.Bool {
+		if w := ir.AbsorbInversion(v, s.Op); w != nil {
+			return w
+		}
+	}
 	switch v.Op {
 	case ir.Check:
 		if v.Args[0].IsInt(1) {

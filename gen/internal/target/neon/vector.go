@@ -145,12 +145,12 @@ func (n *isa) fuse(v *ir.Value) reg {
 	}
 	a, b, t := v.Args[0], v.Args[len(v.Args)-1], v.Args[0].Type
 	switch v.Op {
-	case ir.And, ir.Or:
+	case ir.Or:
 		if a.Op == ir.Not {
 			a, b = b, a
 		}
 		if b.Op == ir.Not {
-			return n.op(terse.If(v.Op == ir.And, bic, orn).spanning(t), n.Reg(a), n.Reg(b.Args[0]))
+			return n.op(orn.spanning(t), n.Reg(a), n.Reg(b.Args[0]))
 		}
 	case ir.NotEqual:
 		if n.testsBits(v) {
@@ -220,8 +220,6 @@ func (n *isa) selectLanes(v *ir.Value) reg {
 	cond, a, b := v.Args[0], v.Args[1], v.Args[2]
 	var mask reg
 	switch {
-	case cond.Op == ir.Not:
-		mask, a, b = n.Reg(cond.Args[0]), b, a
 	case n.absorb(cond, ir.NotEqual) && !n.testsBits(cond):
 		mask, a, b = n.equal(cond), b, a
 	default:

@@ -124,9 +124,6 @@ func (s *selector) testFloats(v *ir.Value) condition {
 
 // testLanes is whether all lanes of a mask are set, or else whether any is.
 func (s *selector) testLanes(mask *ir.Value, all bool) condition {
-	if x := s.inverse(mask); x != nil {
-		return s.testLanes(x, !all).not()
-	}
 	if s.avx512() {
 		return s.testMask(mask, all)
 	}

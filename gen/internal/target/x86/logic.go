@@ -42,14 +42,6 @@ func (s *selector) bitwise(v *ir.Value) *expr {
 	if e := s.ternaryTree(v); e != nil {
 		return e
 	}
-	if x := s.inverse(v.Args[1]); x != nil && v.Op == ir.AndNot {
-		return s.logic(ir.And, v.Type, s.val(v.Args[0]), s.val(x))
-	}
-	for a, b := range orders(v) {
-		if x := s.inverse(b); x != nil && v.Op == ir.And {
-			return s.logic(ir.AndNot, v.Type, s.val(a), s.val(x))
-		}
-	}
 	return s.logic(v.Op, v.Type, s.val(v.Args[0]), s.val(v.Args[1]))
 }
 

@@ -84,17 +84,6 @@ func (e *expr) invert() bool {
 	return true
 }
 
-// inverse is x, if v is the bits of x flipped.
-func (s *selector) inverse(v *ir.Value) *ir.Value {
-	if v.Op == ir.Not {
-		return v.Args[0]
-	}
-	if x, bits, ok := withConstant(v, ir.Xor); ok && bits == v.Kind().Wrap(lowBits(64)) {
-		return x
-	}
-	return nil
-}
-
 // lowerMask lowers an operation whose result is in a mask register.
 func (s *selector) lowerMask(v *ir.Value) *expr {
 	w := maskSuffix(v.Type.Lanes)
@@ -109,7 +98,7 @@ func (s *selector) lowerMask(v *ir.Value) *expr {
 		}
 		return e
 	}
-	if x := s.inverse(v); x != nil {
+	if x := v.Inverse(); x != nil {
 		if s.absorbs(x, ir.Xor) {
 			return op("KXNOR"+w, 8, s.vals(x)...)
 		}
@@ -205,7 +194,7 @@ func moveSigns(x *expr, size, lane int) *expr {
 
 func (s *selector) maskBits(mask *ir.Value) *expr {
 	lanes, size, lane := mask.Type.Lanes, mask.Type.Size(), mask.Kind().Size()
-	if x := s.inverse(mask); x != nil && lanes < 32 {
+	if x := mask.Inverse(); x != nil && lanes < 32 {
 		return alu("XOR", 4, s.maskBits(x)).with(int(lowBits(lanes)))
 	}
 	var e *expr

@@ -11,9 +11,6 @@ import (
 // choose lowers a Select.
 func (s *selector) choose(v *ir.Value) *expr {
 	cond, yes, no := v.Args[0], v.Args[1], v.Args[2]
-	for x := s.inverse(cond); x != nil; x = s.inverse(cond) {
-		cond, yes, no = x, no, yes
-	}
 	t := v.Type
 	if !t.IsVector() && !t.Kind.IsFloat() {
 		return s.chooseInteger(cond, yes, no)
@@ -178,9 +175,6 @@ func (s *selector) updateSome(v *ir.Value) *expr {
 
 // addWhere is x plus or minus y in the lanes where cond is set, or else in those where it is not.
 func (s *selector) addWhere(o ir.Op, x, y, cond *ir.Value, set bool) *expr {
-	if flipped := s.inverse(cond); flipped != nil {
-		return s.addWhere(o, x, y, flipped, !set)
-	}
 	t, old := x.Type, s.val(x)
 	stem := terse.If(t.Kind.IsFloat(), floatStems[o], integerStems[o][0])
 	switch {

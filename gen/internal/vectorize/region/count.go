@@ -113,11 +113,11 @@ func (t *Tally) Count(gap *ir.Value, step int64, strict bool) {
 // that many iterations back. It reports whether the last count is exact, in
 // that cond changes right after it.
 func (t *Tally) comparison(cond *ir.Value, truth bool, back int64) (exact bool) {
-	x, y, op := cond.Args[0], cond.Args[1], cond.Op
+	op, args := cond.Op, cond.Args
 	if !truth {
-		x, y = y, x
-		op = map[ir.Op]ir.Op{ir.Less: ir.LessEqual, ir.LessEqual: ir.Less, ir.Equal: ir.NotEqual, ir.NotEqual: ir.Equal}[op]
+		op, args = cond.Opposite()
 	}
+	x, y := args[0], args[1]
 	dx, dy := t.Shapes[x].Step, t.Shapes[y].Step
 	x, y = t.B.OpInt(ir.Sub, t.At(x), back*dx), t.B.OpInt(ir.Sub, t.At(y), back*dy)
 	t.Require(t.B.Op(op, x, y))
