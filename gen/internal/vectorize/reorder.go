@@ -12,7 +12,8 @@ import (
 
 // MarkSums decides, once for every target, which float sums and products of a
 // portable function take the fixed order: those of innermost loops that have
-// one exit and can be counted beforehand. It reports whether there are any.
+// one exit and can be counted beforehand. Of these, the sums down a column keep
+// the source's order. It reports whether there are any of either kind.
 func MarkSums(f *ir.Func) (found bool) {
 	opt.Rotate(f)
 	nest := f.SimplifyLoops()
@@ -45,6 +46,10 @@ func markSums(r *region.Region) bool {
 	}
 	if r.FindShapes(); len(sums) == 0 || !r.Counted() {
 		return false
+	}
+	if walksColumn(r.Loop, r.Nest) {
+		r.Loop.Header.SumsColumn = true
+		return true
 	}
 	b := &ir.Builder{Block: r.Loop.Preheader(), Pos: r.Loop.Header.Pos}
 	t := r.TallyAhead(b)
