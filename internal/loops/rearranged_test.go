@@ -39,7 +39,7 @@ func (f product[T]) on(buffer []T, p placement, n int) (panicked any) {
 }
 
 func agreesWithSource[T float32 | float64](t *testing.T, kernel, source product[T]) {
-	for _, n := range []int{7, 8, 33, 70} {
+	for _, n := range []int{7, 8, 33, 70, 131} {
 		start := make([]T, 3*n*n)
 		for i := range start {
 			start[i] = T(i%23-11) / 997

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"fmt"
+	"go/token"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/nests"
@@ -12,14 +13,13 @@ import (
 // The old order runs only for small, overlapping or panicking nests.
 func inNewOrder(loops []vectorize.Outcome, change nests.Change) (kept []vectorize.Outcome) {
 	for _, o := range loops {
-		if !slices.Contains(change.Loops, o.Pos) {
+		switch {
+		case !slices.Contains(change.Loops, o.Pos):
 			kept = append(kept, o)
 			continue
-		}
-		if o.Gain > 0 && change.JammedRows > 0 {
-			o.Text = fmt.Sprintf("for %d rows at once, %s", change.JammedRows, o.Text)
-		}
-		if o.Gain > 0 && change.Interchanged {
+		case change.Method != nests.Interchanged:
+			o = scheduled(o.Pos, change)
+		case o.Gain > 0:
 			o.Text = "with the loops interchanged, " + o.Text
 		}
 		switch i := slices.IndexFunc(kept, func(k vectorize.Outcome) bool { return k.Pos == o.Pos }); {
@@ -30,4 +30,26 @@ func inNewOrder(loops []vectorize.Outcome, change nests.Change) (kept []vectoriz
 		}
 	}
 	return kept
+}
+
+// scheduled is the outcome of a loop in a nest that package nests has made vector code of.
+func scheduled(loop token.Pos, c nests.Change) vectorize.Outcome {
+	if loop != c.InLanes {
+		return vectorize.Outcome{Pos: loop, Vectorized: true, Text: "runs for all the lanes of another loop of its nest"}
+	}
+	// A tile is bound by its arithmetic. The other methods spend about as long again on moving lanes.
+	how, gain, fails := "", float64(c.Width)/2, "the nest is small, a store overlaps an input"
+	switch c.Method {
+	case nests.Tiled:
+		how, gain = fmt.Sprintf("for %d rows at once, whose results stay in registers", c.Height), float64(c.Width)
+	case nests.Folded:
+		how, fails = "whose sums are folded together", "the sums are very short or long, a store overlaps an input"
+	case nests.Totalled:
+		how, fails = "with partial totals that last from row to row", "the rows are very short or long"
+	default:
+		how = "with blocks transposed in registers where their elements are not adjacent"
+	}
+	return vectorize.Outcome{Pos: loop, Vectorized: true, Gain: gain, Text: fmt.Sprintf(
+		"%d iterations at a time, %s, about %.2g times as fast; runs as a plain nest if %s, rows differ in length or an iteration may panic",
+		c.Width, how, gain, fails)}
 }

@@ -2,6 +2,7 @@ package nests
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
@@ -70,12 +71,13 @@ func (p polynomial) isLarge() bool {
 	return len(p) > mostTerms || slices.ContainsFunc(p, func(t term) bool { return len(t.factors) > mostTerms })
 }
 
-func (p polynomial) build(b *ir.Builder) *ir.Value {
+// build takes each factor from known, which has the copies of those that lie within the nest.
+func (p polynomial) build(b *ir.Builder, known func(*ir.Value) *ir.Value) *ir.Value {
 	sum := b.Int64(0)
 	for _, t := range slices.Backward(p) {
 		product := b.Int64(1)
 		for _, factor := range t.factors {
-			product = b.Op(ir.Mul, product, b.Convert(ir.Int64, factor))
+			product = b.Op(ir.Mul, product, b.Convert(ir.Int64, known(factor)))
 		}
 		sum = b.Op(ir.Add, sum, facts.Offset(b, []facts.Term{{Value: product, Scale: t.scale}}))
 	}
@@ -118,12 +120,52 @@ func (a affine) isLarge() bool {
 	return a.base.isLarge() || slices.ContainsFunc(a.strides[:], polynomial.isLarge)
 }
 
-func (a affine) build(b *ir.Builder, at turns) *ir.Value {
-	sum := a.base.build(b)
+func (a affine) equals(b affine) bool {
+	gap := a.plus(b, -1)
+	return gap.isInvariant() && gap.base.is(0)
+}
+
+// levels is the loops that a moves with.
+func (a affine) levels() (set levelSet) {
 	for i, stride := range a.strides {
 		if !stride.is(0) {
-			sum = b.Op(ir.Add, sum, b.Op(ir.Mul, at[i], stride.build(b)))
+			set |= only(i)
 		}
 	}
-	return sum
+	return set
+}
+
+// substitute is a with another sum in the place of the turns of a level.
+func (a affine) substitute(level int, turn affine) affine {
+	stride := a.strides[level]
+	a.strides[level] = nil
+	return a.plus(turn.times(stride), 1)
+}
+
+// turnOf is the turns of a level, times a constant.
+func turnOf(level int, scale int64) (a affine) {
+	a.strides[level] = constant(scale)
+	return a
+}
+
+// levelSet has a bit for each loop of a nest.
+type levelSet uint8
+
+const allLevels levelSet = 1<<mostLevels - 1
+
+func only(level int) levelSet {
+	if level == none {
+		return 0
+	}
+	return 1 << level
+}
+
+func (s levelSet) has(level int) bool { return s&only(level) != 0 }
+
+// single is the one level in s, or none.
+func (s levelSet) single() int {
+	if bits.OnesCount8(uint8(s)) != 1 {
+		return none
+	}
+	return bits.TrailingZeros8(uint8(s))
 }

@@ -2,9 +2,8 @@ package nests
 
 import (
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
-
-// This file builds the tests under which the new order is faster, and gives what the source does.
 
 // With counts and strides below their limits, a sum moves by less than huge
 // within a nest. So if its least value is below huge too, it never wraps.
@@ -12,135 +11,211 @@ const (
 	countLimit  = 1 << 28
 	strideLimit = 1 << 31
 	huge        = mostLevels * countLimit * strideLimit
+	// mostScannedRows bounds a loop over the rows of a slice of slices. It cannot poll, as it compares addresses.
+	mostScannedRows = 1 << 20
 )
 
-// The sizes from which the tests and the new order pay.
-const (
-	leastColumns     = 8
-	leastBareColumns = 17 // where no loop within them shares the cost of starting
-	leastTerms       = 4
-	leastIterations  = 256
-	leastJammed      = 16384 // iterations, where the source's order is good already
-	leastReuses      = 8     // rows, where the inputs exceed cachedBytes
-	cachedBytes      = 1 << 20
-)
-
-// pays builds the test that the nest is large enough. It is short, as small nests run it too.
-func (w *writer) pays() *ir.Value {
-	b := w.b
-	iterations := b.Int64(1)
-	for i := range w.levels {
-		iterations = b.Op(ir.Mul, iterations, w.counts[i])
-	}
-	if w.isInOrder() {
-		return w.atLeast(iterations, leastJammed)
-	}
-	return w.atLeast(iterations, leastIterations)
-}
-
-// suits builds the test that each loop is long enough for its new place.
-func (w *writer) suits() *ir.Value {
-	b := w.b
-	ok := w.atLeast(w.counts[w.columns], leastColumns)
-	switch {
-	case w.terms == none:
-		return w.atLeast(w.counts[w.columns], leastBareColumns)
-	case w.isInOrder():
-		return b.Op(ir.And, ok, w.atLeast(w.rowsToJam(), 1))
-	case w.columns == w.innermost():
-		return b.Op(ir.And, b.Op(ir.And, ok, w.atLeast(w.counts[w.terms], leastTerms)), w.staysCached())
-	}
-	return ok
-}
-
-// staysCached builds the test that the rows of the inputs are small, or are used many times.
-// Otherwise they come from memory, which is fastest for the source's way of reading one at a time.
-func (w *writer) staysCached() *ir.Value {
-	b := w.b
-	if !w.readsRows() {
-		return b.Bool(true)
-	}
-	small := b.OpInt(ir.LessEqual, b.Op(ir.Mul, w.counts[w.terms], w.counts[w.columns]), cachedBytes/w.store.size)
-	if !w.jams {
-		return small
-	}
-	return b.Op(ir.Or, small, w.atLeast(w.rowsToJam(), leastReuses))
-}
-
-func (w *writer) atLeast(x *ir.Value, n int64) *ir.Value {
-	return w.b.Op(ir.LessEqual, w.b.Int64(n), x)
-}
-
-// rowBytes is how far the rows of the store are from one another.
-func (w *writer) rowBytes() *ir.Value {
-	stride := w.store.offset.strides[w.rows].build(w.b)
-	return w.b.Op(ir.Max, stride, w.b.Op(ir.Neg, stride))
-}
-
-// rowsToJam is the rows that fill whole blocks. Vector code needs them to be a pass apart.
-func (w *writer) rowsToJam() *ir.Value {
-	b := w.b
-	rows := w.counts[w.rows]
-	spare := b.Convert(ir.Int64, b.OpInt(ir.Rem, b.Convert(ir.Uint64, rows), int64(w.jammedRows)))
-	return b.Op(ir.Select, w.atLeast(w.rowBytes(), w.passColumns*w.store.size), b.Op(ir.Sub, rows, spare), b.Int64(0))
-}
-
-// guard gathers conditions. Numbers with one limit, which is a power of two, share one comparison.
+// guard builds the tests before a new nest, which lead to the old one if they fail. It builds
+// counts and early values as they are asked for, each after the premises that make its loads safe.
 type guard struct {
-	*writer
-	ok                        *ir.Value
-	counted, strided, natural *ir.Value
+	*nest
+	b        *ir.Builder
+	fallback *ir.Block
+	counts   turns
+	copies   map[*ir.Value]*ir.Value // of the early values
+	taken    int                     // how many premises have been built
+	// bounded holds numbers that are yet to be compared with a limit. That is a power of two, so they are joined by Or.
+	bounded map[int64]*ir.Value
 }
 
-// isSafe builds the test that no check fails, that no two rows share an element, and that no input is written.
-func (w *writer) isSafe() *ir.Value {
-	b := w.b
-	g := guard{w, b.Bool(true), b.Int64(0), b.Int64(0), b.Int64(0)}
-	for i := range w.levels {
-		g.counted = b.Op(ir.Or, g.counted, b.OpInt(ir.Sub, w.counts[i], 1))
+// newGuard starts on the way into the nest.
+func newGuard(n *nest) *guard {
+	old := n.levels[0]
+	entry := old.Preheader().SplitEdge(old.Header)
+	fallback := entry.SplitEdge(old.Header)
+	entry.Unlink(fallback)
+	return &guard{
+		nest: n, b: &ir.Builder{Block: entry, Pos: old.Header.Pos}, fallback: fallback,
+		copies: map[*ir.Value]*ir.Value{}, bounded: map[int64]*ir.Value{},
 	}
-	for _, cond := range w.truths {
-		g.require(cond)
+}
+
+func (g *guard) require(cond *ir.Value) {
+	passed := g.b.NewBlock()
+	g.b.Branch(cond, passed, g.fallback)
+	g.b.Block = passed
+}
+
+func (g *guard) requireAtLeast(x *ir.Value, n int) { g.require(g.atLeast(x, n)) }
+
+func (g *guard) atLeast(x *ir.Value, n int) *ir.Value {
+	return g.b.Op(ir.LessEqual, g.b.Int64(int64(n)), x)
+}
+
+// bound notes that x must be a natural number below a limit, which the next call of settle tests.
+func (g *guard) bound(x *ir.Value, limit int64) {
+	if earlier := g.bounded[limit]; earlier != nil {
+		x = g.b.Op(ir.Or, earlier, x)
 	}
-	for _, sum := range w.naturals {
-		g.natural = b.Op(ir.Or, g.natural, g.extreme(sum, ir.Min))
-	}
-	if w.rows != none {
-		g.require(b.Op(ir.LessEqual, b.OpInt(ir.Mul, w.counts[w.columns], w.store.size), w.rowBytes()))
-	}
-	start, end := g.extent(w.store)
-	for _, input := range w.inputs {
-		if w.mayOverlap(input) {
-			from, to := g.extent(input)
-			g.require(b.Op(ir.Or, b.Op(ir.LessEqual, end, from), b.Op(ir.LessEqual, to, start)))
+	g.bounded[limit] = x
+}
+
+func (g *guard) settle() {
+	for _, limit := range []int64{countLimit, 2 * strideLimit, huge} {
+		if x := g.bounded[limit]; x != nil {
+			g.require(g.b.OpInt(ir.Less, g.b.Convert(ir.Uint64, x), limit))
 		}
 	}
-	g.requireBelow(g.counted, countLimit)
-	g.requireBelow(g.strided, 2*strideLimit)
-	g.requireBelow(g.natural, huge)
-	return g.ok
+	clear(g.bounded)
 }
 
-func (g *guard) require(cond *ir.Value) { g.ok = g.b.Op(ir.And, g.ok, cond) }
+// establish tests the first so many premises.
+func (g *guard) establish(premises int) {
+	for g.taken < premises {
+		p := g.premises[g.taken]
+		if g.taken++; p.truth != nil {
+			g.require(g.known(p.truth))
+		} else {
+			g.bound(g.extreme(p.natural, ir.Min), huge)
+		}
+	}
+	g.settle()
+}
 
-func (g *guard) requireBelow(x *ir.Value, limit int64) {
-	g.require(g.b.OpInt(ir.Less, g.b.Convert(ir.Uint64, x), limit))
+// establishAll tests that no check fails, and builds all that the new nest may ask for.
+func (g *guard) establishAll() {
+	for i := range g.levels {
+		g.bound(g.b.OpInt(ir.Sub, g.count(i), 1), countLimit)
+	}
+	g.establish(len(g.premises))
+	for _, v := range g.early {
+		g.known(v)
+	}
+}
+
+// count is the turns of a level, or of the rectangle around its triangle.
+func (g *guard) count(level int) *ir.Value {
+	if l := g.levels[level]; g.counts[level] == nil {
+		count := g.number(l.count)
+		if l.slope > 0 {
+			count = g.b.Op(ir.Add, count, g.b.OpInt(ir.Sub, g.count(l.apex), 1))
+		}
+		g.counts[level] = count
+	}
+	return g.counts[level]
+}
+
+func (g *guard) iterations() *ir.Value {
+	product := g.b.Int64(1)
+	for i := range g.levels {
+		product = g.b.Op(ir.Mul, product, g.count(i))
+	}
+	return product
+}
+
+func (g *guard) number(p polynomial) *ir.Value { return p.build(g.b, g.known) }
+
+// sumAt is the value of a sum in one iteration.
+func (g *guard) sumAt(a affine, at turns) *ir.Value {
+	sum := g.number(a.base)
+	for i, stride := range a.strides {
+		if !stride.is(0) {
+			sum = g.b.Op(ir.Add, sum, g.b.Op(ir.Mul, at[i], g.number(stride)))
+		}
+	}
+	return sum
 }
 
 // extreme is the Min or the Max of a sum over all iterations.
 func (g *guard) extreme(sum affine, which ir.Op) *ir.Value {
 	b := g.b
-	x := sum.base.build(b)
+	x := g.number(sum.base)
 	for i := range g.levels {
-		stride := sum.strides[i].build(b)
-		g.strided = b.Op(ir.Or, g.strided, b.OpInt(ir.Add, stride, strideLimit))
-		x = b.Op(ir.Add, x, b.Op(ir.Mul, b.OpInt(ir.Sub, g.counts[i], 1), b.OpInt(which, stride, 0)))
+		if sum.levels().has(i) {
+			stride, last := g.number(sum.strides[i]), b.OpInt(ir.Sub, g.count(i), 1)
+			g.bound(b.OpInt(ir.Add, stride, strideLimit), 2*strideLimit)
+			g.bound(last, countLimit)
+			x = b.Op(ir.Add, x, b.Op(ir.Mul, last, b.OpInt(which, stride, 0)))
+		}
 	}
 	return x
 }
 
-// extent bounds the addresses that an access reaches.
-func (g *guard) extent(a *access) (start, end *ir.Value) {
-	root := g.b.Op(ir.Address, a.root)
-	return g.b.Op(ir.Add, root, g.extreme(a.offset, ir.Min)), g.b.Op(ir.Add, root, g.extreme(a.offset.shifted(a.size), ir.Max))
+// known is a value that no iteration changes, as it is before the nest.
+func (g *guard) known(v *ir.Value) *ir.Value {
+	if v = g.resolve(v); !g.holds(v) {
+		return v
+	}
+	switch {
+	case g.copies[v] != nil:
+	case v.Op == ir.Load:
+		g.copies[v] = g.loadEarly(g.accessOf(v))
+	case !g.hasFixedOperands(v):
+		g.copies[v] = g.b.Convert(v.Kind(), g.number(g.form(v).base))
+	default:
+		g.copies[v] = g.b.Emit(v.Op, v.Type, v.Aux, terse.Map(v.Args, g.known)...)
+	}
+	return g.copies[v]
+}
+
+// loadEarly builds a load of the first iteration. If it is the length of a row, all other rows must have that too.
+func (g *guard) loadEarly(a *access) *ir.Value {
+	level := a.levels().single()
+	if level != none {
+		g.count(level)
+	}
+	g.known(a.root)
+	g.sumAt(a.offset, g.allAt(g.b.Int64(0)))
+	g.establish(a.premises)
+	first := g.loadHeader(a, g.b.Int64(0))
+	if level != none {
+		g.scan(g.b.Int64(0), g.count(level), func(turn *ir.Value) { g.require(g.b.Op(ir.Equal, g.loadHeader(a, turn), first)) })
+	}
+	return first
+}
+
+// loadHeader builds a load that moves with at most one level, for a turn of that.
+func (g *guard) loadHeader(a *access, turn *ir.Value) *ir.Value {
+	return g.b.Emit(ir.Load, a.Type, ir.Aux{ReadOnly: a.ReadOnly}, g.b.Op(ir.AddPtr, g.known(a.root), g.sumAt(a.offset, g.allAt(turn))))
+}
+
+func (g *guard) allAt(turn *ir.Value) (at turns) {
+	for i := range at {
+		at[i] = turn
+	}
+	return at
+}
+
+// scan builds a loop over some rows of a slice of slices, of which there must be at least one.
+func (g *guard) scan(from, to *ir.Value, body func(turn *ir.Value)) {
+	g.require(g.b.OpInt(ir.Less, g.b.Convert(ir.Uint64, g.b.OpInt(ir.Sub, to, 1)), mostScannedRows))
+	finish(g.repeat(span{from, to}, 1, body), true)
+}
+
+// span is the turns from one up to another.
+type span struct{ from, to *ir.Value }
+
+// repeat builds a loop that runs at least once, and returns its header.
+func (g *guard) repeat(s span, step int, body func(turn *ir.Value)) *ir.Block {
+	b := g.b
+	turn := b.NewVar(s.from)
+	return b.Repeat(func() *ir.Value {
+		now := b.Get(turn)
+		body(now)
+		b.Set(turn, b.OpInt(ir.Add, now, int64(step)))
+		return b.Op(ir.Less, b.Get(turn), s.to)
+	})
+}
+
+// finish keeps later passes from rebuilding a loop, and says whether it can do without a Poll.
+func finish(header *ir.Block, brief bool) { header.Scheduled, header.Brief = true, brief }
+
+// leave ends the new nest where the old one ends.
+func (g *guard) leave() {
+	latch := g.levels[0].Latch()
+	after := latch.Succs[1]
+	for _, phi := range after.Phis() {
+		phi.Args = append(phi.Args, phi.Incoming(latch))
+	}
+	g.b.Jump(after)
 }

@@ -10,44 +10,85 @@ import (
 // Bounds on the nests that are looked at.
 const (
 	mostLevels = 4
-	mostValues = 160
+	mostValues = 200
 )
 
+// none stands for a level that a nest does not have.
+const none = -1
+
 // nest is loops, each directly within the one before, whose counts are known before
-// the first starts. If its premises hold, it follows one path, which has one store.
+// the first starts. If its premises hold, it follows one path.
 type nest struct {
-	levels []level
-	store  *access
-	loads  []*access
-	// carried is the Phis of the innermost loop that are no counters. The store then follows that loop.
-	carried []*ir.Value
+	dom      *ir.Dominators
+	levels   []level
+	accesses []*access // in the order of the path
+	premises []premise // likewise
+	// early is the values that no iteration changes, and the lengths of rows, which must all be equal. The guard works them out.
+	early []*ir.Value
+	mark  *ir.Value // the Reorder of a sum in the fixed order, if there is one
 
-	// The premises.
-	truths   []*ir.Value // conditions from before the nest
-	naturals []affine    // sums that must be neither negative nor huge in any iteration
-
-	forms map[*ir.Value]*affine   // nil for a value that has none
-	joins map[*ir.Value]*ir.Value // what each Phi outside the headers is on the path
+	forms   map[*ir.Value]*affine   // nil for a value that has none
+	aliases map[*ir.Value]*ir.Value // what a Phi outside the headers, or a repeated Load, is on the path
 }
 
 // level is one loop of a nest.
 type level struct {
 	*ir.Loop
-	count polynomial
+	count   polynomial
+	carried []*ir.Value // the Phis that are no counters
+
+	// In a triangle, the range of the loop depends on the turn r of the outer level with the number apex.
+	// Its turns are then those below count+r if the slope is 1, and those from r to count if it is -1.
+	slope int64
+	apex  int
 }
 
-// access is a Load or the Store.
+// premise is a condition that no iteration changes, or else a sum that must be neither negative nor huge in any iteration.
+type premise struct {
+	truth   *ir.Value
+	natural affine
+}
+
+// access is a Load or a Store.
 type access struct {
 	*ir.Value
-	root   *ir.Value
-	offset affine
-	size   int64
-	level  int
+	root     *ir.Value
+	row      *access // the Load of the root from a slice of slices, if iterations differ in that
+	offset   affine
+	size     int64
+	level    int
+	premises int // how many come before it
 }
+
+// levels is the loops that an access moves with.
+func (a *access) levels() levelSet {
+	if a.row != nil {
+		return a.offset.levels() | a.row.levels()
+	}
+	return a.offset.levels()
+}
+
+// steps reports whether each turn of a level takes an access so many elements further.
+func (a *access) steps(level int, elements int64) bool {
+	return level != none && a.offset.strides[level].is(elements*a.size) && (a.row == nil || !a.row.levels().has(level))
+}
+
+// leaps reports whether an access moves with a level, and not to the next element.
+func (a *access) leaps(level int) bool { return a.levels().has(level) && !a.steps(level, 1) }
+
+// sharesRoot reports whether a and b have one root in each iteration.
+func (a *access) sharesRoot(b *access) bool {
+	if a.row != nil && b.row != nil {
+		return a.row.coincides(b.row)
+	}
+	return a.root == b.root
+}
+
+func (a *access) coincides(b *access) bool { return a.sharesRoot(b) && a.offset.equals(b.offset) }
 
 // recognise describes the nest that starts at outer, or returns nil if it is of another kind.
 func recognise(outer *ir.Loop, dom *ir.Dominators) *nest {
-	n := &nest{forms: map[*ir.Value]*affine{}, joins: map[*ir.Value]*ir.Value{}}
+	n := &nest{dom: dom, forms: map[*ir.Value]*affine{}, aliases: map[*ir.Value]*ir.Value{}}
 	for l := outer; ; l = l.Children[0] {
 		if h := l.Header; len(l.Children) > 1 || len(n.levels) == mostLevels || h.Vectorize || h.Unlikely || h.Spare {
 			return nil
@@ -56,10 +97,16 @@ func recognise(outer *ir.Loop, dom *ir.Dominators) *nest {
 			break
 		}
 	}
-	if len(n.levels) < 2 || len(slices.Collect(outer.Values)) > mostValues || n.follow(0, dom) == nil || n.store == nil || n.hasResults() {
+	if len(n.levels) < 2 || len(slices.Collect(outer.Values)) > mostValues || n.follow(0, nil) == nil {
 		return nil
 	}
-	if n.store.level != n.innermost()-min(len(n.carried), 1) {
+	for i, l := range n.levels {
+		if l.slope < 0 {
+			n.substitute(i, turnOf(i, 1).plus(turnOf(l.apex, 1), -1))
+		}
+	}
+	// The guard visits the rows of a slice of slices in one loop.
+	if slices.ContainsFunc(n.accesses, func(a *access) bool { return n.isHeader(a.Value) && a.levels() != 0 && a.levels().single() == none }) {
 		return nil
 	}
 	return n
@@ -69,29 +116,64 @@ func (n *nest) innermost() int { return len(n.levels) - 1 }
 
 func (n *nest) holds(v *ir.Value) bool { return n.levels[0].Contains(v.Block) }
 
-// hasResults reports whether later code uses a value of the nest.
-func (n *nest) hasResults() bool {
-	for _, b := range n.levels[0].Header.Func.Blocks {
-		usesNest := func(v *ir.Value) bool { return slices.ContainsFunc(v.Args, n.holds) }
-		if !n.levels[0].Contains(b) && (slices.ContainsFunc(b.Controls, n.holds) || slices.ContainsFunc(b.Values, usesNest)) {
-			return true
-		}
-	}
-	return false
+// isFixed reports whether all iterations find v the same.
+func (n *nest) isFixed(v *ir.Value) bool { return !n.holds(v) || slices.Contains(n.early, v) }
+
+func (n *nest) hasFixedOperands(v *ir.Value) bool {
+	return !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !n.isFixed(arg) })
 }
 
-// follow takes in the path through one loop, on which each inner loop runs. It returns the block after it, or nil.
-func (n *nest) follow(depth int, dom *ir.Dominators) *ir.Block {
+// isHeader reports whether a Load reads a part of a slice or a pointer, or a number that no iteration changes.
+func (n *nest) isHeader(load *ir.Value) bool { return load.Kind() == ir.Ptr || n.isFixed(load) }
+
+func (n *nest) accessOf(v *ir.Value) *access {
+	if i := slices.IndexFunc(n.accesses, func(a *access) bool { return a.Value == v }); i >= 0 {
+		return n.accesses[i]
+	}
+	return nil
+}
+
+func (n *nest) resolve(v *ir.Value) *ir.Value {
+	for n.aliases[v] != nil {
+		v = n.aliases[v]
+	}
+	return v
+}
+
+// results is the values of the nest that later code uses.
+func (n *nest) results() []*ir.Value {
+	return n.levels[0].Header.Func.Escaping(n.levels[0].Blocks)
+}
+
+// substitute counts the turns of a level in another way.
+func (n *nest) substitute(level int, turn affine) {
+	for _, form := range n.forms {
+		if form != nil {
+			*form = form.substitute(level, turn)
+		}
+	}
+	for _, a := range n.accesses {
+		a.offset = a.offset.substitute(level, turn)
+	}
+	for i, p := range n.premises {
+		n.premises[i].natural = p.natural.substitute(level, turn)
+	}
+}
+
+// follow takes in the path through one loop, on which each inner loop runs. The branch
+// of the block entry skips the loop, if there is one. It returns the block after the loop, or nil.
+func (n *nest) follow(depth int, entry *ir.Block) *ir.Block {
 	l := n.levels[depth]
 	if !n.takeCounters(depth) {
 		return nil
 	}
+	var skip *ir.Block
 	for b := l.Header; ; {
 		if slices.ContainsFunc(b.Body(), func(v *ir.Value) bool { return !n.take(v, depth) }) {
 			return nil
 		}
 		if b == l.Latch() {
-			if !n.takeCount(depth) {
+			if !n.takeCount(depth, entry) {
 				return nil
 			}
 			return b.Succs[1]
@@ -99,41 +181,47 @@ func (n *nest) follow(depth int, dom *ir.Dominators) *ir.Block {
 		from, next := b, b.Succs[0]
 		if b.Exit == ir.Branch {
 			// The only branch that is understood skips an inner loop.
-			if depth == n.innermost() || !dom.Dominates(next, l.Children[0].Header) || !n.require(b.Controls[0]) {
+			if depth == n.innermost() || !n.dom.Dominates(next, l.Children[0].Header) {
+				return nil
+			}
+			if n.mayStartTriangle(b, l.Children[0]) {
+				skip = b
+			} else if !n.require(b.Controls[0]) {
 				return nil
 			}
 		}
 		if depth < n.innermost() && next == l.Children[0].Header {
-			from, next = l.Children[0].Latch(), n.follow(depth+1, dom)
+			from, next = l.Children[0].Latch(), n.follow(depth+1, skip)
 		}
 		if next == nil || next == l.Header || !l.Contains(next) {
 			return nil
 		}
 		for _, phi := range next.Phis() {
-			n.joins[phi] = phi.Incoming(from)
+			n.aliases[phi] = phi.Incoming(from)
 		}
 		b = next
 	}
 }
 
 func (n *nest) takeCounters(depth int) bool {
-	for _, phi := range n.levels[depth].Header.Phis() {
-		if next := phi.Args[1]; isWord(phi) && next.Op == ir.Add && next.Args[0] == phi && !n.holds(next.Args[1]) && n.form(phi.Args[0]) != nil {
+	l := &n.levels[depth]
+	for _, phi := range l.Header.Phis() {
+		if next := phi.Args[1]; isWord(phi) && next.Op == ir.Add && next.Args[0] == phi && n.isFixed(next.Args[1]) && n.form(phi.Args[0]) != nil {
 			counter := *n.form(phi.Args[0])
 			counter.strides[depth] = n.form(next.Args[1]).base
 			n.forms[phi] = &counter
 			continue
 		}
-		if depth != n.innermost() || phi.Kind() == ir.Ptr || phi.Type.IsVector() {
+		if phi.Kind() == ir.Ptr || phi.Type.IsVector() {
 			return false
 		}
-		n.carried = append(n.carried, phi)
+		l.carried = append(l.carried, phi)
 	}
 	return true
 }
 
 // takeCount reads the count of a loop from its test, whose margin must fall by one in each turn.
-func (n *nest) takeCount(depth int) bool {
+func (n *nest) takeCount(depth int, entry *ir.Block) bool {
 	l := &n.levels[depth]
 	latch := l.Latch()
 	if latch.Exit != ir.Branch || latch.Succs[0] != l.Header {
@@ -145,16 +233,58 @@ func (n *nest) takeCount(depth int) bool {
 	}
 	if bound := latch.Controls[0].Args[1]; bound.Kind().IsUnsigned() {
 		// If it fell below zero, the loop would go on.
-		n.naturals = append(n.naturals, *n.form(bound))
+		n.requireNatural(*n.form(bound))
 	}
 	margin.strides[depth] = nil
-	l.count = margin.shifted(2).base
-	return margin.isInvariant()
+	count := margin.shifted(2)
+	l.count = count.base
+	// The guard needs the count before it can vouch for anything that the loop loads.
+	for _, t := range l.count {
+		if slices.ContainsFunc(t.factors, func(v *ir.Value) bool { return l.Contains(v.Block) && !n.isLoadedBefore(v) }) {
+			return false
+		}
+	}
+	if count.isInvariant() {
+		return entry == nil
+	}
+	return n.takeTriangle(l, count, entry)
 }
+
+// mayStartTriangle reports whether a branch skips just an inner loop, on a test of counters.
+func (n *nest) mayStartTriangle(b *ir.Block, inner *ir.Loop) bool {
+	test, exits := b.Controls[0], inner.Latch().Succs
+	if b.Succs[0] != inner.Preheader() || b.Succs[1] != exits[len(exits)-1] || !isOrdering(test) || !test.Args[0].Kind().IsSigned() {
+		return false
+	}
+	low, high := n.form(test.Args[0]), n.form(test.Args[1])
+	return low != nil && high != nil && !high.plus(*low, -1).isInvariant()
+}
+
+// takeTriangle describes a loop whose count changes by one with each turn of an outer loop. The premises
+// will be tested for the rectangle around the triangle, and new code may load from all of that.
+func (n *nest) takeTriangle(l *level, count affine, entry *ir.Block) bool {
+	if l.apex = count.levels().single(); l.apex == none || n.levels[l.apex].slope != 0 {
+		return false
+	}
+	l.slope, _ = count.strides[l.apex].number()
+	if !count.strides[l.apex].is(1) && !count.strides[l.apex].is(-1) {
+		return false
+	}
+	if entry == nil {
+		n.requireNatural(count.shifted(-1))
+	} else if margin, _ := n.margin(entry.Controls[0]); !margin.equals(count.shifted(-1)) {
+		return false
+	}
+	return !slices.ContainsFunc(n.accesses, func(a *access) bool {
+		return a.Block == l.Preheader() && a.Op == ir.Store || (a.Block == l.Preheader() || l.Contains(a.Block)) && a.Op == ir.Load && !a.Checked
+	})
+}
+
+func isOrdering(test *ir.Value) bool { return test.Op == ir.Less || test.Op == ir.LessEqual }
 
 // margin is a sum that is negative just where a comparison fails. That rests on a new premise, that nothing wraps.
 func (n *nest) margin(test *ir.Value) (margin affine, ok bool) {
-	if test.Op != ir.Less && test.Op != ir.LessEqual {
+	if !isOrdering(test) {
 		return margin, false
 	}
 	low, high := n.form(test.Args[0]), n.form(test.Args[1])
@@ -162,9 +292,9 @@ func (n *nest) margin(test *ir.Value) (margin affine, ok bool) {
 		return margin, false
 	}
 	if test.Args[0].Kind().IsSigned() {
-		n.naturals = append(n.naturals, low.shifted(huge/2))
+		n.requireNatural(low.shifted(huge / 2))
 	} else {
-		n.naturals = append(n.naturals, *low)
+		n.requireNatural(*low)
 	}
 	if margin = high.plus(*low, -1); test.Op == ir.Less {
 		margin = margin.shifted(-1)
@@ -172,36 +302,87 @@ func (n *nest) margin(test *ir.Value) (margin affine, ok bool) {
 	return margin, true
 }
 
+func (n *nest) requireNatural(sum affine) { n.premises = append(n.premises, premise{natural: sum}) }
+
 // require makes it a premise that a condition holds in every iteration, if that can be tested beforehand.
 func (n *nest) require(cond *ir.Value) bool {
-	if !n.holds(cond) {
-		n.truths = append(n.truths, cond)
+	if n.isFixed(cond) {
+		n.premises = append(n.premises, premise{truth: cond})
 		return true
 	}
 	margin, ok := n.margin(cond)
-	n.naturals = append(n.naturals, margin)
+	n.requireNatural(margin)
 	return ok
 }
 
 func (n *nest) take(v *ir.Value, depth int) bool {
 	switch {
-	case v.HasVectors() || v.Unbounded:
+	case v.HasVectors() || v.Unbounded || v.GoesStale():
 		return false
 	case v.Op == ir.Check:
 		return n.require(v.Args[0])
-	case v.Op != ir.Load && v.Op != ir.Store:
-		return v.Op.Is(ir.LaneWise) || v.Op == ir.Const || v.Op == ir.Bitcast || v.Op == ir.AddPtr
+	case v.Op == ir.Reorder:
+		isFirst := n.mark == nil
+		n.mark, n.aliases[v] = v, v.Args[0]
+		return isFirst && n.isFixed(v.Args[1])
+	case v.Op == ir.Load || v.Op == ir.Store:
+		return n.takeAccess(v, depth)
+	case !v.Op.Is(ir.LaneWise) && !slices.Contains([]ir.Op{ir.Const, ir.Bitcast, ir.AddPtr, ir.Anchor, ir.Address}, v.Op):
+		return false
+	case !v.MayTrap() && n.hasFixedOperands(v):
+		// A row that is loaded twice must have one root.
+		isTwin := func(w *ir.Value) bool {
+			return v.Op == ir.Anchor && w.Op == ir.Anchor && n.resolve(w.Args[0]) == n.resolve(v.Args[0])
+		}
+		if i := slices.IndexFunc(n.early, isTwin); i >= 0 {
+			n.aliases[v] = n.early[i]
+		}
+		n.early = append(n.early, v)
+		return true
+	case isWord(v) && n.form(v) != nil && n.form(v).isInvariant(): // as is the length of m[i*n : (i+1)*n]
+		n.early = append(n.early, v)
 	}
+	return v.Op != ir.Address
+}
+
+func (n *nest) takeAccess(v *ir.Value, depth int) bool {
 	at, offset := facts.AccessOf(v), n.form(v.Args[0])
-	if offset == nil || n.holds(at.Root) || n.store != nil {
+	if offset == nil || offset.levels()>>(depth+1) != 0 {
 		return false
 	}
-	if a := (&access{v, at.Root, *offset, at.Size, depth}); v.Op == ir.Store {
-		n.store = a
-	} else {
-		n.loads = append(n.loads, a)
+	a := &access{Value: v, root: n.resolve(at.Root), offset: *offset, size: at.Size, level: depth, premises: len(n.premises)}
+	if !n.isFixed(a.root) {
+		if a.root.Op != ir.Anchor {
+			return false
+		}
+		if a.row = n.accessOf(a.root.Args[0]); a.row == nil || a.row.row != nil {
+			return false
+		}
 	}
+	isLength := isWord(v) && v.ReadOnly && a.row == nil && a.root.Op != ir.Table
+	if isLength || a.levels() == 0 && (isWord(v) || v.Kind() == ir.Ptr) {
+		n.early = append(n.early, v)
+		// A field such as a matrix's width is loaded again after each store, though the guard will show that it stays the same.
+		if i := slices.IndexFunc(n.accesses, func(b *access) bool { return b.Type == v.Type && b.coincides(a) }); i >= 0 {
+			n.aliases[v] = n.accesses[i].Value
+			return true
+		}
+	}
+	if n.isLoadedBefore(v) {
+		a.premises = 0
+	}
+	n.accesses = append(n.accesses, a)
 	return true
+}
+
+// isLoadedBefore reports whether code on every way into the nest has read what a load does, which is then safe without premises.
+func (n *nest) isLoadedBefore(load *ir.Value) bool {
+	for b := n.levels[0].Preheader(); b != nil && load.Op == ir.Load && !n.holds(load.Args[0]); b = n.dom.Parent(b) {
+		if slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Load && v.Type == load.Type && v.Args[0] == load.Args[0] }) {
+			return true
+		}
+	}
+	return false
 }
 
 func isWord(v *ir.Value) bool { return v.Kind().IsInteger() && v.Type == v.Kind().Resize(8).Scalar() }
@@ -210,7 +391,10 @@ func isWord(v *ir.Value) bool { return v.Kind().IsInteger() && v.Type == v.Kind(
 func (n *nest) form(v *ir.Value) *affine {
 	a, seen := n.forms[v]
 	if !seen {
-		if a = n.derive(v); a != nil && a.isLarge() {
+		if a = n.derive(v); a == nil && isWord(v) && n.isFixed(v) {
+			a = &affine{base: polynomial{{1, []*ir.Value{n.resolve(v)}}}}
+		}
+		if a != nil && a.isLarge() {
 			a = nil
 		}
 		n.forms[v] = a
@@ -228,13 +412,12 @@ func (n *nest) derive(v *ir.Value) *affine {
 		return nil
 	case isConst:
 		return &affine{base: constant(number)}
-	case !n.holds(v):
-		return &affine{base: polynomial{{1, []*ir.Value{v}}}}
 	}
 	if factor, scaled := facts.Factor(v); scaled && n.form(v.Args[0]) != nil {
 		return new(n.form(v.Args[0]).times(constant(factor)))
 	}
-	if !slices.Contains([]ir.Op{ir.Add, ir.AddPtr, ir.Sub, ir.Mul}, v.Op) {
+	// Of what is worked out before the nest, only scales and constants are taken apart. That lets equal sums look alike.
+	if !slices.Contains([]ir.Op{ir.Add, ir.AddPtr, ir.Sub, ir.Mul}, v.Op) || !n.holds(v) && v.Op != ir.AddPtr && v.Args[1].Op != ir.Const {
 		return nil
 	}
 	switch x, y := n.form(v.Args[0]), n.form(v.Args[1]); {

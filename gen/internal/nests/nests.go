@@ -1,10 +1,9 @@
-// Package nests reorders the loops of a nest that fills an array, as a matrix product does. The loop
-// along the array's columns goes where it can have the lanes. A loop that adds terms to each element goes within
-// that, so that the element stays in a register, and several rows run side by side if they share what they load.
-// Each element still gets its terms in the source's order.
+// Package nests rebuilds a nest of loops whose indices are sums of its counters, as in a matrix product. It puts
+// the loops in the order that suits vector code, keeps blocks of results in registers, and transposes what lies
+// the wrong way. Each result still gets its terms in the source's order.
 //
 // The new nest has no checks. It runs only if tests before it show that none would fail, and that
-// the array is apart from the inputs. Otherwise the old nest runs, so panics and partial writes stay as they were.
+// what it writes is apart from its inputs. Otherwise the old nest runs, so panics and partial writes stay as they were.
 package nests
 
 import (
@@ -20,64 +19,96 @@ import (
 	"github.com/lanes/lanes/gen/internal/vectorize/recipe"
 )
 
-// Change describes a nest that has got a second order. The new loops come before the old in the function.
+// Change describes a nest that has got a second form. The new loops come before the old in the function.
 type Change struct {
-	Loops        []token.Pos
-	Interchanged bool
-	JammedRows   int // or 0
+	Loops  []token.Pos
+	Method Method
+	// If the method builds vector code, these are the loop whose iterations are the lanes, and the size of a strip or a tile.
+	InLanes       token.Pos
+	Width, Height int
 }
 
-// Rearrange gives a second order to each nest of flat code that gains from one. It leaves any other function untouched.
+func (n *nest) describe(method Method, inLanes, width, height int) Change {
+	positions := terse.Map(n.levels, func(l level) token.Pos { return l.Header.Pos })
+	return Change{positions, method, positions[inLanes], width, height}
+}
+
+// A rewrite is a second form that a nest can have.
+type rewrite interface {
+	change() Change
+	// write puts it beside the nest, which runs if a test fails. It returns the headers of the loops that are for the vectoriser.
+	write(scratch *ir.Symbol) []*ir.Block
+}
+
+// Rearrange gives a second form to each nest of flat code that gains from one. It leaves any other function untouched.
 func Rearrange(f *ir.Func, traits target.Traits) (changes []Change) {
 	if f.Trusted {
 		return nil
 	}
-	type choice struct{ index, passColumns int }
-	var chosen []choice
+	var chosen []int
 	survey := f.Clone()
 	loops, dom := survey.SimplifyLoops().All, survey.Dominators()
 	for i, l := range slices.Backward(loops) {
-		if slices.ContainsFunc(chosen, func(c choice) bool { return loops[c.index].Contains(l.Header) }) || arrange(recognise(l, dom)) == nil {
-			continue
-		}
-		if passColumns, gains := try(f.Clone(), i, traits); gains {
-			chosen = append(chosen, choice{i, passColumns})
+		isTaken := slices.ContainsFunc(chosen, func(outer int) bool { return loops[outer].Contains(l.Header) })
+		if !isTaken && rewriteOf(l, dom, traits) != nil && gains(f.Clone(), i, traits) {
+			chosen = append(chosen, i)
 		}
 	}
 	if len(chosen) == 0 {
 		return nil
 	}
+	// Later nests come first, so that none is disturbed before its turn.
+	slices.Reverse(chosen)
 	loops, dom = f.SimplifyLoops().All, f.Dominators()
-	schedules := terse.Map(chosen, func(c choice) *schedule { return arrange(recognise(loops[c.index], dom)) })
-	for i, s := range schedules {
-		positions := terse.Map(s.levels, func(l level) token.Pos { return l.Header.Pos })
-		changes = append(changes, Change{positions, !s.isInOrder(), terse.If(s.mayJam(chosen[i].passColumns), jammedRows(traits), 0)})
-		s.write(jammedRows(traits), chosen[i].passColumns)
+	scratch := newScratch()
+	for _, r := range terse.Map(chosen, func(i int) rewrite { return rewriteOf(loops[i], dom, traits) }) {
+		changes = append(changes, r.change())
+		r.write(scratch)
 	}
 	tidy(f)
 	return changes
 }
 
-// try rearranges the loop with an index, and reports whether the planner then gives the lanes to
-// the columns. It also finds how many of them a pass takes, in the first loop over them.
-func try(f *ir.Func, index int, traits target.Traits) (passColumns int, gains bool) {
-	l := f.SimplifyLoops().All[index]
-	s := arrange(recognise(l, f.Dominators()))
-	headers := s.write(jammedRows(traits), 0)
-	tidy(f)
-	loops := f.SimplifyLoops()
-	decisions := plan.Decide(loops, f.Dominators(), recipe.All, traits, nil)
-	for _, header := range slices.Backward(headers) {
-		if !slices.Contains(f.Blocks, header) {
-			continue // Its count is a constant, and no row is left for it.
-		}
-		d := decisions[loops.Of(header)]
-		if d == nil || d.Verdict != plan.InLanes {
-			return 0, false
-		}
-		passColumns, gains = d.Best().Widest, true
+func rewriteOf(l *ir.Loop, dom *ir.Dominators, traits target.Traits) rewrite {
+	n := recognise(l, dom)
+	if n == nil {
+		return nil
 	}
-	return passColumns, gains && (!s.isInOrder() || s.mayJam(passColumns))
+	if t := asTotalling(n, traits); t != nil {
+		return t
+	}
+	if s := arrange(n, traits); s != nil {
+		return s
+	}
+	return nil
+}
+
+// gains asks the planner about the loop with an index, in a function that it may spoil. A nest seldom gains by taking the
+// lanes from a loop around it. An interchange must give them to the columns, and these must have had a worse way or none.
+func gains(f *ir.Func, index int, traits target.Traits) bool {
+	decide := func(loops *ir.Nest) map[*ir.Loop]*plan.Decision {
+		return plan.Decide(loops, f.Dominators(), recipe.All, traits, nil)
+	}
+	loops := f.SimplifyLoops()
+	l, before := loops.All[index], decide(loops)
+	r := rewriteOf(l, f.Dominators(), traits)
+	if t, ok := r.(*totalling); ok && t.sumsBytes() {
+		return true
+	}
+	s, _ := r.(*schedule)
+	if s == nil || s.method != Interchanged {
+		return before[l].Verdict != plan.Within
+	}
+	if v := before[s.levels[s.columns].Loop].Verdict; s.isInOrder() && (v == plan.Within || v == plan.InLanes && !s.hasRowPointers()) {
+		return false
+	}
+	header := s.write(newScratch())[0]
+	if tidy(f); !slices.Contains(f.Blocks, header) {
+		return false // A test before it is a constant, and fails.
+	}
+	loops = f.SimplifyLoops()
+	d := decide(loops)[loops.Of(header)]
+	return d != nil && d.Verdict == plan.InLanes
 }
 
 func tidy(f *ir.Func) {

@@ -14,7 +14,13 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/source"
 	"github.com/lanes/lanes/gen/internal/target/avx2"
+	"github.com/lanes/lanes/gen/internal/vectorize"
 )
+
+var methodNames = map[nests.Method]string{
+	nests.Interchanged: "Interchanged", nests.Tiled: "Tiled", nests.InStrips: "InStrips",
+	nests.Transposed: "Transposed", nests.Folded: "Folded", nests.Totalled: "Totalled",
+}
 
 func TestEachNestBecomesWhatItsNameSays(t *testing.T) {
 	pkg, err := source.Load("testdata/shapes", nil)
@@ -26,6 +32,9 @@ func TestEachNestBecomesWhatItsNameSays(t *testing.T) {
 			f, err := program.Kernel(k)
 			require.NoError(t, err)
 			f = f.Clone()
+			if f.Reorder {
+				vectorize.MarkSums(f)
+			}
 			flatten.Func(f)
 			pass.Must(f, opt.BeforeVectors)
 			before := f.String()
@@ -36,8 +45,7 @@ func TestEachNestBecomesWhatItsNameSays(t *testing.T) {
 				return
 			}
 			require.Len(t, changes, 1)
-			assert.Equal(t, strings.Contains(k.Name, "Interchanged"), changes[0].Interchanged)
-			assert.Equal(t, strings.Contains(k.Name, "Jammed"), changes[0].JammedRows > 0)
+			assert.Regexp(t, "^"+methodNames[changes[0].Method], k.Name)
 		})
 	}
 }

@@ -1,9 +1,6 @@
 package nests
 
 import (
-	"slices"
-
-	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/terse"
 )
@@ -11,209 +8,171 @@ import (
 // writer builds a nest anew, in the order of its schedule and without its checks.
 type writer struct {
 	*schedule
-	b           *ir.Builder
-	counts      turns
-	jammedRows  int
-	passColumns int64       // the most that a pass of vector code takes from jammed rows
-	headers     []*ir.Block // of the new loops over columns
+	*guard
+	memory  *ir.Symbol  // scratch memory, which the nests of a function share
+	headers []*ir.Block // of the loops whose iterations the vectoriser is to put in the lanes
 }
 
-// write puts the new nest beside the old, which runs if a test fails. It returns the headers of the loops for the lanes.
-func (s *schedule) write(jammedRows, passColumns int) []*ir.Block {
-	old := s.levels[0]
-	entry := old.Preheader().SplitEdge(old.Header)
-	fallback := entry.SplitEdge(old.Header)
-	entry.Unlink(fallback)
-	b := &ir.Builder{Block: entry, Pos: old.Header.Pos}
-	w := &writer{schedule: s, b: b, jammedRows: jammedRows, passColumns: int64(passColumns)}
-	for i, l := range s.levels {
-		w.counts[i] = l.count.build(b)
-	}
-	for _, test := range []func() *ir.Value{w.pays, w.suits, w.isSafe} {
-		passed := b.NewBlock()
-		b.Branch(test(), passed, fallback)
-		b.Block = passed
-	}
+// The sizes from which the tests and the new order pay.
+const (
+	leastColumns     = 8
+	leastBareColumns = 17 // where no loop within them shares the cost of starting
+	leastTerms       = 4
+	leastTileRows    = 4 // where the source's order has a use for the lanes already
+	leastIterations  = 256
+	cachedBytes      = 1 << 20
+)
+
+// mostBriefTerms bounds the terms of a nest on a slice of slices. It cannot poll within a strip, where it holds the addresses of rows.
+const mostBriefTerms = 1 << 15
+
+func (s *schedule) write(memory *ir.Symbol) []*ir.Block {
+	w := &writer{schedule: s, guard: newGuard(s.nest), memory: memory}
+	w.requireSize()
+	w.establishAll()
+	w.requireApart()
 	w.outerLoops(0, turns{})
-	after := old.Latch().Succs[1]
-	for _, phi := range after.Phis() {
-		phi.Args = append(phi.Args, phi.Incoming(old.Latch()))
-	}
-	b.Jump(after)
+	w.leave()
 	return w.headers
 }
 
-// loop builds a loop in the name of a level, which runs at least once, and returns its header.
-func (w *writer) loop(level int, from, to, step *ir.Value, body func(turn *ir.Value)) *ir.Block {
+// requireSize builds the tests that the nest is large enough, and each loop long enough for its new place.
+func (w *writer) requireSize() {
 	b := w.b
-	turn := b.NewVar(from)
-	b.Pos = w.levels[level].Header.Pos
-	return b.Repeat(func() *ir.Value {
-		now := b.Get(turn)
-		body(now)
-		b.Set(turn, b.Op(ir.Add, now, step))
-		return b.Op(ir.Less, b.Get(turn), to)
-	})
+	if w.columns == 0 {
+		w.requireAtLeast(w.count(0), leastColumns) // This may spare a small nest the loads for the other counts.
+	}
+	w.requireAtLeast(w.iterations(), leastIterations)
+	columns := w.count(w.columns)
+	switch {
+	case w.method == Interchanged && w.terms == none:
+		w.requireAtLeast(columns, leastBareColumns)
+	case w.method == Interchanged:
+		w.requireAtLeast(columns, leastColumns)
+		if w.columns != len(w.levels)-1 {
+			break
+		}
+		// Rows that come from memory are fastest in the source's order, one at a time.
+		if w.requireAtLeast(w.count(w.terms), leastTerms); w.readsRows() {
+			w.require(b.OpInt(ir.LessEqual, b.Op(ir.Mul, w.count(w.terms), columns), cachedBytes/w.store.size))
+		}
+	case w.method == Tiled:
+		w.requireAtLeast(columns, w.narrowWidth())
+		w.requireAtLeast(w.count(w.rows), terse.If(w.gathersAlong(w.terms), 2, leastTileRows))
+		w.requireAtLeast(w.count(w.terms), terse.If(w.gathersAlong(w.terms), 1, leastTerms))
+	case w.method == Folded:
+		terms := w.count(w.terms)
+		w.requireAtLeast(columns, w.width)
+		w.requireAtLeast(terms, ir.ShortBlock)
+		w.require(b.OpInt(ir.Less, terms, terse.If[int64](w.mark != nil, mostFoldedFloats, mostFoldedIntegers)))
+		if w.mark != nil {
+			w.require(b.Op(ir.Equal, terms, b.Convert(ir.Int64, w.known(w.mark.Args[1]))))
+		}
+	default:
+		w.requireAtLeast(columns, w.width)
+		w.requireAtLeast(w.count(terse.If(w.method == Transposed, w.rows, w.terms)), leastTerms+1)
+	}
+	if w.method != Interchanged && w.terms != none && w.hasRowPointers() {
+		w.require(b.OpInt(ir.LessEqual, w.count(w.terms), mostBriefTerms))
+	}
 }
 
-// span is some turns of the loop over terms.
-type span struct{ from, to *ir.Value }
+// scratchBytes is the size of the memory in the frame. With a few rows of the inputs, it fits in the first cache.
+const scratchBytes = panelBytes + partialBytes
+
+const cacheLine = 64
+
+func newScratch() *ir.Symbol { return &ir.Symbol{Name: "scratch", Size: scratchBytes + cacheLine} }
+
+// scratch is the address of that memory, at the start of a cache line.
+func (w *writer) scratch() *ir.Value {
+	b := w.b
+	local := b.Emit(ir.Local, ir.Ptr.Scalar(), ir.Aux{Symbol: w.memory})
+	return b.Op(ir.AddPtr, local, b.OpInt(ir.And, b.Op(ir.Neg, b.Op(ir.Address, local)), cacheLine-1))
+}
+
+func (w *writer) all(level int) span { return span{w.b.Int64(0), w.count(level)} }
+
+// loop builds a loop in the name of a level, which runs at least once, and returns its header.
+func (w *writer) loop(level int, s span, step int, body func(turn *ir.Value)) *ir.Block {
+	w.b.Pos = w.levels[level].Header.Pos
+	header := w.repeat(s, step, body)
+	header.Scheduled = w.method != Interchanged
+	return header
+}
+
+// loopIfAny is a loop over a span that may be empty.
+func (w *writer) loopIfAny(level int, s span, step int, body func(turn *ir.Value)) (header *ir.Block) {
+	w.b.If(w.b.Op(ir.Less, s.from, s.to), func() { header = w.loop(level, s, step, body) })
+	return header
+}
+
+// blocks builds a loop over the parts of a span that have up to so many turns.
+func (w *writer) blocks(level int, s span, size int, body func(block span)) *ir.Block {
+	return w.loop(level, s, size, func(first *ir.Value) { body(span{first, w.b.Op(ir.Min, w.b.OpInt(ir.Add, first, int64(size)), s.to)}) })
+}
+
+// with is at, but for the turn of one level.
+func (at turns) with(level int, turn *ir.Value) turns {
+	at[level] = turn
+	return at
+}
 
 // outerLoops builds the loops from a level on that have no part in the schedule, and then the rest.
 func (w *writer) outerLoops(level int, at turns) {
-	b := w.b
 	switch {
 	case level == w.columns || level == w.rows || level == w.terms:
 		w.outerLoops(level+1, at)
 	case level < len(w.levels):
-		w.loop(level, b.Int64(0), w.counts[level], b.Int64(1), func(turn *ir.Value) {
-			at[level] = turn
-			w.outerLoops(level+1, at)
-		})
-	case w.terms == none:
-		w.rowLoops(at, span{})
-	case len(w.carried) > 0:
-		w.rowLoops(at, span{b.Int64(0), w.counts[w.terms]})
+		w.loop(level, w.all(level), 1, func(turn *ir.Value) { w.outerLoops(level+1, at.with(level, turn)) })
+	case w.method == Tiled:
+		w.writeTiles(at)
+	case w.method == InStrips:
+		w.eachRow(at, w.writeStrips)
+	case w.method == Folded:
+		w.eachRow(at, w.writeFolded)
+	case w.method == Transposed:
+		w.writeTransposed(at)
 	default:
-		tile := w.tile()
-		w.loop(w.terms, b.Int64(0), w.counts[w.terms], tile, func(first *ir.Value) {
-			w.rowLoops(at, span{first, b.Op(ir.Min, b.Op(ir.Add, first, tile), w.counts[w.terms])})
-		})
+		w.writeInterchanged(at)
 	}
 }
 
-// How many terms are added to an element before it goes back to memory. Each may come from a row of its own.
-// Few such rows can be prefetched at once, but jammed rows share them, and those of a tile stay in a cache.
-const streamedTile, cachedTile = 8, 64
-
-func (w *writer) tile() *ir.Value {
-	b := w.b
-	switch {
-	case !w.readsRows():
-		return b.Int64(cachedTile)
-	case !w.jams:
-		return b.Int64(streamedTile)
-	}
-	return b.Op(ir.Select, w.atLeast(w.counts[w.rows], int64(w.jammedRows)), b.Int64(cachedTile), b.Int64(streamedTile))
-}
-
-func (w *writer) rowLoops(at turns, terms span) {
-	b := w.b
+func (w *writer) eachRow(at turns, body func(turns)) {
 	if w.rows == none {
-		w.columnLoop([]turns{at}, terms)
+		body(at)
 		return
 	}
-	blocks := func(from, to *ir.Value, height int) {
-		b.If(b.Op(ir.Less, from, to), func() {
-			w.loop(w.rows, from, to, b.Int64(int64(height)), func(first *ir.Value) {
-				rows := slices.Repeat([]turns{at}, height)
-				for i := range rows {
-					rows[i][w.rows] = b.OpInt(ir.Add, first, int64(i))
+	w.loop(w.rows, w.all(w.rows), 1, func(row *ir.Value) { body(at.with(w.rows, row)) })
+}
+
+// How many terms are added to an element before it goes back to memory. Few can be prefetched at once if each comes from a row of its own.
+const streamedTerms, cachedTerms = 8, 64
+
+// writeInterchanged builds scalar loops over the rows, the columns and the terms, in that order.
+func (w *writer) writeInterchanged(at turns) {
+	fill := func(terms span) {
+		w.eachRow(at, func(at turns) {
+			w.headers = append(w.headers, w.loop(w.columns, w.all(w.columns), 1, func(column *ir.Value) {
+				e := w.element(at.with(w.columns, column), 0)
+				if w.terms != none {
+					variables := e.start()
+					// The element goes on with the values of its last turn.
+					w.loop(w.terms, terms, 1, func(turn *ir.Value) {
+						e.at[w.terms] = turn
+						e.step(variables)
+					}).Brief = w.accumulates
 				}
-				w.columnLoop(rows, terms)
-			})
+				e.write()
+			}))
 		})
 	}
-	jammed := b.Int64(0)
-	if w.jams {
-		jammed = w.rowsToJam()
-		blocks(b.Int64(0), jammed, w.jammedRows)
-	}
-	blocks(jammed, w.counts[w.rows], 1)
-}
-
-func (w *writer) columnLoop(rows []turns, terms span) {
-	b := w.b
-	w.headers = append(w.headers, w.loop(w.columns, b.Int64(0), w.counts[w.columns], b.Int64(1), func(column *ir.Value) {
-		elements := terse.Map(rows, func(at turns) *element {
-			at[w.columns] = column
-			return &element{w, at, map[*ir.Value]*ir.Value{}}
-		})
-		if w.terms != none {
-			w.termLoop(elements, terms)
-		}
-		results := terse.Map(elements, func(e *element) *ir.Value { return e.value(w.store.Args[1]) })
-		b.Pos = w.store.Pos
-		for i, e := range elements {
-			b.Op(ir.Store, e.address(w.store), results[i])
-		}
-	}))
-}
-
-// termLoop builds the innermost loop, after which each element knows the values of its last turn.
-func (w *writer) termLoop(elements []*element, terms span) {
-	// register holds a Phi of the source, or what a Load would find that the turn before has stored.
-	type register struct {
-		*element
-		variable    *ir.Var
-		value, next *ir.Value
-	}
-	b := w.b
-	var registers []register
-	for _, e := range elements {
-		for _, phi := range w.carried {
-			registers = append(registers, register{e, b.NewVar(e.value(phi.Args[0])), phi, phi.Args[1]})
-		}
-		for _, a := range w.loads {
-			if len(w.carried) == 0 && a.root == w.store.root {
-				registers = append(registers, register{e, b.NewVar(e.value(a.Value)), a.Value, w.store.Args[1]})
-			}
-		}
-	}
-	w.loop(w.terms, terms.from, terms.to, b.Int64(1), func(turn *ir.Value) {
-		for _, e := range elements {
-			e.at[w.terms] = turn
-		}
-		for _, r := range registers {
-			r.copies[r.value] = b.Get(r.variable)
-		}
-		for _, r := range registers {
-			b.Set(r.variable, r.element.value(r.next))
-		}
-	}).Brief = len(w.carried) == 0
-}
-
-// element builds the values that go into one element of the store's array, as they are asked for.
-type element struct {
-	*writer
-	at     turns
-	copies map[*ir.Value]*ir.Value
-}
-
-func (e *element) value(v *ir.Value) *ir.Value {
-	if !e.holds(v) {
-		return v
-	}
-	if e.copies[v] == nil {
-		e.copies[v] = e.copy(v)
-	}
-	return e.copies[v]
-}
-
-func (e *element) copy(v *ir.Value) *ir.Value {
-	b := e.b
 	switch {
-	case e.joins[v] != nil:
-		return e.value(e.joins[v])
-	case v.Op == ir.Phi:
-		return b.Convert(v.Kind(), e.form(v).build(b, e.at))
-	case v.Op == ir.Load:
-		a := e.loads[slices.IndexFunc(e.loads, func(a *access) bool { return a.Value == v })]
-		b.Pos = v.Pos
-		return b.Emit(ir.Load, v.Type, ir.Aux{ReadOnly: v.ReadOnly || e.isGuarded(a)}, e.address(a))
+	case w.terms == none:
+		fill(span{})
+	case w.accumulates:
+		w.blocks(w.terms, w.all(w.terms), terse.If(w.readsRows(), streamedTerms, cachedTerms), fill)
+	default:
+		fill(w.all(w.terms))
 	}
-	args := terse.Map(v.Args, e.value)
-	b.Pos = v.Pos
-	return b.Emit(v.Op, v.Type, v.Aux, args...)
-}
-
-func (e *element) address(a *access) *ir.Value {
-	return e.b.Op(ir.AddPtr, a.root, a.offset.build(e.b, e.at))
-}
-
-// isGuarded reports whether a load may count as read-only, so that vector code does not test it again. The guard
-// shows that only for this nest. No pass moves a load out past the guard, unless its memory is always readable.
-func (w *writer) isGuarded(a *access) bool {
-	firstByte := facts.Access{Form: facts.Form{Root: a.root}, Size: 1}
-	return a.root != w.store.root && w.mayOverlap(a) && !firstByte.AlwaysReadable()
 }

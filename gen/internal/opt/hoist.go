@@ -34,6 +34,8 @@ func hoistFrom(b *ir.Block, l *ir.Loop, stores []facts.Access) {
 			!slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return l.Contains(arg.Block) })
 		switch {
 		case !movable:
+		case v.Op == ir.Load && v.Kind() == ir.Ptr && l.Header.Scheduled && !l.Header.Brief:
+			movable = false // It may have no Anchor, and then must not live across the loop's Poll.
 		case v.Op == ir.Load:
 			at := facts.AccessOf(v)
 			movable = (first || at.AlwaysReadable()) && (v.ReadOnly || !slices.ContainsFunc(stores, at.MayOverlap))

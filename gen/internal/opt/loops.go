@@ -94,7 +94,7 @@ func testsData(b *ir.Block) bool {
 func unroll(f *ir.Func, mostTrips int) (changed bool) {
 	for _, l := range f.SimplifyLoops().All {
 		trips, known := facts.ConstantTrips(l, mostTrips)
-		if !known || len(l.Children) > 0 || l.Header.Vectorize || trips*size(l.Blocks...) > unrolledValues || !worthUnrolling(l, trips) || !l.Sealable() {
+		if !known || len(l.Children) > 0 || l.Header.Vectorize || l.Header.Scheduled || trips*size(l.Blocks...) > unrolledValues || !worthUnrolling(l, trips) || !l.Sealable() {
 			continue
 		}
 		f.Seal(l.Blocks)

@@ -31,7 +31,7 @@ func explain(nest *ir.Nest, decisions map[*ir.Loop]*plan.Decision, made copies) 
 		d := decisions[l]
 		o := outcome(l, d)
 		switch {
-		case l.Header.Unlikely, isCopy(l) && d.Verdict != plan.InLanes:
+		case l.Header.Unlikely, l.Header.Scheduled, isCopy(l) && d.Verdict != plan.InLanes:
 			continue
 		case made.unrolled[l.Header] > 0:
 			if d.Verdict != plan.InLanes {
@@ -65,6 +65,8 @@ func outcome(l *ir.Loop, d *plan.Decision) Outcome {
 		o.Declined, o.Text = true, "scalar code, "+whyDeclined(d.Best())
 	case d.Verdict == plan.Around && !o.Demanded:
 		o.HasVectors, o.Text = true, "runs around an inner loop"
+	case why != nil && l.Header.SumsColumn:
+		o.Declined, o.Text = true, "scalar code, as "+why.Text
 	case why != nil:
 		o.Text, o.Cause, o.NeedsReorder = why.Text, cmp.Or(why.Pos, o.Pos), why.NeedsReorder && !o.HasVectors
 	}

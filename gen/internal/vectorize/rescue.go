@@ -24,7 +24,7 @@ func rescueLoops(f *ir.Func, nest *ir.Nest, decisions map[*ir.Loop]*plan.Decisio
 	dom := f.Dominators()
 	for _, l := range nest.All {
 		v := decisions[l].Verdict
-		if v != plan.InLanes && v != plan.Within && !f.Trusted && !l.Header.Unlikely && len(headers) < mostRescues && reshape.Applies(l, nest, dom) {
+		if v != plan.InLanes && v != plan.Within && !f.Trusted && !l.Header.Unlikely && !l.Header.Scheduled && len(headers) < mostRescues && reshape.Applies(l, nest, dom) {
 			headers = append(headers, l.Header)
 		}
 	}

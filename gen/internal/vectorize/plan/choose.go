@@ -68,6 +68,10 @@ func Decide(nest *ir.Nest, dom *ir.Dominators, kinds legality.Matchers, traits t
 		if l.Header.Unlikely {
 			continue // It runs only on the way to a panic.
 		}
+		if isOrHolds(l, isScheduled) {
+			d.Verdict = Around
+			continue
+		}
 		a, err := legality.Analyze(l, nest, dom, kinds)
 		if err == nil {
 			d.candidates, err = m.candidates(a)
@@ -80,7 +84,7 @@ func Decide(nest *ir.Nest, dom *ir.Dominators, kinds legality.Matchers, traits t
 			continue
 		}
 		switch cycles := d.Best().cycles(trips); {
-		case l.Header.Vectorize, m.prefers(d, cycles, all) && !slices.ContainsFunc(l.Children, isOrHoldsDemanded):
+		case l.Header.Vectorize, m.prefers(d, cycles, all) && !isOrHolds(l, isDemanded):
 			d.Verdict, d.cycles = InLanes, min(cycles, d.cycles)
 			overrule(l, Within)
 		case d.Verdict != Around:
@@ -91,8 +95,11 @@ func Decide(nest *ir.Nest, dom *ir.Dominators, kinds legality.Matchers, traits t
 	return all
 }
 
-func isOrHoldsDemanded(l *ir.Loop) bool {
-	return l.Header.Vectorize || slices.ContainsFunc(l.Children, isOrHoldsDemanded)
+func isDemanded(l *ir.Loop) bool  { return l.Header.Vectorize }
+func isScheduled(l *ir.Loop) bool { return l.Header.Scheduled }
+
+func isOrHolds(l *ir.Loop, is func(*ir.Loop) bool) bool {
+	return is(l) || slices.ContainsFunc(l.Children, func(inner *ir.Loop) bool { return isOrHolds(inner, is) })
 }
 
 // prefers reports whether the best plan for a loop, which takes so many cycles, beats leaving that loop as it is.

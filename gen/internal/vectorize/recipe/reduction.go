@@ -38,7 +38,10 @@ func (r reduction) Admit(a *legality.Analysis) error {
 		return nil
 	}
 	o := legality.ObstacleAt(r.Updates[0], "%s is a float sum or product, and vector code would round it in another order", r.Name())
-	if o.NeedsReorder = !r.Phi.Type.IsVector(); o.NeedsReorder && a.Func.Reorder {
+	switch o.NeedsReorder = !r.Phi.Type.IsVector(); {
+	case a.Loop.Header.SumsColumn:
+		o.Text = r.Name() + " is a float sum or product down a column, which keeps the source's order even under reorder"
+	case o.NeedsReorder && a.Func.Reorder:
 		o.Text += "; reorder needs a loop with one exit and a count that is known before it starts, so find the end first"
 	}
 	return o
@@ -129,8 +132,7 @@ func bitPlace(p *legality.Analysis, term *ir.Value) *ir.Value {
 // partial results may start from a value that only its terms are sure to beat.
 func alwaysRuns(p *plan.Plan, b *ir.Block) bool { return p.Unconditional(b) && !p.MayGiveUp }
 
-// addends is lanes, or a scalar, with the sum that an integer term has over the
-// mask. Narrow terms are summed in groups rather than extended one by one.
+// addends is lanes, or a scalar, with the sum that an integer term has over the mask.
 func (r reduction) addends(it *widen.Pass, term, user, mask *ir.Value) *ir.Value {
 	b, k, block := it.B, user.Kind(), user.Block
 	term = opt.Exact(it.Skeleton.Ranges, term)
@@ -142,13 +144,7 @@ func (r reduction) addends(it *widen.Pass, term, user, mask *ir.Value) *ir.Value
 		return r.addends(it, term.Args[1], user, it.And(mask, cond))
 	}
 	masked := func(x *ir.Value) *ir.Value { return it.Pick(mask, x, b.Const(x.Type, 0)) }
-	groups := func(op ir.Op, to ir.Kind, args ...*ir.Value) *ir.Value {
-		size := args[0].Type.Size()
-		if args[0].Kind().Size() >= to.Size() || size < to.Size() {
-			return b.Convert(to, args[0])
-		}
-		return b.Emit(op, to.Vector(size/to.Size()), ir.Aux{Int: 1}, args...) // only the total matters
-	}
+	addends, ranges := Addends{b, k}, it.Skeleton.Ranges
 	if mask != nil && it.ShapeAt(term, block).Uniform() {
 		mask = it.Spread(mask, ir.Bool.Vector(it.Lanes))
 		lane := ir.IntegerKind(it.Skeleton.LaneSize(), false)
@@ -156,36 +152,17 @@ func (r reduction) addends(it *widen.Pass, term, user, mask *ir.Value) *ir.Value
 		case term.IsInt(1) && (lane.Size() >= k.Size() || r.CountsIn32Bits(it.Skeleton.Plan)):
 			return masked(ones)
 		case term.IsInt(1) && (!it.Skeleton.Traits.MaskBits || lane.Size() == 1 && !it.Skeleton.Traits.MaskRegisters): // which beats moving masks of bytes
-			return groups(ir.AddGroups, k, masked(ones))
+			return addends.Of(masked(ones))
 		}
 		return b.Op(ir.Mul, b.Convert(k, b.Op(ir.Count, mask)), b.Convert(k, it.Scalar(term, block)))
 	}
-	if x, y, ok := smallFactors(it, term, block); ok && k.Size() >= 4 && x.Type.Size() >= 4 {
-		// Wrapping in 32 bits is harmless if the sum does so anyway.
-		if span := it.Skeleton.Ranges.Of(term); k.Size() == 4 || (facts.Range{Lo: span.Lo * 4, Hi: span.Hi * 4}).Fits(ir.Int32) {
-			return groups(ir.AddGroups, k, groups(ir.MulAddGroups, ir.Int32, masked(x), y))
-		}
-		if x.Type.Size() >= k.Size() {
-			return groups(ir.MulAddGroups, k, masked(x), y)
+	if x, y, small := SmallFactors(ranges, term); small != ir.Void && it.Nest.Of(term.Block) == it.Nest.Of(block) {
+		x, y = b.Convert(small, it.Vector(x, block)), b.Convert(small, it.Vector(y, block))
+		if products := addends.OfProducts(masked(x), y, ranges.Of(term)); products != nil {
+			return products
 		}
 	}
-	return groups(ir.AddGroups, k, masked(it.Vector(term, block)))
-}
-
-// smallFactors is the two small integers of one kind that term is the exact product of.
-func smallFactors(it *widen.Pass, term *ir.Value, block *ir.Block) (x, y *ir.Value, ok bool) {
-	ranges := it.Skeleton.Ranges
-	if term.Op != ir.Mul || it.Nest.Of(term.Block) != it.Nest.Of(block) || term.Kind().Size() < 4 && ranges.Of(term) == facts.Whole(term.Kind()) {
-		return nil, nil, false
-	}
-	x, y = opt.Exact(ranges, term.Args[0]), opt.Exact(ranges, term.Args[1])
-	r := ranges.Of(x).Join(ranges.Of(y))
-	for _, k := range []ir.Kind{ir.Int8, ir.Uint8, ir.Int16} {
-		if r.Fits(k) {
-			return it.B.Convert(k, it.Vector(x, block)), it.B.Convert(k, it.Vector(y, block)), true
-		}
-	}
-	return nil, nil, false
+	return addends.Of(masked(it.Vector(term, block)))
 }
 
 func (r reduction) Finish(k *widen.Skeleton, copies []*widen.Partials) {

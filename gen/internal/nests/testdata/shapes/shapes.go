@@ -1,8 +1,8 @@
 // Package shapes holds nests whose names start with what becomes of them.
 package shapes
 
-//lanes:kernel InterchangedAndJammedRows
-func interchangedAndJammedRows(c, a, b []float32, n int) {
+//lanes:kernel TiledRows
+func tiledRows(c, a, b []float32, n int) {
 	for i := 0; i < n; i++ {
 		row := c[i*n : (i+1)*n]
 		for k := 0; k < n; k++ {
@@ -14,8 +14,8 @@ func interchangedAndJammedRows(c, a, b []float32, n int) {
 	}
 }
 
-//lanes:kernel InterchangedAndJammedArrays
-func interchangedAndJammedArrays(c, a, b *[64][64]float32) {
+//lanes:kernel TiledArrays
+func tiledArrays(c, a, b *[64][64]float32) {
 	for k := range 64 {
 		for j := range 64 {
 			for i := range 64 {
@@ -25,8 +25,8 @@ func interchangedAndJammedArrays(c, a, b *[64][64]float32) {
 	}
 }
 
-//lanes:kernel JammedSums
-func jammedSums(c, a, b []int32, n int) {
+//lanes:kernel TiledSums
+func tiledSums(c, a, b []int32, n int) {
 	for i := range n {
 		for j := range n {
 			sum := c[i*n+j]
@@ -100,6 +100,118 @@ func keptGoodOrder(m, bias []float32, n int) {
 	for r := range n {
 		for c := range n {
 			m[r*n+c] += bias[c]
+		}
+	}
+}
+
+// Matrix keeps its size beside its elements, so a store might change it.
+type Matrix struct {
+	rows, columns int
+	data          []float64
+}
+
+//lanes:kernel TiledThroughPointers
+func tiledThroughPointers(c, a, b *Matrix) {
+	for i := 0; i < a.rows; i++ {
+		for j := 0; j < b.columns; j++ {
+			c.data[i*c.columns+j] = 0
+			for k := 0; k < a.columns; k++ {
+				c.data[i*c.columns+j] += a.data[i*a.columns+k] * b.data[k*b.columns+j]
+			}
+		}
+	}
+}
+
+//lanes:kernel TiledUnderReorder reorder
+func tiledUnderReorder(c, a, b [][]float32) {
+	for i, row := range a {
+		for j := range b[0] {
+			var sum float32
+			for k, x := range row {
+				sum += x * b[k][j]
+			}
+			c[i][j] = sum
+		}
+	}
+}
+
+//lanes:kernel TiledTriangle
+func tiledTriangle(c, a [][]float64, n, m int) {
+	for i := range n {
+		for k := range m {
+			for j := i; j < n; j++ {
+				c[i][j] += a[i][k] * a[j][k]
+			}
+		}
+	}
+}
+
+//lanes:kernel InStripsByRows
+func inStripsByRows(y []float64, a [][]float64, x []float64) {
+	for i, row := range a {
+		for j, v := range row {
+			y[i] += v * x[j]
+		}
+	}
+}
+
+//lanes:kernel InStripsSolving
+func inStripsSolving(x, lower []float32, n int) {
+	for i := range n {
+		for j := range i {
+			x[i] -= lower[i*n+j] * x[j]
+		}
+		x[i] /= lower[i*n+i]
+	}
+}
+
+//lanes:kernel TransposedBackwards
+func transposedBackwards(dst, src []uint8, width, height int) {
+	for y := range height {
+		for x := range width {
+			dst[x*height+height-1-y] = src[y*width+x]
+		}
+	}
+}
+
+//lanes:kernel FoldedRows reorder
+func foldedRows(sums, m []float64, n int) {
+	for i := range sums {
+		var sum float64
+		for _, v := range m[i*n : (i+1)*n] {
+			sum += v
+		}
+		sums[i] = sum
+	}
+}
+
+//lanes:kernel TotalledBlock
+func totalledBlock(image []uint8, stride, n int) (sum, squares int) {
+	for y := range n {
+		for _, v := range image[y*stride:][:n] {
+			sum += int(v)
+			squares += int(v) * int(v)
+		}
+	}
+	return sum, squares
+}
+
+//lanes:kernel KeptLaterColumns
+func keptLaterColumns(x, m []float32, n int) {
+	for i := range n {
+		for j := 0; j <= i; j++ {
+			x[i] -= m[i*n+j] * x[j]
+		}
+	}
+}
+
+//lanes:kernel KeptShortestPaths
+func keptShortestPaths(d [][]int32, n int) {
+	for k := range n {
+		for i := range n {
+			for j := range n {
+				d[i][j] = min(d[i][j], d[i][k]+d[k][j])
+			}
 		}
 	}
 }

@@ -1,0 +1,99 @@
+package nests
+
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// This file builds the tests that no two rows of the store share an element, and that no input is written.
+
+// mostSortedRows is the rows whose addresses fit into the scratch memory, between two sentinels.
+const mostSortedRows = scratchBytes/wordBytes - 2
+
+const wordBytes = 8
+
+// extent is the bytes that an access reaches, as offsets from its root or as addresses.
+type extent struct{ start, end *ir.Value }
+
+func (g *guard) extentOf(a *access) extent {
+	return extent{g.extreme(a.offset, ir.Min), g.extreme(a.offset.shifted(a.size), ir.Max)}
+}
+
+func (g *guard) placed(e extent, root *ir.Value) extent {
+	address := g.b.Op(ir.Address, root)
+	return extent{g.b.Op(ir.Add, address, e.start), g.b.Op(ir.Add, address, e.end)}
+}
+
+func (w *writer) requireApart() {
+	var requireFree func(extent)
+	if w.store.row == nil {
+		requireFree = w.flatStore()
+	} else {
+		requireFree = w.sortRows()
+	}
+	for _, input := range w.inputs {
+		if e := w.extentOf(input); input.row == nil {
+			requireFree(w.placed(e, w.known(input.root)))
+		} else {
+			w.scan(w.b.Int64(0), w.count(input.row.levels().single()), func(turn *ir.Value) { requireFree(w.placed(e, w.loadHeader(input.row, turn))) })
+		}
+	}
+	w.settle()
+}
+
+// flatStore tests the rows of a store with one root. Its result tests that an extent lies outside them.
+func (w *writer) flatStore() func(extent) {
+	b := w.b
+	if w.rows != none {
+		stride := w.number(w.store.offset.strides[w.rows])
+		w.require(b.Op(ir.LessEqual, b.OpInt(ir.Mul, w.count(w.columns), w.store.size), b.Op(ir.Max, stride, b.Op(ir.Neg, stride))))
+	}
+	written := w.placed(w.extentOf(w.store), w.known(w.store.root))
+	return func(e extent) {
+		w.require(b.Op(ir.Or, b.Op(ir.LessEqual, written.end, e.start), b.Op(ir.LessEqual, e.end, written.start)))
+	}
+}
+
+// sortRows is flatStore for a slice of slices. Its rows may lie anywhere, and between those of the inputs, so their
+// addresses are sorted. An allocator hands them out in long runs, which makes an insertion sort quick, and a search
+// from the last place too. If they take more steps than the nest is worth, the test fails.
+func (w *writer) sortRows() func(extent) {
+	b := w.b
+	rows := span{b.Int64(-w.above), b.OpInt(ir.Add, w.count(w.rows), w.below)}
+	end := b.OpInt(ir.Add, b.Op(ir.Sub, rows.to, rows.from), 1)
+	w.require(b.OpInt(ir.LessEqual, end, mostSortedRows+1))
+	sorted, written := w.scratch(), w.extentOf(w.store)
+	length := b.Op(ir.Sub, written.end, written.start)
+	slot := func(i *ir.Value, offset int64) *ir.Value {
+		return b.Op(ir.AddPtr, sorted, b.OpInt(ir.Mul, b.OpInt(ir.Add, i, offset), wordBytes))
+	}
+	start := func(i *ir.Value, offset int64) *ir.Value { return b.Typed(ir.Load, ir.Int64.Scalar(), slot(i, offset)) }
+	b.Op(ir.Store, sorted, b.Int64(-huge))
+	b.Op(ir.Store, slot(end, 0), b.Int64(huge))
+
+	const iterationsPerStep = 4
+	cursor, budget := b.NewVar(b.Int64(0)), b.NewVar(w.iterations())
+	moveWhile := func(step int64, cond func(i *ir.Value) *ir.Value, body func(i *ir.Value)) {
+		b.If(cond(b.Get(cursor)), func() {
+			finish(b.Repeat(func() *ir.Value {
+				body(b.Get(cursor))
+				b.Set(cursor, b.OpInt(ir.Add, b.Get(cursor), step))
+				b.Set(budget, b.OpInt(ir.Sub, b.Get(budget), iterationsPerStep))
+				return cond(b.Get(cursor))
+			}), true)
+			w.requireAtLeast(b.Get(budget), 0)
+		})
+	}
+	w.scan(rows.from, rows.to, func(turn *ir.Value) {
+		x := w.placed(written, w.loadHeader(w.store.row, turn)).start
+		b.Set(cursor, b.Op(ir.Sub, turn, rows.from))
+		moveWhile(-1, func(i *ir.Value) *ir.Value { return b.Op(ir.Less, x, start(i, 0)) }, func(i *ir.Value) { b.Op(ir.Store, slot(i, 1), start(i, 0)) })
+		b.Op(ir.Store, slot(b.Get(cursor), 1), x)
+	})
+	w.scan(b.Int64(1), end, func(i *ir.Value) { w.require(b.Op(ir.LessEqual, b.Op(ir.Add, start(i, 0), length), start(i, 1))) })
+	return func(e extent) {
+		// Only the last row that starts before the extent's end needs a test.
+		moveWhile(-1, func(i *ir.Value) *ir.Value { return b.Op(ir.LessEqual, e.end, start(i, 0)) }, func(*ir.Value) {})
+		moveWhile(1, func(i *ir.Value) *ir.Value { return b.Op(ir.Less, start(i, 1), e.end) }, func(*ir.Value) {})
+		w.require(b.Op(ir.LessEqual, b.Op(ir.Add, start(b.Get(cursor), 0), length), e.start))
+	}
+}

@@ -1,0 +1,71 @@
+package loops
+
+//lanes:kernel ProductOfSlices reorder
+func productOfSlices(c, a, b [][]float32) {
+	for i := range c {
+		for j := range c[i] {
+			var sum float32
+			for k := range b {
+				sum += float32(a[i][k] * b[k][j])
+			}
+			c[i][j] = sum
+		}
+	}
+}
+
+//lanes:kernel UpdateLowerTriangle
+func updateLowerTriangle(c, a, b []float32, n int) {
+	for i := range n {
+		for j := 0; j <= i; j++ {
+			c[i*n+j] *= 0.5
+			for k := range n {
+				c[i*n+j] += float32(a[i*n+k] * b[j*n+k])
+			}
+		}
+	}
+}
+
+//lanes:kernel PairDistances
+func pairDistances(c, a, b []float64, n int) {
+	for i := range n {
+		for j := i + 1; j < n; j++ {
+			var sum float64
+			for k := range n {
+				d := a[i*n+k] - b[j*n+k]
+				sum += float64(d * d)
+			}
+			c[i*n+j] = sum
+		}
+	}
+}
+
+//lanes:kernel SubstituteForward
+func substituteForward(x, lower, b []float64, n int) {
+	for i := range n {
+		sum := b[i]
+		for j := range i {
+			sum -= float64(lower[i*n+j] * x[j])
+		}
+		x[i] = sum
+	}
+}
+
+//lanes:kernel AddTransposed
+func addTransposed(c, a, b []float32, n int) {
+	for i := range n {
+		for j := range n {
+			c[j*n+i] = a[i*n+j] + b[j*n+i]
+		}
+	}
+}
+
+//lanes:kernel BlockDifference
+func blockDifference(a, b []uint8, stride int) (sum int) {
+	for y := range 16 {
+		for x := range 16 {
+			p, q := a[y*stride+x], b[y*stride+x]
+			sum += int(max(p, q) - min(p, q))
+		}
+	}
+	return sum
+}
