@@ -37,6 +37,7 @@ type Report struct {
 	Gain       float64 // its estimated speed-up over scalar code, if its iterations are the lanes
 	// NeedsRetreat says that some data would leave much of it to scalar code, which Go compiles better.
 	NeedsRetreat bool
+	WorthFrom    int // the iterations from which Go should then enter it
 }
 
 // Refusal is a reason why a kernel is not compiled.

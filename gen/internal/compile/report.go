@@ -12,7 +12,7 @@ import (
 
 func reports(f *ir.Func, t target.Target, loops []vectorize.Outcome) (all []Report) {
 	for _, l := range loops {
-		r := Report{l.Pos, t.Traits().Name, l.Vectorized || l.HasVectors, l.Text, l.Gain, l.NeedsRetreat}
+		r := Report{l.Pos, t.Traits().Name, l.Vectorized || l.HasVectors, l.Text, l.Gain, l.NeedsRetreat, l.WorthFrom}
 		if l.Cause.IsValid() {
 			how := terse.If(l.HasVectors, "one iteration at a time, on its own vector types", "stays sequential")
 			r.Text = fmt.Sprintf("%s: %s (line %d)", how, l.Text, f.Fset.Position(l.Cause).Line)

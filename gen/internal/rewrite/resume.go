@@ -3,6 +3,7 @@ package rewrite
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -11,8 +12,40 @@ import (
 	"github.com/lanes/lanes/gen/internal/terse"
 )
 
-// shortestEntry is the fewest iterations of a range loop that are worth a call.
+// shortestEntry is the fewest iterations that are ever worth a call.
 const shortestEntry = 8
+
+// worthACall is the test that a loop has enough iterations left between an index and its end.
+// There is none unless those are the lanes, since one iteration may then hold a long loop.
+func (s *site) worthACall(index, end string) string {
+	least := 0
+	for _, v := range s.Versions {
+		for _, loop := range v.Loops {
+			if loop.Gain > 0 && loop.Pos == region.LoopOf(s.Nodes[0]).Pos() {
+				least = max(least, shortestEntry, terse.If(s.Retreats, loop.WorthFrom, 0))
+			}
+		}
+	}
+	return terse.If(least == 0, "", fmt.Sprintf("%s-%s >= %d", end, index, least))
+}
+
+// countsUp returns the i and the end of "for ...; i < end; i++", if end is only a name or its length.
+func (s *site) countsUp(loop *ast.ForStmt) (index, end ast.Expr) {
+	info := s.pkg.Info
+	test, _ := loop.Cond.(*ast.BinaryExpr)
+	step, _ := loop.Post.(*ast.IncDecStmt)
+	if test == nil || test.Op != token.LSS || step == nil || step.Tok != token.INC || info.TypeOf(test.X) != types.Typ[types.Int] {
+		return nil, nil
+	}
+	bound := test.Y
+	if call, ok := bound.(*ast.CallExpr); ok && info.Types[call.Fun].IsBuiltin() && len(call.Args) == 1 {
+		bound = call.Args[0]
+	}
+	if !is[*ast.Ident](test.X) || !is[*ast.Ident](bound) {
+		return nil, nil
+	}
+	return test.X, test.Y
+}
 
 // resumingLoop lets vector code and the source's loop take turns. The latter is a loop
 // of its own, without the call, so that Go compiles it as well as it does the source.
@@ -69,6 +102,9 @@ func (s *site) resumingClauses(loop *ast.ForStmt, label, debt string) string {
 	if loop.Cond != nil {
 		test = fmt.Sprintf("%sif !(%s) {\nbreak\n}\n", s.mark(loop.Pos()), s.text(loop.Cond))
 	}
+	if index, end := s.countsUp(loop); index != nil {
+		s.prelude = s.worthACall(s.text(index), s.text(end))
+	}
 	turns, wait := s.scope.Declare("lanesTurns"), s.scope.Declare("wait")
 	vector := s.vectorTurn(debt, func(iterations string) string { return wait + " = " + iterations })
 	return fmt.Sprintf(`%[1]s:
@@ -113,7 +149,7 @@ func (s *site) resumingRange(loop *ast.RangeStmt, label, debt string) string {
 	if targets != nil {
 		start += fmt.Sprintf("%s%s %v %s\n", s.mark(loop.Pos()), list(targets), loop.Tok, list(values))
 	}
-	s.prelude = fmt.Sprintf("%s-%s >= %d", end, i, shortestEntry)
+	s.prelude = s.worthACall(i, end)
 	vector := s.vectorTurn(debt, func(iterations string) string {
 		return fmt.Sprintf("%s = %s(%s, %[1]s, %[4]s)", stop, s.support("Advance"), i, iterations)
 	})

@@ -29,6 +29,8 @@ type Outcome struct {
 	Gain float64
 	// NeedsRetreat says that some data would leave much of it to scalar code, which Go compiles better.
 	NeedsRetreat bool
+	// WorthFrom is the iterations from which Go should enter it, if it can retreat.
+	WorthFrom int
 	// Plan is the candidates and their costs, for those who work on the compiler.
 	Plan string
 }

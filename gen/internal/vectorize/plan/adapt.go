@@ -51,7 +51,7 @@ func (p *Plan) chooseBackoff() *Backoff {
 	wasted := e.setup + mispredict + e.vector*float64(width)
 	b := &Backoff{BreakEven: min(int(wasted/max(e.scalar-e.vector, scalarOp))+1, longestBreakEven), LeastRun: p.Lanes, Remembers: repeats}
 	// A guess about the data may fail everywhere. One about indices fails only at the edges.
-	restsOnData := p.TruncationBits > 0 || p.Idle != nil || slices.ContainsFunc(p.Recurrences, func(c *legality.Recurrence) bool { return c.Unchanged })
+	restsOnData := p.TruncationBits > 0 || p.Idle != nil || p.guessesInvariant()
 	b.Unchecked = restsOnData && p.Counted() && p.IsVouchedFor(p.Loop.Latch().Controls[0])
 	if p.Searches || len(p.Endless) > 0 {
 		b.LeastRun = width
@@ -60,6 +60,22 @@ func (p *Plan) chooseBackoff() *Backoff {
 		b.BreakEven = 8 * width // The pass that ends such a try has already run, and at a loss.
 	}
 	return b
+}
+
+func (p *Plan) guessesInvariant() bool {
+	return slices.ContainsFunc(p.Recurrences, func(c *legality.Recurrence) bool { return c.Unchanged })
+}
+
+// failedTries is the cycles that it takes to find that a guess does not suit the data, and to return to Go.
+const failedTries = 100
+
+// WorthFrom is the iterations from which a loop that can retreat should try vector code at all. Where a
+// variable is guessed to keep its value, failing must cost little beside the whole loop, as short runs mostly do fail.
+func (p *Plan) WorthFrom() int {
+	if !p.guessesInvariant() {
+		return p.MinTrips
+	}
+	return min(int(4*failedTries/p.Estimate.scalar), 4*longestBreakEven)
 }
 
 // heavyIteration is the cycles of a scalar iteration from which the way in and out of a resumable loop hardly counts.
