@@ -9,11 +9,11 @@ import (
 // sinkShuffles undoes a needless trip apart and back together. A loop over
 // structs gives each field a vector, and interleaves them again to store them.
 // Where the fields go through like operations, those can run on the
-// interleaved lanes instead.
+// interleaved lanes instead. Likewise a loop that counts down need not reverse its lanes twice.
 func sinkShuffles(f *ir.Func) bool {
 	uses, nest := f.Uses(), f.Loops()
 	return f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
-		if v.Op != ir.Shuffle || len(v.Args) < 2 || len(v.Index) != len(v.Args)*v.Args[0].Type.Lanes || slices.Contains(v.Index, -1) {
+		if v.Op != ir.Shuffle || len(v.Args) < 2 && !reverses(v) || len(v.Index) != len(v.Args)*v.Args[0].Type.Lanes || slices.Contains(v.Index, -1) {
 			return nil
 		}
 		s := sinker{b, v, uses, nest.Of(v.Block)}
@@ -22,6 +22,19 @@ func sinkShuffles(f *ir.Func) bool {
 		}
 		return s.build(v.Args)
 	})
+}
+
+// reverses reports whether v is the lanes of one vector in the opposite order.
+func reverses(v *ir.Value) bool {
+	if v.Op != ir.Shuffle || len(v.Args) != 1 || v.Args[0].Type != v.Type {
+		return false
+	}
+	for i, lane := range v.Index {
+		if lane != len(v.Index)-1-i {
+			return false
+		}
+	}
+	return true
 }
 
 const sunkDepth = 12
@@ -56,6 +69,9 @@ func (s sinker) shared(fields []*ir.Value) (ir.Op, bool) {
 // isLeaf reports whether the fields interleave for free, or in one shuffle that saves others.
 func (s sinker) isLeaf(fields []*ir.Value) bool {
 	first := fields[0]
+	if len(fields) == 1 {
+		return reverses(first) || first.Op == ir.Const || first.Op == ir.Splat
+	}
 	return all(fields, func(v *ir.Value) bool { return v.Type == first.Type }) &&
 		(all(fields, func(v *ir.Value) bool { return v.Op == ir.Const || !s.loop.Contains(v.Block) }) ||
 			all(fields, func(v *ir.Value) bool { return v.Op == ir.Shuffle && len(v.Args) == 1 && v.Args[0] == first.Args[0] }) ||

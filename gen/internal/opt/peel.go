@@ -50,12 +50,17 @@ func peelFirst(f *ir.Func) (changed bool) {
 	return len(jobs) > 0
 }
 
-// trailingCounters is the Phis that hold the value that a counter had an iteration earlier.
+// trailingCounters is the Phis that hold what a counter, with a constant added, was an iteration earlier.
 func trailingCounters(l *ir.Loop) (trailing []trailer) {
 	for _, phi := range l.Header.Phis() {
-		if counter := phi.Args[1]; counter.Op == ir.Phi && counter.Block == l.Header {
+		counter, offset := phi.Args[1], int64(0)
+		if counter.Op == ir.Add && counter.Args[1].Op == ir.Const && counter.Kind().IsInteger() && !counter.Type.IsVector() {
+			offset, _ = counter.Args[1].ConstInt()
+			counter = counter.Args[0]
+		}
+		if counter != phi && counter.Op == ir.Phi && counter.Block == l.Header {
 			if step, _ := facts.Step(counter); step != 0 {
-				trailing = append(trailing, trailer{phi, counter, step})
+				trailing = append(trailing, trailer{phi, counter, step - offset})
 			}
 		}
 	}
@@ -64,14 +69,14 @@ func trailingCounters(l *ir.Loop) (trailing []trailer) {
 
 type trailer struct {
 	phi, counter *ir.Value
-	step         int64
+	lag          int64
 }
 
 func (t trailer) replace() {
 	header := t.phi.Block
 	phis, body := slices.DeleteFunc(slices.Clone(header.Phis()), func(v *ir.Value) bool { return v == t.phi }), header.Body()
 	header.Values = phis
-	t.phi.Replace(ir.At(header).OpInt(ir.Sub, t.counter, t.step))
+	t.phi.Replace(ir.At(header).OpInt(ir.Sub, t.counter, t.lag))
 	header.Values = append(header.Values, body...)
 }
 

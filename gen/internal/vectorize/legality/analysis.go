@@ -20,6 +20,8 @@ type Analysis struct {
 	Uses    region.Usage       // as they are before the loop is rebuilt
 	LiveOut map[*ir.Value]bool // the values that are used after the latch has ended the loop
 
+	counters *region.Region // the loop with the shapes that follow from its counters alone; see [Analysis.CanLoadEarly]
+
 	Recurrences []*Recurrence
 	Dependence  *Obstacle // why the loop would be sequential, but for the guess that a variable keeps its value
 	Chain       *Obstacle // likewise, but for scalar code within each pass

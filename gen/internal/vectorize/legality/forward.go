@@ -44,7 +44,7 @@ func (p *Analysis) forwards(stores, loads *Stream) bool {
 // forwardDepth bounds the operations that are built out of turn.
 const forwardDepth = 8
 
-// isIndependent reports whether v is plain arithmetic on counters, and on elements that no store of the loop is known to write.
+// isIndependent reports whether v is plain arithmetic on counters, and on elements that no store of the loop is known to have written.
 func (p *Analysis) isIndependent(v *ir.Value, depth int) bool {
 	switch {
 	case !p.Holds(v.Block) || p.Shapes[v].Static():
@@ -53,7 +53,8 @@ func (p *Analysis) isIndependent(v *ir.Value, depth int) bool {
 		return false
 	case v.Op == ir.Load:
 		a := p.Accesses[v]
-		return a.Window != nil && a.Stream.Static() && !slices.ContainsFunc(p.Cells, func(c *Cell) bool { return c.Root == a.Root })
+		isStored := slices.ContainsFunc(p.Cells, func(c *Cell) bool { return c.Root == a.Root })
+		return a.Window != nil && a.Stream.Static() && (!isStored || p.CanLoadEarly(v))
 	}
 	isDependent := func(arg *ir.Value) bool { return !p.isIndependent(arg, depth-1) }
 	return (v.Op.Is(ir.LaneWise) || v.Op == ir.Bitcast) && !v.MayTrap() && !slices.ContainsFunc(v.Args, isDependent)

@@ -103,6 +103,8 @@ func isKnownInTime(p *legality.Analysis, c *legality.Recurrence, source *ir.Valu
 		defer delete(pending, source)
 		_, isDelay := d.Recipe.(delay)
 		return isDelay && known(d.Next())
+	case p.CanLoadEarly(source):
+		return true
 	case isPlain(p, source) && (slices.ContainsFunc(u.Users[c.Phi], late) || len(u.Controls[c.Phi]) > 0):
 		return !slices.ContainsFunc(source.Args, func(arg *ir.Value) bool { return !known(arg) })
 	}
@@ -112,6 +114,9 @@ func isKnownInTime(p *legality.Analysis, c *legality.Recurrence, source *ir.Valu
 
 // ahead is the lanes of v, which the pass may not have reached yet.
 func ahead(it *widen.Pass, v *ir.Value) *ir.Value {
+	if it.Holds(v.Block) && it.Vectors[v] == nil && it.Skeleton.CanLoadEarly(v) {
+		return it.Load(it.Skeleton.Accesses[v])
+	}
 	if !it.Holds(v.Block) || it.Shapes[v].Static() || it.Vectors[v] != nil || it.Scalars[v] != nil || !isPlain(it.Skeleton.Analysis, v) {
 		return it.Vector(v, it.Loop.Latch())
 	}

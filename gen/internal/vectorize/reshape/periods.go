@@ -61,7 +61,7 @@ func unrollPeriod(r *region.Region) change {
 
 // joinIterations puts the loop over whole periods in front of l, and returns its header.
 func joinIterations(l *ir.Loop, counter, end *ir.Value, start int64, divisions []division) *ir.Block {
-	b, header, latch, period := ahead(l), l.Header, l.Latch(), divisions[0].divisor
+	b, header, period := ahead(l), l.Header, divisions[0].divisor
 	f, phis := header.Func, header.Phis()
 	f.Seal(l.Blocks)
 	state := terse.Map(phis, func(phi *ir.Value) *ir.Var { return b.NewVar(phi.Args[0]) })
@@ -90,11 +90,7 @@ func joinIterations(l *ir.Loop, counter, end *ir.Value, start int64, divisions [
 					c.Of(d.value).Replace(b.OpInt(ir.Add, b.Get(round), (start+place)/period))
 				}
 			}
-			c.Blocks[latch].Unlink(latch.Succs[1])
-			c.Blocks[latch].Unlink(c.Blocks[header])
-			c.Blocks[header].Vectorize = false
-			b.Jump(c.Blocks[header])
-			b.Block = c.Blocks[latch]
+			runOnce(b, l, c)
 			for i, phi := range phis {
 				b.Set(state[i], c.Of(phi.Args[1]))
 			}

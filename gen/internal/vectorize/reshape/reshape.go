@@ -24,6 +24,7 @@ type rewrite struct {
 var rewrites = []rewrite{
 	{name: "ranges", find: splitRange},
 	{name: "periods", find: unrollPeriod},
+	{name: "distribute", find: distribute},
 	{name: "stored", find: carryStored},
 	{name: "saturation", find: deferSaturation},
 	{name: "terms", find: gatherTerms, keepsForm: true},
@@ -96,6 +97,17 @@ func ahead(l *ir.Loop) *ir.Builder { return &ir.Builder{Block: l.Preheader(), Po
 // setAside gives a sealed loop a copy that stays as it is, and runs unless the preheader finds that cond holds.
 func setAside(l *ir.Loop, cond *ir.Value) {
 	opt.Version(l, ahead(l).Op(ir.Not, cond)).Blocks[l.Header].Unlikely = true
+}
+
+// runOnce makes a copy of l, whose Phis have been replaced, a single iteration at the builder's place.
+func runOnce(b *ir.Builder, l *ir.Loop, c ir.Copy) {
+	header, latch := c.Blocks[l.Header], c.Blocks[l.Latch()]
+	for _, succ := range slices.Clone(latch.Succs) {
+		latch.Unlink(succ)
+	}
+	header.Vectorize = false
+	b.Jump(header)
+	b.Block = latch
 }
 
 // insertAfter builds values just after v, or after the Phis of its block if it is one of them.

@@ -10,8 +10,8 @@ import (
 	"github.com/lanes/lanes/gen/internal/vectorize/region"
 )
 
-// load builds a strided Load.
-func (it *Pass) load(a *legality.Access) *ir.Value {
+// Load builds a strided load.
+func (it *Pass) Load(a *legality.Access) *ir.Value {
 	b, offset := it.B, a.Const-a.Window.Lo
 	if !a.ReadsWord() {
 		return it.loadField(a, a.Value.Type, offset)

@@ -170,7 +170,7 @@ func (it *Pass) build(v *ir.Value) {
 		if a.Window == nil {
 			it.Vectors[v] = it.loadApart(v)
 		} else {
-			it.Vectors[v] = it.load(a)
+			it.Vectors[v] = it.Load(a)
 		}
 		if p, stored := it.pending[a.Cell]; stored {
 			it.Vectors[v] = it.Pick(it.B.Get(p.mask), it.B.Get(p.value), it.Vectors[v])
@@ -187,7 +187,7 @@ func (it *Pass) prepareCells() {
 		it.pending[c] = it.newPending(c)
 		for v := range it.Values {
 			if a := it.Skeleton.Accesses[v]; v.Op == ir.Load && a != nil && a.Cell == c {
-				it.B.Set(it.pending[c].value, it.load(a))
+				it.B.Set(it.pending[c].value, it.Load(a))
 			}
 		}
 	}

@@ -1,0 +1,54 @@
+package loops
+
+// In these loops a statement needs what a later one gives.
+
+//lanes:kernel StoresBeforeUse
+func storesBeforeUse(a, b, c []float32) {
+	for i := 1; i < len(a)-1; i++ {
+		a[i] = b[i-1] + c[i]
+		b[i] = b[i+1] - c[i]
+	}
+}
+
+//lanes:kernel MeanWithLast
+func meanWithLast(d, x []float32, last float32) {
+	for i := range d {
+		d[i] = (x[i] + last) / 2
+		last = x[i]
+	}
+}
+
+//lanes:kernel TwoIndicesBehind
+func twoIndicesBehind(d, x []int32) {
+	last, before := len(x)-1, len(x)-2
+	for i := range x {
+		d[i] = x[i] + x[last] + x[before]
+		last, before = i, last
+	}
+}
+
+//lanes:kernel StoresInEitherArm
+func storesInEitherArm(a, b, c []int32) {
+	for i := range len(a) - 1 {
+		if b[i] < 0 {
+			c[i+1] = a[i] * 3
+		} else {
+			a[i] = c[i] + b[i]
+		}
+	}
+}
+
+//lanes:kernel OverwritesEarlierStore
+func overwritesEarlierStore(a, b, c []int16) {
+	for i := range len(b) - 1 {
+		a[i+1] = b[i] + 1
+		a[i] = b[i] + c[i]
+	}
+}
+
+//lanes:kernel ShiftsUp
+func shiftsUp(a, b []float32) {
+	for i := len(a) - 2; i >= 0; i-- {
+		a[i+1] = a[i] + b[i]
+	}
+}
