@@ -69,3 +69,16 @@ func blockDifference(a, b []uint8, stride int) (sum int) {
 	}
 	return sum
 }
+
+//lanes:kernel FourierStages
+func fourierStages(x, twiddles []complex64) {
+	for size := 2; size <= len(x); size *= 2 {
+		half, step := size/2, len(x)/size
+		for start := 0; start+size <= len(x); start += size {
+			for k := range half {
+				u, t := x[start+k], twiddles[k*step]*x[start+k+half]
+				x[start+k], x[start+k+half] = u+t, u-t
+			}
+		}
+	}
+}

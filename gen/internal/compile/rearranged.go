@@ -46,6 +46,8 @@ func scheduled(loop token.Pos, c nests.Change) vectorize.Outcome {
 		how, fails = "whose sums are folded together", "the sums are very short or long, a store overlaps an input"
 	case nests.Totalled:
 		how, fails = "with partial totals that last from row to row", "the rows are very short or long"
+	case nests.Grouped:
+		how, fails = "from several runs of the loop if they are short", "its count is no power of two, iterations overlap"
 	default:
 		how = "with blocks transposed in registers where their elements are not adjacent"
 	}

@@ -81,7 +81,7 @@ func (f *filling) findRoles() bool {
 // reverse makes a level run backwards, if the nest is a rectangle whose count there needs no load.
 func (n *nest) reverse(level int) {
 	count := n.levels[level].count
-	if !n.hasTriangle() && !slices.ContainsFunc(count, func(t term) bool { return slices.ContainsFunc(t.factors, n.holds) }) {
+	if n.levels[level].divisor == nil && !n.hasTriangle() && !slices.ContainsFunc(count, func(t term) bool { return slices.ContainsFunc(t.factors, n.holds) }) {
 		n.substitute(level, affine{base: count}.shifted(-1).plus(turnOf(level, 1), -1))
 	}
 }
@@ -109,7 +109,7 @@ func (f *filling) traceElement() bool {
 	}
 	var content *ir.Value
 	for _, a := range own {
-		if a.level < inner-1 || f.typeOf(a) != f.typeOf(f.store) {
+		if a.level < inner-1 || a.kind() != f.store.kind() {
 			return false
 		}
 		f.accumulates = f.accumulates && a.level == inner
@@ -130,13 +130,6 @@ func (f *filling) traceElement() bool {
 		}
 	}
 	return f.accumulates || f.terms == inner
-}
-
-func (f *filling) typeOf(a *access) ir.Type {
-	if a.Op == ir.Store {
-		return a.Args[1].Type
-	}
-	return a.Type
 }
 
 // allowsTriangle reports whether any loop whose range varies is that over the
@@ -178,7 +171,7 @@ func (f *filling) isEarlierColumn(a *access) bool {
 
 // isOtherRow reports whether a load is some whole rows from the store, in a nest whose rows will stay in order.
 func (f *filling) isOtherRow(a *access) bool {
-	if f.rows == none || f.terms != none || a.Op != ir.Load || a.level < f.store.level || a.Type != f.typeOf(f.store) {
+	if f.rows == none || f.terms != none || a.Op != ir.Load || a.level < f.store.level || a.kind() != f.store.kind() {
 		return false
 	}
 	for rows := int64(-rowReach); rows <= rowReach; rows++ {

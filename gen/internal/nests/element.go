@@ -3,7 +3,6 @@ package nests
 import (
 	"slices"
 
-	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/terse"
 )
@@ -108,10 +107,7 @@ func (w *writer) element(at turns, lanes int) *element {
 	if w.method != Interchanged {
 		e.unanchored = only(w.columns) | only(w.terms) | only(terse.If(w.method == InStrips || w.method == Folded, none, w.rows))
 	}
-	// The guard vouches for the inputs only in this nest. No pass moves a load out past it, unless its memory is always readable.
-	e.readOnly = slices.DeleteFunc(slices.Clone(w.inputs), func(a *access) bool {
-		return facts.Access{Form: facts.Form{Root: a.root}, Size: 1}.AlwaysReadable()
-	})
+	e.readOnly = slices.DeleteFunc(slices.Clone(w.inputs), func(a *access) bool { return !a.mayBeVouchedFor() })
 	return e
 }
 

@@ -1,6 +1,9 @@
 package nests
 
 import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/terse"
 )
@@ -26,6 +29,9 @@ type guard struct {
 	taken    int                     // how many premises have been built
 	// bounded holds numbers that are yet to be compared with a limit. That is a power of two, so they are joined by Or.
 	bounded map[int64]*ir.Value
+	// These counts and strides have been given their bounds.
+	counted levelSet
+	strides []polynomial
 }
 
 // newGuard starts on the way into the nest.
@@ -46,7 +52,17 @@ func (g *guard) require(cond *ir.Value) {
 	g.b.Block = passed
 }
 
+// requireEither builds tests that run only if a condition fails.
+func (g *guard) requireEither(first *ir.Value, otherwise func()) {
+	g.b.IfElse(first, func() {}, otherwise)
+}
+
 func (g *guard) requireAtLeast(x *ir.Value, n int) { g.require(g.atLeast(x, n)) }
+
+// requireBelow tests that x is a natural number below a limit.
+func (g *guard) requireBelow(x *ir.Value, limit int64) {
+	g.require(g.b.OpInt(ir.Less, g.b.Convert(ir.Uint64, x), limit))
+}
 
 func (g *guard) atLeast(x *ir.Value, n int) *ir.Value {
 	return g.b.Op(ir.LessEqual, g.b.Int64(int64(n)), x)
@@ -54,6 +70,9 @@ func (g *guard) atLeast(x *ir.Value, n int) *ir.Value {
 
 // bound notes that x must be a natural number below a limit, which the next call of settle tests.
 func (g *guard) bound(x *ir.Value, limit int64) {
+	if n, isConst := x.ConstInt(); isConst && 0 <= n && n < limit {
+		return
+	}
 	if earlier := g.bounded[limit]; earlier != nil {
 		x = g.b.Op(ir.Or, earlier, x)
 	}
@@ -63,7 +82,7 @@ func (g *guard) bound(x *ir.Value, limit int64) {
 func (g *guard) settle() {
 	for _, limit := range []int64{countLimit, 2 * strideLimit, huge} {
 		if x := g.bounded[limit]; x != nil {
-			g.require(g.b.OpInt(ir.Less, g.b.Convert(ir.Uint64, x), limit))
+			g.requireBelow(x, limit)
 		}
 	}
 	clear(g.bounded)
@@ -85,7 +104,7 @@ func (g *guard) establish(premises int) {
 // establishAll tests that no check fails, and builds all that the new nest may ask for.
 func (g *guard) establishAll() {
 	for i := range g.levels {
-		g.bound(g.b.OpInt(ir.Sub, g.count(i), 1), countLimit)
+		g.boundedCount(i)
 	}
 	g.establish(len(g.premises))
 	for _, v := range g.early {
@@ -97,6 +116,12 @@ func (g *guard) establishAll() {
 func (g *guard) count(level int) *ir.Value {
 	if l := g.levels[level]; g.counts[level] == nil {
 		count := g.number(l.count)
+		if b := g.b; l.divisor != nil {
+			divisor := g.number(l.divisor)
+			g.requireBelow(b.OpInt(ir.Sub, divisor, 1), strideLimit)
+			g.requireBelow(count, huge)
+			count = b.Convert(ir.Int64, b.Op(ir.Div, b.Convert(ir.Uint64, count), b.Convert(ir.Uint64, divisor)))
+		}
 		if l.slope > 0 {
 			count = g.b.Op(ir.Add, count, g.b.OpInt(ir.Sub, g.count(l.apex), 1))
 		}
@@ -130,15 +155,31 @@ func (g *guard) sumAt(a affine, at turns) *ir.Value {
 func (g *guard) extreme(sum affine, which ir.Op) *ir.Value {
 	b := g.b
 	x := g.number(sum.base)
-	for i := range g.levels {
-		if sum.levels().has(i) {
-			stride, last := g.number(sum.strides[i]), b.OpInt(ir.Sub, g.count(i), 1)
-			g.bound(b.OpInt(ir.Add, stride, strideLimit), 2*strideLimit)
-			g.bound(last, countLimit)
-			x = b.Op(ir.Add, x, b.Op(ir.Mul, last, b.OpInt(which, stride, 0)))
+	for i, stride := range sum.strides {
+		if stride.is(0) {
+			continue
 		}
+		last := b.OpInt(ir.Sub, g.boundedCount(i), 1)
+		if n, isConst := stride.number(); isConst && -strideLimit < n && n < strideLimit {
+			x = b.Op(ir.Add, x, facts.Offset(b, []facts.Term{{Value: last, Scale: terse.If(which == ir.Min, min(n, 0), max(n, 0))}}))
+			continue
+		}
+		if !slices.ContainsFunc(g.strides, stride.equals) {
+			g.strides = append(g.strides, stride)
+			g.bound(b.OpInt(ir.Add, g.number(stride), strideLimit), 2*strideLimit)
+		}
+		x = b.Op(ir.Add, x, b.OpInt(which, b.Op(ir.Mul, last, g.number(stride)), 0))
 	}
 	return x
+}
+
+func (g *guard) boundedCount(level int) *ir.Value {
+	count := g.count(level)
+	if !g.counted.has(level) {
+		g.counted |= only(level)
+		g.bound(g.b.OpInt(ir.Sub, count, 1), countLimit)
+	}
+	return count
 }
 
 // known is a value that no iteration changes, as it is before the nest.
@@ -188,7 +229,7 @@ func (g *guard) allAt(turn *ir.Value) (at turns) {
 
 // scan builds a loop over some rows of a slice of slices, of which there must be at least one.
 func (g *guard) scan(from, to *ir.Value, body func(turn *ir.Value)) {
-	g.require(g.b.OpInt(ir.Less, g.b.Convert(ir.Uint64, g.b.OpInt(ir.Sub, to, 1)), mostScannedRows))
+	g.requireBelow(g.b.OpInt(ir.Sub, to, 1), mostScannedRows)
 	finish(g.repeat(span{from, to}, 1, body), true)
 }
 

@@ -35,12 +35,18 @@ type nest struct {
 type level struct {
 	*ir.Loop
 	count   polynomial
+	divisor polynomial  // if there is one, the count is yet to be divided by it
 	carried []*ir.Value // the Phis that are no counters
 
 	// In a triangle, the range of the loop depends on the turn r of the outer level with the number apex.
 	// Its turns are then those below count+r if the slope is 1, and those from r to count if it is -1.
 	slope int64
 	apex  int
+}
+
+func (l level) constantCount() (int64, bool) {
+	count, isConst := l.count.number()
+	return count, isConst && l.divisor == nil
 }
 
 // premise is a condition that no iteration changes, or else a sum that must be neither negative nor huge in any iteration.
@@ -220,7 +226,7 @@ func (n *nest) takeCounters(depth int) bool {
 	return true
 }
 
-// takeCount reads the count of a loop from its test, whose margin must fall by one in each turn.
+// takeCount reads the count of a loop from its test, whose margin must fall by the same in each turn.
 func (n *nest) takeCount(depth int, entry *ir.Block) bool {
 	l := &n.levels[depth]
 	latch := l.Latch()
@@ -228,7 +234,8 @@ func (n *nest) takeCount(depth int, entry *ir.Block) bool {
 		return false
 	}
 	margin, ok := n.margin(latch.Controls[0])
-	if !ok || !margin.strides[depth].is(-1) {
+	step := polynomial{}.plus(margin.strides[depth], -1)
+	if n, isConst := step.number(); !ok || isConst && n <= 0 {
 		return false
 	}
 	if bound := latch.Controls[0].Args[1]; bound.Kind().IsUnsigned() {
@@ -236,10 +243,12 @@ func (n *nest) takeCount(depth int, entry *ir.Block) bool {
 		n.requireNatural(*n.form(bound))
 	}
 	margin.strides[depth] = nil
-	count := margin.shifted(2)
-	l.count = count.base
+	count := margin.plus(affine{base: step}, 2)
+	if l.count = count.base; !step.is(1) {
+		l.divisor = step
+	}
 	// The guard needs the count before it can vouch for anything that the loop loads.
-	for _, t := range l.count {
+	for _, t := range slices.Concat(l.count, l.divisor) {
 		if slices.ContainsFunc(t.factors, func(v *ir.Value) bool { return l.Contains(v.Block) && !n.isLoadedBefore(v) }) {
 			return false
 		}
@@ -247,7 +256,7 @@ func (n *nest) takeCount(depth int, entry *ir.Block) bool {
 	if count.isInvariant() {
 		return entry == nil
 	}
-	return n.takeTriangle(l, count, entry)
+	return l.divisor == nil && n.takeTriangle(l, count, entry)
 }
 
 // mayStartTriangle reports whether a branch skips just an inner loop, on a test of counters.
@@ -302,7 +311,11 @@ func (n *nest) margin(test *ir.Value) (margin affine, ok bool) {
 	return margin, true
 }
 
-func (n *nest) requireNatural(sum affine) { n.premises = append(n.premises, premise{natural: sum}) }
+func (n *nest) requireNatural(sum affine) {
+	if !slices.ContainsFunc(n.premises, func(p premise) bool { return p.truth == nil && p.natural.equals(sum) }) {
+		n.premises = append(n.premises, premise{natural: sum})
+	}
+}
 
 // require makes it a premise that a condition holds in every iteration, if that can be tested beforehand.
 func (n *nest) require(cond *ir.Value) bool {

@@ -80,6 +80,10 @@ func rewriteOf(l *ir.Loop, dom *ir.Dominators, traits target.Traits) rewrite {
 	if s := arrange(n, traits); s != nil {
 		return s
 	}
+	// Those may have changed the description.
+	if g := asGrouping(recognise(l, dom), traits); g != nil {
+		return g
+	}
 	return nil
 }
 
@@ -94,6 +98,9 @@ func gains(f *ir.Func, index int, traits target.Traits) bool {
 	r := rewriteOf(l, f.Dominators(), traits)
 	if t, ok := r.(*totalling); ok && t.sumsBytes() {
 		return true
+	}
+	if g, ok := r.(*grouping); ok {
+		return before[l].Verdict != plan.Within && (g.storesFloats() || before[l.Children[0]].Verdict == plan.InLanes)
 	}
 	s, _ := r.(*schedule)
 	if s == nil || s.method != Interchanged {

@@ -1,6 +1,7 @@
 package nests
 
 import (
+	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -21,6 +22,17 @@ func (g *guard) extentOf(a *access) extent {
 func (g *guard) placed(e extent, root *ir.Value) extent {
 	address := g.b.Op(ir.Address, root)
 	return extent{g.b.Op(ir.Add, address, e.start), g.b.Op(ir.Add, address, e.end)}
+}
+
+// requireDisjoint tests that two extents do not meet.
+func (g *guard) requireDisjoint(x, y extent) {
+	g.requireEither(g.b.Op(ir.LessEqual, x.end, y.start), func() { g.require(g.b.Op(ir.LessEqual, y.end, x.start)) })
+}
+
+// mayBeVouchedFor reports whether a load may count as read-only once the guard has shown that for its nest.
+// No pass moves it out past the guard, unless its memory is always readable.
+func (a *access) mayBeVouchedFor() bool {
+	return !facts.Access{Form: facts.Form{Root: a.root}, Size: 1}.AlwaysReadable()
 }
 
 func (w *writer) requireApart() {
@@ -48,9 +60,7 @@ func (w *writer) flatStore() func(extent) {
 		w.require(b.Op(ir.LessEqual, b.OpInt(ir.Mul, w.count(w.columns), w.store.size), b.Op(ir.Max, stride, b.Op(ir.Neg, stride))))
 	}
 	written := w.placed(w.extentOf(w.store), w.known(w.store.root))
-	return func(e extent) {
-		w.require(b.Op(ir.Or, b.Op(ir.LessEqual, written.end, e.start), b.Op(ir.LessEqual, e.end, written.start)))
-	}
+	return func(e extent) { w.requireDisjoint(written, e) }
 }
 
 // sortRows is flatStore for a slice of slices. Its rows may lie anywhere, and between those of the inputs, so their

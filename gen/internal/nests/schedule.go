@@ -26,6 +26,8 @@ const (
 	Folded
 	// Totalled keeps the lanes of a total over all the rows, and folds them once.
 	Totalled
+	// Grouped fills a vector from several short runs of the inner loop, and gathers once what long runs share.
+	Grouped
 )
 
 const (
@@ -91,7 +93,7 @@ func (f *filling) gathersByBlocks(level int) bool {
 }
 
 func (f *filling) hasColumns(least int) bool {
-	count, isConst := f.levels[f.columns].count.number()
+	count, isConst := f.levels[f.columns].constantCount()
 	return !isConst || count >= int64(least) || f.hasTriangle()
 }
 

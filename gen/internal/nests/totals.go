@@ -48,7 +48,7 @@ func asTotalling(n *nest, traits target.Traits) *totalling {
 			t.width = min(t.width, traits.VectorBytes/int(a.size))
 		}
 	}
-	count, isConst := n.levels[inner].count.number()
+	count, isConst := n.levels[inner].constantCount()
 	if !isConst {
 		t.width = min(t.width, 2*leastColumns)
 	}
@@ -74,7 +74,7 @@ func (t *totalling) change() Change {
 
 // steps is the lanes of the steps along a row, from the widest. Those of a row with a constant length cover it.
 func (t *totalling) steps() (widths []int) {
-	count, isConst := t.levels[t.innermost()].count.number()
+	count, isConst := t.levels[t.innermost()].constantCount()
 	for width := t.width; width >= min(leastTotalledRow, t.width); width /= 2 {
 		if !isConst {
 			widths = append(widths, width)
@@ -107,7 +107,7 @@ func (t *totalling) write(*ir.Symbol) []*ir.Block {
 	results := old.Header.Func.Seal(old.Blocks)
 	w := &totalWriter{totalling: t, guard: newGuard(t.nest), ranges: facts.Ranges{}}
 	b, count := w.b, w.count(t.innermost())
-	w.require(b.OpInt(ir.LessEqual, b.Convert(ir.Uint64, b.OpInt(ir.Sub, count, leastTotalledRow)), mostTotalledRow-leastTotalledRow))
+	w.requireBelow(b.OpInt(ir.Sub, count, leastTotalledRow), mostTotalledRow-leastTotalledRow+1)
 	w.establishAll()
 	w.start = b.Block
 	b.Enter(b.NewBlock())
@@ -140,8 +140,8 @@ func (w *totalWriter) loops(level int, at turns) {
 		w.row(at)
 		return
 	}
-	rows, isConst := t.levels[level].count.number()
-	_, isStraight := t.levels[level+1].count.number()
+	rows, isConst := t.levels[level].constantCount()
+	_, isStraight := t.levels[level+1].constantCount()
 	step := terse.If(isConst && isStraight && level+1 == t.innermost() && rows%unrolledRows == 0, unrolledRows, 1)
 	b.Pos = t.levels[level].Header.Pos
 	finish(w.repeat(span{b.Int64(0), w.count(level)}, step, func(turn *ir.Value) {
@@ -166,9 +166,10 @@ func (w *totalWriter) row(at turns) {
 		})
 		done = to
 	}
+	_, isConst := w.guard.levels[inner].constantCount()
 	for i, lanes := range w.steps() {
 		switch to := b.OpInt(ir.And, count, int64(-lanes)); {
-		case count.Op == ir.Const:
+		case isConst:
 			add(done, lanes)
 			done = b.OpInt(ir.Add, done, int64(lanes))
 		case i == 0:

@@ -9,6 +9,9 @@ import (
 )
 
 func (s simplifier) float(v *ir.Value) *ir.Value {
+	if w := s.fuseExact(v); w != nil {
+		return w
+	}
 	if v.Op != ir.Add && v.Op != ir.Mul && v.Op != ir.Div {
 		return nil
 	}
@@ -26,6 +29,25 @@ func (s simplifier) float(v *ir.Value) *ir.Value {
 		return s.Op(ir.Mul, v.Args[0], s.Float(v.Type, 1/c))
 	}
 	return nil
+}
+
+// fuseExact fuses the first of two products of float32s in float64, as in multiplying vectors of complex64. No such product rounds.
+func (s simplifier) fuseExact(v *ir.Value) *ir.Value {
+	isWidened := func(x *ir.Value) bool {
+		if x.Op == ir.Splat {
+			x = x.Args[0]
+		}
+		return x.Op == ir.Convert && x.Args[0].Kind() == ir.Float32
+	}
+	isExact := func(x *ir.Value) bool { return x.Op == ir.Mul && isWidened(x.Args[0]) && isWidened(x.Args[1]) }
+	if v.Op != ir.Add && v.Op != ir.Sub || v.Kind() != ir.Float64 || !v.Type.IsVector() || !isExact(v.Args[0]) || !isExact(v.Args[1]) {
+		return nil
+	}
+	addend := v.Args[1]
+	if v.Op == ir.Sub {
+		addend = s.Op(ir.Neg, addend)
+	}
+	return s.Op(ir.MulAdd, v.Args[0].Args[0], v.Args[0].Args[1], addend)
 }
 
 // exactOnFloat32 is the operations that give a float32 back when they are given float32s in float64.

@@ -215,3 +215,25 @@ func keptShortestPaths(d [][]int32, n int) {
 		}
 	}
 }
+
+//lanes:kernel GroupedButterflies
+func groupedButterflies(x, twiddles []complex128, size int) {
+	half, step := size/2, len(x)/size
+	for start := 0; start < len(x); start += size {
+		for k := range half {
+			u, t := x[start+k], twiddles[k*step]*x[start+k+half]
+			x[start+k], x[start+k+half] = u+t, u-t
+		}
+	}
+}
+
+//lanes:kernel GroupedStages
+func groupedStages(x []int16) {
+	for h := 1; h < len(x); h *= 2 {
+		for i := 0; i < len(x); i += 2 * h {
+			for j := i; j < i+h; j++ {
+				x[j], x[j+h] = x[j]+x[j+h], x[j]-x[j+h]
+			}
+		}
+	}
+}
