@@ -1,6 +1,11 @@
 package facts
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
+)
 
 // Step is the constant that a Phi of a simple loop's header grows by in each iteration, if it has one.
 func Step(phi *ir.Value) (int64, bool) {
@@ -62,6 +67,22 @@ func ConstantTrips(l *ir.Loop, limit int) (int, bool) {
 		state = next
 	}
 	return 0, false
+}
+
+// CountOf is the n of an innermost loop "for i := range n", if that is known before outer starts.
+func CountOf(l, outer *ir.Loop) *ir.Value {
+	if l.Latch().Exit != ir.Branch {
+		return nil
+	}
+	test := l.Latch().Controls[0]
+	if len(l.Children) > 0 || test.Op != ir.Less || l.Latch().Succs[0] != l.Header || outer.Contains(test.Args[1].Block) {
+		return nil
+	}
+	countsFromZero := slices.ContainsFunc(l.Header.Phis(), func(phi *ir.Value) bool {
+		step, _ := Step(phi)
+		return step == 1 && phi.Args[0].IsInt(0) && phi.Args[1] == test.Args[0]
+	})
+	return terse.If(countsFromZero, test.Args[1], nil)
 }
 
 const evaluationDepth = 6

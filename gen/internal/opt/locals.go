@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
@@ -66,5 +67,5 @@ func addSlot(slots []slot, v *ir.Value) ([]slot, bool) {
 	if i := slices.IndexFunc(slots, func(s slot) bool { return s.at.MayOverlap(at) }); i >= 0 {
 		return slots, slots[i].at.Const == at.Const && slots[i].v.Type == t
 	}
-	return append(slots, slot{at, &ir.Var{Type: t}}), len(slots) < promotedSlots
+	return append(slots, slot{at, &ir.Var{Type: t, Name: fmt.Sprintf("%s[%d]", at.Root.Symbol.Name, at.Const/at.Size)}}), len(slots) < promotedSlots
 }

@@ -97,16 +97,21 @@ func unroll(f *ir.Func, mostTrips int) (changed bool) {
 		if !known || len(l.Children) > 0 || l.Header.Vectorize || l.Header.Scheduled || trips*size(l.Blocks...) > unrolledValues || !worthUnrolling(l, trips) || !l.Sealable() {
 			continue
 		}
-		f.Seal(l.Blocks)
-		from, latch := l.Preheader(), l.Latch()
-		for range trips {
-			from = peel(l, from, latch).Blocks[latch]
-		}
-		from.Unlink(l.Header)
+		Unroll(l, trips)
 		changed = true
 	}
 	f.Clean()
 	return changed
+}
+
+// Unroll replaces a simple loop that can be sealed by as many copies of its body as it has trips. The function must then be cleaned.
+func Unroll(l *ir.Loop, trips int) {
+	l.Header.Func.Seal(l.Blocks)
+	from, latch := l.Preheader(), l.Latch()
+	for range trips {
+		from = peel(l, from, latch).Blocks[latch]
+	}
+	from.Unlink(l.Header)
 }
 
 // peel puts a copy of one iteration of a sealed loop on the edge by which from enters it.

@@ -57,6 +57,9 @@ var Specialised = pass.Group("specialised", settling, unrolling, flattening, hoi
 // Rearranged brings a nest into shape that has been built anew. Hoisting brings together values that can be shared.
 var Rearranged = pass.Group("rearranged", tidying, sharing).Needed()
 
+// Unrolled makes the most of the constants that unrolling has brought out.
+var Unrolled = pass.Group("unrolled", settling, pass.New("locals", promoteLocals, settling), flattening, hoisting, sharing).Needed()
+
 // AfterVectors drops the checks that are left over, and trades operations for cheaper ones.
 var AfterVectors = pass.Group("cleanup",
 	pass.New("rebase", rebase, settling),

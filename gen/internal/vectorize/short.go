@@ -8,7 +8,6 @@ import (
 	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/target"
-	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/gen/internal/vectorize/legality"
 	"github.com/lanes/lanes/gen/internal/vectorize/plan"
 	"github.com/lanes/lanes/gen/internal/vectorize/recipe"
@@ -50,7 +49,7 @@ func copyForShortLoops(f *ir.Func, nest *ir.Nest, decisions map[*ir.Loop]*plan.D
 		}
 		if j := (job{plan: d.Best(), outer: invariantIn(d.Best())}); j.outer != nil && j.outer.Sealable() {
 			if gainsUnrolled(f, i, j.outer.Depth, traits) {
-				j.count = countOf(l, j.outer)
+				j.count = facts.CountOf(l, j.outer)
 			}
 			jobs = append(jobs, j)
 		}
@@ -96,19 +95,6 @@ func copyForCount(l, outer *ir.Loop, count *ir.Value, n int) ir.Copy {
 	return c
 }
 
-// countOf is the n of an innermost loop "for i := range n", if that is known before outer starts.
-func countOf(l, outer *ir.Loop) *ir.Value {
-	test := l.Latch().Controls[0]
-	if len(l.Children) > 0 || test.Op != ir.Less || l.Latch().Succs[0] != l.Header || outer.Contains(test.Args[1].Block) {
-		return nil
-	}
-	countsFromZero := slices.ContainsFunc(l.Header.Phis(), func(phi *ir.Value) bool {
-		step, _ := facts.Step(phi)
-		return step == 1 && phi.Args[0].IsInt(0) && phi.Args[1] == test.Args[0]
-	})
-	return terse.If(countsFromZero, test.Args[1], nil)
-}
-
 // gainsUnrolled tries a count of 2 on a clone of f, in the loop with an index and the nest from a depth.
 // It reports whether the loop around it then gains well, with all its elements side by side.
 func gainsUnrolled(f *ir.Func, index, depth int, traits target.Traits) bool {
@@ -118,7 +104,7 @@ func gainsUnrolled(f *ir.Func, index, depth int, traits target.Traits) bool {
 	for outer.Depth > depth {
 		outer = outer.Parent
 	}
-	count := countOf(l, outer)
+	count := facts.CountOf(l, outer)
 	if count == nil || len(slices.Collect(l.Parent.Values)) > unrolledCopyValues {
 		return false
 	}
