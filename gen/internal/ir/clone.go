@@ -25,7 +25,7 @@ func (f *Func) CopyRegion(blocks []*Block) Copy {
 		twin := f.NewBlock()
 		twin.Exit, twin.Pos, twin.Unlikely, twin.Brief, twin.LoadsAhead = b.Exit, b.Pos, b.Unlikely, b.Brief, b.LoadsAhead
 		twin.Vectorize, twin.SumsColumn, twin.Scheduled = b.Vectorize, b.SumsColumn, b.Scheduled
-		twin.Spare, c.Blocks[b] = b.Spare, twin
+		twin.Spare, twin.Packed, c.Blocks[b] = b.Spare, b.Packed, twin
 		for _, v := range b.Values {
 			w := twin.newValue(v.Op, v.Type, v.Aux)
 			w.Pos = v.Pos

@@ -76,6 +76,7 @@ type Block struct {
 	Spare        bool      // is in the copy of a loop for unusual arguments, which had better be short than fast
 	Brief        bool      // heads a loop that ends too soon to need a Poll
 	Vectorize    bool      // heads a loop that the user has asked to have in the lanes
+	Packed       bool      // heads a loop whose vectors are like operations of one iteration, and not the user's own
 	LoadsAhead   bool      // heads a loop whose loads may run before the stores of the iteration before
 	SumsColumn   bool      // heads a loop whose float sums keep the source's order even under reorder
 	Scheduled    bool      // heads a loop that package nests has built in its final form
@@ -198,6 +199,18 @@ func (b *Block) SplitEdge(succ *Block) *Block {
 	b.Succs[slices.Index(b.Succs, succ)] = mid
 	succ.Preds[slices.Index(succ.Preds, b)] = mid
 	return mid
+}
+
+// SplitAt moves the values from number n on, and the exit, to a new block that b jumps to. It returns that.
+func (b *Block) SplitAt(n int) *Block {
+	rest := b.Func.NewBlock()
+	rest.Unlikely, rest.Values, b.Values = b.Unlikely, b.Values[n:], b.Values[:n:n]
+	for _, v := range rest.Values {
+		v.Block = rest
+	}
+	b.moveExit(rest)
+	b.Link(rest)
+	return rest
 }
 
 // moveExit gives the exit of b to heir, which has none.
