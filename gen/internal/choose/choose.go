@@ -166,7 +166,9 @@ func (c *chooser) chooseWithin(body *attempt) {
 	// The helpers keep the bits that they would have in assembly.
 	c.accepted = c.accepted || body.versions != nil
 	for _, v := range body.versions {
-		c.inlines(v)
+		if c.inlines(v); len(c.Body.Inner) == 0 {
+			c.noteLoops(body.region, v) // No part can say why it stays in Go.
+		}
 	}
 }
 

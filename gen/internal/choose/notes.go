@@ -113,7 +113,8 @@ func (c *chooser) noteFailures() error {
 		}
 	}
 	side := slices.IndexFunc(c.Notes, func(note Note) bool { return note.Vectorized })
-	if main := c.mainLoop(); main != nil && side >= 0 && !c.hasVectorCode(main.Node) {
+	isWhole := side >= 0 && c.Notes[side].Pos == c.Decl.Name.Pos() // Its loops have been unrolled and packed.
+	if main := c.mainLoop(); main != nil && side >= 0 && !isWhole && !c.hasVectorCode(main.Node) {
 		text := fmt.Sprintf("this is the kernel's main loop, and it has no vector code; only lesser parts have, such as line %d", c.line(c.Notes[side].Pos))
 		c.Notes = append(c.Notes, Note{Pos: main.Node.Pos(), Text: text})
 	}

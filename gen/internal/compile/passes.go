@@ -9,6 +9,8 @@ import (
 	"github.com/lanes/lanes/gen/internal/nests"
 	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/pass"
+	"github.com/lanes/lanes/gen/internal/roll"
+	"github.com/lanes/lanes/gen/internal/slp"
 	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/vectorize"
 )
@@ -31,13 +33,24 @@ func (r *Result) targetPasses(lib Library, t target.Target) []pass.Pass {
 			return true, f.Verify()
 		}}
 	}
-	var rearranged []nests.Change
+	var (
+		rearranged []nests.Change
+		straight   straightCode
+	)
 	return []pass.Pass{
 		pass.New("nests", func(f *ir.Func) bool {
 			rearranged = nests.Rearrange(f, t.Traits())
 			return len(rearranged) > 0
 		}),
-		fallible("vectorize", func(f *ir.Func) error { return r.vectorize(f, t, rearranged) }),
+		pass.New("roll", func(f *ir.Func) bool {
+			straight.rolled = roll.Loops(f, t.Traits())
+			return len(straight.rolled) > 0
+		}),
+		pass.New("pack", func(f *ir.Func) bool {
+			straight.packed = slp.Pack(f, t.Traits())
+			return len(straight.packed) > 0
+		}),
+		fallible("vectorize", func(f *ir.Func) error { return r.vectorize(f, t, rearranged, straight) }),
 		opt.AfterVectors,
 		fallible("derived", func(f *ir.Func) error { return expandDerived(f, lib, t) }),
 		opt.BeforeLegal(t.Traits()),
@@ -50,11 +63,12 @@ func (r *Result) targetPasses(lib Library, t target.Target) []pass.Pass {
 }
 
 // vectorize runs the vectoriser, and notes or refuses what becomes of the loops.
-func (r *Result) vectorize(f *ir.Func, t target.Target, rearranged []nests.Change) error {
+func (r *Result) vectorize(f *ir.Func, t target.Target, rearranged []nests.Change, straight straightCode) error {
 	loops := vectorize.Loops(f, t.Traits())
 	for _, change := range rearranged {
 		loops = inNewOrder(loops, change)
 	}
+	loops = straight.explain(loops)
 	if t.Traits().Adds == nil {
 		r.Loops = append(r.Loops, reports(f, t, loops)...)
 	}

@@ -112,6 +112,7 @@ func (m *model) prefers(d *Decision, cycles float64, all map[*ir.Loop]*Decision)
 		return cycles*max(1, longRunGain(p.Loop, all)/p.Estimate.Gain()) < d.cycles
 	case !p.MayGuess():
 		return true // The library knows best, and a fixed order needs vectors.
+	case slices.ContainsFunc(p.Loop.Blocks, func(b *ir.Block) bool { return b.Packed }):
 	case slices.ContainsFunc(slices.Collect(p.Values), (*ir.Value).HasVectors) && !p.Estimate.Stalls:
 		return true // The choice of lanes has made sure that the loop's own vectors leave room.
 	}
