@@ -79,7 +79,7 @@ type Block struct {
 	Packed       bool      // heads a loop whose vectors are like operations of one iteration, and not the user's own
 	LoadsAhead   bool      // heads a loop whose loads may run before the stores of the iteration before
 	SumsColumn   bool      // heads a loop whose float sums keep the source's order even under reorder
-	Scheduled    bool      // heads a loop that package nests has built in its final form
+	Scheduled    bool      // heads a loop that is in its final form, and is not to be unrolled or given lanes
 }
 
 // NewBlock adds an empty block. The first is the entry, which has no Preds.

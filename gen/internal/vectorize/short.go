@@ -17,6 +17,7 @@ import (
 // the values that only vector code needs. So it gets a copy, and one test before it picks that.
 // If the inner loop runs over the channels of a pixel or the like, the nest also gets a copy for each of
 // the smallest counts. There the inner loop is unrolled, and the loop around it can have the lanes.
+// Where lanes would gain little, those copies stay scalar code, which is then rid of the inner loop's overhead.
 
 const (
 	// shortCopyValues bounds the size of a nest that is copied, and unrolledCopyValues that of one that is copied for each count.
@@ -25,6 +26,8 @@ const (
 	unrolledCounts = 4
 	// leastUnrolledGain is the estimated speed-up from which such copies are worth their size.
 	leastUnrolledGain = 3
+	// mostScalarGain is that below which they are better off as scalar code.
+	mostScalarGain = 2
 )
 
 // copies describes the copies that have been made for short inner loops, by the headers of loops in them.
@@ -37,9 +40,10 @@ type copies struct {
 func copyForShortLoops(f *ir.Func, nest *ir.Nest, decisions map[*ir.Loop]*plan.Decision, traits target.Traits) copies {
 	made := copies{map[*ir.Block]bool{}, map[*ir.Block]int{}}
 	type job struct {
-		plan  *plan.Plan
-		outer *ir.Loop
-		count *ir.Value // if there is to be a copy for each
+		plan        *plan.Plan
+		outer       *ir.Loop
+		count       *ir.Value // if there is to be a copy for each
+		staysScalar bool
 	}
 	var jobs []job
 	for i, l := range nest.All {
@@ -48,8 +52,11 @@ func copyForShortLoops(f *ir.Func, nest *ir.Nest, decisions map[*ir.Loop]*plan.D
 			continue
 		}
 		if j := (job{plan: d.Best(), outer: invariantIn(d.Best())}); j.outer != nil && j.outer.Sealable() {
-			if gainsUnrolled(f, i, j.outer.Depth, traits) {
-				j.count = facts.CountOf(l, j.outer)
+			if count := facts.CountOf(l, j.outer); count != nil && len(slices.Collect(l.Parent.Values)) <= unrolledCopyValues {
+				gain, isAdjacent := gainUnrolled(f, i, j.outer.Depth, traits)
+				if j.staysScalar = gain < mostScalarGain && j.outer == l.Parent; j.staysScalar || gain >= leastUnrolledGain && isAdjacent {
+					j.count = count
+				}
 			}
 			jobs = append(jobs, j)
 		}
@@ -63,6 +70,7 @@ func copyForShortLoops(f *ir.Func, nest *ir.Nest, decisions map[*ir.Loop]*plan.D
 			for around := l.Parent; around != j.outer.Parent; around = around.Parent {
 				made.unrolled[c.Blocks[around.Header]], c.Blocks[around.Header].Spare = n, true
 			}
+			c.Blocks[l.Parent.Header].Scheduled = j.staysScalar
 		}
 		c := copyIf(l, j.outer, isShort(&ir.Builder{Block: j.outer.Preheader(), Pos: j.outer.Header.Pos}, j.plan))
 		made.short[c.Blocks[l.Header]], c.Blocks[l.Header].Brief = true, len(l.Children) == 0
@@ -95,9 +103,9 @@ func copyForCount(l, outer *ir.Loop, count *ir.Value, n int) ir.Copy {
 	return c
 }
 
-// gainsUnrolled tries a count of 2 on a clone of f, in the loop with an index and the nest from a depth.
-// It reports whether the loop around it then gains well, with all its elements side by side.
-func gainsUnrolled(f *ir.Func, index, depth int, traits target.Traits) bool {
+// gainUnrolled tries a count of 2 on a clone of f, in the loop with an index and the nest from a depth.
+// It returns what the loop around it then gains in the lanes, and whether all its elements lie side by side.
+func gainUnrolled(f *ir.Func, index, depth int, traits target.Traits) (gain float64, isAdjacent bool) {
 	f = f.Clone()
 	l := f.Loops().All[index]
 	outer := l
@@ -105,9 +113,6 @@ func gainsUnrolled(f *ir.Func, index, depth int, traits target.Traits) bool {
 		outer = outer.Parent
 	}
 	count := facts.CountOf(l, outer)
-	if count == nil || len(slices.Collect(l.Parent.Values)) > unrolledCopyValues {
-		return false
-	}
 	f.Seal(outer.Blocks)
 	header := copyForCount(l, outer, count, 2).Blocks[l.Parent.Header]
 	f.Clean()
@@ -117,10 +122,10 @@ func gainsUnrolled(f *ir.Func, index, depth int, traits target.Traits) bool {
 	for l, d := range plan.Decide(nest, f.Dominators(), recipe.All, traits, nil) {
 		if l.Header == header && d.Verdict == plan.InLanes {
 			isApart := func(s *legality.Stream) bool { return !s.Uniform() && s.First().Window == nil }
-			return d.Best().Estimate.Gain() >= leastUnrolledGain && !slices.ContainsFunc(d.Best().Streams, isApart)
+			return d.Best().Estimate.Gain(), !slices.ContainsFunc(d.Best().Streams, isApart)
 		}
 	}
-	return false
+	return 0, false
 }
 
 // invariantIn is the outermost loop in which the count of a plan's loop does not change,

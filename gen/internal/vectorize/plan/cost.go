@@ -256,7 +256,7 @@ func (m *model) vectorValue(p *Plan, v *ir.Value) float64 {
 		return m.lookingUp(p, p.Tables[v].Table)
 	case a != nil && a.Record != nil:
 		return m.gatherLane / float64(len(a.Record.Fields))
-	case a != nil && !a.Stream.Uniform() && p.ReadsData(v.Args[0]) && !p.MayLookUp(v):
+	case a != nil && !a.Stream.Uniform() && (p.ReadsData(v.Args[0]) || p.isScrambled(v.Args[0])) && !p.MayLookUp(v):
 		return m.gatherLane
 	case a != nil && p.IsFarApart(a):
 		return stridedLane
