@@ -26,6 +26,8 @@ type Result struct {
 	Native  []*ir.Func // legal code, for each target
 
 	Loops []Report
+	// SizeTest is "", or a Go condition on the arguments without which the source is faster. It spells them as the Params do.
+	SizeTest string
 }
 
 // Report says how one target runs one loop.

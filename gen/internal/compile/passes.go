@@ -40,6 +40,9 @@ func (r *Result) targetPasses(lib Library, t target.Target) []pass.Pass {
 	return []pass.Pass{
 		pass.New("nests", func(f *ir.Func) bool {
 			rearranged = nests.Rearrange(f, t.Traits())
+			for _, change := range rearranged {
+				r.SizeTest = change.SizeTest
+			}
 			return len(rearranged) > 0
 		}),
 		pass.New("roll", func(f *ir.Func) bool {

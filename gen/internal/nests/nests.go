@@ -26,11 +26,13 @@ type Change struct {
 	// If the method builds vector code, these are the loop whose iterations are the lanes, and the size of a strip or a tile.
 	InLanes       token.Pos
 	Width, Height int
+	// SizeTest, if there is one, is a Go condition on the arguments. Where it fails, the source is faster than the function.
+	SizeTest string
 }
 
 func (n *nest) describe(method Method, inLanes, width, height int) Change {
 	positions := terse.Map(n.levels, func(l level) token.Pos { return l.Header.Pos })
-	return Change{positions, method, positions[inLanes], width, height}
+	return Change{positions, method, positions[inLanes], width, height, n.sizeTest()}
 }
 
 // A rewrite is a second form that a nest can have.
@@ -41,7 +43,7 @@ type rewrite interface {
 }
 
 // Rearrange gives a second form to each nest of flat code that gains from one. It leaves any other function untouched.
-func Rearrange(f *ir.Func, traits target.Traits) (changes []Change) {
+func Rearrange(f *ir.Func, traits target.Traits) []Change {
 	if f.Trusted {
 		return nil
 	}
@@ -61,8 +63,9 @@ func Rearrange(f *ir.Func, traits target.Traits) (changes []Change) {
 	slices.Reverse(chosen)
 	loops, dom = f.SimplifyLoops().All, f.Dominators()
 	scratch := newScratch()
-	for _, r := range terse.Map(chosen, func(i int) rewrite { return rewriteOf(loops[i], dom, traits) }) {
-		changes = append(changes, r.change())
+	rewrites := terse.Map(chosen, func(i int) rewrite { return rewriteOf(loops[i], dom, traits) })
+	changes := terse.Map(rewrites, rewrite.change)
+	for _, r := range rewrites {
 		r.write(scratch)
 	}
 	tidy(f)

@@ -20,6 +20,7 @@ const (
 	leastTerms       = 4
 	leastTileRows    = 4 // where the source's order has a use for the lanes already
 	leastIterations  = 256
+	leastBlock       = 64 // iterations, for a method that starts at once on whole blocks
 	cachedBytes      = 1 << 20
 )
 
@@ -39,10 +40,7 @@ func (s *schedule) write(memory *ir.Symbol) []*ir.Block {
 // requireSize builds the tests that the nest is large enough, and each loop long enough for its new place.
 func (w *writer) requireSize() {
 	b := w.b
-	if w.columns == 0 {
-		w.requireAtLeast(w.count(0), leastColumns) // This may spare a small nest the loads for the other counts.
-	}
-	w.requireAtLeast(w.iterations(), leastIterations)
+	w.requireAtLeast(w.iterations(), terse.If(w.method == Interchanged || w.method == Tiled || w.hasGrowingTerms(), leastIterations, leastBlock))
 	columns := w.count(w.columns)
 	switch {
 	case w.method == Interchanged && w.terms == none:

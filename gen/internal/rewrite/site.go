@@ -60,7 +60,7 @@ func (s *site) alternatives(finish func(outputs) string, source func() string) s
 	for _, v := range s.Versions {
 		name := s.nameOf(v)
 		g := s.guardsOf(name, v)
-		add(all(s.runs(v), s.prelude, g.instance, g.assembly, g.variables), s.callAssembly(name, v, finish))
+		add(all(s.runs(v), s.prelude, s.isLarge(v), g.instance, g.assembly, g.variables), s.callAssembly(name, v, finish))
 		if v.OwnGo {
 			add(all(g.instance, g.portable, g.variables), s.callPortable(name, v, finish))
 		}
@@ -83,6 +83,14 @@ func (s *site) alternatives(finish func(outputs) string, source func() string) s
 func (s *site) runs(v *choose.Version) string {
 	sets := terse.Map(v.Sets, func(name string) string { return s.support(strings.ToUpper(name)) })
 	return s.support("Runs") + "(" + strings.Join(sets, "|") + ")"
+}
+
+// isLarge is the condition, if there is one, that the arguments give assembly enough to do.
+func (s *site) isLarge(v *choose.Version) string {
+	if test := s.expand(v.Code, v.SizeTest); test != "" {
+		return "(" + test + ")"
+	}
+	return ""
 }
 
 // nameOf returns the name of the routine of a version.
