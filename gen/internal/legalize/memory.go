@@ -202,7 +202,9 @@ func unextended(v *ir.Value) *ir.Value {
 func (l *lowering) gatherAtOnce(address *ir.Value, k ir.Kind, indices wide, scale int) (wide, bool) {
 	t, aux := l.partType(k.Vector(indices.lanes)), ir.Aux{Int: scale}
 	step := k.Vector(min(t.Lanes, indices.per()))
-	if !l.can(ir.Gather, step, aux, pointer, step.With(indices.kind())) {
+	// The library and rare paths keep the instruction, as their code must be short.
+	avoided := l.SlowGather && !l.b.Block.Func.Trusted && !l.b.Block.Unlikely
+	if avoided || !l.can(ir.Gather, step, aux, pointer, step.With(indices.kind())) {
 		return wide{}, false
 	}
 	indices = l.regroup(indices, step.Lanes)

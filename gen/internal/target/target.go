@@ -73,6 +73,9 @@ type Traits struct {
 	Streams bool
 	// SlowDivider says that a division of vectors takes longer than ten simple instructions and a branch.
 	SlowDivider bool
+	// SlowGather says that some makes take far longer for a Gather than for a load of each lane,
+	// as Intel's do from Skylake to Tiger Lake with the microcode against Gather Data Sampling.
+	SlowGather bool
 	// OverflowsDown says that an InRange Convert of floats to Int32 lanes, or to an Int64, gives
 	// the least integer for a NaN or a number that is out of range after all.
 	OverflowsDown bool
