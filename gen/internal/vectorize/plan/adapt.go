@@ -85,7 +85,9 @@ const heavyIteration = 6
 // code counts its pauses, or it computes both sides of a choice where the source has a branch.
 func (p *Plan) NeedsRetreat() bool {
 	values := slices.Collect(p.Values)
-	if slices.ContainsFunc(values, func(v *ir.Value) bool { return v.Op == ir.Convert && v.Kind().IsInteger() && v.Args[0].Kind().IsFloat() }) {
+	if slices.ContainsFunc(values, func(v *ir.Value) bool {
+		return v.Op == ir.Convert && v.Kind().IsInteger() && v.Args[0].Kind().IsFloat()
+	}) {
 		return false // Go takes several branches to saturate.
 	}
 	chooses := slices.ContainsFunc(values, func(v *ir.Value) bool { return v.Op == ir.Select })

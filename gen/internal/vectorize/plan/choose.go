@@ -44,7 +44,7 @@ const leastChainGain = 1.5
 
 // Decide finds the fastest way to run each nest. The loops with headers in short are known to have few iterations.
 func Decide(nest *ir.Nest, dom *ir.Dominators, kinds legality.Matchers, traits target.Traits, short map[*ir.Block]bool) map[*ir.Loop]*Decision {
-	m, all := newModel(traits, nest, short), map[*ir.Loop]*Decision{}
+	m, all := newModel(traits, nest, dom, short), map[*ir.Loop]*Decision{}
 	var overrule func(l *ir.Loop, v Verdict)
 	overrule = func(l *ir.Loop, v Verdict) {
 		for _, inner := range l.Children {

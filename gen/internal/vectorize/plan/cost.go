@@ -18,9 +18,10 @@ import (
 
 // machine holds the figures that differ by target.
 type machine struct {
+	prices
 	vectorOp        float64 // a simple instruction on a register
 	load, store     float64 // of a register, from and to the first cache
-	gatherLane      float64 // one lane of a load at indices that come from data
+	gatherLane      float64 // one lane of a load at indices that come from data; only AVX-512 gathers with an instruction
 	scatterLane     float64
 	compress        float64 // packing some lanes, and storing them
 	compressedLanes float64 // how many those are, at most
@@ -28,16 +29,18 @@ type machine struct {
 }
 
 var machines = map[string]machine{
-	"avx512": {vectorOp: 0.45, load: 0.75, store: 1.25, gatherLane: 1.75, scatterLane: 2, compress: 2.5, compressedLanes: 64, foldStep: 1.5},
-	"avx2":   {vectorOp: 0.35, load: 0.5, store: 0.75, gatherLane: 1.75, scatterLane: 2, compress: 5, compressedLanes: 8, foldStep: 1.25},
-	"neon":   {vectorOp: 0.35, load: 0.4, store: 0.5, gatherLane: 1.25, scatterLane: 2, compress: 4, compressedLanes: 8, foldStep: 1},
+	"avx512": {prices: avx512Prices, vectorOp: 0.45, load: 0.75, store: 1.25, gatherLane: 1.75, scatterLane: 2, compress: 2.5, compressedLanes: 64, foldStep: 1.5},
+	"avx2":   {prices: avx2Prices, vectorOp: 0.35, load: 0.5, store: 0.75, gatherLane: 1.5, scatterLane: 2, compress: 5, compressedLanes: 8, foldStep: 1.25},
+	"neon":   {prices: neonPrices, vectorOp: 0.35, load: 0.4, store: 0.5, gatherLane: 1.25, scatterLane: 2, compress: 4, compressedLanes: 8, foldStep: 1},
 }
 
 // The figures that all targets share.
 const (
-	scalarOp     = 0.2 // a simple instruction
-	loopTurn     = 0.5 // going round a loop
-	dataBranch   = 2   // a branch on data, which is sometimes mispredicted
+	scalarOp     = 0.2  // a simple instruction
+	loopTurn     = 0.5  // going round a loop
+	dataBranch   = 2    // a branch on data, which is sometimes mispredicted
+	branchShare  = 0.75 // of the iterations, that are taken to run a conditional block
+	maskTest     = 2    // instructions, to learn whether a lane of a register has left a loop
 	mispredict   = 15
 	chasedLoad   = 6    // a load whose address waits for the turn before, as in a binary search
 	stridedLane  = 0.75 // one lane of a load whose lanes are far apart
@@ -64,12 +67,13 @@ type model struct {
 	machine
 	traits target.Traits
 	nest   *ir.Nest
+	dom    *ir.Dominators
 	short  map[*ir.Block]bool // the headers of the loops that are known to be too short for vector code
 	bodies map[*ir.Loop]float64
 }
 
-func newModel(traits target.Traits, nest *ir.Nest, short map[*ir.Block]bool) *model {
-	return &model{machines[traits.Name], traits, nest, short, map[*ir.Loop]float64{}}
+func newModel(traits target.Traits, nest *ir.Nest, dom *ir.Dominators, short map[*ir.Block]bool) *model {
+	return &model{machines[traits.Name], traits, nest, dom, short, map[*ir.Loop]float64{}}
 }
 
 // Estimate is the cycles that a loop takes.
@@ -126,11 +130,12 @@ func (m *model) scalarBody(l *ir.Loop) float64 {
 		if m.nest.Of(b) != l {
 			continue
 		}
+		share := terse.If(m.dom.Dominates(b, l.Latch()), 1, branchShare)
 		if b.Exit == ir.Branch && l.Contains(b.Succs[0]) && l.Contains(b.Succs[1]) && !isCounted(l, b.Controls[0]) {
-			cycles += dataBranch
+			cycles += share * dataBranch
 		}
 		for _, v := range b.Values {
-			cycles += m.scalarValue(l, v)
+			cycles += share * m.scalarValue(l, v)
 		}
 	}
 	m.bodies[l] = max(cycles, recurrenceLatency(l))
@@ -145,6 +150,10 @@ func (m *model) scalarValue(l *ir.Loop, v *ir.Value) float64 {
 		return chasedLoad
 	case v.Type.IsVector():
 		return m.vectorOp * float64(facts.Cost(v)*max(1, v.Type.Size()/m.traits.VectorBytes))
+	case (v.Op == ir.Min || v.Op == ir.Max) && v.Kind().IsFloat():
+		return scalarOp * 2 * m.floatExtreme.of(v.Kind().Size())
+	case v.Op == ir.Select && v.Kind().IsFloat(), (v.Op == ir.Min || v.Op == ir.Max) && v.Kind().Size() == 1:
+		return dataBranch / 2.0 // Go has no conditional move for floats or bytes, but such a branch is often predictable.
 	case v.Op == ir.Div || v.Op == ir.Rem || v.Op == ir.Sqrt:
 		return 2 * scalarOp * float64(facts.Cost(v))
 	}
@@ -235,6 +244,11 @@ func (m *model) vectorIteration(p *Plan, l *ir.Loop) float64 {
 			cycles += m.vectorValue(p, v)
 		}
 	}
+	for _, e := range l.Exits() {
+		if p.Nest.Of(e.From) == l && !p.Bounded[e.From] && p.Shapes[e.From.Controls[0]].Varying && !p.IsLimit(e.From.Controls[0]) {
+			cycles += maskTest * m.vectorOp / float64(p.Lanes)
+		}
+	}
 	for _, inner := range l.Children {
 		cycles += m.trips(inner) * terse.If(p.Nodes[inner.Header].Splits, idleFactor, 1) * m.vectorIteration(p, inner)
 	}
@@ -249,7 +263,7 @@ func (m *model) vectorValue(p *Plan, v *ir.Value) float64 {
 		return 0
 	case p.RecurrenceOf(v) != nil: // Its recipe knows.
 	case a != nil && a.Window != nil:
-		return terse.If(a.Stream.Stores, m.store, m.load) * float64(region.Abs(a.Stream.Step)) / register
+		return m.windowAccess(p, a)
 	case a != nil && a.Stream.Stores && !a.Stream.Uniform():
 		return m.scatterLane
 	case p.LooksUp(v, p.Lanes):
@@ -265,11 +279,36 @@ func (m *model) vectorValue(p *Plan, v *ir.Value) float64 {
 	case !s.Varying || v.Kind() == ir.Bool && p.IsLimit(v) || p.Settled[v]:
 		return 0
 	}
-	size := v.Type.Size()
-	if v.Kind().IsInteger() && !v.Type.IsVector() {
-		size = min(size, opt.KindFor(p.Ranges.Of(v), 1).Size())
+	if c := p.RecurrenceOf(v); c != nil || v.Op == ir.Reorder {
+		size := terse.If(v.Type.IsVector() || !v.Kind().IsInteger(), v.Type.Size(), min(v.Type.Size(), opt.KindFor(p.Ranges.Of(v), 1).Size()))
+		instructions := float64(p.costOf(v))
+		if v.Op == ir.Mul {
+			instructions = max(instructions, m.price(p, v, size))
+		}
+		return m.vectorOp * instructions * float64(max(size, p.LaneSize())) / register
 	}
-	return m.vectorOp * float64(p.costOf(v)*max(size, p.LaneSize())) / register
+	// An operation takes as many registers as the widest of its operands and its result.
+	size := p.laneBytes(v)
+	for _, arg := range v.Args {
+		if arg.Kind() != ir.Ptr && p.Shapes[arg].Varying {
+			size = max(size, p.laneBytes(arg))
+		}
+	}
+	return m.vectorOp * m.price(p, v, size) * float64(max(size*v.Type.Len(), p.LaneSize())) / register
+}
+
+// windowAccess is one lane's share of an access to a window. Its fields share the loads or stores of
+// whole registers, and unless its elements are adjacent and in order, each takes a shuffle for every such register.
+func (m *model) windowAccess(p *Plan, a *legality.Access) float64 {
+	fields := map[int64]bool{}
+	for _, other := range p.Accesses {
+		if other.Window == a.Window {
+			fields[other.Const] = true
+		}
+	}
+	registers := float64(region.Abs(a.Stream.Step)) / float64(p.Traits.VectorBytes)
+	shuffle := terse.If(a.Stream.Step == a.Size, 0, m.vectorOp)
+	return (terse.If(a.Stream.Stores, m.store, m.load)/float64(len(fields)) + shuffle) * registers
 }
 
 // costOf is about the instructions that v takes for one register.
