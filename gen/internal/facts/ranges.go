@@ -26,19 +26,30 @@ func Whole(k ir.Kind) Range {
 }
 
 // Magnitude is the range of the numbers whose magnitude has at most so many bits.
-func Magnitude(bits int) Range { return Range{1 - 1<<bits, 1<<bits - 1} }
+func Magnitude(bits int) Range {
+	if bits >= 64 {
+		return Unknown
+	}
+	return Range{1 - 1<<bits, 1<<bits - 1}
+}
 
 // Bits is the number of bits in the greatest magnitude of r.
 func (r Range) Bits() int { return bits.Len64(max(uint64(max(r.Hi, 0)), -uint64(min(r.Lo, 0)))) }
 
-// Within is the part of r that the kind holds, and whose magnitudes have at most so many bits.
-// It is r if there is no such part, as in code that never runs.
-func (r Range) Within(bits int, k ir.Kind) Range {
-	m := Magnitude(bits)
-	if m.Lo, m.Hi = max(r.Lo, m.Lo, k.Min()), min(r.Hi, m.Hi); m.Lo > m.Hi {
-		return r
+// Meet is the part of r that lies in s. It is r if there is none, as in code that never runs.
+func (r Range) Meet(s Range) Range {
+	if both := (Range{max(r.Lo, s.Lo), min(r.Hi, s.Hi)}); both.Lo <= both.Hi {
+		return both
 	}
-	return m
+	return r
+}
+
+// Assume builds v with the promise that it lies in r.
+func (r Range) Assume(b *ir.Builder, v *ir.Value) *ir.Value {
+	if r == Unknown {
+		return v
+	}
+	return b.Emit(ir.Assume, v.Type, ir.Aux{Bits: []uint64{uint64(r.Lo), uint64(r.Hi)}}, v)
 }
 
 // Fits reports whether the kind holds all of a known range.
@@ -90,8 +101,11 @@ func (rs Ranges) derive(v *ir.Value) Range {
 			return rs.Of(from)
 		}
 	case ir.Assume:
-		return rs.Of(v.Args[0]).Within(v.Int, v.Kind())
+		return rs.Of(v.Args[0]).Meet(Range{int64(v.Bits[0]), int64(v.Bits[1])})
 	case ir.OnesCount, ir.LeadingZeros, ir.TrailingZeros:
+		if a := rs.Of(v.Args[0]); v.Op == ir.LeadingZeros && a.Lo >= 0 {
+			return Range{int64(v.Kind().Bits() - bits.Len64(uint64(a.Hi))), int64(v.Kind().Bits() - bits.Len64(uint64(a.Lo)))}
+		}
 		return Range{0, int64(v.Kind().Bits())}
 	case ir.Count, ir.First:
 		return Range{0, int64(v.Args[0].Type.Lanes)}
@@ -111,7 +125,7 @@ func (rs Ranges) derive(v *ir.Value) Range {
 }
 
 // related bounds what the ranges of the operands alone do not: a clamp of any
-// number, a counter's remainder, and a blend, whose weights are never both great.
+// number, a counter's remainder, a sum that always wraps, and a blend, whose weights are never both great.
 func (rs Ranges) related(v *ir.Value) (Range, bool) {
 	x, y := v.Args[0].Resolve(), v.Args[1].Resolve()
 	switch {
@@ -119,6 +133,10 @@ func (rs Ranges) related(v *ir.Value) (Range, bool) {
 		return rs.Of(y).Join(rs.Of(x.Args[1])), true
 	case v.Op == ir.Rem && rs.IsNatural(x) && rs.Of(y).Lo > 0:
 		return Range{0, min(rs.Of(x).Hi, rs.Of(y).Hi-1)}, true
+	case v.Op == ir.Add && v.Kind().IsUnsigned() && v.Kind().Size() < 8 && y.Op == ir.Const:
+		// This is how a constant is subtracted.
+		sum, period := binary(ir.Add, v.Kind(), rs.Of(x), rs.Of(y)), int64(v.Kind().Max())+1
+		return Range{sum.Lo - period, sum.Hi - period}, sum.Lo >= period
 	case v.Op != ir.Add || x.Op != ir.Mul || y.Op != ir.Mul:
 		return Unknown, false
 	}

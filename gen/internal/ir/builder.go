@@ -112,14 +112,6 @@ func (b *Builder) Iota(t Type) *Value { return b.ConstOf(t, func(i int) uint64 {
 // Convert changes the kind of a's lanes. An integer that keeps its size is a Bitcast.
 func (b *Builder) Convert(k Kind, a *Value) *Value { return b.Typed(Convert, a.Type.With(k), a) }
 
-// Assume is a, whose magnitude has at most so many bits.
-func (b *Builder) Assume(a *Value, bits int) *Value {
-	if bits >= a.Kind().Bits() {
-		return a
-	}
-	return b.Emit(Assume, a.Type, Aux{Int: bits}, a)
-}
-
 // Bitcast reads the bytes of a as lanes of kind k.
 func (b *Builder) Bitcast(k Kind, a *Value) *Value {
 	return b.Typed(Bitcast, k.Vector(a.Type.Lanes*a.Kind().Size()/k.Size()), a)

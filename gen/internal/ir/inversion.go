@@ -56,4 +56,3 @@ func (v *Value) Opposite() (Op, []*Value) {
 	}
 	return "", nil
 }
-

@@ -58,7 +58,7 @@ const (
 	Select   Op = "Select"   // (cond, a, b): a where cond is set; cond has the lane count of a and b
 	Convert  Op = "Convert"  // (a) to the result's kind; numbers only
 	Saturate Op = "Saturate" // (a) to the result's kind; integers only
-	// Assume(a) is the integer a, with the promise that its magnitude has at most Int bits wherever
+	// Assume(a) is the integer a, with the promise that it lies between the two int64s in Bits wherever
 	// the result matters. It hands the outcome of a test at run time to the range analysis. No target sees it.
 	Assume Op = "Assume"
 )

@@ -29,7 +29,7 @@ type Aux struct {
 	Name   string     // of the source variable, if any; only a hint
 	// InRange promises that a shift count is below the lane's width, that the
 	// operands of a Convert or Pack fit in the result, that those of a Mul fit in half
-	// a lane, or that a Lookup's indices are below 16.
+	// a lane, that the operand of LeadingZeros is from 1 to 2^24-1, or that a Lookup's indices are below 16.
 	InRange bool
 	// ReadOnly promises that the kernel never writes what a Load reads, or that a test before its nest has shown that the nest does not.
 	ReadOnly bool

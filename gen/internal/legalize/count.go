@@ -43,13 +43,17 @@ func (l *lowering) leadingZeros(a *ir.Value) *ir.Value {
 	case k.Size() == 4:
 		// Read the exponent of a float. A clear bit below the top one keeps it from rounding up.
 		a = l.unsigned(a)
-		float := l.to(ir.Float32, l.signed(l.op(ir.AndNot, a, l.shr(a, 8))))
-		zeros := l.op(ir.Sub, l.like(l.signed(a), 127+31), l.shr(l.unsigned(float), 23))
+		zeros := l.zerosOfExponent(l.op(ir.AndNot, a, l.shr(a, 8)))
 		return l.as(k, l.opInt(ir.Min, l.opInt(ir.Max, zeros, 0), 32))
 	}
 	halves := l.op(ir.LeadingZeros, l.as(ir.IntegerKind(k.Size()/2, false), a))
 	high := l.odd(halves)
 	return l.as(k, l.op(ir.Add, high, l.sel(l.opInt(ir.Equal, high, int64(k.Bits()/2)), l.even(halves), l.like(high, 0))))
+}
+
+// zerosOfExponent is the leading zeros of positive 32-bit lanes that do not round up to a power of two as floats.
+func (l *lowering) zerosOfExponent(a *ir.Value) *ir.Value {
+	return l.op(ir.Sub, l.like(l.signed(a), 127+31), l.shr(l.unsigned(l.to(ir.Float32, l.signed(a))), 23))
 }
 
 func (l *lowering) trailingZeros(a *ir.Value) *ir.Value {

@@ -89,6 +89,9 @@ func (l *lowering) expand(v *ir.Value) *ir.Value {
 	case ir.OnesCount:
 		return l.onesCount(a)
 	case ir.LeadingZeros:
+		if v.InRange && a.Kind().Size() == 4 {
+			return l.as(a.Kind(), l.zerosOfExponent(a))
+		}
 		return l.leadingZeros(a)
 	case ir.TrailingZeros:
 		return l.trailingZeros(a)

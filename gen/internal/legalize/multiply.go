@@ -1,6 +1,10 @@
 package legalize
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"math/bits"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
 
 // paired reads each two neighbouring lanes of v as one.
 func (l *lowering) paired(v *ir.Value) *ir.Value { return l.as(v.Kind().Resize(2*v.Kind().Size()), v) }
@@ -37,6 +41,9 @@ func (l *lowering) mul(a, b *ir.Value) *ir.Value {
 	if x := l.signed(a); fitsIn(ir.Int32, a) && fitsIn(ir.Int32, b) && l.hasMulHalves(x) {
 		return l.as(k, l.op(ir.MulHalves, x, b))
 	}
+	if product := l.mulByShifts(a, b); product != nil && !fitsIn(ir.Uint32, a) {
+		return product
+	}
 	a, b = l.unsigned(a), l.unsigned(b)
 	if !l.hasMulHalves(a) {
 		return l.as(k, l.laneByLane(ir.Mul, a, b))
@@ -58,6 +65,20 @@ func (l *lowering) mul(a, b *ir.Value) *ir.Value {
 		cross = l.op(ir.Add, l.op(ir.MulHalves, l.shr(a, 32), b), l.op(ir.MulHalves, a, l.shr(b, 32)))
 	}
 	return l.as(k, l.op(ir.Add, low, l.shl(cross, 32)))
+}
+
+// mulByShifts multiplies by a constant that is the sum or the difference of two powers of two. It is nil for any other b.
+func (l *lowering) mulByShifts(a, b *ir.Value) *ir.Value {
+	n, isConst := b.ConstBits()
+	low := bits.TrailingZeros64(n)
+	switch {
+	case !isConst:
+	case bits.OnesCount64(n) == 2:
+		return l.op(ir.Add, l.shl(a, bits.Len64(n)-1), l.shl(a, low))
+	case bits.OnesCount64(n+1<<low) == 1 && n != 0:
+		return l.op(ir.Sub, l.shl(a, bits.Len64(n)), l.shl(a, low))
+	}
+	return nil
 }
 
 // fitsIn reports whether the 64-bit lanes of v are plainly the extensions of numbers of kind k.

@@ -39,7 +39,7 @@ func arrangeAddresses(f *ir.Func) {
 	})
 }
 
-// markInRange tells the targets which shifts, products, lookups and conversions need no special cases.
+// markInRange tells the targets which shifts, products, counts of zeros, lookups and conversions need no special cases.
 func markInRange(f *ir.Func) {
 	ranges := facts.Ranges{}
 	for v := range f.Values {
@@ -49,6 +49,8 @@ func markInRange(f *ir.Func) {
 			v.InRange = v.InRange || count.Lo >= 0 && count.Hi < int64(v.Kind().Bits())
 		case v.Op == ir.Mul && v.Type.IsVector() && v.Kind().IsInteger() && v.Kind().Size() == 8:
 			v.InRange = ranges.Of(v.Args[0]).Join(ranges.Of(v.Args[1])).Fits(v.Kind().Resize(4))
+		case v.Op == ir.LeadingZeros && v.Type.IsVector():
+			v.InRange = ranges.Of(v.Args[0]).Lo > 0 && ranges.Of(v.Args[0]).Hi < 1<<24
 		case v.Op == ir.Lookup:
 			v.InRange = v.InRange || ranges.Of(v.Args[1]).Hi < 16
 		case v.Op == ir.Convert && v.Kind().IsInteger() && v.Args[0].Kind().IsInteger():

@@ -19,11 +19,16 @@ var assumedBits = []int{30, 28, 23, 20, 16, 15, 14, 11}
 // assumption is the bits that the magnitudes of some values have at most.
 type assumption map[*ir.Value]int
 
+func (a assumption) of(v *ir.Value) facts.Range {
+	r := facts.Magnitude(a[v])
+	return facts.Range{Lo: max(r.Lo, v.Kind().Min()), Hi: r.Hi}
+}
+
 // ranges is what follows for the values of a loop.
 func (a assumption) ranges(l *ir.Loop) facts.Ranges {
 	ranges := facts.Ranges{}
-	for v, bits := range a {
-		ranges[v] = facts.Unknown.Within(bits, v.Kind())
+	for v := range a {
+		ranges[v] = a.of(v)
 	}
 	ranges.BoundCarried(l)
 	return ranges
@@ -94,8 +99,8 @@ func (c smallCopy) build() {
 	b := &ir.Builder{Block: c.loop.Preheader(), Pos: header.Pos}
 	small, assumed := b.Bool(true), map[*ir.Value]*ir.Value{}
 	for _, v := range c.invariants {
-		r := facts.Unknown.Within(c.assumed[v], v.Kind())
-		assumed[v] = b.Assume(v, c.assumed[v])
+		r := c.assumed.of(v)
+		assumed[v] = r.Assume(b, v)
 		small = b.Op(ir.And, small, b.OpInt(ir.Less, b.Convert(ir.Uint64, b.OpInt(ir.Sub, v, r.Lo)), r.Hi-r.Lo+1))
 	}
 	twin := Version(c.loop, small)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // reduceDivisions turns integer division by a constant into multiplication, and
@@ -27,6 +28,8 @@ func reduceDivisions(f *ir.Func) {
 		r := ranges.Of(x)
 		inLanes := v.Type.IsVector() && (!isConst || !isPower)
 		switch {
+		case inLanes && isConst && v.Op == ir.Rem && k.Size() < 8 && r.Lo >= 0 && 0 < d && r.Hi/d < 4:
+			return remainderBySubtracting(b, x, d, r.Hi)
 		case inLanes && k.Size() == 4 && r.Join(floatDividends) == floatDividends && ranges.Of(v.Args[1]).Fits(ir.Int32) &&
 			(!isConst || r.Lo < 0 || r.Hi > math.MaxInt16):
 			return divideAsFloat32(b, v)
@@ -34,9 +37,11 @@ func reduceDivisions(f *ir.Func) {
 			return nil
 		case inLanes && k.Size() == 8 && 0 < d && d < 1<<wordDividendBits && !r.Fits(ir.Int32):
 			result := &ir.Var{Type: v.Type}
-			high := b.OpInt(ir.ShiftRight, b.Convert(ir.Uint64, x), wordDividendBits)
+			// An offset makes moderate dividends natural, so that one test is enough.
+			offset := terse.If[int64](k.IsSigned() && r.Lo < 0, 1<<wordDividendBits, 0)
+			high := b.OpInt(ir.ShiftRight, b.Convert(ir.Uint64, b.OpInt(ir.Add, x, offset)), terse.If[int64](offset > 0, wordDividendBits+1, wordDividendBits))
 			b.IfElse(b.Op(ir.All, b.OpInt(ir.Equal, high, 0)),
-				func() { b.Set(result, divideAsFloat64(b, v, float64(d))) },
+				func() { b.Set(result, divideAsFloat64(b, v, float64(d), offset > 0)) },
 				func() { b.Set(result, divideByMultiplying(b, v, d, r)) })
 			return b.Get(result)
 		}
@@ -47,7 +52,7 @@ func reduceDivisions(f *ir.Func) {
 // floatDividends is those whose quotients survive two roundings to float32.
 var floatDividends = facts.Magnitude(22)
 
-// wordDividendBits is the same for natural numbers and float64.
+// wordDividendBits is the bits in the magnitudes of those for float64.
 const wordDividendBits = 50
 
 func divideAsFloat32(b *ir.Builder, v *ir.Value) *ir.Value {
@@ -70,19 +75,30 @@ func divideAsFloat32(b *ir.Builder, v *ir.Value) *ir.Value {
 	return quotient
 }
 
-// divideAsFloat64 rounds (x - (d-1)/2) / d, which is never near a tie, to the nearest integer.
-// Adding 1.5 * 2**52 does that, and leaves the integer in the low bits.
-func divideAsFloat64(b *ir.Builder, v *ir.Value, d float64) *ir.Value {
+// divideAsFloat64 moves x towards zero by (d-1)/2, so that its quotient is never near a tie, and rounds that to the
+// nearest integer. Adding 1.5 * 2**52 does so, and leaves the integer in the low bits; x becomes a float the same way.
+func divideAsFloat64(b *ir.Builder, v *ir.Value, d float64, signed bool) *ir.Value {
 	float := func(x float64) *ir.Value { return b.Float(v.Type.With(ir.Float64), x) }
-	bias := float(0x1p52)
-	biased := b.Bitcast(ir.Float64, b.Op(ir.Or, v.Args[0], b.Bitcast(v.Kind(), bias)))
-	centred := b.Op(ir.Sub, b.Op(ir.Sub, biased, bias), float((d-1)/2))
-	result := b.Op(ir.MulAdd, centred, float(1/d), float(0x1.8p52))
-	if v.Op == ir.Div {
-		return b.Op(ir.Xor, b.Bitcast(v.Kind(), result), b.Bitcast(v.Kind(), float(0x1.8p52)))
+	bitsOf := func(x *ir.Value) *ir.Value { return b.Bitcast(v.Kind(), x) }
+	bias, half := float(0x1.8p52), float((d-1)/2)
+	biased := b.Bitcast(ir.Float64, b.Op(ir.Add, v.Args[0], bitsOf(bias)))
+	if signed {
+		half = b.Bitcast(ir.Float64, b.Op(ir.Or, b.OpInt(ir.And, v.Args[0], math.MinInt64), bitsOf(half)))
 	}
-	result = b.Op(ir.MulAdd, b.Op(ir.Sub, result, float(0x1.8p52)), float(-d), biased)
-	return b.Op(ir.Xor, b.Bitcast(v.Kind(), result), b.Bitcast(v.Kind(), bias))
+	result := b.Op(ir.MulAdd, b.Op(ir.Sub, b.Op(ir.Sub, biased, bias), half), float(1/d), bias)
+	if v.Op == ir.Rem {
+		result = b.Op(ir.MulAdd, b.Op(ir.Sub, result, bias), float(-d), biased)
+	}
+	return b.Op(ir.Sub, bitsOf(result), bitsOf(bias))
+}
+
+// remainderBySubtracting takes multiples of d from x, which is from 0 to greatest. A difference that wraps is not the least.
+func remainderBySubtracting(b *ir.Builder, x *ir.Value, d, greatest int64) *ir.Value {
+	rest := b.Convert(x.Kind().Unsigned(), x)
+	for shift := bits.Len64(uint64(greatest/d)) - 1; shift >= 0; shift-- {
+		rest = b.Op(ir.Min, rest, b.OpInt(ir.Sub, rest, d<<shift))
+	}
+	return b.Convert(x.Kind(), rest)
 }
 
 // divideByMultiplying uses a rounded-up reciprocal, after Granlund and Montgomery. The dividend lies in r.

@@ -55,7 +55,7 @@ func (s sinker) shared(fields []*ir.Value) (ir.Op, bool) {
 	first := fields[0]
 	private := func(v *ir.Value) bool {
 		return v.ID < len(s.uses) && s.uses[v.ID] == 1 && v.Type == first.Type && v.Op.Is(ir.LaneWise) &&
-			v.Args[len(v.Args)-1].Type == first.Args[len(first.Args)-1].Type && v.InRange == first.InRange && v.Int == first.Int
+			v.Args[len(v.Args)-1].Type == first.Args[len(first.Args)-1].Type && v.InRange == first.InRange && slices.Equal(v.Bits, first.Bits)
 	}
 	if !all(fields, private) {
 		return "", false

@@ -188,6 +188,8 @@ func (n *narrower) count(b *ir.Builder, k ir.Kind, v *ir.Value) *ir.Value {
 		return b.Splat(n.count(b, k, v.Args[0]), v.Type.Lanes)
 	case v.Op != ir.Const && n.ranges.Of(v).Fits(k.Unsigned()):
 		return cast(b, k, v)
+	case v.Op != ir.Const && n.ranges.Of(v).Fits(k.Signed()):
+		v = cast(b, k, v) // A negative count is still too great, as an unsigned one.
 	}
 	return b.Convert(k, b.OpInt(ir.Min, b.Convert(v.Kind().Unsigned(), v), int64(k.Bits())))
 }

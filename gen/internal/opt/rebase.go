@@ -1,7 +1,6 @@
 package opt
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
@@ -263,7 +262,7 @@ func (r rebaser) divided(v *ir.Value, x cluster) *ir.Value {
 	}
 	margin := int64(1) << max(r.ranges.Of(x.offsets).Bits(), sharedBits)
 	quotient := r.OpInt(ir.Div, r.Op(ir.Sub, x.base, r.OpInt(ir.Max, r.OpInt(ir.Min, x.base, margin), -margin)), d)
-	left := r.Assume(r.Op(ir.Sub, x.base, facts.Times(r.Builder, quotient, d)), bits.Len64(uint64(margin+d)))
+	left := facts.Range{Lo: -margin - d, Hi: margin + d}.Assume(r.Builder, r.Op(ir.Sub, x.base, facts.Times(r.Builder, quotient, d)))
 	rest := r.OpInt(v.Op, r.low(cluster{left, x.offsets}, ir.Int32), d)
 	if v.Op == ir.Rem {
 		return r.Convert(v.Kind(), rest)
@@ -284,7 +283,7 @@ func (r rebaser) combined(v *ir.Value, x, y cluster) *ir.Value {
 	case v.Op == ir.Min || v.Op == ir.Max:
 		base := r.Op(v.Op, x.base, y.base)
 		offsets := r.Op(v.Op, r.relative(x, base, v.Op), r.relative(y, base, v.Op))
-		return r.result(v, cluster{base, r.Assume(offsets, r.ranges.Of(x.offsets).Join(r.ranges.Of(y.offsets)).Bits())})
+		return r.result(v, cluster{base, r.ranges.Of(x.offsets).Join(r.ranges.Of(y.offsets)).Assume(r.Builder, offsets)})
 	case v.Op.Is(ir.Compares) && r.clusters[v.Args[0]].base != nil:
 		return r.Op(v.Op, x.offsets, r.relative(y, x.base, ir.Min, ir.Max))
 	case v.Op.Is(ir.Compares):

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"pgregory.net/rapid"
 
+	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/pass"
@@ -23,7 +24,7 @@ func overCounter(bits int, step int64, body func(b *ir.Builder, counter, bound *
 		return b.Splat(b.Typed(ir.Load, ir.Int64.Scalar(), b.OpInt(ir.AddPtr, p, 8*i)), counterLanes)
 	}
 	steps := b.ConstOf(ir.Int64.Vector(counterLanes), func(i int) uint64 { return uint64(int64(i) * step) })
-	b.Op(ir.Store, p, body(b, b.Assume(b.Op(ir.Add, word(0), steps), bits), word(1)))
+	b.Op(ir.Store, p, body(b, facts.Magnitude(bits).Assume(b, b.Op(ir.Add, word(0), steps)), word(1)))
 	b.Return()
 	f.Clean()
 	return f

@@ -14,9 +14,7 @@ import (
 
 // assume notes that the magnitude of v has at most so many bits in vector code.
 func (p *Analysis) assume(v *ir.Value, bits int) {
-	if p.Assumed[v] = bits; bits < opt.AnyBits {
-		p.Ranges[v] = p.Ranges.Of(v).Within(bits, v.Kind())
-	}
+	p.Assumed[v], p.Ranges[v] = bits, p.Ranges.Of(v).Meet(facts.Magnitude(bits))
 }
 
 // longestCounterStep keeps the lanes of a counter close enough together for 32 bits.

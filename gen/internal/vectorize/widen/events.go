@@ -159,7 +159,7 @@ func (it *Pass) guess(v *ir.Value) {
 	x, bits := it.Vector(v.Args[0], v.Block), it.Skeleton.Assumed[v]
 	small := b.OpInt(ir.Less, b.Op(ir.Abs, x), 1<<bits)
 	b.LeaveIf(it.any(it.And(it.Masks[v.Block], b.Op(ir.Not, small))), it.giveUp)
-	it.Vectors[v] = b.Convert(ir.Int64, b.Assume(b.Emit(ir.Convert, x.Type.With(ir.Int32), ir.Aux{InRange: true}, x), bits))
+	it.Vectors[v] = b.Convert(ir.Int64, it.Ranges.Of(v).Assume(b, b.Emit(ir.Convert, x.Type.With(ir.Int32), ir.Aux{InRange: true}, x)))
 }
 
 // either runs what usual builds if all the conditions hold, with a branch for each.

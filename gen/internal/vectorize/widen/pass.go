@@ -256,7 +256,7 @@ func (it *Pass) supply(v *ir.Value, vector bool) *ir.Value {
 	case !vector:
 		return it.eval.At(v)
 	case it.Skeleton.Assumed[v] > 0 && it.Shapes[v].Static():
-		return it.B.Assume(it.ramp(it.eval.At(v), it.Shapes[v].Step), it.Skeleton.Assumed[v])
+		return it.Ranges.Of(v).Assume(it.B, it.ramp(it.eval.At(v), it.Shapes[v].Step))
 	case c != nil && v == c.Phi:
 		return recipeOf(c).Recall(it)
 	}
