@@ -21,9 +21,11 @@ func stripes(pix []byte, offset int) {
 //lanes:kernel FadeUntil
 func fadeUntil(x []float32, position, end int) {
 	for i := range x {
+		gain := float32(1)
 		if position+i < end {
-			x[i] *= float32(position + i)
+			gain = float32(position + i)
 		}
+		x[i] *= gain
 	}
 }
 

@@ -36,18 +36,19 @@ var machines = map[string]machine{
 
 // The figures that all targets share.
 const (
-	scalarOp     = 0.2  // a simple instruction
-	loopTurn     = 0.5  // going round a loop
-	dataBranch   = 2    // a branch on data, which is sometimes mispredicted
-	branchShare  = 0.75 // of the iterations, that are taken to run a conditional block
-	maskTest     = 2    // instructions, to learn whether a lane of a register has left a loop
-	mispredict   = 15
-	chasedLoad   = 6    // a load whose address waits for the turn before, as in a binary search
-	stridedLane  = 0.75 // one lane of a load whose lanes are far apart
-	laneTurn     = 2    // a turn of a scalar loop over the lanes of a mask
-	keptShare    = 0.5  // of the lanes, that such a mask is taken to have
-	maskedAccess = 2.5  // a load or store of a masked tail, with its test for the end of a page
-	maskedByte   = 0.5  // a byte that a masked store spans, without mask registers
+	scalarOp      = 0.2  // a simple instruction
+	scalarProduct = 0.8  // of integers, for which there is only one unit
+	loopTurn      = 0.5  // going round a loop
+	dataBranch    = 2    // a branch on data, which is sometimes mispredicted
+	branchShare   = 0.75 // of the iterations, that are taken to run a conditional block
+	maskTest      = 2    // instructions, to learn whether a lane of a register has left a loop
+	mispredict    = 15
+	chasedLoad    = 6    // a load whose address waits for the turn before, as in a binary search
+	stridedLane   = 0.75 // one lane of a load whose lanes are far apart
+	laneTurn      = 2    // a turn of a scalar loop over the lanes of a mask
+	keptShare     = 0.5  // of the lanes, that such a mask is taken to have
+	maskedAccess  = 2.5  // a load or store of a masked tail, with its test for the end of a page
+	maskedByte    = 0.5  // a byte that a masked store spans, without mask registers
 	// A load takes a value from a recent store at once only if it reads just that store's bytes.
 	scalarForwarding, vectorForwarding, forwardingStall = 4, 9, 22
 	// idleFactor is the turns of an inner loop over those of its average lane, if lanes leave it apart.
@@ -154,6 +155,10 @@ func (m *model) scalarValue(l *ir.Loop, v *ir.Value) float64 {
 		return scalarOp * 2 * m.floatExtreme.of(v.Kind().Size())
 	case v.Op == ir.Select && v.Kind().IsFloat(), (v.Op == ir.Min || v.Op == ir.Max) && v.Kind().Size() == 1:
 		return dataBranch / 2.0 // Go has no conditional move for floats or bytes, but such a branch is often predictable.
+	case v.Op == ir.Mul && v.Kind().IsInteger() && !isCounted(l, v):
+		return scalarProduct
+	case (v.Op == ir.Div || v.Op == ir.Rem) && v.Kind().IsInteger() && !v.MayTrap():
+		return scalarProduct + 2*scalarOp*float64(facts.Cost(v))
 	case v.Op == ir.Div || v.Op == ir.Rem || v.Op == ir.Sqrt:
 		return 2 * scalarOp * float64(facts.Cost(v))
 	}
@@ -307,7 +312,7 @@ func (m *model) windowAccess(p *Plan, a *legality.Access) float64 {
 		}
 	}
 	registers := float64(region.Abs(a.Stream.Step)) / float64(p.Traits.VectorBytes)
-	shuffle := terse.If(a.Stream.Step == a.Size, 0, m.vectorOp)
+	shuffle := terse.If(a.Stream.Step == a.Size || a.Stream.Stores && p.Stores[a.Window] == LaneStore, 0, m.vectorOp)
 	return (terse.If(a.Stream.Stores, m.store, m.load)/float64(len(fields)) + shuffle) * registers
 }
 

@@ -36,7 +36,7 @@ var (
 		toFloat: bySize{2, 2, 1, 8}, toInteger: bySize{4, 4, 5, 12},
 	}
 	neonPrices = prices{
-		multiply: bySize{1, 1, 2, 8}, multiplyHigh: bySize{3, 3, 3, 10}, extreme: bySize{1, 1, 1, 2}, floatExtreme: bySize{2: 1, 3: 1},
+		multiply: bySize{1, 1, 2, 5}, multiplyHigh: bySize{3, 3, 3, 10}, extreme: bySize{1, 1, 1, 2}, floatExtreme: bySize{2: 1, 3: 1},
 		shift: bySize{1, 1, 1, 1}, shiftByLane: bySize{2, 2, 2, 2}, countBits: bySize{1, 2, 3, 4}, divideFloats: bySize{2: 14, 3: 20},
 		toFloat: bySize{2, 2, 1, 1}, toInteger: bySize{2, 2, 1, 1},
 	}
