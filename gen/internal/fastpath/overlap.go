@@ -18,8 +18,11 @@ type Access struct {
 
 // AccessOf describes a Load or a Store of the body.
 func (p *Path) AccessOf(v *ir.Value) Access {
-	at, isLinear := p.LinearOf(v.Args[0])
-	return Access{facts.AccessOf(v), v, at.Step, isLinear}
+	a := Access{Access: facts.AccessOf(v), Value: v}
+	if at, isLinear := p.LinearOf(v.Args[0]); isLinear {
+		a.Form, a.Step, a.IsLinear = at.Form, at.Step, true
+	}
+	return a
 }
 
 // A gap says that x-y must never lie strictly between lo and hi, for two addresses without their constants.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/fastpath"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -15,7 +16,7 @@ type body struct {
 	accesses map[*ir.Value]fastpath.Access
 	// streams is the stores, in groups that differ by constants. Each is in the order in which the loop moves.
 	streams [][]fastpath.Access
-	// variables is the Phis that are not 64-bit counters.
+	// variables is the Phis that are not counters.
 	variables []*ir.Value
 	// terms holds, for each variable that is only an integer reduction, what an iteration combines it with.
 	terms map[*ir.Value][]*ir.Value
@@ -62,10 +63,19 @@ func (b *body) termsOf(phi *ir.Value, uses []int) (terms []*ir.Value) {
 		slices.ContainsFunc(b.Body.Values, readsNext) {
 		return nil
 	}
+	// The optimiser takes a partial sum of small numbers in a narrower kind, in which it cannot wrap.
+	ranges := facts.Ranges{}
+	isPart := func(v *ir.Value) bool {
+		return v.Op == next.Op && v.Block == b.Body && uses[v.ID] == 1 &&
+			(v.Type == phi.Type || v.Op == ir.Add && v.Kind().IsInteger() && ranges.Of(v) != facts.Whole(v.Kind()))
+	}
 	var collect func(v *ir.Value)
 	collect = func(v *ir.Value) {
 		for _, arg := range v.Args {
-			if arg.Op == next.Op && arg.Block == b.Body && uses[arg.ID] == 1 {
+			if arg.Op == ir.Convert && uses[arg.ID] == 1 && arg.Args[0].Type.Size() < arg.Type.Size() && isPart(arg.Args[0]) {
+				arg = arg.Args[0]
+			}
+			if isPart(arg) {
 				collect(arg)
 			} else {
 				terms = append(terms, arg)

@@ -92,8 +92,11 @@ func isCandidate(l *ir.Loop) bool {
 	return false
 }
 
-// try rolls up the loop with an index. It reports whether the planner then gives it the lanes, and the estimated gain.
-func try(f *ir.Func, index int, traits target.Traits) (gain float64, isInLanes bool) {
+// leastGain is the estimated speed-up that a rolled loop needs. That is over its own scalar code, which is slower than the source's.
+const leastGain = 1.5
+
+// try rolls up the loop with an index. It returns the estimated gain, and reports whether the planner has a good plan for it.
+func try(f *ir.Func, index int, traits target.Traits) (gain float64, isWorthy bool) {
 	m := recognise(f.SimplifyLoops().All[index])
 	if m == nil {
 		return 0, false
@@ -102,9 +105,10 @@ func try(f *ir.Func, index int, traits target.Traits) (gain float64, isInLanes b
 	f.Clean()
 	pass.Must(f, opt.Specialised)
 	for l, d := range plan.Decide(f.SimplifyLoops(), f.Dominators(), recipe.All, traits, nil) {
-		// A plan that guesses that a variable keeps its value is no reason to give up the source's unrolling.
-		if l.Header == header && d.Verdict == plan.InLanes && d.Best().Dependence == nil {
-			return d.Best().Estimate.Gain(), true
+		if l.Header == header && d.Verdict == plan.InLanes {
+			// A plan that rests on a guess, or waits for its own stores, is no reason to give up the source's unrolling.
+			e := d.Best().Estimate
+			return e.Gain(), d.Best().Dependence == nil && !e.Stalls && e.Gain() >= leastGain
 		}
 	}
 	return 0, false

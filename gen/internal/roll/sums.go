@@ -36,7 +36,7 @@ func (m *match) doubleSums() (sums []doubleSum) {
 		summed := m.terms[outer][0]
 		for _, inner := range m.variables {
 			update := m.updates[inner]
-			if update == nil || update.Op != ir.Add || summed != inner && summed != update {
+			if update == nil || update.Op != ir.Add || inner.Type != outer.Type || summed != inner && summed != update {
 				continue
 			}
 			if i := slices.Index(update.Args, inner); i >= 0 && m.readers(inner)+m.readers(update) == 3 {

@@ -104,9 +104,9 @@ func (w *writer) update(phi *ir.Value) *ir.Value {
 		return w.value(model)
 	}
 	terms, op := w.terms[phi][:len(w.terms[phi])/w.copies], phi.Args[1].Op
-	total := w.value(terms[0])
+	total := w.b.Convert(phi.Kind(), w.value(terms[0]))
 	for _, term := range terms[1:] {
-		total = w.b.Op(op, total, w.value(term))
+		total = w.b.Op(op, total, w.b.Convert(phi.Kind(), w.value(term)))
 	}
 	return w.b.Op(op, w.built[phi], total)
 }

@@ -118,7 +118,11 @@ func (s *survey) try(l *ir.Loop, count int) Outcome {
 	_, o := s.choose(f, s.headerIn(f, l), count)
 	for _, inner := range s.nest.All {
 		if o.Packed && l.Contains(inner.Header) && s.decision(inner).Verdict == plan.InLanes {
-			o.Packed = o.Gain > s.decision(inner).Best().Estimate.Gain()*terse.If(inner == l, overLoop, overInnerLoop)
+			rival := s.decision(inner).Best().Estimate.Gain()
+			if count > 0 {
+				rival = min(rival, float64(count)/2)
+			}
+			o.Packed = o.Gain > rival*terse.If(inner == l, overLoop, overInnerLoop)
 		}
 	}
 	return o
