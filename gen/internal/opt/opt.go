@@ -68,6 +68,7 @@ var AfterVectors = pass.Group("cleanup",
 	pass.New("shuffles", sinkShuffles, settling),
 	pass.New("conditions", applyConditions, settling),
 	pass.New("narrowvectors", narrow, settling),
+	pass.New("funnels", splitFunnels, settling),
 )
 
 // BeforeLegal overlaps iterations, and prepares addresses and promises for instruction selection.

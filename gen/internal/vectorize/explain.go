@@ -115,6 +115,8 @@ func techniques(p *plan.Plan) (ps phrases) {
 	for v := range p.Values {
 		if a := p.Accesses[v]; a != nil && !a.Stream.Stores && !a.Stream.Uniform() && a.Window == nil {
 			switch {
+			case p.Near[v].Part != nil:
+				ps.add(true, "shuffles of nearby elements")
 			case p.MayLookUp(v), p.LooksUp(v, p.Lanes):
 				ps.add(true, "a table lookup in registers")
 			case p.ReadsData(v.Args[0]):
@@ -135,6 +137,7 @@ func refusals(p *plan.Plan) (ps phrases) {
 	ps.add(p.MinTrips > 1, fmt.Sprintf("it has fewer than %d iterations", p.MinTrips))
 	ps.add(len(p.AliasChecks) > 0 && !p.Func.Trusted, "a store overlaps what a later iteration uses")
 	ps.add(p.CounterBits < opt.NoWrapBits, fmt.Sprintf("a counter exceeds 2^%d", p.CounterBits))
+	ps.add(len(p.Near) > 0, "an index is negative, falls, or grows by more than about 2 elements in an iteration")
 	ps.add(len(p.Keyed) > 0 && !p.Grouping.InTurn, "there are more totals, or few iterations for each")
 	return ps
 }

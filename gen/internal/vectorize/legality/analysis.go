@@ -53,6 +53,11 @@ type Analysis struct {
 	Updates  map[*ir.Value]*Update // by their Loads, steps and Stores
 	Totals   []*ir.Value           // the stores of reductions to one place, which vector code makes only at its end
 
+	Parts      map[*ir.Value]Part      // of positions
+	Near       map[*ir.Value]NearLoad  // by Load
+	Monotone   map[*ir.Value]*ir.Value // by Check, the side of its comparison that follows a position
+	ScalarOnly map[*ir.Value]bool      // the values that scalar code works out for the few lanes that need them
+
 	AliasChecks    []AliasCheck            // the pairs of streams that need an alias check before the loop
 	InvariantLoads []AliasCheck            // the loop-invariant loads that may alias one of the loop's stores
 	Watched        map[*ir.Value][]*Stream // by Load, the stores that each pass must test it against
@@ -100,6 +105,7 @@ func Analyze(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, kinds Matchers) (*An
 		return nil, p.Blame(p.Recurrences[0].Obstacle())
 	}
 	p.chooseLayout()
+	p.findPositions()
 	p.findRecords()
 	p.findTables()
 	p.Finishes = p.Counted() && p.lastValue() == nil

@@ -23,7 +23,7 @@ func (p *Analysis) findRecords() {
 		return
 	}
 	for _, s := range p.Streams {
-		if a := s.First(); s.Stores || s.Uniform() || a.Window != nil || !p.ReadsData(a.Value.Args[0]) {
+		if a := s.First(); s.Stores || s.Uniform() || a.Window != nil || p.Near[a.Value].Part != nil || !p.ReadsData(a.Value.Args[0]) {
 			continue
 		}
 		for i, a := range s.Members {

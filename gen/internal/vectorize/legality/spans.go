@@ -25,11 +25,10 @@ const anyNumber = 1 << 62
 
 // spanOf is the span of a Load or Store, or nil if that is not known.
 func (p *Analysis) spanOf(v *ir.Value) *Span {
-	isFixed := func(x *ir.Value) bool { return p.Shapes[x] == region.Shape{} }
 	s := &Span{Root: v.Args[0], Scale: 1, Most: anyNumber}
 	for ; s.Root.Op == ir.AddPtr; s.Root = s.Root.Args[0] {
 		switch offset := s.Root.Args[1]; {
-		case isFixed(offset):
+		case p.isFixed(offset):
 			s.Offsets = append(s.Offsets, offset)
 		case s.Index != nil:
 			return nil
@@ -37,11 +36,11 @@ func (p *Analysis) spanOf(v *ir.Value) *Span {
 			s.Index = offset
 		}
 	}
-	if v.Unbounded || v.Op != ir.Load && v.Op != ir.Store || s.Index == nil || !isFixed(s.Root) {
+	if v.Unbounded || v.Op != ir.Load && v.Op != ir.Store || s.Index == nil || !p.isFixed(s.Root) {
 		return nil
 	}
 	for {
-		if length := p.checkedLength(s.Index, v); length != nil && isFixed(length) {
+		if length := p.checkedLength(s.Index, v); length != nil && p.isFixed(length) {
 			s.Length = length
 			break
 		}

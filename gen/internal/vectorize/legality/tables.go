@@ -26,7 +26,7 @@ func (p *Analysis) findTables() {
 	p.Tables = map[*ir.Value]*Lookup{}
 	for v := range p.Values {
 		a := p.Accesses[v]
-		if a == nil || v.Op != ir.Load || !a.Stream.Varying || a.Stream.Stores || a.Record != nil || p.Func.Trusted ||
+		if a == nil || v.Op != ir.Load || !a.Stream.Varying || a.Stream.Stores || a.Record != nil || p.Near[v].Part != nil || p.Func.Trusted ||
 			v.Unbounded || v.Type.IsVector() || v.Kind() == ir.Ptr || !p.ReadsData(v.Args[0]) {
 			continue
 		}

@@ -264,8 +264,10 @@ func (m *model) vectorIteration(p *Plan, l *ir.Loop) float64 {
 func (m *model) vectorValue(p *Plan, v *ir.Value) float64 {
 	register := float64(p.Traits.VectorBytes)
 	switch a, s := p.Accesses[v], p.Shapes[v]; {
-	case p.Updates[v] != nil || p.WidensIndex(v):
+	case p.Updates[v] != nil || p.WidensIndex(v) || p.ScalarOnly[v]:
 		return 0
+	case p.Near[v].Part != nil:
+		return m.loadingNear(p, v)
 	case p.RecurrenceOf(v) != nil: // Its recipe knows.
 	case a != nil && a.Window != nil:
 		return m.windowAccess(p, a)
@@ -320,6 +322,9 @@ func (m *model) windowAccess(p *Plan, a *legality.Access) float64 {
 func (p *Plan) costOf(v *ir.Value) int {
 	if c := p.RecurrenceOf(v); c != nil {
 		return recipeOf(c).Instructions(p, v)
+	}
+	if p.Parts[v].Position != nil || p.ScalarOnly[v] {
+		return terse.If(p.ScalarOnly[v], 0, 1)
 	}
 	if v.Op == ir.Reorder {
 		return orderedCost(v)

@@ -43,7 +43,7 @@ func (p *Plan) chooseLanes(most int) error {
 		measure(c.Type)
 	}
 	for v := range p.Values {
-		if !p.isData(v) || p.WidensIndex(v) || p.Updates[v] != nil {
+		if !p.isData(v) || p.WidensIndex(v) || p.Updates[v] != nil || p.ScalarOnly[v] {
 			continue
 		}
 		feedsData := slices.ContainsFunc(u.Users[v], func(user *ir.Value) bool { return p.isData(user) && user.Type.Size() >= v.Type.Size() })

@@ -73,7 +73,7 @@ func newPlan(a *legality.Analysis, m *model, most int) (*Plan, error) {
 	p.BypassesCache = p.Aligned != nil && p.Aligned.Stores && p.Traits.Streams && p.Repeatable && p.Loop.Parent == nil
 	p.PeelsRound = p.Reorders() && main.Copies > 2 && p.work <= lightCost
 	p.Widest = terse.If(p.LoadsAhead, 2*main.Width(), main.Lanes)
-	p.ShortRun = slices.ContainsFunc(p.Recurrences, func(c *legality.Recurrence) bool { return recipeOf(c).CountsIn32Bits(p) })
+	p.ShortRun = len(p.Near) > 0 || slices.ContainsFunc(p.Recurrences, func(c *legality.Recurrence) bool { return recipeOf(c).CountsIn32Bits(p) })
 	p.BriefScalar = p.leavesLittle()
 
 	p.Estimate = m.estimate(p)

@@ -49,6 +49,7 @@ func (p *Plan) String() string {
 	add(len(apart) > 0, "streams apart %d", len(apart))
 	add(len(p.Forwards) > 0, "forwards %d", len(p.Forwards))
 	add(len(p.Tables) > 0, "lookups %d", len(p.Tables))
+	add(len(p.Near) > 0, "near loads %d", len(p.Near))
 	add(p.Grouping.Few > 0, "groups up to %d", p.Grouping.Few)
 	add(p.Grouping.Copies > 0, "copies %d", p.Grouping.Copies)
 	add(p.Grouping.InTurn, "updates in turn")

@@ -161,14 +161,17 @@ func (it *Pass) chosenAffine(cond, yes, no *ir.Value, user *ir.Block, depth int)
 }
 
 // otherwise builds what a pass does if its lanes are not side by side. It
-// works out v again, so that the usual path need not.
-func (it *Pass) otherwise(v *ir.Value, build func()) {
+// works out the values again, so that the usual path need not.
+func (it *Pass) otherwise(build func(), values ...*ir.Value) {
 	it.B.Block.Unlikely = true
 	usual := it.Vectors
 	it.Vectors = maps.Clone(usual)
 	done := map[*ir.Value]bool{}
 	var rebuild func(v *ir.Value)
 	rebuild = func(v *ir.Value) {
+		if it.Skeleton.Parts[v].Position != nil {
+			it.Vectors[v] = it.part(v)
+		}
 		if done[v] || !it.Shapes[v].Varying || v.Op == ir.Phi || v.Op == ir.Load || it.claims(v) {
 			return
 		}
@@ -180,7 +183,9 @@ func (it *Pass) otherwise(v *ir.Value, build func()) {
 			it.Vectors[v] = it.widen(v)
 		}
 	}
-	rebuild(v)
+	for _, v := range values {
+		rebuild(v)
+	}
 	build()
 	it.Vectors = usual
 }
@@ -205,6 +210,6 @@ func (it *Pass) loadApart(v *ir.Value) *ir.Value {
 		default:
 			b.Set(result, b.Shuffle(it.Lanes, place, b.Typed(ir.Load, v.Kind().Vector(place(it.Lanes-1)+1), r.first)))
 		}
-	}, func() { it.otherwise(v.Args[0], func() { b.Set(result, it.gather(v)) }) })
+	}, func() { it.otherwise(func() { b.Set(result, it.gather(v)) }, v.Args[0]) })
 	return b.Get(result)
 }

@@ -50,6 +50,10 @@ func (it *Pass) fails(check *ir.Value) *ir.Value {
 func (it *Pass) check(v *ir.Value) {
 	b := it.B
 	test := func() { b.LeaveIf(it.fails(v), it.giveUp) }
+	if it.Skeleton.Monotone[v] != nil {
+		either(b, it.holdsAtEnds(v), func() {}, func() { it.otherwise(test, v.Args...) })
+		return
+	}
 	if v.Fault.Kind != ir.BadIndex || len(v.Args) < 3 || !it.ChecksOwnLane(v) || !it.ShapeAt(v.Args[2], v.Block).Uniform() {
 		test()
 		return
@@ -66,7 +70,7 @@ func (it *Pass) check(v *ir.Value) {
 		// The lanes between two that are in range are so too, unless they wrap.
 		conds = append(conds, b.OpInt(ir.Less, b.Convert(ir.Uint64, b.OpInt(ir.Add, it.distance(r), 1<<48)), 1<<49))
 	}
-	either(b, conds, func() {}, func() { it.otherwise(v.Args[1], test) })
+	either(b, conds, func() {}, func() { it.otherwise(test, v.Args[1]) })
 }
 
 func (it *Pass) leave(block *ir.Block) {

@@ -120,7 +120,7 @@ func (it *Pass) Draft(variable *ir.Var) *ir.Var {
 func (it *Pass) claims(v *ir.Value) bool {
 	k := it.Skeleton
 	isGuardedLoad := k.Speculative[v] || k.Watched[v] != nil
-	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.Shapes[v].Varying || isGuardedLoad || k.Guesses[v] || k.Updates[v] != nil {
+	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.Shapes[v].Varying || isGuardedLoad || k.Guesses[v] || k.Updates[v] != nil || k.Parts[v].Position != nil {
 		return true
 	}
 	c := it.Skeleton.RecurrenceOf(v)
@@ -142,6 +142,8 @@ func (it *Pass) build(v *ir.Value) {
 	switch {
 	case v.Op == ir.Load && !it.Shapes[v].Varying:
 		it.Scalars[v] = it.replay(v, func(arg *ir.Value) *ir.Value { return it.Scalar(arg, v.Block) })
+	case it.Skeleton.Parts[v].Position != nil:
+		it.Vectors[v] = it.part(v)
 	case v.Op == ir.Check:
 		if !it.Skeleton.Settled[v] {
 			it.check(v)
@@ -162,6 +164,8 @@ func (it *Pass) build(v *ir.Value) {
 		if v == a.Record.Last {
 			it.gatherRecord(a.Record)
 		}
+	case it.Skeleton.Near[v].Part != nil:
+		it.Vectors[v] = it.loadNear(v)
 	case it.Skeleton.LooksUp(v, min(it.Lanes, it.Skeleton.Lanes)):
 		it.Vectors[v] = it.fromTable(v)
 	case a.Cell != nil && a.Cell.Repeats:

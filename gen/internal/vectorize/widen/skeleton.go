@@ -28,6 +28,7 @@ type Skeleton struct {
 	total       *ir.Var                          // and the number that vector code may run
 	written     map[*legality.Window]*ir.Var     // the address of the last masked store that had a lane set
 	tables      map[*legality.Table]*ir.Value    // the entries of those that are looked up in registers
+	steps       map[*ir.Value]*ir.Value          // by position
 	apart       *ir.Value                        // whether an iteration may run twice
 
 	adaptation
@@ -108,6 +109,7 @@ func Build(p *plan.Plan, retreat *Retreat) {
 	if p.Finishes && exact && k.limitless {
 		k.allDone = finished
 	}
+	k.boundPositions(refused)
 	k.loadTables()
 	k.startGroups(refused)
 	k.buildRuns()
