@@ -67,6 +67,9 @@ func outcome(l *ir.Loop, d *plan.Decision) Outcome {
 		o.HasVectors, o.Text = true, "runs around an inner loop"
 	case why != nil && l.Header.SumsColumn:
 		o.Declined, o.Text = true, "scalar code, as "+why.Text
+	case why != nil && !o.Demanded && len(legality.RunningTotals(l)) > 0:
+		// It must not be left to its source, which has another order.
+		o.Declined, o.Text = true, "scalar code in the fixed order, as "+why.Text
 	case why != nil:
 		o.Text, o.Cause, o.NeedsReorder = why.Text, cmp.Or(why.Pos, o.Pos), why.NeedsReorder && !o.HasVectors
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/vectorize/reshape"
 )
 
 // OrderSums makes portable code take its marked sums in the fixed order. Each
@@ -18,6 +19,7 @@ func OrderSums(f *ir.Func) {
 		}
 	}
 	dropMarks(f)
+	reshape.UnrollRunningTotals(f)
 }
 
 // stager builds the copies of one loop.

@@ -8,6 +8,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/vectorize/legality"
 	"github.com/lanes/lanes/gen/internal/vectorize/region"
+	"github.com/lanes/lanes/gen/internal/vectorize/reshape"
 )
 
 // MarkSums decides, once for every target, which float sums and products of a
@@ -44,8 +45,11 @@ func markSums(r *region.Region) bool {
 			sums, widest = append(sums, c), max(widest, phi.Kind())
 		}
 	}
-	if r.FindShapes(); len(sums) == 0 || !r.Counted() {
+	if r.FindShapes(); !r.Counted() {
 		return false
+	}
+	if len(sums) == 0 {
+		return !walksColumn(r.Loop, r.Nest) && reshape.OrderRunningTotal(r)
 	}
 	if walksColumn(r.Loop, r.Nest) {
 		r.Loop.Header.SumsColumn = true

@@ -9,6 +9,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/vectorize/plan"
 	"github.com/lanes/lanes/gen/internal/vectorize/recipe"
+	"github.com/lanes/lanes/gen/internal/vectorize/reshape"
 	"github.com/lanes/lanes/gen/internal/vectorize/widen"
 )
 
@@ -72,6 +73,9 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 		}
 	}
 	dropMarks(f)
+	if f.Reorder {
+		reshape.BranchRunningTotals(f)
+	}
 	hoistChecks(f, func(l *ir.Loop) bool {
 		// What is left of a vectorised loop is too short to gain.
 		for l != nil && !rebuilt[l.Header] {

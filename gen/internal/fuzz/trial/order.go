@@ -75,6 +75,47 @@ func (o *Order[T]) Finish() {
 	}
 }
 
+// A Running takes a running total in the documented order. Each iteration
+// adds its terms to an empty sum in the variable, which then becomes the total.
+type Running[T ~float32 | ~float64] struct {
+	variable             *T
+	before, block, group T
+	inBlocks, next       int // iterations
+}
+
+// InBlocks starts a loop of so many iterations.
+func InBlocks[T ~float32 | ~float64](iterations int, variable *T) *Running[T] {
+	none := T(math.Copysign(0, -1))
+	r := &Running[T]{variable: variable, before: *variable, block: none, group: none}
+	if iterations > 64 {
+		r.inBlocks = (iterations - 1) / shortBlock * shortBlock
+	}
+	return r
+}
+
+// Begin comes before the first term of an iteration.
+func (r *Running[T]) Begin() {
+	if r.next < r.inBlocks {
+		*r.variable = T(math.Copysign(0, -1))
+	}
+}
+
+// End comes after the last.
+func (r *Running[T]) End() {
+	if r.next++; r.next > r.inBlocks {
+		return
+	}
+	r.group += *r.variable
+	inBlock, none := r.block+r.group, T(math.Copysign(0, -1))
+	*r.variable = r.before + inBlock
+	switch group := 16 / int(unsafe.Sizeof(none)); r.next % (2 * group) {
+	case 0:
+		r.before, r.block, r.group = *r.variable, none, none
+	case group:
+		r.block, r.group = inBlock, none
+	}
+}
+
 func (o *Order[T]) combine(into, from []T) {
 	for i := range into {
 		if o.product {

@@ -54,6 +54,8 @@ type Properties struct {
 	AnyWidth   bool // Passes of different lane counts can follow one another.
 
 	IdleLanes IdleLanes
+	// Period, if not 0, is the iterations of which a pass runs a multiple. Its recipe says at which one vector code may start.
+	Period int
 }
 
 // IdleLanes says which lanes of a pass may stand for no iteration. Each value allows more than the one before.

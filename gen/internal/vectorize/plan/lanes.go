@@ -78,7 +78,9 @@ func (p *Plan) chooseLanes(most int) error {
 	if trips, few := facts.ConstantTrips(p.Loop, p.Lanes); few {
 		p.Lanes = FloorPowerOfTwo(trips)
 	}
-	p.Lanes = max(p.Lanes, 2)
+	if p.Lanes = max(p.Lanes, 2, p.Period()); p.Period() > max(most, 1) {
+		return legality.ObstacleAt(p.Loop.Header.Values[0], "an iteration reads or overwrites what a recent one has stored")
+	}
 	p.dataRegisters = largest * p.Lanes / register
 	for v := range p.Values {
 		if p.Shapes[v].Varying && v.Op != ir.Check && (v.Kind() != ir.Bool || !p.IsLimit(v)) {

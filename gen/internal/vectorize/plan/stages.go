@@ -42,8 +42,8 @@ func (p *Plan) schedule() [][]Stage {
 		return [][]Stage{slices.Compact([]Stage{main, {Lanes: p.Lanes, Copies: 1}, {Lanes: narrow, Copies: 1, Partial: true}})}
 	}
 	runs := [][]Stage{slices.Compact([]Stage{main, last})}
-	for lanes := p.Lanes; !last.Partial && lanes > 4 && len(p.Loop.Children) == 0 && p.Tail != HeldTail; {
-		lanes = max(lanes/4, 4)
+	for lanes := p.Lanes; !last.Partial && lanes > max(4, p.Period()) && len(p.Loop.Children) == 0 && p.Tail != HeldTail; {
+		lanes = max(lanes/4, 4, p.Period())
 		if runs = append(runs, []Stage{{Lanes: lanes, Copies: 1}}); p.Tail == RevisitedTail {
 			break
 		}
@@ -86,7 +86,7 @@ func (p *Plan) mainStage() Stage {
 	wide := 1
 	switch {
 	case !p.canWiden():
-	case p.work > middleCost || p.HasEvents || nested || len(p.Forwards) > 0 || slices.ContainsFunc(p.Windows, p.MayStoreNothing) || p.latency() >= facts.LongChain:
+	case p.work > middleCost || p.HasEvents || nested || p.Period() > 1 || len(p.Forwards) > 0 || slices.ContainsFunc(p.Windows, p.MayStoreNothing) || p.latency() >= facts.LongChain:
 		wide = factor
 	case p.Traits.VectorBytes == 16:
 		wide = min(factor, 2) // so that loads and stores can go in pairs

@@ -10,7 +10,7 @@ import (
 
 // All lists the kinds of recurrence.
 var All = legality.Matchers{
-	Alone:    []legality.Matcher{matchDelay, matchInduction, matchReduction, matchPolynomial, matchChoice, matchCursor, matchExpand},
+	Alone:    []legality.Matcher{matchRunning, matchDelay, matchInduction, matchReduction, matchPolynomial, matchChoice, matchCursor, matchExpand},
 	Together: []legality.Matcher{matchSerial, matchKey, matchScan, matchInvariant, matchChain},
 }
 
@@ -47,6 +47,8 @@ func (r base) Initial(k *widen.Skeleton, b *ir.Builder, t ir.Type) *ir.Value {
 }
 
 func (r base) At(k *widen.Skeleton, _ *ir.Value) *ir.Value { return k.B.Get(k.State[r.Recurrence]) }
+
+func (base) Ready(k *widen.Skeleton) *ir.Value { return k.B.Bool(true) }
 
 func (base) Begin(*widen.Pass) {}
 

@@ -43,27 +43,38 @@ func isReadMidway(r *region.Region, u region.Usage, c *legality.Recurrence) bool
 }
 
 func addOnce(l *ir.Loop, c *legality.Recurrence) {
-	substitute := func(operands []*ir.Value, old, with *ir.Value) {
-		for i, x := range operands {
-			if x == old {
-				operands[i] = with
-			}
-		}
-	}
-	zero, terms := ahead(l).Const(c.Phi.Type, 0), c.Next()
-	for v := range c.Members {
-		if v != c.Phi {
-			substitute(v.Args, c.Phi, zero)
-		}
-	}
+	terms := detachTerms(c, ahead(l).Const(c.Phi.Type, 0))
 	var total *ir.Value
 	insertAfter(terms, func(b *ir.Builder) { total = b.Unfolded(ir.Add, terms.Type, ir.Aux{}, c.Phi, terms) })
-	for v := range l.Header.Func.Values {
-		if v != total {
-			substitute(v.Args, terms, total)
+	replaceUses(l.Header.Func.Blocks, terms, total, total)
+}
+
+// detachTerms lets the updates of a total start from an empty sum. It returns the last, which is then the sum of an iteration's terms.
+func detachTerms(c *legality.Recurrence, none *ir.Value) *ir.Value {
+	for v := range c.Members {
+		if v != c.Phi {
+			substitute(v.Args, c.Phi, none)
 		}
 	}
-	for _, b := range l.Header.Func.Blocks {
-		substitute(b.Controls, terms, total)
+	return c.Next()
+}
+
+// replaceUses makes the blocks use another value in the place of old, but for one user.
+func replaceUses(blocks []*ir.Block, old, with, except *ir.Value) {
+	for _, b := range blocks {
+		for _, v := range b.Values {
+			if v != except {
+				substitute(v.Args, old, with)
+			}
+		}
+		substitute(b.Controls, old, with)
+	}
+}
+
+func substitute(operands []*ir.Value, old, with *ir.Value) {
+	for i, x := range operands {
+		if x == old {
+			operands[i] = with
+		}
 	}
 }

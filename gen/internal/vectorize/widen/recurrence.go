@@ -11,6 +11,8 @@ import (
 // A Recipe is what the emitter asks of a recurrence's recipe. The methods are in the order of their calls.
 type Recipe interface {
 	plan.Recipe
+	// Ready is true if vector code may start at the iteration that the guard tests. If not, scalar code runs that one first.
+	Ready(k *Skeleton) *ir.Value
 	// Initial is the vector of type t that a partial result starts as.
 	Initial(k *Skeleton, b *ir.Builder, t ir.Type) *ir.Value
 	// Chains is how many such vectors the copies of a pass share, or 0 if each has its own.

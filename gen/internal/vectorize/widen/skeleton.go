@@ -90,7 +90,7 @@ func Build(p *plan.Plan, retreat *Retreat) {
 	if ordered {
 		refused = k.orderedCopy(results)
 		retry = refused
-	} else if slices.ContainsFunc(p.Limits, func(l region.Limit) bool { return l.Optional }) {
+	} else if p.Period() > 1 || slices.ContainsFunc(p.Limits, func(l region.Limit) bool { return l.Optional }) {
 		retry = k.stepOnce(guard, entering)
 	}
 	if p.Backoff == nil && k.retreatsAtOnce() {
@@ -108,6 +108,9 @@ func Build(p *plan.Plan, retreat *Retreat) {
 	finished := b.NewBlock()
 	if p.Finishes && exact && k.limitless {
 		k.allDone = finished
+	}
+	for _, c := range p.Recurrences {
+		b.LeaveIf(b.Op(ir.Not, recipeOf(c).Ready(k)), retry)
 	}
 	k.boundPositions(refused)
 	k.loadTables()
