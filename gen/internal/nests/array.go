@@ -17,6 +17,7 @@ const rowReach = 4
 type filling struct {
 	*nest
 	store         *access // the last
+	mirror        *mirror
 	columns, rows int
 	// terms is the level that runs innermost, while an element stays in a register.
 	terms     int
@@ -38,17 +39,16 @@ type register struct{ value, start, next *ir.Value }
 // asFilling finds the part that each loop and each load plays, or returns nil.
 func asFilling(n *nest) *filling {
 	f := &filling{nest: n, columns: none, rows: none, terms: none, moves: map[*ir.Value]levelSet{}}
-	for _, a := range n.accesses {
-		if a.Op == ir.Store {
-			f.store = a
-		}
+	var other *access
+	if f.store, other = n.mainStore(); f.store == nil || len(n.results()) > 0 {
+		return nil
 	}
-	if f.store == nil || len(n.results()) > 0 || !f.findRoles() || !f.traceElement() || !f.allowsTriangle() {
+	if !f.findRoles() || !f.traceElement() || !f.allowsTriangle() || !f.findMirror(other) {
 		return nil
 	}
 	for _, a := range n.accesses {
 		switch {
-		case a.coincides(f.store), f.isOtherRow(a), f.isEarlierColumn(a):
+		case a == other, a.coincides(f.store), f.isOtherRow(a), f.isEarlierColumn(a):
 		case a.Op == ir.Store, f.startsOnStore(a):
 			return nil
 		case !a.ReadOnly && !facts.DistinctRoots(a.root, f.store.root):

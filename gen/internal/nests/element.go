@@ -16,6 +16,8 @@ type iteration struct {
 	values       map[*ir.Value]*ir.Value
 	// unanchored is the levels whose rows are used up before any Poll. That saves a parameter for each.
 	unanchored levelSet
+	// broadcasts says that a float goes to all lanes as it is loaded, which is free, and not after arithmetic on it.
+	broadcasts bool
 	readOnly   []*access // the loads that the vectoriser need not test for overlap
 }
 
@@ -62,6 +64,8 @@ func (it *iteration) build(v *ir.Value) *ir.Value {
 
 func (it *iteration) load(a *access) *ir.Value {
 	switch {
+	case it.broadcasts && a.Kind().IsFloat() && !a.levels().has(it.along):
+		return it.spread(it.read(a, 0, 0))
 	case it.lanes == 0 || !a.levels().has(it.along):
 		return it.read(a, 0, 0)
 	case a.steps(it.along, 1):

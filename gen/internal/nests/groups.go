@@ -138,7 +138,6 @@ func (g *grouping) write(*ir.Symbol) []*ir.Block {
 // requireIndependent builds the tests that no iteration touches a record that another writes.
 func (w groupWriter) requireIndependent() {
 	b := w.b
-	magnitude := func(x *ir.Value) *ir.Value { return b.Op(ir.Max, x, b.Op(ir.Neg, x)) }
 	reach := func(a *access, bytes int64) extent {
 		return w.placed(extent{w.extreme(a.offset, ir.Min), w.extreme(a.offset.shifted(bytes), ir.Max)}, w.known(a.root))
 	}
@@ -146,7 +145,7 @@ func (w groupWriter) requireIndependent() {
 		if !s.isWritten() {
 			continue
 		}
-		written, stride := reach(s.access, s.bytes()), magnitude(w.number(s.offset.strides[groups]))
+		written, stride := reach(s.access, s.bytes()), w.magnitude(w.number(s.offset.strides[groups]))
 		length := b.OpInt(ir.Mul, w.count(members), s.bytes())
 		w.require(b.Op(ir.LessEqual, length, stride))
 		for j, other := range w.streams {
@@ -159,7 +158,7 @@ func (w groupWriter) requireIndependent() {
 				continue
 			}
 			// The two may also take turns within each group.
-			gap := magnitude(b.Op(ir.Sub, e.start, written.start))
+			gap := w.magnitude(b.Op(ir.Sub, e.start, written.start))
 			w.require(b.Op(ir.LessEqual, length, gap))
 			w.requireEither(b.Op(ir.LessEqual, b.Op(ir.Add, gap, length), stride), func() { w.requireDisjoint(written, e) })
 		}

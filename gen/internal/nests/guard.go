@@ -40,10 +40,12 @@ func newGuard(n *nest) *guard {
 	entry := old.Preheader().SplitEdge(old.Header)
 	fallback := entry.SplitEdge(old.Header)
 	entry.Unlink(fallback)
-	return &guard{
-		nest: n, b: &ir.Builder{Block: entry, Pos: old.Header.Pos}, fallback: fallback,
-		copies: map[*ir.Value]*ir.Value{}, bounded: map[int64]*ir.Value{},
-	}
+	return (&guard{b: &ir.Builder{Block: entry, Pos: old.Header.Pos}, fallback: fallback}).sibling(n)
+}
+
+// sibling is a guard for another nest in the same loop, which builds in the same place.
+func (g *guard) sibling(n *nest) *guard {
+	return &guard{nest: n, b: g.b, fallback: g.fallback, copies: map[*ir.Value]*ir.Value{}, bounded: map[int64]*ir.Value{}}
 }
 
 func (g *guard) require(cond *ir.Value) {

@@ -5,12 +5,13 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // Bounds on the nests that are looked at.
 const (
 	mostLevels = 4
-	mostValues = 200
+	mostValues = 240
 )
 
 // none stands for a level that a nest does not have.
@@ -94,16 +95,23 @@ func (a *access) coincides(b *access) bool { return a.sharesRoot(b) && a.offset.
 
 // recognise describes the nest that starts at outer, or returns nil if it is of another kind.
 func recognise(outer *ir.Loop, dom *ir.Dominators) *nest {
-	n := &nest{dom: dom, forms: map[*ir.Value]*affine{}, aliases: map[*ir.Value]*ir.Value{}}
-	for l := outer; ; l = l.Children[0] {
-		if h := l.Header; len(l.Children) > 1 || len(n.levels) == mostLevels || h.Vectorize || h.Unlikely || h.Spare {
+	if len(outer.Children) != 1 {
+		return nil
+	}
+	return recogniseWithin(outer, outer.Children[0], dom)
+}
+
+// recogniseWithin describes the nest of a loop and one of those within it. It passes over any others.
+func recogniseWithin(outer, inner *ir.Loop, dom *ir.Dominators) *nest {
+	n := &nest{dom: dom, levels: []level{{Loop: outer}, {Loop: inner}}, forms: map[*ir.Value]*affine{}, aliases: map[*ir.Value]*ir.Value{}}
+	for l := inner; len(l.Children) > 0; l = l.Children[0] {
+		if len(l.Children) > 1 || len(n.levels) == mostLevels {
 			return nil
 		}
-		if n.levels = append(n.levels, level{Loop: l}); len(l.Children) == 0 {
-			break
-		}
+		n.levels = append(n.levels, level{Loop: l.Children[0]})
 	}
-	if len(n.levels) < 2 || len(slices.Collect(outer.Values)) > mostValues || n.follow(0, nil) == nil {
+	isSpokenFor := func(l level) bool { return l.Header.Vectorize || l.Header.Unlikely || l.Header.Spare }
+	if slices.ContainsFunc(n.levels, isSpokenFor) || len(slices.Collect(outer.Values)) > mostValues || n.follow(0, nil) == nil {
 		return nil
 	}
 	for i, l := range n.levels {
@@ -174,30 +182,28 @@ func (n *nest) follow(depth int, entry *ir.Block) *ir.Block {
 		return nil
 	}
 	var skip *ir.Block
-	for b := l.Header; ; {
-		if slices.ContainsFunc(b.Body(), func(v *ir.Value) bool { return !n.take(v, depth) }) {
-			return nil
-		}
+	for b, inner := l.Header, l.Children; n.takeBlock(b, depth); {
 		if b == l.Latch() {
-			if !n.takeCount(depth, entry) {
-				return nil
-			}
-			return b.Succs[1]
+			return terse.If(n.takeCount(depth, entry), exitOf(l.Loop), nil)
 		}
 		from, next := b, b.Succs[0]
-		if b.Exit == ir.Branch {
-			// The only branch that is understood skips an inner loop.
-			if depth == n.innermost() || !n.dom.Dominates(next, l.Children[0].Header) {
-				return nil
-			}
-			if n.mayStartTriangle(b, l.Children[0]) {
-				skip = b
-			} else if !n.require(b.Controls[0]) {
-				return nil
-			}
+		// The only branch that is understood skips an inner loop.
+		switch {
+		case b.Exit != ir.Branch:
+		case len(inner) == 0 || !n.dom.Dominates(next, inner[0].Header):
+			return nil
+		case n.mayStartTriangle(b, inner[0]):
+			skip = b
+		case !n.require(b.Controls[0]):
+			return nil
 		}
-		if depth < n.innermost() && next == l.Children[0].Header {
-			from, next = l.Children[0].Latch(), n.follow(depth+1, skip)
+		if len(inner) > 0 && next == inner[0].Header {
+			from, next = inner[0].Latch(), n.passThrough(inner, depth+1, skip)
+			if next == l.Latch() && len(inner) > 1 {
+				b, inner = next, nil
+				continue
+			}
+			inner, skip = inner[1:], nil
 		}
 		if next == nil || next == l.Header || !l.Contains(next) {
 			return nil
@@ -207,6 +213,28 @@ func (n *nest) follow(depth int, entry *ir.Block) *ir.Block {
 		}
 		b = next
 	}
+	return nil
+}
+
+// passThrough follows the first of some loops if it is the nest's own, and returns where the path goes on, or nil.
+// What comes after the nest's own loop may rest on checks in the later ones, so the path then leaps to the latch.
+func (n *nest) passThrough(loops []*ir.Loop, depth int, entry *ir.Block) *ir.Block {
+	if loops[0] != n.levels[depth].Loop {
+		return exitOf(loops[0])
+	}
+	next := n.follow(depth, entry)
+	if next == nil || len(loops) == 1 {
+		return next
+	}
+	latch := loops[0].Parent.Latch()
+	return terse.If(slices.ContainsFunc(latch.Values, func(v *ir.Value) bool { return v.Op == ir.Load && !n.isLoadedBefore(v) }), nil, latch)
+}
+
+// exitOf is the block after a loop whose latch ends it.
+func exitOf(l *ir.Loop) *ir.Block { return l.Latch().Succs[len(l.Latch().Succs)-1] }
+
+func (n *nest) takeBlock(b *ir.Block, depth int) bool {
+	return !slices.ContainsFunc(b.Body(), func(v *ir.Value) bool { return !n.take(v, depth) })
 }
 
 func (n *nest) takeCounters(depth int) bool {
@@ -261,8 +289,8 @@ func (n *nest) takeCount(depth int, entry *ir.Block) bool {
 
 // mayStartTriangle reports whether a branch skips just an inner loop, on a test of counters.
 func (n *nest) mayStartTriangle(b *ir.Block, inner *ir.Loop) bool {
-	test, exits := b.Controls[0], inner.Latch().Succs
-	if b.Succs[0] != inner.Preheader() || b.Succs[1] != exits[len(exits)-1] || !isOrdering(test) || !test.Args[0].Kind().IsSigned() {
+	test := b.Controls[0]
+	if b.Succs[0] != inner.Preheader() || b.Succs[1] != exitOf(inner) || !isOrdering(test) || !test.Args[0].Kind().IsSigned() {
 		return false
 	}
 	low, high := n.form(test.Args[0]), n.form(test.Args[1])

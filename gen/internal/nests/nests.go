@@ -73,6 +73,9 @@ func Rearrange(f *ir.Func, traits target.Traits) []Change {
 }
 
 func rewriteOf(l *ir.Loop, dom *ir.Dominators, traits target.Traits) rewrite {
+	if p := asPhases(l, dom, traits); p != nil {
+		return p
+	}
 	n := recognise(l, dom)
 	if n == nil {
 		return nil

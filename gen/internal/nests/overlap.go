@@ -52,15 +52,48 @@ func (w *writer) requireApart() {
 	w.settle()
 }
 
+// written is the rows of the store that must not meet, and the bytes of the first row that the nest may reach.
+func (w *writer) written() (rows span, bytes extent) {
+	b, columns := w.b, w.all(w.columns)
+	if rows = (span{b.Int64(0), b.Int64(1)}); w.rows != none {
+		rows = span{b.Int64(-w.above), b.OpInt(ir.Add, w.count(w.rows), w.below)}
+	}
+	if m := w.mirror; m != nil {
+		rows, columns = w.joined(rows, columns, m.shift), w.joined(columns, rows, -m.shift)
+	}
+	// With a slice of slices, the offset within a row may change from row to row too.
+	first := w.store.offset.substitute(w.columns, affine{})
+	if w.store.row == nil && w.rows != none {
+		first = first.substitute(w.rows, affine{})
+	}
+	return rows, extent{
+		b.Op(ir.Add, w.extreme(first, ir.Min), b.OpInt(ir.Mul, columns.from, w.store.size)),
+		b.Op(ir.Add, w.extreme(first, ir.Max), b.OpInt(ir.Mul, columns.to, w.store.size)),
+	}
+}
+
+// joined is the least span that holds one, and another that is shifted.
+func (g *guard) joined(s, other span, shift int64) span {
+	return span{g.b.Op(ir.Min, s.from, g.b.OpInt(ir.Add, other.from, shift)), g.b.Op(ir.Max, s.to, g.b.OpInt(ir.Add, other.to, shift))}
+}
+
 // flatStore tests the rows of a store with one root. Its result tests that an extent lies outside them.
 func (w *writer) flatStore() func(extent) {
-	b := w.b
+	b, whole := w.b, w.extentOf(w.store)
 	if w.rows != none {
-		stride := w.number(w.store.offset.strides[w.rows])
-		w.require(b.Op(ir.LessEqual, b.OpInt(ir.Mul, w.count(w.columns), w.store.size), b.Op(ir.Max, stride, b.Op(ir.Neg, stride))))
+		_, row := w.written()
+		w.require(b.Op(ir.LessEqual, b.Op(ir.Sub, row.end, row.start), w.magnitude(w.number(w.store.offset.strides[w.rows]))))
 	}
-	written := w.placed(w.extentOf(w.store), w.known(w.store.root))
-	return func(e extent) { w.requireDisjoint(written, e) }
+	if w.mirror != nil {
+		copies := w.extentOf(w.mirror.access)
+		whole = extent{b.Op(ir.Min, whole.start, copies.start), b.Op(ir.Max, whole.end, copies.end)}
+	}
+	whole = w.placed(whole, w.known(w.store.root))
+	return func(e extent) { w.requireDisjoint(whole, e) }
+}
+
+func (g *guard) magnitude(x *ir.Value) *ir.Value {
+	return g.b.Op(ir.Max, x, g.b.Op(ir.Neg, x))
 }
 
 // sortRows is flatStore for a slice of slices. Its rows may lie anywhere, and between those of the inputs, so their
@@ -68,10 +101,10 @@ func (w *writer) flatStore() func(extent) {
 // from the last place too. If they take more steps than the nest is worth, the test fails.
 func (w *writer) sortRows() func(extent) {
 	b := w.b
-	rows := span{b.Int64(-w.above), b.OpInt(ir.Add, w.count(w.rows), w.below)}
+	rows, written := w.written()
 	end := b.OpInt(ir.Add, b.Op(ir.Sub, rows.to, rows.from), 1)
 	w.require(b.OpInt(ir.LessEqual, end, mostSortedRows+1))
-	sorted, written := w.scratch(), w.extentOf(w.store)
+	sorted := w.scratch()
 	length := b.Op(ir.Sub, written.end, written.start)
 	slot := func(i *ir.Value, offset int64) *ir.Value {
 		return b.Op(ir.AddPtr, sorted, b.OpInt(ir.Mul, b.OpInt(ir.Add, i, offset), wordBytes))

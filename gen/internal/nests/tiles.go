@@ -87,7 +87,12 @@ func (w *writer) fillStrip(s strip, rows span, scratch *ir.Value) {
 			w.sweep(s, w.terms, terms, true, func(e *element) { panel.store(e.at[w.terms], terse.Map(w.shared, e.vector)) })
 			w.loop(w.rows, rows, w.height, func(first *ir.Value) { w.addToTile(s, span{first, rows.to}, terms, panel, partials) }).Brief = true
 		}).Brief = w.hasRowPointers()
-		eachRow(func(e *element, row *ir.Value) { w.writeFresh(e.end(partials.load(row)), w.columnsOf(row, s.fresh)) })
+		eachRow(func(e *element, row *ir.Value) {
+			columns := w.columnsOf(e.at, s.fresh)
+			if w.writeFresh(e.end(partials.load(row)), columns); w.mirror != nil {
+				w.writeMirror(e, columns)
+			}
+		})
 	})
 }
 
@@ -105,6 +110,7 @@ func (w *writer) addToTile(s strip, rows, terms span, panel, partials buffer) {
 		shared := panel.load(turn)
 		for i, row := range tile {
 			e := w.element(s.at.with(w.rows, row).with(w.terms, turn), s.width)
+			e.broadcasts = true
 			for j, v := range w.shared {
 				e.values[v] = shared[j]
 			}
@@ -128,14 +134,14 @@ func (w *writer) rowsWith(columns, rows span) span {
 	return rows
 }
 
-// columnsOf narrows some columns to those that a row has.
-func (w *writer) columnsOf(row *ir.Value, columns span) span {
+// columnsOf narrows some columns to those that the row of an iteration has.
+func (w *writer) columnsOf(at turns, columns span) span {
 	b := w.b
 	switch l := w.levels[w.columns]; {
 	case l.slope > 0:
-		columns.to = b.Op(ir.Min, columns.to, b.Op(ir.Add, w.number(l.count), row))
+		columns.to = b.Op(ir.Min, columns.to, b.Op(ir.Add, w.number(l.count), at[w.rows]))
 	case l.slope < 0:
-		columns.from = b.Op(ir.Max, columns.from, row)
+		columns.from = b.Op(ir.Max, columns.from, at[w.rows])
 	}
 	return columns
 }

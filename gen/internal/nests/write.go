@@ -151,7 +151,7 @@ const streamedTerms, cachedTerms = 8, 64
 func (w *writer) writeInterchanged(at turns) {
 	fill := func(terms span) {
 		w.eachRow(at, func(at turns) {
-			w.headers = append(w.headers, w.loop(w.columns, w.all(w.columns), 1, func(column *ir.Value) {
+			w.headers = append(w.headers, w.loopIfAny(w.columns, w.columnsOf(at, w.all(w.columns)), 1, func(column *ir.Value) {
 				e := w.element(at.with(w.columns, column), 0)
 				if w.terms != none {
 					variables := e.start()

@@ -237,3 +237,30 @@ func groupedStages(x []int16) {
 		}
 	}
 }
+
+//lanes:kernel TiledInPhases
+func tiledInPhases(c, a, b [][]float64, beta float64, n int) {
+	for i := range n {
+		for j := range n {
+			c[i][j] *= beta
+		}
+		for k := range n {
+			for j := range n {
+				c[i][j] += a[i][k] * b[k][j]
+			}
+		}
+	}
+}
+
+//lanes:kernel TiledAndMirrored
+func tiledAndMirrored(c, a []float32, n, m int) {
+	for i := range n {
+		for j := i + 1; j < n; j++ {
+			var sum float32
+			for k := range m {
+				sum += a[k*n+i] * a[k*n+j]
+			}
+			c[i*n+j], c[j*n+i] = sum, sum
+		}
+	}
+}
