@@ -82,3 +82,42 @@ func fourierStages(x, twiddles []complex64) {
 		}
 	}
 }
+
+//lanes:kernel FilterRows
+func filterRows(c, a, b []float32, n int) {
+	for i := range n {
+		state := b[i]
+		for j := range n {
+			state = float32(state*0.75) + a[i*n+j]
+			c[i*n+j] = state
+		}
+	}
+}
+
+//lanes:kernel Covariances
+func covariances(c, a, b []float64, n int) {
+	for i := range n {
+		for j := i; j < n; j++ {
+			var sum float64
+			for k := range n {
+				sum += float64(a[k*n+i] * b[k*n+j])
+			}
+			c[i*n+j] = sum
+			c[j*n+i] = sum
+		}
+	}
+}
+
+//lanes:kernel ScaleAndAddProduct
+func scaleAndAddProduct(c, a, b []float32, n int) {
+	for i := range n {
+		for j := range n {
+			c[i*n+j] *= 0.5
+		}
+		for k := range n {
+			for j := range n {
+				c[i*n+j] += float32(a[i*n+k] * b[k*n+j])
+			}
+		}
+	}
+}

@@ -14,6 +14,9 @@ func TestTrianglesAndTransposesKeepOverlapsAndPanics(t *testing.T) {
 		agreesWithSource(t, PairDistances, pairDistances)
 		agreesWithSource(t, SubstituteForward, substituteForward)
 		agreesWithSource(t, AddTransposed, addTransposed)
+		agreesWithSource(t, FilterRows, filterRows)
+		agreesWithSource(t, Covariances, covariances)
+		agreesWithSource(t, ScaleAndAddProduct, scaleAndAddProduct)
 	})
 }
 

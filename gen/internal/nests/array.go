@@ -19,6 +19,8 @@ type filling struct {
 	store         *access // the last
 	mirror        *mirror
 	columns, rows int
+	lanes         int // the level whose turns are the lanes, which is that of the columns but in a scan
+	scan
 	// terms is the level that runs innermost, while an element stays in a register.
 	terms     int
 	registers []register
@@ -36,9 +38,13 @@ type filling struct {
 // register is what the loop over terms carries: a Phi, or what a Load would find that the turn before has stored.
 type register struct{ value, start, next *ir.Value }
 
+func newFilling(n *nest) *filling {
+	return &filling{nest: n, columns: none, rows: none, terms: none, moves: map[*ir.Value]levelSet{}}
+}
+
 // asFilling finds the part that each loop and each load plays, or returns nil.
 func asFilling(n *nest) *filling {
-	f := &filling{nest: n, columns: none, rows: none, terms: none, moves: map[*ir.Value]levelSet{}}
+	f := newFilling(n)
 	var other *access
 	if f.store, other = n.mainStore(); f.store == nil || len(n.results()) > 0 {
 		return nil
@@ -47,15 +53,32 @@ func asFilling(n *nest) *filling {
 		return nil
 	}
 	for _, a := range n.accesses {
-		switch {
-		case a == other, a.coincides(f.store), f.isOtherRow(a), f.isEarlierColumn(a):
-		case a.Op == ir.Store, f.startsOnStore(a):
+		if a != other && !a.coincides(f.store) && !f.isOtherRow(a) && !f.isEarlierColumn(a) && !f.takeInput(a) {
 			return nil
-		case !a.ReadOnly && !facts.DistinctRoots(a.root, f.store.root):
-			f.inputs = append(f.inputs, a)
 		}
 	}
+	f.lanes = f.columns
 	return f
+}
+
+// takeInput notes an access that has no part in the array, and reports whether that can be so.
+func (f *filling) takeInput(a *access) bool {
+	if !a.ReadOnly && !facts.DistinctRoots(a.root, f.store.root) {
+		f.inputs = append(f.inputs, a)
+	}
+	return a.Op == ir.Load && !f.startsOnStore(a)
+}
+
+// carryPhis makes a register of each Phi of the innermost loop that is no counter.
+func (f *filling) carryPhis() {
+	for _, phi := range f.levels[f.innermost()].carried {
+		f.registers = append(f.registers, register{phi, phi.Args[0], phi.Args[1]})
+	}
+}
+
+// hasBoolRegister reports whether a register would be a mask, which has no form in memory.
+func (f *filling) hasBoolRegister() bool {
+	return slices.ContainsFunc(f.registers, func(r register) bool { return r.value.Kind() == ir.Bool })
 }
 
 func (f *filling) findRoles() bool {
@@ -96,9 +119,7 @@ func (f *filling) traceElement() bool {
 	if slices.ContainsFunc(f.levels[:inner], func(l level) bool { return l.carried != nil }) {
 		return false
 	}
-	for _, phi := range f.levels[inner].carried {
-		f.registers = append(f.registers, register{phi, phi.Args[0], phi.Args[1]})
-	}
+	f.carryPhis()
 	f.accumulates = f.registers == nil
 	own := slices.DeleteFunc(slices.Clone(f.accesses), func(a *access) bool { return !a.coincides(f.store) })
 	var repeated *ir.Value // what a term leaves in the element

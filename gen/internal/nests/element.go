@@ -100,14 +100,14 @@ func (it *iteration) address(a *access, lane int) *ir.Value {
 	return b.Op(ir.AddPtr, root, it.sumAt(a.offset, at))
 }
 
-// element is an iteration of a nest that fills an array. Its lanes are columns.
+// element is an iteration of a nest that fills an array. Its lanes are columns, or the rows of a scan.
 type element struct {
 	iteration
 	w *writer
 }
 
 func (w *writer) element(at turns, lanes int) *element {
-	e := &element{iteration{guard: w.guard, at: at, lanes: lanes, along: w.columns, values: map[*ir.Value]*ir.Value{}}, w}
+	e := &element{iteration{guard: w.guard, at: at, lanes: lanes, along: w.lanes, values: map[*ir.Value]*ir.Value{}}, w}
 	if w.method != Interchanged {
 		e.unanchored = only(w.columns) | only(w.terms) | only(terse.If(w.method == InStrips || w.method == Folded, none, w.rows))
 	}

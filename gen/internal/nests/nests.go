@@ -7,6 +7,7 @@
 package nests
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
 
@@ -76,17 +77,16 @@ func rewriteOf(l *ir.Loop, dom *ir.Dominators, traits target.Traits) rewrite {
 	if p := asPhases(l, dom, traits); p != nil {
 		return p
 	}
-	n := recognise(l, dom)
-	if n == nil {
+	if recognise(l, dom) == nil {
 		return nil
 	}
-	if t := asTotalling(n, traits); t != nil {
+	// Each kind gets a description of its own, since it may add aliases or count the turns in another way.
+	if t := asTotalling(recognise(l, dom), traits); t != nil {
 		return t
 	}
-	if s := arrange(n, traits); s != nil {
+	if s := cmp.Or(arrange(recognise(l, dom), traits), asScan(recognise(l, dom))); s != nil {
 		return s
 	}
-	// Those may have changed the description.
 	if g := asGrouping(recognise(l, dom), traits); g != nil {
 		return g
 	}
@@ -109,6 +109,9 @@ func gains(f *ir.Func, index int, traits target.Traits) bool {
 		return before[l].Verdict != plan.Within && (g.storesFloats() || before[l.Children[0]].Verdict == plan.InLanes)
 	}
 	s, _ := r.(*schedule)
+	if inner := before[l.Children[0]]; s != nil && s.method == Scanned && inner.Verdict == plan.InLanes && inner.Best().Chain == nil {
+		return false // The vectoriser has a recipe for the recurrence.
+	}
 	if s == nil || s.method != Interchanged {
 		return before[l].Verdict != plan.Within
 	}

@@ -19,7 +19,7 @@ import (
 
 var methodNames = map[nests.Method]string{
 	nests.Interchanged: "Interchanged", nests.Tiled: "Tiled", nests.InStrips: "InStrips",
-	nests.Transposed: "Transposed", nests.Folded: "Folded", nests.Totalled: "Totalled", nests.Grouped: "Grouped",
+	nests.Transposed: "Transposed", nests.Folded: "Folded", nests.Totalled: "Totalled", nests.Grouped: "Grouped", nests.Scanned: "Scanned",
 }
 
 func TestEachNestBecomesWhatItsNameSays(t *testing.T) {

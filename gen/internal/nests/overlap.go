@@ -54,7 +54,7 @@ func (w *writer) requireApart() {
 
 // written is the rows of the store that must not meet, and the bytes of the first row that the nest may reach.
 func (w *writer) written() (rows span, bytes extent) {
-	b, columns := w.b, w.all(w.columns)
+	b, columns := w.b, span{w.b.Int64(-w.before), w.count(w.columns)}
 	if rows = (span{b.Int64(0), b.Int64(1)}); w.rows != none {
 		rows = span{b.Int64(-w.above), b.OpInt(ir.Add, w.count(w.rows), w.below)}
 	}
@@ -84,6 +84,7 @@ func (w *writer) flatStore() func(extent) {
 		_, row := w.written()
 		w.require(b.Op(ir.LessEqual, b.Op(ir.Sub, row.end, row.start), w.magnitude(w.number(w.store.offset.strides[w.rows]))))
 	}
+	whole.start = b.OpInt(ir.Sub, whole.start, w.before*w.store.size)
 	if w.mirror != nil {
 		copies := w.extentOf(w.mirror.access)
 		whole = extent{b.Op(ir.Min, whole.start, copies.start), b.Op(ir.Max, whole.end, copies.end)}

@@ -24,6 +24,8 @@ const (
 	Transposed
 	// Folded takes the sums of a strip in blocks of terms, and folds their lanes together.
 	Folded
+	// Scanned gives each lane a row, along which a recurrence runs.
+	Scanned
 	// Totalled keeps the lanes of a total over all the rows, and folds them once.
 	Totalled
 	// Grouped fills a vector from several short runs of the inner loop, and gathers once what long runs share.
@@ -75,16 +77,16 @@ func (f *filling) isInOrder() bool {
 	return f.terms == f.innermost() && f.columns == f.terms-1
 }
 
-// gathers reports whether an access moves with a level, but leaps from one column to the next.
+// gathers reports whether an access moves with a level, but leaps from one lane to the next.
 func (f *filling) gathers(a *access, level int) bool {
-	return !f.isHeader(a.Value) && a.levels().has(level) && a.leaps(f.columns)
+	return !f.isHeader(a.Value) && a.levels().has(level) && a.leaps(f.lanes)
 }
 
 func (f *filling) gathersAlong(level int) bool {
 	return slices.ContainsFunc(f.accesses, func(a *access) bool { return f.gathers(a, level) })
 }
 
-// crosses reports whether an access finds the columns apart, and the turns of another level side by side.
+// crosses reports whether an access finds the lanes apart, and the turns of another level side by side.
 func (f *filling) crosses(a *access, level int) bool { return f.gathers(a, level) && a.steps(level, 1) }
 
 // gathersByBlocks reports whether all that is gathered along a level can be loaded in blocks.
@@ -129,7 +131,7 @@ func (f *filling) addsTerms() bool {
 		ok = ok && (v.Op != ir.Phi && v.Op != ir.Load || !f.levelsOf(v).has(f.terms))
 		return true
 	}, f.store.Args[1])
-	return ok && !slices.ContainsFunc(f.registers, func(r register) bool { return r.value.Kind() == ir.Bool })
+	return ok && !f.hasBoolRegister()
 }
 
 func (s *schedule) tiles(traits target.Traits) bool {
@@ -200,7 +202,7 @@ func (s *schedule) folds(traits target.Traits) bool {
 	return mayReorder && cost <= mostTileCost && !slices.ContainsFunc(s.accesses, func(a *access) bool { return a.leaps(s.terms) })
 }
 
-func (s *schedule) change() Change { return s.describe(s.method, s.columns, s.width, s.height) }
+func (s *schedule) change() Change { return s.describe(s.method, s.lanes, s.width, s.height) }
 
 // readsRows reports whether each term comes from another row of some input.
 func (f *filling) readsRows() bool {

@@ -35,54 +35,40 @@ func (w *writer) writeFresh(e *element, fresh span) {
 // leastGroup is the turns that a loop which transposes runs at a time, so that looping costs it little.
 const leastGroup = 4
 
-// sweep builds loops that give body the element of a strip for each turn of a level. Where a
-// load has those turns side by side, it loads a block for several of them and transposes that.
+// sweep builds loops that give body the element of a strip for each turn of a level.
 func (w *writer) sweep(s strip, level int, all span, brief bool, body func(*element)) {
+	w.sweepGroups(s, level, all, brief, func(group []*element) {
+		for _, e := range group {
+			body(e)
+		}
+	})
+}
+
+// sweepGroups is sweep for several turns at a time. Where an access has those turns side by side, they come in
+// groups, for which blocks are loaded and transposed. The turns that are left come one by one.
+func (w *writer) sweepGroups(s strip, level int, all span, brief bool, body func([]*element)) {
 	b := w.b
 	crossing := slices.DeleteFunc(slices.Clone(w.accesses), func(a *access) bool { return !w.crosses(a, level) })
-	side := func(a *access) int { return min(blockBytes/int(a.size), s.width) }
 	if len(crossing) > 0 {
-		group := max(leastGroup, slices.Max(terse.Map(crossing, side)))
-		whole := span{all.from, b.Op(ir.Add, all.from, b.OpInt(ir.And, b.Op(ir.Sub, all.to, all.from), int64(-group)))}
-		w.loopIfAny(level, whole, group, func(turn *ir.Value) {
-			blocks := make([][]*ir.Value, len(crossing))
+		size := max(leastGroup, slices.Max(terse.Map(crossing, func(a *access) int { return sideOf(a, s.width) })))
+		whole := span{all.from, b.Op(ir.Add, all.from, b.OpInt(ir.And, b.Op(ir.Sub, all.to, all.from), int64(-size)))}
+		w.loopIfAny(level, whole, size, func(turn *ir.Value) {
+			group := make([]*element, size)
 			for i := range group {
-				e := w.element(s.at.with(level, b.OpInt(ir.Add, turn, int64(i))), s.width)
-				for j, a := range crossing {
-					if i%side(a) == 0 {
-						blocks[j] = e.loadTransposed(a, side(a))
-					}
-					e.values[a.Value] = blocks[j][i%side(a)]
-				}
-				body(e)
+				group[i] = w.element(s.at.with(level, b.OpInt(ir.Add, turn, int64(i))), s.width)
 			}
+			for _, a := range crossing {
+				for first := 0; first < size && a.Op == ir.Load; first += sideOf(a, s.width) {
+					for i, x := range group[first].loadTransposed(a) {
+						group[first+i].values[a.Value] = x
+					}
+				}
+			}
+			body(group)
 		}).Brief = brief
 		all.from, brief = whole.to, true
 	}
-	w.loopIfAny(level, all, 1, func(turn *ir.Value) { body(w.element(s.at.with(level, turn), s.width)) }).Brief = brief
-}
-
-// loadTransposed loads so many adjacent elements for each lane, and returns a vector of the first of each, of the second, and so on.
-func (it *iteration) loadTransposed(a *access, side int) []*ir.Value {
-	rows := make([]*ir.Value, side)
-	for i := range rows {
-		var parts []*ir.Value
-		for lane := i; lane < it.lanes; lane += side {
-			parts = append(parts, it.read(a, lane, side))
-		}
-		rows[i] = it.b.Concat(parts...)
-	}
-	// Interleaving the first half of the rows with the second, often enough, transposes each square of them.
-	for range terse.Log2(side) {
-		mixed := make([]*ir.Value, side)
-		for i := range mixed {
-			mixed[i] = it.b.Shuffle(it.lanes, func(lane int) int {
-				return lane%2*it.lanes + lane/side*side + i%2*side/2 + lane%side/2
-			}, rows[i/2], rows[i/2+side/2])
-		}
-		rows = mixed
-	}
-	return rows
+	w.loopIfAny(level, all, 1, func(turn *ir.Value) { body([]*element{w.element(s.at.with(level, turn), s.width)}) }).Brief = brief
 }
 
 // writeStrips builds one row of the array, and gives each strip all its terms in turn.

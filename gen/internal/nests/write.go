@@ -24,8 +24,8 @@ const (
 	cachedBytes      = 1 << 20
 )
 
-// mostBriefTerms bounds the terms of a nest on a slice of slices. It cannot poll within a strip, where it holds the addresses of rows.
-const mostBriefTerms = 1 << 15
+// mostBriefTurns bounds the loop within a strip, in a nest on a slice of slices. It cannot poll, as it holds the addresses of rows.
+const mostBriefTurns = 1 << 15
 
 func (s *schedule) write(memory *ir.Symbol) []*ir.Block {
 	w := &writer{schedule: s, guard: newGuard(s.nest), memory: memory}
@@ -58,6 +58,9 @@ func (w *writer) requireSize() {
 		w.requireAtLeast(columns, w.narrowWidth())
 		w.requireAtLeast(w.count(w.rows), terse.If(w.gathersAlong(w.terms), 2, leastTileRows))
 		w.requireAtLeast(w.count(w.terms), terse.If(w.gathersAlong(w.terms), 1, leastTerms))
+	case w.method == Scanned:
+		w.requireAtLeast(w.count(w.rows), w.width)
+		w.requireAtLeast(columns, leastColumns)
 	case w.method == Folded:
 		terms := w.count(w.terms)
 		w.requireAtLeast(columns, w.width)
@@ -70,8 +73,8 @@ func (w *writer) requireSize() {
 		w.requireAtLeast(columns, w.width)
 		w.requireAtLeast(w.count(terse.If(w.method == Transposed, w.rows, w.terms)), leastTerms+1)
 	}
-	if w.method != Interchanged && w.terms != none && w.hasRowPointers() {
-		w.require(b.OpInt(ir.LessEqual, w.count(w.terms), mostBriefTerms))
+	if within := terse.If(w.method == Scanned, w.columns, w.terms); w.method != Interchanged && within != none && w.hasRowPointers() {
+		w.require(b.OpInt(ir.LessEqual, w.count(within), mostBriefTurns))
 	}
 }
 
@@ -127,6 +130,8 @@ func (w *writer) outerLoops(level int, at turns) {
 		w.writeTiles(at)
 	case w.method == InStrips:
 		w.eachRow(at, w.writeStrips)
+	case w.method == Scanned:
+		w.writeScans()
 	case w.method == Folded:
 		w.eachRow(at, w.writeFolded)
 	case w.method == Transposed:

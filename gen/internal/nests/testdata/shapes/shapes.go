@@ -264,3 +264,24 @@ func tiledAndMirrored(c, a []float32, n, m int) {
 		}
 	}
 }
+
+//lanes:kernel ScannedRows
+func scannedRows(dst, src [][]float32, n int, decay float32) {
+	for i := range dst {
+		dst[i][0] = src[i][0]
+		for j := 1; j < n; j++ {
+			dst[i][j] = src[i][j] + decay*dst[i][j-1]
+		}
+	}
+}
+
+//lanes:kernel KeptIntegerTotals
+func keptIntegerTotals(dst, src []int32, rows, n int) {
+	for i := range rows {
+		var total int32
+		for j := range n {
+			total += src[i*n+j]
+			dst[i*n+j] = total
+		}
+	}
+}
