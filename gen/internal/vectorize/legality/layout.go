@@ -23,7 +23,7 @@ func (p *Analysis) chooseLayout() {
 		}
 		// Spreading one field over the others is cheap in the order of memory too.
 		spreads := !slices.ContainsFunc(u.Users[v], func(user *ir.Value) bool { return user.Op != ir.Splat || user.Type.Lanes == 3 })
-		across = across || v.Op == ir.Extract && !spreads || v.Op == ir.Shuffle && v.Type.Lanes == 3
+		across = across || v.Op == ir.Extract && !spreads || v.Op == ir.Insert || v.Op == ir.Shuffle && v.Type.Lanes == 3
 	}
 	p.ByField = across && !slices.ContainsFunc(p.Recurrences, func(c *Recurrence) bool { return c.Phi.Type.IsVector() })
 }
