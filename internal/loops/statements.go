@@ -52,3 +52,23 @@ func shiftsUp(a, b []float32) {
 		a[i+1] = a[i] + b[i]
 	}
 }
+
+//lanes:kernel RollingHashes
+func rollingHashes(d []uint32, s []byte, m uint32) (h uint32) {
+	for i, c := range s {
+		h = h*m + uint32(c)
+		d[i] = h
+	}
+	return h
+}
+
+//lanes:kernel FindByHash
+func findByHash(s []byte, window uint8, h, power, wanted uint32) int {
+	for i := int(window); i < len(s); i++ {
+		h = h*16777619 + uint32(s[i]) - power*uint32(s[i-int(window)])
+		if h == wanted {
+			return i
+		}
+	}
+	return -1
+}

@@ -34,10 +34,19 @@ func (n *narrower) findIndexes(f *ir.Func) {
 // findCarried marks the integers of a loop that data feeds, and the totals among them.
 func (n *narrower) findCarried(l *ir.Loop) {
 	for _, phi := range l.Header.Phis() {
-		if phi.Type != ir.Int64.Scalar() || size(l.Blocks...) > unswitchValues {
+		if !phi.Kind().IsInteger() || phi.Type.IsVector() || size(l.Blocks...) > unswitchValues {
 			continue
 		}
 		r := newRecurrence(l, phi)
+		if phi.Kind() != ir.Int64 {
+			// Its Phi stays as it is, and narrower steps would put conversions into the cycle.
+			for _, step := range r.steps {
+				if wraps(step) && step.Kind() == phi.Kind() {
+					n.updates[step] = phi.Kind()
+				}
+			}
+			continue
+		}
 		for _, step := range r.steps {
 			n.updates[step] = ir.Int64
 		}

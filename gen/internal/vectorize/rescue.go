@@ -17,14 +17,15 @@ const (
 	leastRescuedGain = 1.5
 )
 
-// rescueLoops reshapes the loops that would stay scalar code, where that lets them gain.
+// rescueLoops reshapes the loops that would stay scalar code, or store lane by lane, where that lets them gain.
 // It reports whether it has tried any, and f is then to be planned anew.
 func rescueLoops(f *ir.Func, nest *ir.Nest, decisions map[*ir.Loop]*plan.Decision, traits target.Traits) bool {
 	var headers []*ir.Block
 	dom := f.Dominators()
 	for _, l := range nest.All {
-		v := decisions[l].Verdict
-		if v != plan.InLanes && v != plan.Within && !f.Trusted && !l.Header.Unlikely && !l.Header.Scheduled && len(headers) < mostRescues && reshape.Applies(l, nest, dom) {
+		d := decisions[l]
+		isFast := d.Verdict == plan.Within || d.Verdict == plan.InLanes && !d.Best().Scatters()
+		if !isFast && !f.Trusted && !l.Header.Unlikely && !l.Header.Scheduled && len(headers) < mostRescues && reshape.Applies(l, nest, dom) {
 			headers = append(headers, l.Header)
 		}
 	}

@@ -96,10 +96,9 @@ func (p *Plan) NeedsRetreat() bool {
 }
 
 // MayRetreat reports whether tries that do not pay should send the outermost loop back to Go. They should if it is
-// this loop, or if it only repeats a search that keeps ending soon. One bad row says little about the next.
+// this loop, or if it repeats a search that keeps ending soon. Otherwise one bad row says little about the next.
 func (p *Plan) MayRetreat() bool {
-	around := p.Loop.Parent
-	return around == nil || around.Parent == nil && p.Backoff != nil && p.Backoff.Remembers
+	return p.Loop.Parent == nil || p.Backoff != nil && p.Backoff.Remembers
 }
 
 // fewestLanes is the number of lanes that a turn must cost, for it to be worth counting how many it has.

@@ -36,10 +36,7 @@ type Decision struct {
 // Best is the candidate that is estimated to be fastest.
 func (d *Decision) Best() *Plan { return d.candidates[0] }
 
-// leastGain is the estimated speed-up below which a loop is left to scalar code.
-const leastGain = 1.1
-
-// leastChainGain is that for a loop with a true recurrence. Below it, the recurrence is what the user needs to hear of.
+// leastChainGain is the least estimated speed-up of a loop with a true recurrence. Below it, the recurrence is what the user needs to hear of.
 const leastChainGain = 1.5
 
 // Decide finds the fastest way to run each nest. The loops with headers in short are known to have few iterations.
@@ -116,7 +113,7 @@ func (m *model) prefers(d *Decision, cycles float64, all map[*ir.Loop]*Decision)
 	case slices.ContainsFunc(slices.Collect(p.Values), (*ir.Value).HasVectors) && !p.Estimate.Stalls:
 		return true // The choice of lanes has made sure that the loop's own vectors leave room.
 	}
-	return p.Estimate.Gain() > leastGain
+	return p.Estimate.Gain() > m.leastGain
 }
 
 // longRunGain is the most that a loop in l, with a count that is no constant, gains in a long run. The counts

@@ -26,12 +26,14 @@ type machine struct {
 	compress        float64 // packing some lanes, and storing them
 	compressedLanes float64 // how many those are, at most
 	foldStep        float64 // one halving of the lanes, at the end of a reduction
+	// leastGain is the estimated speed-up below which a loop is left to Go. It is greater where the makes of a target differ widely.
+	leastGain float64
 }
 
 var machines = map[string]machine{
-	"avx512": {prices: avx512Prices, vectorOp: 0.45, load: 0.75, store: 1.25, gatherLane: 1.75, scatterLane: 2, compress: 2.5, compressedLanes: 64, foldStep: 1.5},
-	"avx2":   {prices: avx2Prices, vectorOp: 0.35, load: 0.5, store: 0.75, gatherLane: 1.5, scatterLane: 2, compress: 5, compressedLanes: 8, foldStep: 1.25},
-	"neon":   {prices: neonPrices, vectorOp: 0.35, load: 0.4, store: 0.5, gatherLane: 1.25, scatterLane: 2, compress: 4, compressedLanes: 8, foldStep: 1},
+	"avx512": {prices: avx512Prices, vectorOp: 0.45, load: 0.75, store: 1.25, gatherLane: 1.75, scatterLane: 2, compress: 2.5, compressedLanes: 64, foldStep: 1.5, leastGain: 1.1},
+	"avx2":   {prices: avx2Prices, vectorOp: 0.35, load: 0.5, store: 0.75, gatherLane: 1.5, scatterLane: 2, compress: 5, compressedLanes: 8, foldStep: 1.25, leastGain: 1.3},
+	"neon":   {prices: neonPrices, vectorOp: 0.35, load: 0.4, store: 0.5, gatherLane: 1.25, scatterLane: 2, compress: 4, compressedLanes: 8, foldStep: 1, leastGain: 1.3},
 }
 
 // The figures that all targets share.
@@ -46,6 +48,7 @@ const (
 	chasedLoad    = 6    // a load whose address waits for the turn before, as in a binary search
 	stridedLane   = 0.75 // one lane of a load whose lanes are far apart
 	laneTurn      = 2    // a turn of a scalar loop over the lanes of a mask
+	laneTest     = 1    // a branch on one lane of a mask
 	keptShare     = 0.5  // of the lanes, that such a mask is taken to have
 	maskedAccess  = 2.5  // a load or store of a masked tail, with its test for the end of a page
 	maskedByte    = 0.5  // a byte that a masked store spans, without mask registers
@@ -202,11 +205,19 @@ func ChainLatency(values func(func(*ir.Value) bool), from, to *ir.Value) float64
 		case inputs == nil:
 		case v.Op == ir.Select: // Scalar code has a branch for it, and mostly takes the short way.
 			ready[v] = slices.Min(inputs)
+		case isShiftAndAdd(v):
+			ready[v] = slices.Max(inputs) + 1
 		default:
 			ready[v] = slices.Max(inputs) + facts.Latency(v)
 		}
 	}
 	return float64(ready[to])
+}
+
+// isShiftAndAdd reports whether v multiplies an integer by a neighbour of a power of two, which Go does without a product.
+func isShiftAndAdd(v *ir.Value) bool {
+	factor, scales := facts.Factor(v)
+	return scales && (bits.OnesCount64(uint64(factor-1)) == 1 || bits.OnesCount64(uint64(factor+1)) == 1)
 }
 
 // scalarIteration is the cycles of an iteration of l if none of its loops is vectorised.
@@ -272,7 +283,7 @@ func (m *model) vectorValue(p *Plan, v *ir.Value) float64 {
 	case a != nil && a.Window != nil:
 		return m.windowAccess(p, a)
 	case a != nil && a.Stream.Stores && !a.Stream.Uniform():
-		return m.scatterLane
+		return m.scatterLane + terse.If(a.Cell.Always, 0.0, laneTest)
 	case p.LooksUp(v, p.Lanes):
 		return m.lookingUp(p, p.Tables[v].Table)
 	case a != nil && a.Record != nil:

@@ -119,3 +119,16 @@ func (p *Plan) laneBytes(v *ir.Value) int {
 	}
 	return v.Kind().Size()
 }
+
+// StepCost is the simple instructions that a recipe pays to combine two registers of a kind.
+func (p *Plan) StepCost(op ir.Op, k ir.Kind) int {
+	switch figures := machines[p.Traits.Name]; {
+	case op == ir.Mul && k.IsInteger():
+		return int(figures.multiply.of(k.Size()))
+	case (op == ir.Min || op == ir.Max) && k.IsInteger():
+		return int(figures.extreme.of(k.Size()))
+	case op == ir.Select && !p.Traits.MaskRegisters:
+		return 2
+	}
+	return 1
+}

@@ -16,10 +16,14 @@ func matchPolynomial(a *legality.Analysis, c *legality.Recurrence) bool {
 	if !c.Linear || !c.Private || len(c.Members) != 3 || len(c.Updates) != 2 || c.Phi.Type.IsVector() {
 		return false
 	}
-	_, scales := facts.Factor(c.Updates[0])
-	scales = scales || c.Updates[0].Op == ir.Mul && c.Phi.Kind().IsInteger() && !a.Holds(c.Term(c.Updates[0]).Block)
-	return scales && c.Updates[0].Op != ir.Bitcast && c.Next().Op == ir.Add && a.Unconditional(c.Next().Block) &&
+	return scalesEvenly(a, c, c.Updates[0]) && c.Next().Op == ir.Add && a.Unconditional(c.Next().Block) &&
 		use(c, polynomial{perLane{base{c}}}, legality.Properties{Kind: "polynomial", Description: "a reduction of " + c.Name()})
+}
+
+// scalesEvenly reports whether an update multiplies an integer by the same factor in every iteration.
+func scalesEvenly(a *legality.Analysis, c *legality.Recurrence, update *ir.Value) bool {
+	_, isConst := facts.Factor(update)
+	return isConst && update.Op != ir.Bitcast || update.Op == ir.Mul && c.Phi.Kind().IsInteger() && !a.Holds(c.Term(update).Block)
 }
 
 func (polynomial) Chains(*plan.Plan) int { return 1 }
@@ -31,7 +35,8 @@ func (r polynomial) Initial(k *widen.Skeleton, b *ir.Builder, t ir.Type) *ir.Val
 func (r polynomial) Build(it *widen.Pass, v *ir.Value) {
 	if b := it.B; v == r.Next() {
 		total := it.Draft(r.partial(it))
-		b.Set(total, b.Op(ir.Add, b.Op(ir.Mul, b.Get(total), b.Splat(r.power(b, it.Lanes), it.Lanes)), it.Vector(r.Term(v), v.Block)))
+		factor := powersOf(b, r.Recurrence, r.Updates[0], total.Type, func(int) int { return it.Lanes })
+		b.Set(total, b.Op(ir.Add, b.Op(ir.Mul, b.Get(total), factor), it.Vector(r.Term(v), v.Block)))
 	}
 }
 
@@ -40,24 +45,22 @@ func (r polynomial) Finish(k *widen.Skeleton, copies []*widen.Partials) {
 	b := k.B
 	for _, group := range k.CopiesOf(copies, r.Recurrence, "") {
 		x := group[0]
-		weights := b.Int(x.Type, 1)
-		for n := 1; n < x.Type.Lanes; n *= 2 {
-			takes := b.ConstOf(x.Type.With(ir.Bool), func(i int) uint64 { return uint64((x.Type.Lanes - 1 - i) / n) })
-			weights = b.Op(ir.Mul, weights, b.Op(ir.Select, takes, b.Splat(r.power(b, n), x.Type.Lanes), b.Int(x.Type, 1)))
-		}
+		weights := powersOf(b, r.Recurrence, r.Updates[0], x.Type, func(lane int) int { return x.Type.Lanes - 1 - lane })
 		b.Set(k.State[r.Recurrence], b.Reduce(ir.Add, b.Op(ir.Mul, x, weights)))
 	}
 }
 
-// power is the factor taken n times, where n is a power of two.
-func (r polynomial) power(b *ir.Builder, n int) *ir.Value {
-	factor, isConst := facts.Factor(r.Updates[0])
-	x := b.Int(r.Phi.Type, factor)
+// powersOf builds lanes of type t, each of which is the factor of a scaling update to its own exponent.
+func powersOf(b *ir.Builder, c *legality.Recurrence, scaling *ir.Value, t ir.Type, exponent func(lane int) int) *ir.Value {
+	factor, isConst := facts.Factor(scaling)
+	square := b.Int(c.Phi.Type, factor)
 	if !isConst {
-		x = r.Term(r.Updates[0])
+		square = c.Term(scaling)
 	}
-	for ; n > 1; n /= 2 {
-		x = b.Op(ir.Mul, x, x)
+	powers := b.Int(t, 1)
+	for n := 1; n <= t.Lanes; n, square = 2*n, b.Op(ir.Mul, square, square) {
+		takes := b.ConstOf(t.With(ir.Bool), func(lane int) uint64 { return uint64(exponent(lane) / n % 2) })
+		powers = b.Op(ir.Mul, powers, b.Op(ir.Select, takes, b.Splat(square, t.Lanes), b.Int(t, 1)))
 	}
-	return x
+	return powers
 }

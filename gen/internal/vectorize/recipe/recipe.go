@@ -11,7 +11,7 @@ import (
 // All lists the kinds of recurrence.
 var All = legality.Matchers{
 	Alone:    []legality.Matcher{matchRunning, matchDelay, matchInduction, matchReduction, matchPolynomial, matchChoice, matchCursor, matchExpand},
-	Together: []legality.Matcher{matchSerial, matchKey, matchScan, matchInvariant, matchChain},
+	Together: []legality.Matcher{matchSerial, matchKey, matchScan, matchRollingHash, matchInvariant, matchChain},
 }
 
 // base is what a recipe does unless it says otherwise.

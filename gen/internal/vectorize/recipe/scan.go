@@ -96,7 +96,14 @@ func (r *scan) Instructions(p *plan.Plan, v *ir.Value) int {
 	if v.Op == ir.Phi {
 		return 0
 	}
-	return 2 * bits.Len(uint(p.Traits.VectorBytes/v.Kind().Size()))
+	// Each step shuffles and combines the lanes, and those of any gate too. The last two take in the passes before.
+	step := 1 + p.StepCost(r.Op, v.Kind())
+	if v == r.gate && v != r.Update() {
+		step = 3
+	} else if v == r.gate {
+		step += 2
+	}
+	return step * (1 + bits.Len(uint(p.Traits.VectorBytes/v.Kind().Size())))
 }
 
 // WantsOneRegister holds of its own lanes, as each doubling of those is another step for every register.
@@ -187,15 +194,7 @@ func (r *scan) running(it *widen.Pass, mask *ir.Value) stretch {
 	}
 	s.x = it.Pick(mask, s.x, identity)
 	for span := 1; span < it.Lanes; span *= 2 {
-		// The upper half of each block takes the last result of the lower half.
-		lower := func(x, none *ir.Value) *ir.Value {
-			return b.Shuffle(it.Lanes, func(i int) int {
-				if i&span == 0 {
-					return it.Lanes + i
-				}
-				return i&^(span-1) - 1
-			}, x, none)
-		}
+		lower := func(x, none *ir.Value) *ir.Value { return lowerHalves(b, x, none, span) }
 		if r.Op == ir.Select {
 			identity = s.x
 		}
@@ -204,6 +203,16 @@ func (r *scan) running(it *widen.Pass, mask *ir.Value) stretch {
 		}
 	}
 	return s
+}
+
+// lowerHalves is, in the upper half of each block of twice span lanes, the last lane of the lower half. The other lanes are from none.
+func lowerHalves(b *ir.Builder, x, none *ir.Value, span int) *ir.Value {
+	return b.Shuffle(x.Type.Lanes, func(i int) int {
+		if i&span == 0 {
+			return x.Type.Lanes + i
+		}
+		return i&^(span-1) - 1
+	}, x, none)
 }
 
 // runningKind is the least kind, of size bytes or more, that holds what so many terms of a scan come to.

@@ -26,6 +26,7 @@ func accesses(values iter.Seq[*ir.Value]) []*ir.Value {
 func statementOf(r *region.Region, store *ir.Value) statement {
 	needed := map[*ir.Value]bool{}
 	var need func(v *ir.Value)
+	var needBranchesTo func(to *ir.Block)
 	need = func(v *ir.Value) {
 		if needed[v] || !r.Holds(v.Block) || v.Op == ir.Phi && v.Block == r.Loop.Header {
 			return
@@ -34,16 +35,24 @@ func statementOf(r *region.Region, store *ir.Value) statement {
 		for _, arg := range v.Args {
 			need(arg)
 		}
-		if v.Op == ir.Phi || v == store && !r.Unconditional(v.Block) {
-			// Any branch before it may be one that leads there.
-			for _, b := range r.Blocks[:r.Nodes[v.Block].Place] {
-				for _, control := range b.Controls {
-					need(control)
-				}
+		if v.Op == ir.Phi {
+			needBranchesTo(v.Block)
+		}
+	}
+	// Any branch between a block and its parent may be one that leads there.
+	needBranchesTo = func(to *ir.Block) {
+		for _, b := range r.Blocks[r.Nodes[r.Nodes[to].Parent].Place:r.Nodes[to].Place] {
+			for _, control := range b.Controls {
+				need(control)
 			}
 		}
 	}
 	need(store)
+	for b := store.Block; b != r.Loop.Header; b = r.Nodes[b].Parent {
+		if !r.Nodes[b].Always {
+			needBranchesTo(b)
+		}
+	}
 	return statement{store, slices.DeleteFunc(accesses(r.Values), func(v *ir.Value) bool { return !needed[v] })}
 }
 

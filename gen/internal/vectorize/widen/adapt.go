@@ -76,7 +76,9 @@ func (k *Skeleton) resume(guard *ir.Block, entering []*ir.Var) {
 	score := b.OpInt(ir.Sub, b.Op(ir.Add, b.Get(k.score), b.Get(k.progress)), breakEven)
 	lost, zero := b.OpInt(ir.Less, score, 0), b.Int64(0)
 	longer := b.OpInt(ir.Min, b.OpInt(ir.Add, b.OpInt(ir.ShiftLeft, b.Get(k.pause), 1), least), longestPause)
-	k.retreatIf(b, lost)
+	if k.retreat != nil {
+		b.Set(k.retreat.isDue, lost) // In a nest, a later try may call it off.
+	}
 	if k.retreatsAtOnce() {
 		b.Set(k.left, b.Int64(least))
 	} else {

@@ -62,13 +62,6 @@ func (k *Skeleton) retreatsAtOnce() bool {
 	return k.retreat != nil && k.Loop.Parent == nil && slices.ContainsFunc(slices.Collect(k.Loop.Values), k.retreat.isTest)
 }
 
-// retreatIf makes the retreat due if a condition holds.
-func (k *Skeleton) retreatIf(b *ir.Builder, cond *ir.Value) {
-	if k.retreat != nil {
-		b.Set(k.retreat.isDue, b.Op(ir.Or, b.Get(k.retreat.isDue), cond))
-	}
-}
-
 // retreating is a block that makes the retreat due, on the way to another.
 func (k *Skeleton) retreating(to *ir.Block) *ir.Block {
 	b := ir.At(k.B.NewBlock())
