@@ -28,6 +28,10 @@ type Result struct {
 	Loops []Report
 	// SizeTest is "", or a Go condition on the arguments without which the source is faster. It spells them as the Params do.
 	SizeTest string
+	// Length is nil, or decides the same by one argument.
+	Length *Length
+
+	workload *workload
 }
 
 // Report says how one target runs one loop.
@@ -71,6 +75,12 @@ func Kernel(f *ir.Func, lib Library, targets []target.Target) (*Result, error) {
 		return nil, fmt.Errorf("compiling %s: %w", f.Name, err)
 	}
 	r.Faults = numberFaults(flat)
+	if !f.Trusted {
+		r.workload = workloadOf(flat.Clone())
+	}
+	if r.workload != nil {
+		r.Length = &Length{flat.Params[r.workload.param.Int].Expr, map[string]int{}}
+	}
 
 	var distinct []*ir.Func
 	for i, t := range targets {

@@ -74,6 +74,9 @@ func (r *Result) vectorize(f *ir.Func, t target.Target, rearranged []nests.Chang
 	loops = straight.explain(loops)
 	if t.Traits().Adds == nil {
 		r.Loops = append(r.Loops, reports(f, t, loops)...)
+		if r.workload != nil {
+			r.Length.Least[t.Traits().Name] = r.workload.least(t.Traits(), loops)
+		}
 	}
 	for _, l := range loops {
 		if l.Demanded && !l.Vectorized && (!l.NeedsReorder || f.Reorder) {

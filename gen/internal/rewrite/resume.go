@@ -22,7 +22,7 @@ func (s *site) worthACall(index, end string) string {
 	for _, v := range s.Versions {
 		for _, loop := range v.Loops {
 			if loop.Gain > 0 && loop.Pos == region.LoopOf(s.Nodes[0]).Pos() {
-				least = max(least, shortestEntry, terse.If(s.Retreats, loop.WorthFrom, 0))
+				least = max(least, shortestEntry, loop.WorthFrom)
 			}
 		}
 	}

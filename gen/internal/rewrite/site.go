@@ -80,9 +80,28 @@ func (s *site) alternatives(finish func(outputs) string, source func() string) s
 	return checks + strings.Join(branches, " else ") + "\n"
 }
 
+// runs is the condition that the active back end is one of a version's, and that the input is long enough for it.
 func (s *site) runs(v *choose.Version) string {
-	sets := terse.Map(v.Sets, func(name string) string { return s.support(strings.ToUpper(name)) })
-	return s.support("Runs") + "(" + strings.Join(sets, "|") + ")"
+	var leasts []int
+	sets := map[int][]string{}
+	for _, name := range v.Sets {
+		least := 0
+		if v.Length != nil && !v.OwnGo && s.Kind != region.Iterations && v.Length.Least[name] > 1 {
+			least = v.Length.Least[name]
+		}
+		if sets[least] == nil {
+			leasts = append(leasts, least)
+		}
+		sets[least] = append(sets[least], s.support(strings.ToUpper(name)))
+	}
+	tests := terse.Map(leasts, func(least int) string {
+		test := s.support("Runs") + "(" + strings.Join(sets[least], "|") + ")"
+		if least > 0 {
+			test += fmt.Sprintf(" && %s >= %d", s.expand(v.Code, v.Length.Expr), least)
+		}
+		return test
+	})
+	return terse.If(len(tests) == 1, tests[0], "("+strings.Join(tests, " || ")+")")
 }
 
 // isLarge is the condition, if there is one, that the arguments give assembly enough to do.

@@ -54,7 +54,7 @@ func outcome(l *ir.Loop, d *plan.Decision) Outcome {
 	switch why := d.Obstacle; {
 	case d.Verdict == plan.InLanes:
 		o.Vectorized, o.Text, o.Gain = true, describe(d.Best()), d.Best().Estimate.Gain()
-		o.NeedsRetreat, o.WorthFrom = d.Best().NeedsRetreat(), d.Best().WorthFrom()
+		o.NeedsRetreat, o.WorthFrom, o.Overhead = d.Best().NeedsRetreat(), d.Best().WorthFrom(), d.Best().Overhead()
 	case d.Verdict == plan.Within && o.Demanded:
 		o.Text = "the loop around it has that directive too"
 	case d.Verdict == plan.Within:

@@ -30,8 +30,10 @@ type Outcome struct {
 	Gain float64
 	// NeedsRetreat says that some data would leave much of it to scalar code, which Go compiles better.
 	NeedsRetreat bool
-	// WorthFrom is the iterations from which Go should enter it, if it can retreat.
+	// WorthFrom is the iterations from which Go should enter it, if it can be resumed.
 	WorthFrom int
+	// Overhead is the estimated cycles of its shortest run as vector code.
+	Overhead float64
 	// Plan is the candidates and their costs, for those who work on the compiler.
 	Plan string
 }

@@ -66,18 +66,6 @@ func (p *Plan) guessesInvariant() bool {
 	return slices.ContainsFunc(p.Recurrences, func(c *legality.Recurrence) bool { return c.Unchanged })
 }
 
-// failedTries is the cycles that it takes to find that a guess does not suit the data, and to return to Go.
-const failedTries = 100
-
-// WorthFrom is the iterations from which a loop that can retreat should try vector code at all. Where a
-// variable is guessed to keep its value, failing must cost little beside the whole loop, as short runs mostly do fail.
-func (p *Plan) WorthFrom() int {
-	if !p.guessesInvariant() {
-		return p.MinTrips
-	}
-	return min(int(4*failedTries/p.Estimate.scalar), 4*longestBreakEven)
-}
-
 // heavyIteration is the cycles of a scalar iteration from which the way in and out of a resumable loop hardly counts.
 const heavyIteration = 6
 

@@ -26,14 +26,15 @@ type machine struct {
 	compress        float64 // packing some lanes, and storing them
 	compressedLanes float64 // how many those are, at most
 	foldStep        float64 // one halving of the lanes, at the end of a reduction
+	call float64 // going into assembly and out again
 	// leastGain is the estimated speed-up below which a loop is left to Go. It is greater where the makes of a target differ widely.
 	leastGain float64
 }
 
 var machines = map[string]machine{
-	"avx512": {prices: avx512Prices, vectorOp: 0.45, load: 0.75, store: 1.25, gatherLane: 1.75, scatterLane: 2, compress: 2.5, compressedLanes: 64, foldStep: 1.5, leastGain: 1.1},
-	"avx2":   {prices: avx2Prices, vectorOp: 0.35, load: 0.5, store: 0.75, gatherLane: 1.5, scatterLane: 2, compress: 5, compressedLanes: 8, foldStep: 1.25, leastGain: 1.3},
-	"neon":   {prices: neonPrices, vectorOp: 0.35, load: 0.4, store: 0.5, gatherLane: 1.25, scatterLane: 2, compress: 4, compressedLanes: 8, foldStep: 1, leastGain: 1.3},
+	"avx512": {prices: avx512Prices, vectorOp: 0.45, load: 0.75, store: 1.25, gatherLane: 1.75, scatterLane: 2, compress: 2.5, compressedLanes: 64, foldStep: 1.5, call: 4, leastGain: 1.1},
+	"avx2":   {prices: avx2Prices, vectorOp: 0.35, load: 0.5, store: 0.75, gatherLane: 1.5, scatterLane: 2, compress: 5, compressedLanes: 8, foldStep: 1.25, call: 16, leastGain: 1.3},
+	"neon":   {prices: neonPrices, vectorOp: 0.35, load: 0.4, store: 0.5, gatherLane: 1.25, scatterLane: 2, compress: 4, compressedLanes: 8, foldStep: 1, call: 12, leastGain: 1.3},
 }
 
 // The figures that all targets share.
@@ -74,15 +75,17 @@ type model struct {
 	dom    *ir.Dominators
 	short  map[*ir.Block]bool // the headers of the loops that are known to be too short for vector code
 	bodies map[*ir.Loop]float64
+	branch float64 // the cycles of a branch on data
 }
 
 func newModel(traits target.Traits, nest *ir.Nest, dom *ir.Dominators, short map[*ir.Block]bool) *model {
-	return &model{machines[traits.Name], traits, nest, dom, short, map[*ir.Loop]float64{}}
+	return &model{machines[traits.Name], traits, nest, dom, short, map[*ir.Loop]float64{}, dataBranch}
 }
 
 // Estimate is the cycles that a loop takes.
 type Estimate struct {
 	scalar, vector float64 // for an iteration, with its inner loops
+	predicted      float64 // for a scalar one whose branches are all predicted
 	setup          float64 // for the tests before vector code, and the folding after it
 	Stalls         bool    // each pass waits for the stores of an earlier one
 }
@@ -136,7 +139,7 @@ func (m *model) scalarBody(l *ir.Loop) float64 {
 		}
 		share := terse.If(m.dom.Dominates(b, l.Latch()), 1, branchShare)
 		if b.Exit == ir.Branch && l.Contains(b.Succs[0]) && l.Contains(b.Succs[1]) && !isCounted(l, b.Controls[0]) {
-			cycles += share * dataBranch
+			cycles += share * m.branch
 		}
 		for _, v := range b.Values {
 			cycles += share * m.scalarValue(l, v)
@@ -157,7 +160,7 @@ func (m *model) scalarValue(l *ir.Loop, v *ir.Value) float64 {
 	case (v.Op == ir.Min || v.Op == ir.Max) && v.Kind().IsFloat():
 		return scalarOp * 2 * m.floatExtreme.of(v.Kind().Size())
 	case v.Op == ir.Select && v.Kind().IsFloat(), (v.Op == ir.Min || v.Op == ir.Max) && v.Kind().Size() == 1:
-		return dataBranch / 2.0 // Go has no conditional move for floats or bytes, but such a branch is often predictable.
+		return m.branch / 2 // Go has no conditional move for floats or bytes, but such a branch is often predictable.
 	case v.Op == ir.Mul && v.Kind().IsInteger() && !isCounted(l, v):
 		return scalarProduct
 	case (v.Op == ir.Div || v.Op == ir.Rem) && v.Kind().IsInteger() && !v.MayTrap():
@@ -231,6 +234,7 @@ func (m *model) scalarIteration(l *ir.Loop) float64 {
 
 func (m *model) estimate(p *Plan) Estimate {
 	e := Estimate{scalar: m.scalarIteration(p.Loop), vector: m.vectorIteration(p, p.Loop), setup: m.setup(p)}
+	e.predicted = m.predicting().scalarIteration(p.Loop)
 	for _, w := range p.Windows {
 		e.vector += m.storing(p, w)
 	}
