@@ -51,7 +51,7 @@ func substituteForward(x, lower, b []float64, n int) {
 }
 
 //lanes:kernel AddTransposed
-func addTransposed(c, a, b []float32, n int) {
+func addTransposed(c, a, b []float64, n int) {
 	for i := range n {
 		for j := range n {
 			c[j*n+i] = a[i*n+j] + b[j*n+i]
@@ -61,8 +61,8 @@ func addTransposed(c, a, b []float32, n int) {
 
 //lanes:kernel BlockDifference
 func blockDifference(a, b []uint8, stride int) (sum int) {
-	for y := range 16 {
-		for x := range 16 {
+	for y := range 8 {
+		for x := range 64 {
 			p, q := a[y*stride+x], b[y*stride+x]
 			sum += int(max(p, q) - min(p, q))
 		}
@@ -84,11 +84,11 @@ func fourierStages(x, twiddles []complex64) {
 }
 
 //lanes:kernel FilterRows
-func filterRows(c, a, b []float32, n int) {
+func filterRows(c, a, b []float64, n int) {
 	for i := range n {
 		state := b[i]
 		for j := range n {
-			state = float32(state*0.75) + a[i*n+j]
+			state = float64(state*0.75) + a[i*n+j]
 			c[i*n+j] = state
 		}
 	}

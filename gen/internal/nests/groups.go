@@ -7,6 +7,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/terse"
+	"github.com/lanes/lanes/gen/internal/vectorize/plan"
 )
 
 // The two levels of a grouping.
@@ -95,8 +96,10 @@ func (g *grouping) countChanges() bool {
 	})
 }
 
-func (g *grouping) storesFloats() bool {
-	return !slices.ContainsFunc(g.streams, func(s *stream) bool { return s.isWritten() && !s.kind().IsFloat() })
+// beats leaves it to the planner whether arithmetic on integers suits the lanes.
+func (g *grouping) beats(plain decisions) bool {
+	storesIntegers := slices.ContainsFunc(g.streams, func(s *stream) bool { return s.isWritten() && !s.kind().IsFloat() })
+	return g.keepsLanes(plain) && (!storesIntegers || plain[g.levels[members].Loop].Verdict == plan.InLanes)
 }
 
 func (g *grouping) change() Change { return g.describe(Grouped, members, g.width, 1) }
@@ -107,7 +110,7 @@ type groupWriter struct {
 	*guard
 }
 
-func (g *grouping) write(*ir.Symbol) []*ir.Block {
+func (g *grouping) write(*ir.Symbol) (last, columns *ir.Block) {
 	w := groupWriter{g, newGuard(g.nest)}
 	b, size, count := w.b, w.count(members), w.count(groups)
 	isMultiple := func(x *ir.Value, n int) *ir.Value { return b.OpInt(ir.Equal, b.OpInt(ir.And, x, int64(n-1)), 0) }
@@ -132,7 +135,7 @@ func (g *grouping) write(*ir.Symbol) []*ir.Block {
 	}
 	b.Enter(done)
 	w.leave()
-	return nil
+	return w.last, nil
 }
 
 // requireIndependent builds the tests that no iteration touches a record that another writes.

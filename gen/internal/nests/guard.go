@@ -25,6 +25,7 @@ type guard struct {
 	b        *ir.Builder
 	fallback *ir.Block
 	counts   turns
+	last     *ir.Block               // the header of the loop that was finished last
 	copies   map[*ir.Value]*ir.Value // of the early values
 	taken    int                     // how many premises have been built
 	// bounded holds numbers that are yet to be compared with a limit. That is a power of two, so they are joined by Or.
@@ -242,12 +243,13 @@ type span struct{ from, to *ir.Value }
 func (g *guard) repeat(s span, step int, body func(turn *ir.Value)) *ir.Block {
 	b := g.b
 	turn := b.NewVar(s.from)
-	return b.Repeat(func() *ir.Value {
+	g.last = b.Repeat(func() *ir.Value {
 		now := b.Get(turn)
 		body(now)
 		b.Set(turn, b.OpInt(ir.Add, now, int64(step)))
 		return b.Op(ir.Less, b.Get(turn), s.to)
 	})
+	return g.last
 }
 
 // finish keeps later passes from rebuilding a loop, and says whether it can do without a Poll.

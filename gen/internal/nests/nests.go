@@ -39,9 +39,14 @@ func (n *nest) describe(method Method, inLanes, width, height int) Change {
 // A rewrite is a second form that a nest can have.
 type rewrite interface {
 	change() Change
-	// write puts it beside the nest, which runs if a test fails. It returns the headers of the loops that are for the vectoriser.
-	write(scratch *ir.Symbol) []*ir.Block
+	// beats reports whether it is better than what the planner would make of the plain nest.
+	beats(plain decisions) bool
+	// write puts it beside the nest, which runs if a test fails. It returns the header of
+	// its last loop, and that of the loop which must get the lanes from the vectoriser, if any.
+	write(scratch *ir.Symbol) (last, columns *ir.Block)
 }
+
+type decisions map[*ir.Loop]*plan.Decision
 
 // Rearrange gives a second form to each nest of flat code that gains from one. It leaves any other function untouched.
 func Rearrange(f *ir.Func, traits target.Traits) []Change {
@@ -93,38 +98,30 @@ func rewriteOf(l *ir.Loop, dom *ir.Dominators, traits target.Traits) rewrite {
 	return nil
 }
 
-// gains asks the planner about the loop with an index, in a function that it may spoil. A nest seldom gains by taking the
-// lanes from a loop around it. An interchange must give them to the columns, and these must have had a worse way or none.
+// gains reports whether the loop with an index is better off rewritten, in a function that it spoils.
 func gains(f *ir.Func, index int, traits target.Traits) bool {
-	decide := func(loops *ir.Nest) map[*ir.Loop]*plan.Decision {
-		return plan.Decide(loops, f.Dominators(), recipe.All, traits, nil)
-	}
+	decide := func(loops *ir.Nest) decisions { return plan.Decide(loops, f.Dominators(), recipe.All, traits, nil) }
 	loops := f.SimplifyLoops()
-	l, before := loops.All[index], decide(loops)
-	r := rewriteOf(l, f.Dominators(), traits)
-	if t, ok := r.(*totalling); ok && t.sumsBytes() {
-		return true
-	}
-	if g, ok := r.(*grouping); ok {
-		return before[l].Verdict != plan.Within && (g.storesFloats() || before[l.Children[0]].Verdict == plan.InLanes)
-	}
-	s, _ := r.(*schedule)
-	if inner := before[l.Children[0]]; s != nil && s.method == Scanned && inner.Verdict == plan.InLanes && inner.Best().Chain == nil {
-		return false // The vectoriser has a recipe for the recurrence.
-	}
-	if s == nil || s.method != Interchanged {
-		return before[l].Verdict != plan.Within
-	}
-	if v := before[s.levels[s.columns].Loop].Verdict; s.isInOrder() && (v == plan.Within || v == plan.InLanes && !s.hasRowPointers()) {
+	r := rewriteOf(loops.All[index], f.Dominators(), traits)
+	if !r.beats(decide(loops)) {
 		return false
 	}
-	header := s.write(newScratch())[0]
-	if tidy(f); !slices.Contains(f.Blocks, header) {
+	last, columns := r.write(newScratch())
+	if f.Clean(); !slices.Contains(f.Blocks, last) {
 		return false // A test before it is a constant, and fails.
 	}
+	if columns == nil {
+		return true
+	}
+	tidy(f)
 	loops = f.SimplifyLoops()
-	d := decide(loops)[loops.Of(header)]
+	d := decide(loops)[loops.Of(columns)]
 	return d != nil && d.Verdict == plan.InLanes
+}
+
+// keepsLanes reports whether the planner gives no loop around the nest the lanes. A rewrite would take them away.
+func (n *nest) keepsLanes(plain decisions) bool {
+	return plain[n.levels[0].Loop].Verdict != plan.Within
 }
 
 func tidy(f *ir.Func) {

@@ -56,7 +56,9 @@ func (f *filling) fillsAlike(other *filling) bool {
 
 func (p phases) change() Change { return p[slices.IndexFunc(p, (*schedule).isTiled)].change() }
 
-func (p phases) write(scratch *ir.Symbol) []*ir.Block {
+func (p phases) beats(plain decisions) bool { return p[0].keepsLanes(plain) }
+
+func (p phases) write(scratch *ir.Symbol) (last, columns *ir.Block) {
 	first := newGuard(p[0].nest)
 	var writers []*writer
 	for _, s := range p {
@@ -71,5 +73,5 @@ func (p phases) write(scratch *ir.Symbol) []*ir.Block {
 		w.outerLoops(0, turns{})
 	}
 	first.leave()
-	return nil
+	return writers[len(writers)-1].last, nil
 }

@@ -79,10 +79,18 @@ func (f *filling) distanceBefore(a *access) int64 {
 	return 0
 }
 
-// writeScans builds whole strips of rows, and then the rows that are left in scalar code.
+// writeScans builds scalar code for the rows that fill no strip, and then the strips.
 func (w *writer) writeScans() {
 	b, count := w.b, w.count(w.rows)
 	whole := b.OpInt(ir.And, count, int64(-w.width))
+	w.loopIfAny(w.rows, span{whole, count}, 1, func(row *ir.Value) {
+		step := w.startRow(row, 0)
+		w.loop(w.columns, w.all(w.columns), 1, func(column *ir.Value) {
+			e := w.element(turns{}.with(w.rows, row).with(w.columns, column), 0)
+			step(e)
+			e.write()
+		}).Brief = w.hasRowPointers()
+	})
 	w.loop(w.rows, span{b.Int64(0), whole}, w.width, func(row *ir.Value) {
 		step := w.startRow(row, w.width)
 		w.sweepGroups(strip{at: turns{}.with(w.rows, row), width: w.width}, w.columns, w.all(w.columns), w.hasRowPointers(), func(group []*element) {
@@ -97,14 +105,6 @@ func (w *writer) writeScans() {
 				block[0].storeTransposed(w.store, terse.Map(block, func(e *element) *ir.Value { return e.vector(w.store.Args[1]) }))
 			}
 		})
-	})
-	w.loopIfAny(w.rows, span{whole, count}, 1, func(row *ir.Value) {
-		step := w.startRow(row, 0)
-		w.loop(w.columns, w.all(w.columns), 1, func(column *ir.Value) {
-			e := w.element(turns{}.with(w.rows, row).with(w.columns, column), 0)
-			step(e)
-			e.write()
-		}).Brief = w.hasRowPointers()
 	})
 }
 

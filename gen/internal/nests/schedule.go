@@ -7,6 +7,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/terse"
+	"github.com/lanes/lanes/gen/internal/vectorize/plan"
 )
 
 // Method is a way to run a nest.
@@ -200,6 +201,19 @@ func (s *schedule) folds(traits target.Traits) bool {
 	s.width = min(s.width, leastColumns)
 	mayReorder := sum.Op == ir.Phi && (s.mark == sum.Args[0] || s.mark == nil && s.termOf(sum) != nil && sum.Type.Size() >= 4)
 	return mayReorder && cost <= mostTileCost && !slices.ContainsFunc(s.accesses, func(a *access) bool { return a.leaps(s.terms) })
+}
+
+func (s *schedule) beats(plain decisions) bool {
+	switch columns := plain[s.levels[s.columns].Loop]; {
+	case s.method == Scanned && columns.Verdict == plan.InLanes:
+		return columns.Best().Chain != nil // Otherwise the vectoriser has a recipe for the recurrence.
+	case s.method != Interchanged:
+		return s.keepsLanes(plain)
+	case s.isInOrder():
+		// All that it gains is to lose the checks, which matters if they keep the lanes out or are made for each row.
+		return s.keepsLanes(plain) && (columns.Verdict != plan.InLanes || s.hasRowPointers())
+	}
+	return true
 }
 
 func (s *schedule) change() Change { return s.describe(s.method, s.lanes, s.width, s.height) }

@@ -68,6 +68,8 @@ func (t *totalling) sumsBytes() bool {
 	})
 }
 
+func (t *totalling) beats(plain decisions) bool { return t.keepsLanes(plain) || t.sumsBytes() }
+
 func (t *totalling) change() Change {
 	return t.describe(Totalled, t.innermost(), t.steps()[0], 1)
 }
@@ -101,7 +103,7 @@ type partial struct {
 	*ir.Var
 }
 
-func (t *totalling) write(*ir.Symbol) []*ir.Block {
+func (t *totalling) write(*ir.Symbol) (last, columns *ir.Block) {
 	old := t.levels[0]
 	old.Latch().SplitEdge(old.Latch().Succs[1])
 	results := old.Header.Func.Seal(old.Blocks)
@@ -128,7 +130,7 @@ func (t *totalling) write(*ir.Symbol) []*ir.Block {
 		}
 	}
 	w.leave()
-	return nil
+	return w.last, nil
 }
 
 // unrolledRows is how many rows of a constant length run in one turn, if that divides their number.

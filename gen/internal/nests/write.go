@@ -9,8 +9,8 @@ import (
 type writer struct {
 	*schedule
 	*guard
-	memory  *ir.Symbol  // scratch memory, which the nests of a function share
-	headers []*ir.Block // of the loops whose iterations the vectoriser is to put in the lanes
+	memory   *ir.Symbol // scratch memory, which the nests of a function share
+	forLanes *ir.Block  // the header of the loop whose iterations the vectoriser is to put in the lanes
 }
 
 // The sizes from which the tests and the new order pay.
@@ -27,14 +27,14 @@ const (
 // mostBriefTurns bounds the loop within a strip, in a nest on a slice of slices. It cannot poll, as it holds the addresses of rows.
 const mostBriefTurns = 1 << 15
 
-func (s *schedule) write(memory *ir.Symbol) []*ir.Block {
+func (s *schedule) write(memory *ir.Symbol) (last, columns *ir.Block) {
 	w := &writer{schedule: s, guard: newGuard(s.nest), memory: memory}
 	w.requireSize()
 	w.establishAll()
 	w.requireApart()
 	w.outerLoops(0, turns{})
 	w.leave()
-	return w.headers
+	return w.last, w.forLanes
 }
 
 // requireSize builds the tests that the nest is large enough, and each loop long enough for its new place.
@@ -156,7 +156,7 @@ const streamedTerms, cachedTerms = 8, 64
 func (w *writer) writeInterchanged(at turns) {
 	fill := func(terms span) {
 		w.eachRow(at, func(at turns) {
-			w.headers = append(w.headers, w.loopIfAny(w.columns, w.columnsOf(at, w.all(w.columns)), 1, func(column *ir.Value) {
+			w.forLanes = w.loopIfAny(w.columns, w.columnsOf(at, w.all(w.columns)), 1, func(column *ir.Value) {
 				e := w.element(at.with(w.columns, column), 0)
 				if w.terms != none {
 					variables := e.start()
@@ -167,7 +167,7 @@ func (w *writer) writeInterchanged(at turns) {
 					}).Brief = w.accumulates
 				}
 				e.write()
-			}))
+			})
 		})
 	}
 	switch {
