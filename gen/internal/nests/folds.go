@@ -55,7 +55,7 @@ func (f folder) identity(lanes int) *ir.Var {
 
 // identities is a table with no terms in it.
 func (f folder) identities() []*ir.Var {
-	lines, lanes := ir.ShortBlock, f.strip.width
+	lines, lanes := ir.ShortBlock, f.width
 	if f.isAlongTerms() {
 		lines, lanes = lanes, lines
 	}
@@ -70,7 +70,7 @@ func (f folder) identities() []*ir.Var {
 func (f folder) line(i, turn *ir.Value, terms int) *element {
 	b := f.b
 	if !f.isAlongTerms() {
-		return f.element(f.at.with(f.terms, b.Op(ir.Add, turn, i)), f.strip.width)
+		return f.element(f.at.with(f.terms, b.Op(ir.Add, turn, i)), f.width)
 	}
 	e := f.element(f.at.with(f.columns, b.Op(ir.Add, f.at[f.columns], i)).with(f.terms, turn), terms)
 	e.along = f.terms
@@ -94,7 +94,7 @@ func (f folder) accumulate(terms span, block int, sums []*ir.Var, elementOf func
 // longBlocks is the table that comes of the long blocks. Each line takes many registers, so they run in turn.
 func (f folder) longBlocks(end *ir.Value, lines int) (table []*ir.Value) {
 	b, long := f.b, f.mark.Int
-	lanes := terse.If(f.isAlongTerms(), ir.ShortBlock, f.strip.width)
+	lanes := terse.If(f.isAlongTerms(), ir.ShortBlock, f.width)
 	t := f.registers[0].value.Kind().Vector(lanes)
 	memory := buffer{b, b.Local("lines", lines*t.Size()), b.Int64(0), []ir.Type{t}}
 	f.loop(f.terms, span{b.Int64(0), b.Int64(int64(lines))}, 1, func(line *ir.Value) {
@@ -115,7 +115,7 @@ func (f folder) longBlocks(end *ir.Value, lines int) (table []*ir.Value) {
 
 // fold combines the partial sums of each column in halves, and leaves its total in its lane.
 func (f folder) fold(table []*ir.Value) *ir.Value {
-	b, width := f.b, f.strip.width
+	b, width := f.b, f.width
 	if !f.isAlongTerms() {
 		return b.Halve(f.op, b.Concat(table...), width)
 	}
