@@ -99,7 +99,7 @@ func (r *scan) Instructions(p *plan.Plan, v *ir.Value) int {
 	// Each step shuffles and combines the lanes, and those of any gate too. The last two take in the passes before.
 	step := 1 + p.StepCost(r.Op, v.Kind())
 	if v == r.gate && v != r.Update() {
-		step = 3
+		step = 2
 	} else if v == r.gate {
 		step += 2
 	}

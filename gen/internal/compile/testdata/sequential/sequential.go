@@ -20,7 +20,7 @@ func hash(s []byte) (h uint32) {
 //lanes:kernel Smear
 func smear(x []int32) {
 	for i := 1; i < len(x); i++ {
-		x[i] += x[i-1] * 3 // from the one before
+		x[i] += x[i-1] >> 3 // from the one before
 	}
 }
 
