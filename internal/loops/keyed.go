@@ -54,11 +54,13 @@ func sumPositiveByKey(sums []float64, keys []uint16, x []float64) {
 }
 
 //lanes:kernel MarkHashes
-func markHashes(bitmap *[16]uint64, keys []uint32) {
+func markHashes(bitmap *[32]uint32, keys []uint32, least uint32) {
 	for _, k := range keys {
-		k *= 0x9e3779b1
-		k ^= k >> 15
-		k = k * 0x85ebca6b >> 22
-		bitmap[k/64] |= 1 << (k % 64)
+		if k >= least {
+			k *= 0x9e3779b1
+			k ^= k >> 15
+			k = k * 0x85ebca6b >> 22
+			bitmap[k/32] |= 1 << (k % 32)
+		}
 	}
 }

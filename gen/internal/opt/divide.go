@@ -143,6 +143,10 @@ func divideUnsigned(b *ir.Builder, x *ir.Value, d, greatest uint64) *ir.Value {
 	if m, shift := reciprocal(d, greatest, 0); m.BitLen()+bits.Len64(greatest) <= width && width > 16 {
 		return b.OpInt(ir.ShiftRight, b.OpInt(ir.Mul, x, m.Int64()), shift)
 	}
+	if n, ok := facts.Log2(d + 1); ok && x.Type.IsVector() && width > 16 && greatest/d <= d+1 && greatest>>n < x.Kind().Max()-greatest {
+		// The high bits of x are the quotient or one less, and adding them makes up for what 2^n exceeds d by.
+		return b.OpInt(ir.ShiftRight, b.OpInt(ir.Add, b.Op(ir.Add, x, b.OpInt(ir.ShiftRight, x, n)), 1), n)
+	}
 	m, shift := reciprocal(d, greatest, width)
 	shift -= int64(width)
 	overflows := m.BitLen() > width

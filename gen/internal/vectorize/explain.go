@@ -45,7 +45,12 @@ func explain(nest *ir.Nest, decisions map[*ir.Loop]*plan.Decision, made copies) 
 		}
 		outcomes = append(outcomes, o)
 	}
-	return outcomes
+	// A loop that has got copies with vectors of channels is left only the unusual cases.
+	all := slices.Clone(outcomes)
+	return slices.DeleteFunc(outcomes, func(o Outcome) bool {
+		return o.Cause.IsValid() && !o.HasVectors && !o.NeedsReorder && !o.Demanded &&
+			slices.ContainsFunc(all, func(twin Outcome) bool { return twin.Pos == o.Pos && twin.HasVectors && twin.Cause.IsValid() })
+	})
 }
 
 func outcome(l *ir.Loop, d *plan.Decision) Outcome {

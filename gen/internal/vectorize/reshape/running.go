@@ -161,7 +161,7 @@ func UnrollRunningTotals(f *ir.Func) {
 		}
 	}
 	for f.Clean(); changed; {
-		changed = f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		changed = f.Rewrite(func(_ *ir.Builder, v *ir.Value) *ir.Value {
 			if side := slices.IndexFunc(v.Args, legality.IsEmptySum); v.Op == ir.Add && v.Kind().IsFloat() && side >= 0 {
 				return v.Args[1-side]
 			}
