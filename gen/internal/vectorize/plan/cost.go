@@ -26,7 +26,7 @@ type machine struct {
 	compress        float64 // packing some lanes, and storing them
 	compressedLanes float64 // how many those are, at most
 	foldStep        float64 // one halving of the lanes, at the end of a reduction
-	call float64 // going into assembly and out again
+	call            float64 // going into assembly and out again
 	// leastGain is the estimated speed-up below which a loop is left to Go. It is greater where the makes of a target differ widely.
 	leastGain float64
 }
@@ -49,7 +49,7 @@ const (
 	chasedLoad    = 6    // a load whose address waits for the turn before, as in a binary search
 	stridedLane   = 0.75 // one lane of a load whose lanes are far apart
 	laneTurn      = 2    // a turn of a scalar loop over the lanes of a mask
-	laneTest     = 1    // a branch on one lane of a mask
+	laneTest      = 1    // a branch on one lane of a mask
 	keptShare     = 0.5  // of the lanes, that such a mask is taken to have
 	maskedAccess  = 2.5  // a load or store of a masked tail, with its test for the end of a page
 	maskedByte    = 0.5  // a byte that a masked store spans, without mask registers
@@ -377,6 +377,7 @@ func (m *model) setup(p *Plan) float64 {
 			cycles += m.foldStep * float64(bits.Len(uint(p.Lanes))*terse.If(c.PerCopy, 2, 1))
 		}
 	}
+	cycles += m.loadingTables(p)
 	if p.MasksTail() {
 		cycles += maskedAccess * float64(len(p.Windows))
 	}

@@ -41,7 +41,9 @@ const (
 func (p *Plan) updatingStage() Stage {
 	lanes := p.Lanes
 	if p.canWiden() && len(p.Loop.Children) == 0 && p.work <= heavyCost/4 {
-		lanes = min(terse.If(p.work <= lightCost, 4, 2)*lanes, 64, FloorPowerOfTwo(p.mostLanes))
+		// A loop over the lanes of a mask is mispredicted once in each pass.
+		isMasked := slices.ContainsFunc(p.Keyed, func(u *legality.Update) bool { return !p.Unconditional(u.Store.Block) })
+		lanes = min(terse.If(p.work <= lightCost || isMasked, 4, 2)*lanes, 64, FloorPowerOfTwo(p.mostLanes))
 	}
 	for _, u := range p.Keyed {
 		if u.Op != "" && !p.Counts(u) {
