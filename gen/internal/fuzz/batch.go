@@ -219,12 +219,15 @@ func (b *batch) build(verdicts []*verdict) (err error) {
 	return nil
 }
 
+// The time after which a kernel is held to be in an endless loop. A second of Bochs has only 50 million instructions.
+const patience, emulatedPatience = 30 * time.Second, 5 * time.Minute
+
 // execute runs the binary, and starts it again after each kernel that crashes it.
 func (b *batch) execute(verdicts []*verdict) error {
 	for next := 0; next < len(verdicts); {
 		words := append(strings.Fields(b.runner), filepath.Join(b.dir, "kernels.test"),
 			fmt.Sprint("-first=", next), fmt.Sprint("-inputs=", b.inputs), fmt.Sprint("-stress=", b.stress), fmt.Sprint("-long=", b.long),
-			fmt.Sprint("-time=", b.times), "-backends="+b.backends, "-leaks="+strings.Join(terse.Map(verdicts, func(v *verdict) string { return terse.If(v.leaks, "1", "0") }), ""))
+			fmt.Sprint("-patience=", terse.If(b.runner == "", patience, emulatedPatience)), fmt.Sprint("-time=", b.times), "-backends="+b.backends, "-leaks="+strings.Join(terse.Map(verdicts, func(v *verdict) string { return terse.If(v.leaks, "1", "0") }), ""))
 		command := exec.Command(words[0], words[1:]...)
 		command.Dir = filepath.Join(b.dir, "odd") // An emulator may copy the folder, and this one is small.
 		output, err := command.CombinedOutput()

@@ -24,6 +24,16 @@ func TestRegressionsAndRandomKernels(t *testing.T) {
 	require.NoError(t, err, failures.String())
 }
 
+// The files of the grammar share their names, so a rule of one may be taken where another's variables are not bound.
+func TestEveryRuleThatIsReachedExists(t *testing.T) {
+	needsAssembly(t)
+	w, err := newWorkshop(parseFlags([]string{"-keep", t.TempDir()}))
+	require.NoError(t, err)
+	for seed := range uint64(3000) {
+		require.NotPanics(t, func() { w.grammar.Kernel(seed, 0) }, "seed %d", seed)
+	}
+}
+
 // The reference of this kernel leaves out a store.
 const faulty = `//lanes:kernel Kernel
 func kernel(

@@ -8,6 +8,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/gen/internal/vectorize/legality"
 	"github.com/lanes/lanes/gen/internal/vectorize/plan"
 	"github.com/lanes/lanes/gen/internal/vectorize/recipe"
@@ -26,7 +27,7 @@ const (
 	unrolledCounts = 4
 	// leastUnrolledGain is the estimated speed-up from which such copies are worth their size.
 	leastUnrolledGain = 3
-	// mostScalarGain is that below which they are better off as scalar code.
+	// mostScalarGain is that below which they are better off as scalar code, even if their elements lie side by side.
 	mostScalarGain = 2
 )
 
@@ -54,7 +55,8 @@ func copyForShortLoops(f *ir.Func, nest *ir.Nest, decisions map[*ir.Loop]*plan.D
 		if j := (job{plan: d.Best(), outer: invariantIn(d.Best())}); j.outer != nil && j.outer.Sealable() {
 			if count := facts.CountOf(l, j.outer); count != nil && len(slices.Collect(l.Parent.Values)) <= unrolledCopyValues {
 				gain, isAdjacent := gainUnrolled(f, i, j.outer.Depth, traits)
-				if j.staysScalar = gain < mostScalarGain && j.outer == l.Parent; j.staysScalar || gain >= leastUnrolledGain && isAdjacent {
+				isThin := gain < terse.If[float64](isAdjacent, mostScalarGain, leastUnrolledGain)
+				if j.staysScalar = isThin && j.outer == l.Parent; j.staysScalar || gain >= leastUnrolledGain && isAdjacent {
 					j.count = count
 				}
 			}

@@ -58,8 +58,7 @@ const longInputs = 2
 // yieldingInputs is the share of inputs, as one in so many, that also run with a yield at every poll.
 const yieldingInputs = 3
 
-// patience is how long a kernel may take before it is held to be in an endless loop.
-const patience = 30 * time.Second
+var patience = flag.Duration("patience", 0, "how long a kernel may take before it is held to be in an endless loop")
 
 // A bench runs kernels.
 type bench struct {
@@ -84,7 +83,7 @@ func Run(t *testing.T, kernels []Kernel, forcesYields *bool) {
 	debug.SetGCPercent(800)
 	for i := *first; i < len(kernels); i++ {
 		fmt.Println(Started, i)
-		watchdog := time.AfterFunc(patience, func() {
+		watchdog := time.AfterFunc(*patience, func() {
 			fmt.Println("it does not end")
 			os.Exit(1)
 		})

@@ -33,7 +33,7 @@ type machine struct {
 
 var machines = map[string]machine{
 	"avx512": {prices: avx512Prices, vectorOp: 0.45, load: 0.75, store: 1.25, gatherLane: 1.75, scatterLane: 2, compress: 2.5, compressedLanes: 64, foldStep: 1.5, call: 4, leastGain: 1.1},
-	"avx2":   {prices: avx2Prices, vectorOp: 0.35, load: 0.5, store: 0.75, gatherLane: 1.4, scatterLane: 2, compress: 5, compressedLanes: 8, foldStep: 1.25, call: 16, leastGain: 1.25},
+	"avx2":   {prices: avx2Prices, vectorOp: 0.35, load: 0.5, store: 0.75, gatherLane: 1.5, scatterLane: 2, compress: 5, compressedLanes: 8, foldStep: 1.25, call: 16, leastGain: 1.35},
 	"neon":   {prices: neonPrices, vectorOp: 0.35, load: 0.4, store: 0.5, gatherLane: 1.25, scatterLane: 2, compress: 4, compressedLanes: 8, foldStep: 1, call: 12, leastGain: 1.1},
 }
 
