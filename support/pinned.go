@@ -2,6 +2,7 @@ package support
 
 import (
 	"math"
+	"runtime"
 	"unsafe"
 )
 
@@ -20,8 +21,10 @@ func Convert[D, S Number](x S) (converted D) {
 			greatest = D(uint64(1)<<(8*unsafe.Sizeof(least)-1) - 1)
 			least = -greatest - 1
 		}
+		// On amd64, a float that does not fit a signed integer of 32 or 64 bits becomes the least of them.
+		showsOverflow := runtime.GOARCH == "amd64" && least < 0 && unsafe.Sizeof(least) >= 4
 		switch {
-		case D(1)/2 != 0 || S(1)/2 == 0 || x >= S(least) && x < S(greatest):
+		case D(1)/2 != 0 || S(1)/2 == 0, showsOverflow && D(x) != least, x >= S(least) && x < S(greatest):
 			converted = D(x)
 		case x > 0:
 			converted = greatest

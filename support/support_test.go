@@ -70,5 +70,10 @@ func ExampleIndexError() {
 func TestConvertSaturates(t *testing.T) {
 	require.Equal(t, []int{-2, math.MaxInt, math.MinInt, 0},
 		[]int{support.Convert[int](-2.9), support.Convert[int](1e30), support.Convert[int](float32(-1e30)), support.Convert[int](math.NaN())})
+	var narrow []int32
+	for _, x := range []float64{3e9, 1<<32 + 5, -3e9, math.MinInt32, math.MaxInt32 + 0.5, math.NaN()} {
+		narrow = append(narrow, support.Convert[int32](x))
+	}
+	require.Equal(t, []int32{math.MaxInt32, math.MaxInt32, math.MinInt32, math.MinInt32, math.MaxInt32, 0}, narrow)
 	require.Equal(t, []uint{0, math.MaxUint}, []uint{support.Convert[uint](-2.9), support.Convert[uint](1e30)})
 }

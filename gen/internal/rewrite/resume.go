@@ -81,7 +81,9 @@ func (s *site) vectorTurn(debt string, pause func(iterations string) string) str
 
 // settleDebt accounts for a turn of vector code that has ended before its loop.
 func (s *site) settleDebt(debt, exit, turns string) string {
-	update := func(function string) string { return fmt.Sprintf("%s = %s(%[1]s, %[3]s)\n", debt, s.support(function), turns) }
+	update := func(function string) string {
+		return fmt.Sprintf("%s = %s(%[1]s, %[3]s)\n", debt, s.support(function), turns)
+	}
 	switch {
 	case !s.Retreats:
 		return update("Debt")

@@ -55,6 +55,8 @@ const (
 	maskedByte    = 0.5  // a byte that a masked store spans, without mask registers
 	// A load takes a value from a recent store at once only if it reads just that store's bytes.
 	scalarForwarding, vectorForwarding, forwardingStall = 4, 9, 22
+	// scalarTruncation is a conversion of a float to an integer, with the test that makes it saturate.
+	scalarTruncation = 1.5
 	// idleFactor is the turns of an inner loop over those of its average lane, if lanes leave it apart.
 	idleFactor = 1.5
 )
@@ -161,6 +163,8 @@ func (m *model) scalarValue(l *ir.Loop, v *ir.Value) float64 {
 		return scalarOp * 2 * m.floatExtreme.of(v.Kind().Size())
 	case v.Op == ir.Select && v.Kind().IsFloat(), (v.Op == ir.Min || v.Op == ir.Max) && v.Kind().Size() == 1:
 		return m.branch / 2 // Go has no conditional move for floats or bytes, but such a branch is often predictable.
+	case v.Op == ir.Convert && v.Kind().IsInteger() && v.Args[0].Kind().IsFloat():
+		return scalarTruncation
 	case v.Op == ir.Mul && v.Kind().IsInteger() && !isCounted(l, v):
 		return scalarProduct
 	case (v.Op == ir.Div || v.Op == ir.Rem) && v.Kind().IsInteger() && !v.MayTrap():

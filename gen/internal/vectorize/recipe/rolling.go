@@ -61,7 +61,9 @@ func (r rollingHash) Instructions(p *plan.Plan, v *ir.Value) int {
 }
 
 // WantsOneRegister holds of its own lanes, as each doubling of those is another step for every register.
-func (r rollingHash) WantsOneRegister(_ *plan.Plan, size int) bool { return size == r.Phi.Kind().Size() }
+func (r rollingHash) WantsOneRegister(_ *plan.Plan, size int) bool {
+	return size == r.Phi.Kind().Size()
+}
 
 func (r rollingHash) Recall(it *widen.Pass) *ir.Value {
 	return r.shift(it, it.B.Get(r.partial(it)), r.extend(it, r.running(it), itsOwn))
