@@ -19,7 +19,7 @@ var _ support.Contract = [2]struct {
 func EncodeGroups(dst []byte, src []byte) {
 //line base64.go:12
 	func() {
-		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesEncodeGroupsCurrent {
+		if (support.Runs(support.AVX512) || support.Runs(support.AVX2) && len(src) >= 51 || support.Runs(support.NEON) && len(src) >= 48) && lanesEncodeGroupsCurrent {
 //line base64.go:12
 			lanesEncodeGroups(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
 		} else {

@@ -11,7 +11,7 @@ TEXT ·lanesEncodeGroupsNEON(SB), NOSPLIT, $112-56
 #line 13 "base64.go" // for i := range len(src) / 3 {
 	MOVD src_len+24(FP), R0; MOVD $-6148914691236517205, R1; SMULH R1, R0, R2; ADD R0, R2, R2; SBFX $1, R2, $63, R2; SUB R0->63, R2, R2; CMP $0, R2
 #line 13 "base64.go"
-	BLE done13; CMP $3, R2; BLO block14; CMP $0, R0; BLS block15; CMP $2, R0; BLS block16
+	BLE done13; CMP $9, R2; BLO block14; CMP $0, R0; BLS block15; CMP $2, R0; BLS block16
 #line 13 "base64.go"
 	MOVD dst_len+8(FP), R3; CMP $0, R3; BLS block17; CMP $3, R3; BLS block18; SUB $3, R0, R4; UMULH R1, R4, R1; UBFX $1, R1, $63, R1; ADD $1, R1, R1
 #line 13 "base64.go"

@@ -19,7 +19,7 @@ var _ support.Contract = [2]struct {
 func Intersect(dst []uint64, a []uint64, b []uint64) (result int) {
 //line bitmap.go:11
 	return func() (result int) {
-		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+		if support.Runs(support.AVX512) || support.Runs(support.AVX2) && len(dst) >= 16 || support.Runs(support.NEON) && len(dst) >= 13 {
 //line bitmap.go:11
 			r := lanesIntersect(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
 			return int(r)

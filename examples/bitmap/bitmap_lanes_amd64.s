@@ -9,7 +9,7 @@
 TEXT ·lanesIntersectAVX2(SB), NOSPLIT|NOFRAME, $0-80
 	NO_LOCAL_POINTERS
 #line 13 "bitmap.go" // for i := range dst {
-	MOVQ dst_len+8(FP), BX; XORL R8, R8; TESTQ BX, BX; JLE done11; XORL R10, R10; CMPQ BX, $8; JCS block8
+	MOVQ dst_len+8(FP), BX; XORL R8, R8; TESTQ BX, BX; JLE done11; XORL R10, R10; CMPQ BX, $9; JCS block8
 #line 13 "bitmap.go"
 	MOVQ a_len+24(FP), SI; TESTQ SI, SI; JLS block8
 #line 13 "bitmap.go"

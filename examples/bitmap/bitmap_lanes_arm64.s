@@ -9,7 +9,7 @@
 TEXT ·lanesIntersectNEON(SB), NOSPLIT, $72-80
 	NO_LOCAL_POINTERS
 #line 13 "bitmap.go" // for i := range dst {
-	MOVD dst_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done11; MOVD $0, R5; CMP $7, R0; BLO block8
+	MOVD dst_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done11; MOVD $0, R5; CMP $8, R0; BLO block8
 #line 13 "bitmap.go"
 	MOVD a_len+24(FP), R1; CMP $0, R1; BLS block8
 #line 13 "bitmap.go"

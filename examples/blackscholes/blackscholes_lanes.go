@@ -21,7 +21,7 @@ var _ support.Contract = [2]struct {
 func Price(calls []float32, puts []float32, spots []float32, strikes []float32, years []float32, rate float32, volatility float32) {
 //line blackscholes.go:18
 	func() {
-		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+		if support.Runs(support.AVX512) || support.Runs(support.AVX2|support.NEON) && len(spots) >= 4 {
 //line blackscholes.go:18
 			lanesPrice(unsafe.Pointer(unsafe.SliceData(calls)), int64(len(calls)), unsafe.Pointer(unsafe.SliceData(puts)), int64(len(puts)), unsafe.Pointer(unsafe.SliceData(spots)), int64(len(spots)), unsafe.Pointer(unsafe.SliceData(strikes)), int64(len(strikes)), unsafe.Pointer(unsafe.SliceData(years)), int64(len(years)), float32(rate), float32(volatility))
 		} else {

@@ -605,7 +605,7 @@ TEXT ·lanesBoxAVX512(SB), NOSPLIT, $136-72
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	MOVQ width_arg+32(FP), SI; LEAQ -1(SI), DI; XORL R8, R8; CMPQ DI, $1; SETGT R8
 #line 11 "blur.go" // for y := 1; y < height-1; y++ {
-	LEAQ -2(SI), R9; XORL R10, R10; CMPQ R9, $8; SETCS R10; TESTB R10, R8; JEQ block5; MOVQ R8, 16(SP); MOVQ DI, 8(SP); MOVQ BX, 0(SP); MOVL $1, BX
+	LEAQ -2(SI), R9; XORL R10, R10; CMPQ R9, $7; SETCS R10; TESTB R10, R8; JEQ block5; MOVQ R8, 16(SP); MOVQ DI, 8(SP); MOVQ BX, 0(SP); MOVL $1, BX
 
 loop1:
 #line 11 "blur.go"

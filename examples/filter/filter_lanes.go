@@ -19,7 +19,7 @@ var _ support.Contract = [2]struct {
 func Between(rows []int32, column []int32, lo int32, hi int32) (result int) {
 //line filter.go:10
 	return func() (result int) {
-		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+		if support.Runs(support.AVX512) || support.Runs(support.AVX2) && len(column) >= 16 || support.Runs(support.NEON) && len(column) >= 13 {
 //line filter.go:10
 			r := lanesBetween(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(column)), int64(len(column)), int32(lo), int32(hi))
 			return int(r)

@@ -9,15 +9,15 @@
 TEXT ·lanesBetweenAVX2(SB), NOSPLIT, $272-72
 	NO_LOCAL_POINTERS
 #line 12 "filter.go" // for i, v := range column {
-	MOVQ column_len+24(FP), BX; XORL DX, DX; TESTQ BX, BX; JLE done18; XORL SI, SI; CMPQ BX, $4; JCS block14
+	MOVQ column_len+24(FP), BX; XORL R8, R8; TESTQ BX, BX; JLE done26; XORL SI, SI; CMPQ BX, $5; JCS block22
 #line 12 "filter.go"
 	MOVQ rows_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 4(SI)(DI*4), R8
 #line 12 "filter.go"
 	MOVQ column_ptr+16(FP), R9; LEAQ 4(R9)(DI*4), DI; XORL R10, R10; CMPQ R8, R9; SETLE R10; XORL R8, R8; CMPQ DI, SI; SETLE R8; ORL R8, R10; ADDQ $4, SI
 #line 12 "filter.go"
-	LEAQ 4(R9), DI; XORL R8, R8; CMPQ SI, DI; SETLE R8; ORL R8, R10; XORL SI, SI; TESTB R10, R10; JEQ block14; CMPQ BX, $8; JCS block11; CMPQ BX, $32
+	LEAQ 4(R9), DI; XORL R8, R8; CMPQ SI, DI; SETLE R8; ORL R8, R10; XORL SI, SI; XORL R8, R8; TESTB R10, R10; JEQ block22; CMPQ BX, $4; JCS block21
 #line 12 "filter.go"
-	JCS block5; LEAQ -32(BX), SI
+	CMPQ BX, $8; JCS block15; CMPQ BX, $32; JCS block6; LEAQ -32(BX), SI
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	MOVL lo_arg+32(FP), DI
 #line 13 "filter.go"
@@ -27,9 +27,9 @@ TEXT ·lanesBetweenAVX2(SB), NOSPLIT, $272-72
 #line 13 "filter.go"
 	VMOVD R8, X1; VPBROADCASTD X1, Y1
 #line 14 "filter.go" // rows[n] = int32(i)
-	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ R10, 232(SP); MOVQ SI, 224(SP); VMOVUPS data0<>(SB), Y4; VMOVUPS data1<>(SB), Y7; VMOVUPS data2<>(SB), Y6
+	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ R10, 232(SP); MOVQ SI, 224(SP); VMOVUPS data0<>(SB), Y4; VMOVUPS data1<>(SB), Y5; VPCMPEQD Y3, Y3, Y3
 #line 14 "filter.go"
-	VMOVUPS data3<>(SB), Y5; VPCMPEQD Y3, Y3, Y3; VMOVUPS data4<>(SB), Y2; XORL SI, SI; XORL BX, BX
+	VMOVUPS data2<>(SB), Y2; XORL SI, SI; XORL BX, BX
 
 loop1:
 #line 12 "filter.go" // for i, v := range column {
@@ -37,241 +37,271 @@ loop1:
 
 loop2:
 #line 12 "filter.go"
-	MOVQ column_ptr+16(FP), DI; VMOVUPS (DI)(BX*4), Y8; VMOVUPS 32(DI)(BX*4), Y9; VMOVUPS 64(DI)(BX*4), Y10; VMOVUPS 96(DI)(BX*4), Y11
+	MOVQ column_ptr+16(FP), DI; VMOVUPS (DI)(BX*4), Y6; VMOVUPS 32(DI)(BX*4), Y7; VMOVUPS 64(DI)(BX*4), Y8; VMOVUPS 96(DI)(BX*4), Y9
 #line 13 "filter.go" // if lo <= v && v <= hi {
-	VPCMPGTD Y8, Y0, Y12; VPCMPGTD Y9, Y0, Y13; VPCMPGTD Y10, Y0, Y14; VPCMPGTD Y11, Y0, Y15; VPCMPGTD Y1, Y8, Y8; VPCMPGTD Y1, Y9, Y9
+	VPCMPGTD Y6, Y0, Y10; VPCMPGTD Y7, Y0, Y11; VPCMPGTD Y8, Y0, Y12; VPCMPGTD Y9, Y0, Y13; VPCMPGTD Y1, Y6, Y6; VPCMPGTD Y1, Y7, Y7; VPCMPGTD Y1, Y8, Y8
 #line 13 "filter.go"
-	VPCMPGTD Y1, Y10, Y10; VPCMPGTD Y1, Y11, Y11; VPOR Y8, Y12, Y8; VPOR Y9, Y13, Y9; VPOR Y10, Y14, Y10; VPOR Y11, Y15, Y11
+	VPCMPGTD Y1, Y9, Y9; VPOR Y6, Y10, Y6; VPOR Y7, Y11, Y7; VPOR Y8, Y12, Y8; VPOR Y9, Y13, Y9
 #line 14 "filter.go" // rows[n] = int32(i)
-	VPACKSSDW Y9, Y8, Y12; VPACKSSDW Y11, Y10, Y13; VPACKSSWB Y13, Y12, Y12; VPERMD Y12, Y2, Y12; VPXOR Y3, Y12, Y12; VPMOVMSKB Y12, R8; XORL R9, R9
+	VPACKSSDW Y7, Y6, Y10; VPACKSSDW Y9, Y8, Y11; VPACKSSWB Y11, Y10, Y10; VPERMD Y10, Y2, Y10; VPXOR Y3, Y10, Y10; VPMOVMSKB Y10, R8; XORL R9, R9
 #line 14 "filter.go"
-	POPCNTQ R8, R9; CMPQ 232(SP), SI; JLS block19; LEAQ (SI)(R9*1), R8; CMPQ 232(SP), R8; JLS block20; VMOVD BX, X12; VPBROADCASTD X12, Y12
+	POPCNTQ R8, R9; CMPQ 232(SP), SI; JLS block27; LEAQ (SI)(R9*1), R8; CMPQ 232(SP), R8; JLS block28; VMOVD BX, X10; VPBROADCASTD X10, Y10
 #line 14 "filter.go"
-	VPADDD Y4, Y12, Y13; VPADDD Y5, Y12, Y14; VPADDD Y6, Y12, Y15; VPADDD Y7, Y12, Y12
-#line 14 "filter.go"
-	MOVQ rows_ptr+0(FP), R8; LEAQ (R8)(SI*4), R10; MOVQ R9, R11; CMPQ R9, $8; CMOVQGE data5<>(SB), R11; MOVQ R9, R12; SUBQ R11, R12; LEAQ 0(SP), R13
-#line 14 "filter.go"
-	MOVQ R10, R14; SUBQ R14, R13; CMPQ R9, $8; CMOVQGE data6<>(SB), R13; VMOVMSKPS Y8, R14; XORL $0xff, R14; LEAQ data7<>(SB), CX; VPMOVSXBD (CX)(R14*8), Y8
-#line 14 "filter.go"
-	VPERMD Y13, Y8, Y8; XORL AX, AX; POPCNTQ R14, AX; MOVQ SI, R14; SHLQ $2, R14; LEAQ (R13)(SI*4), R13
+	VPADDD Y4, Y10, Y11; VPADDD Y5, Y10, Y12; VPADDD data3<>(SB), Y10, Y13; VPADDD data4<>(SB), Y10, Y10
 #line 15 "filter.go" // n++
-	LEAQ (SI)(R9*1), DX
+	LEAQ (SI)(R9*1), R8
 #line 14 "filter.go" // rows[n] = int32(i)
-	VMOVUPS Y8, (R8)(R13*1); LEAQ data8<>(SB), DI; VPMOVSXBD (DI)(AX*1), Y13; VPERMD Y8, Y13, Y8; VMOVMSKPS Y9, DI; XORL $0xff, DI; VPMOVSXBD (CX)(DI*8), Y9
+	VPAND Y7, Y6, Y14; VPAND Y9, Y8, Y15; VPAND Y15, Y14, Y14; VMOVMSKPS Y14, R10; CMPL R10, $0xff; JEQ block5; VPOR Y7, Y6, Y14; VPOR Y9, Y8, Y15
 #line 14 "filter.go"
-	VPERMD Y14, Y9, Y13; XORL CX, CX; POPCNTQ DI, CX; MOVQ R12, DI; CMPQ AX, R12; CMOVQLT AX, DI; VBLENDVPS Y9, Y8, Y13, Y8; ADDQ CX, AX
+	VPOR Y15, Y14, Y14; VTESTPS Y14, Y14; JNE block3
 #line 14 "filter.go"
-	LEAQ (R13)(DI*4), DI; VMOVUPS Y13, (R8)(DI*1); LEAQ data8<>(SB), DI; VPMOVSXBD (DI)(CX*1), Y9; VPERMD Y8, Y9, Y8; VMOVMSKPS Y10, CX; XORL $0xff, CX
+	MOVQ rows_ptr+0(FP), R9; VMOVUPS Y11, (R9)(SI*4); VMOVUPS Y12, 32(R9)(SI*4); VMOVUPS Y13, 64(R9)(SI*4); VMOVUPS Y10, 96(R9)(SI*4); MOVQ R9, R10
 #line 14 "filter.go"
-	LEAQ data7<>(SB), DI; VPMOVSXBD (DI)(CX*8), Y9; VPERMD Y15, Y9, Y10; XORL DI, DI; POPCNTQ CX, DI; CMPQ AX, R12; CMOVQLT AX, R12
-#line 14 "filter.go"
-	VBLENDVPS Y9, Y8, Y10, Y8; LEAQ (R13)(R12*4), R12; VMOVUPS Y10, (R8)(R12*1); LEAQ data8<>(SB), R12; VPMOVSXBD (R12)(DI*1), Y9; VPERMD Y8, Y9, Y8
-#line 14 "filter.go"
-	VMOVMSKPS Y11, DI; XORL $0xff, DI; LEAQ data7<>(SB), CX; VPMOVSXBD (CX)(DI*8), Y9; VPERMD Y12, Y9, Y10; XORL R13, R13; POPCNTQ DI, R13
-#line 14 "filter.go"
-	VBLENDVPS Y9, Y8, Y10, Y8; SUBQ R11, R13; ANDL $7, R13; VPMOVSXBD (R12)(R13*1), Y9; VPERMD Y8, Y9, Y8; CMPQ R9, $8; JLT block3; LEAQ (R14)(R9*4), DI
-#line 14 "filter.go"
-	SHLQ $2, R11; SUBQ R11, DI; VMOVUPS Y8, (R8)(DI*1); JMP block4
+	JMP block5
 
 block3:
 #line 14 "filter.go"
-	VMOVUPS Y8, 32(SP); LEAQ 0(SP), DI; SUBQ R10, DI; MOVQ DI, R10; CMPQ R9, $8; CMOVQGE data6<>(SB), R10; LEAQ (R10)(SI*4), R10; VMOVUPS Y8, (R8)(R10*1)
+	MOVQ rows_ptr+0(FP), R10; LEAQ (R10)(SI*4), R11; MOVQ R9, R12; CMPQ R9, $8; CMOVQGE data5<>(SB), R12; MOVQ R9, R13; SUBQ R12, R13; LEAQ 0(SP), R14
 #line 14 "filter.go"
-	MOVQ R9, R10; SHLQ $2, R10; MOVQ R10, R11; ANDQ $-8, R11; MOVQ R10, R13; ANDQ $-16, R13; ANDQ $-32, R10; MOVQ DI, R14; TESTQ $1, R9; CMOVQNE R11, R14
+	MOVQ R11, CX; SUBQ CX, R14; CMPQ R9, $8; CMOVQGE data6<>(SB), R14; VMOVMSKPS Y6, CX; XORL $0xff, CX; LEAQ data7<>(SB), AX; VPMOVSXBD (AX)(CX*8), Y6
 #line 14 "filter.go"
-	MOVL 32(SP)(R11*1), R11; LEAQ (R14)(SI*4), R14; MOVL R11, (R8)(R14*1); MOVQ DI, R11; TESTQ $2, R9; CMOVQNE R13, R11; MOVQ 32(SP)(R13*1), R13
+	VPERMD Y11, Y6, Y6; XORL DX, DX; POPCNTQ CX, DX; MOVQ SI, CX; SHLQ $2, CX; LEAQ (R14)(SI*4), R14; VMOVUPS Y6, (R10)(R14*1); LEAQ data8<>(SB), DI
 #line 14 "filter.go"
-	LEAQ (R11)(SI*4), R11; MOVQ R13, (R8)(R11*1); TESTQ $4, R9; CMOVQNE R10, DI; VMOVUPS 32(SP)(R10*1), X8; LEAQ (DI)(SI*4), DI; VMOVUPS X8, (R8)(DI*1)
+	VPMOVSXBD (DI)(DX*1), Y11; VPERMD Y6, Y11, Y6; VMOVMSKPS Y7, DI; XORL $0xff, DI; VPMOVSXBD (AX)(DI*8), Y7; VPERMD Y12, Y7, Y11; XORL AX, AX
+#line 14 "filter.go"
+	POPCNTQ DI, AX; MOVQ R13, DI; CMPQ DX, R13; CMOVQLT DX, DI; VBLENDVPS Y7, Y6, Y11, Y6; ADDQ AX, DX; LEAQ (R14)(DI*4), DI; VMOVUPS Y11, (R10)(DI*1)
+#line 14 "filter.go"
+	LEAQ data8<>(SB), DI; VPMOVSXBD (DI)(AX*1), Y7; VPERMD Y6, Y7, Y6; VMOVMSKPS Y8, AX; XORL $0xff, AX; LEAQ data7<>(SB), DI; VPMOVSXBD (DI)(AX*8), Y7
+#line 14 "filter.go"
+	VPERMD Y13, Y7, Y8; XORL DI, DI; POPCNTQ AX, DI; CMPQ DX, R13; CMOVQLT DX, R13; VBLENDVPS Y7, Y6, Y8, Y6; LEAQ (R14)(R13*4), R13
+#line 14 "filter.go"
+	VMOVUPS Y8, (R10)(R13*1); LEAQ data8<>(SB), R13; VPMOVSXBD (R13)(DI*1), Y7; VPERMD Y6, Y7, Y6; VMOVMSKPS Y9, DI; XORL $0xff, DI; LEAQ data7<>(SB), AX
+#line 14 "filter.go"
+	VPMOVSXBD (AX)(DI*8), Y7; VPERMD Y10, Y7, Y8; XORL R14, R14; POPCNTQ DI, R14; VBLENDVPS Y7, Y6, Y8, Y6; SUBQ R12, R14; ANDL $7, R14
+#line 14 "filter.go"
+	VPMOVSXBD (R13)(R14*1), Y7; VPERMD Y6, Y7, Y6; CMPQ R9, $8; JLT block4; LEAQ (CX)(R9*4), DI; SHLQ $2, R12; SUBQ R12, DI; VMOVUPS Y6, (R10)(DI*1)
+#line 14 "filter.go"
+	JMP block5
 
 block4:
-#line 12 "filter.go" // for i, v := range column {
-	ADDQ $32, BX; MOVQ DX, SI; CMPQ BX, 240(SP); JLS loop2; CMPQ BX, 224(SP); JHI block6; JMP rare21
+#line 14 "filter.go"
+	VMOVUPS Y6, 32(SP); LEAQ 0(SP), DI; SUBQ R11, DI; MOVQ DI, R11; CMPQ R9, $8; CMOVQGE data6<>(SB), R11; LEAQ (R11)(SI*4), R11; VMOVUPS Y6, (R10)(R11*1)
+#line 14 "filter.go"
+	MOVQ R9, R11; SHLQ $2, R11; MOVQ R11, R12; ANDQ $-8, R12; MOVQ R11, R14; ANDQ $-16, R14; ANDQ $-32, R11; MOVQ DI, CX; TESTQ $1, R9; CMOVQNE R12, CX
+#line 14 "filter.go"
+	MOVL 32(SP)(R12*1), R12; LEAQ (CX)(SI*4), CX; MOVL R12, (R10)(CX*1); MOVQ DI, R12; TESTQ $2, R9; CMOVQNE R14, R12; MOVQ 32(SP)(R14*1), R14
+#line 14 "filter.go"
+	LEAQ (R12)(SI*4), R12; MOVQ R14, (R10)(R12*1); TESTQ $4, R9; CMOVQNE R11, DI; VMOVUPS 32(SP)(R11*1), X6; LEAQ (DI)(SI*4), DI; VMOVUPS X6, (R10)(DI*1)
 
 block5:
-#line 12 "filter.go"
-	XORL BX, BX
+#line 12 "filter.go" // for i, v := range column {
+	ADDQ $32, BX; MOVQ R8, SI; CMPQ BX, 240(SP); JLS loop2; CMPQ BX, 224(SP); JHI block7; JMP rare29
 
 block6:
 #line 12 "filter.go"
-	MOVQ column_len+24(FP), SI; SUBQ BX, SI; CMPQ SI, $8; JCS block9
+	XORL BX, BX
+
+block7:
+#line 12 "filter.go"
+	MOVQ column_len+24(FP), SI; SUBQ BX, SI; CMPQ SI, $8; JCS block13
 #line 12 "filter.go"
 	MOVQ column_len+24(FP), SI; LEAQ -8(SI), DI
 #line 13 "filter.go" // if lo <= v && v <= hi {
-	MOVL lo_arg+32(FP), R8
+	MOVL lo_arg+32(FP), R9
 #line 13 "filter.go"
-	VMOVD R8, X0; VPBROADCASTD X0, Y0
+	VMOVD R9, X0; VPBROADCASTD X0, Y0
 #line 13 "filter.go"
-	MOVL hi_arg+36(FP), R9
+	MOVL hi_arg+36(FP), R10
 #line 13 "filter.go"
-	VMOVD R9, X1; VPBROADCASTD X1, Y1
+	VMOVD R10, X1; VPBROADCASTD X1, Y1
 #line 14 "filter.go" // rows[n] = int32(i)
-	MOVQ rows_len+8(FP), R10; LEAQ 1(R10), R11; MOVQ DI, 224(SP)
+	MOVQ rows_len+8(FP), R11; LEAQ 1(R11), R12; MOVQ DI, 224(SP)
 #line 14 "filter.go"
-	MOVQ rows_ptr+0(FP), R8
+	MOVQ rows_ptr+0(FP), R9
 #line 14 "filter.go"
-	MOVQ column_ptr+16(FP), DI; LEAQ 0(SP), SI; LEAQ data7<>(SB), CX; VMOVUPS data0<>(SB), Y4
+	MOVQ column_ptr+16(FP), DI; LEAQ data7<>(SB), AX; VMOVUPS data0<>(SB), Y4
 
-loop7:
+loop8:
 #line 12 "filter.go" // for i, v := range column {
 	VMOVUPS (DI)(BX*4), Y2
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	VPCMPGTD Y2, Y0, Y3; VPCMPGTD Y1, Y2, Y2; VPOR Y2, Y3, Y2
 #line 14 "filter.go" // rows[n] = int32(i)
-	VMOVMSKPS Y2, R9; XORL $0xff, R9; XORL R10, R10; POPCNTQ R9, R10; CMPQ R11, DX; JLS block8; LEAQ (DX)(R10*1), R12; CMPQ R11, R12; JLS block8
+	VMOVMSKPS Y2, SI; XORL $0xff, SI; XORL R10, R10; POPCNTQ SI, R10; CMPQ R12, R8; JLS block11; LEAQ (R8)(R10*1), R11; CMPQ R12, R11; JLS block11
 #line 14 "filter.go"
-	VMOVD BX, X2; VPBROADCASTD X2, Y2; VPADDD Y4, Y2, Y2; LEAQ (R8)(DX*4), R12; VPMOVSXBD (CX)(R9*8), Y3; VPERMD Y2, Y3, Y2; VMOVUPS Y2, 96(SP); MOVQ SI, R9
-#line 14 "filter.go"
-	SUBQ R12, R9; MOVQ R9, R12; CMPQ R10, $8; CMOVQGE data6<>(SB), R12; LEAQ (R12)(DX*4), R12; VMOVUPS Y2, (R8)(R12*1); MOVQ R10, R12; SHLQ $2, R12
-#line 14 "filter.go"
-	MOVQ R12, R13; ANDQ $-8, R13; MOVQ R12, R14; ANDQ $-16, R14; ANDQ $-32, R12; MOVQ R9, AX; TESTQ $1, R10; CMOVQNE R13, AX; MOVL 96(SP)(R13*1), R13
-#line 14 "filter.go"
-	LEAQ (AX)(DX*4), AX; MOVL R13, (R8)(AX*1); MOVQ R9, R13; TESTQ $2, R10; CMOVQNE R14, R13; MOVQ 96(SP)(R14*1), R14; LEAQ (R13)(DX*4), R13
-#line 14 "filter.go"
-	MOVQ R14, (R8)(R13*1); TESTQ $4, R10; CMOVQNE R12, R9; VMOVUPS 96(SP)(R12*1), X2; LEAQ (R9)(DX*4), R9
+	VMOVD BX, X3; VPBROADCASTD X3, Y3; VPADDD Y4, Y3, Y3
 #line 15 "filter.go" // n++
-	ADDQ R10, DX
+	LEAQ (R8)(R10*1), R11
 #line 14 "filter.go" // rows[n] = int32(i)
-	VMOVUPS X2, (R8)(R9*1)
-#line 12 "filter.go" // for i, v := range column {
-	ADDQ $8, BX; CMPQ BX, 224(SP); JLS loop7; JMP block9
-
-block8:
-#line 12 "filter.go"
-	MOVQ BX, SI; JMP block10
+	VMOVMSKPS Y2, R13; CMPL R13, $0xff; JEQ block10; VTESTPS Y2, Y2; JNE block9; VMOVUPS Y3, (R9)(R8*4); JMP block10
 
 block9:
-#line 12 "filter.go"
-	MOVQ column_len+24(FP), SI
+#line 14 "filter.go"
+	LEAQ (R9)(R8*4), R13; VPMOVSXBD (AX)(SI*8), Y2; VPERMD Y3, Y2, Y2; VMOVUPS Y2, 96(SP); LEAQ 0(SP), SI; SUBQ R13, SI; MOVQ SI, R13; CMPQ R10, $8
+#line 14 "filter.go"
+	CMOVQGE data6<>(SB), R13; LEAQ (R13)(R8*4), R13; VMOVUPS Y2, (R9)(R13*1); MOVQ R10, R13; SHLQ $2, R13; MOVQ R13, R14; ANDQ $-8, R14; MOVQ R13, CX
+#line 14 "filter.go"
+	ANDQ $-16, CX; ANDQ $-32, R13; MOVQ SI, DX; TESTQ $1, R10; CMOVQNE R14, DX; MOVL 96(SP)(R14*1), R14; LEAQ (DX)(R8*4), DX; MOVL R14, (R9)(DX*1)
+#line 14 "filter.go"
+	MOVQ SI, R14; TESTQ $2, R10; CMOVQNE CX, R14; MOVQ 96(SP)(CX*1), CX; LEAQ (R14)(R8*4), R14; MOVQ CX, (R9)(R14*1); TESTQ $4, R10; CMOVQNE R13, SI
+#line 14 "filter.go"
+	VMOVUPS 96(SP)(R13*1), X2; LEAQ (SI)(R8*4), SI; VMOVUPS X2, (R9)(SI*1)
 
 block10:
-#line 12 "filter.go"
-	MOVQ BX, DI; MOVQ SI, BX; MOVQ DI, SI
+#line 12 "filter.go" // for i, v := range column {
+	ADDQ $8, BX; MOVQ R11, R8; CMPQ BX, 224(SP); JLS loop8; JMP block12
 
 block11:
 #line 12 "filter.go"
-	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $4; JCS block13; ADDQ $-4, BX
+	MOVQ BX, SI; JMP block14
+
+block12:
+#line 12 "filter.go"
+	MOVQ R11, R8
+
+block13:
+#line 12 "filter.go"
+	MOVQ column_len+24(FP), SI
+
+block14:
+#line 12 "filter.go"
+	MOVQ BX, DI; MOVQ SI, BX; MOVQ DI, SI
+
+block15:
+#line 12 "filter.go"
+	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $4; JCS block21; ADDQ $-4, BX
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	MOVL lo_arg+32(FP), DI
 #line 13 "filter.go"
 	VMOVD DI, X0; VPBROADCASTD X0, X0
 #line 13 "filter.go"
-	MOVL hi_arg+36(FP), R8
+	MOVL hi_arg+36(FP), R9
 #line 13 "filter.go"
-	VMOVD R8, X1; VPBROADCASTD X1, X1
+	VMOVD R9, X1; VPBROADCASTD X1, X1
 #line 14 "filter.go" // rows[n] = int32(i)
-	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ BX, 224(SP); XORL R11, R11
+	MOVQ rows_len+8(FP), R10; LEAQ 1(R10), R11
 #line 14 "filter.go"
-	MOVQ rows_ptr+0(FP), R8
+	MOVQ rows_ptr+0(FP), R9
 #line 14 "filter.go"
-	MOVQ column_ptr+16(FP), DI; LEAQ 0(SP), R9; LEAQ data9<>(SB), BX; VBROADCASTSS data10<>(SB), X2; VMOVUPS data11<>(SB), X3
+	MOVQ column_ptr+16(FP), DI; LEAQ data9<>(SB), R10; VBROADCASTSS data10<>(SB), X2; VMOVUPS data11<>(SB), X3
 
-loop12:
+loop16:
 #line 12 "filter.go" // for i, v := range column {
 	VMOVUPS (DI)(SI*4), X4
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	VPCMPGTD X4, X0, X5; VPCMPGTD X1, X4, X4; VPOR X4, X5, X4
 #line 14 "filter.go" // rows[n] = int32(i)
-	VMOVMSKPS X4, R12; XORL $15, R12; XORL R13, R13; POPCNTQ R12, R13; CMPQ R10, DX; JLS block13; LEAQ (DX)(R13*1), R14; CMPQ R10, R14; JLS block13
+	VMOVMSKPS X4, R12; XORL $15, R12; XORL R13, R13; POPCNTQ R12, R13; CMPQ R11, R8; JLS block19; LEAQ (R8)(R13*1), R14; CMPQ R11, R14; JLS block19
 #line 14 "filter.go"
-	VMOVD SI, X4; VPBROADCASTD X4, X4; VPADDD X3, X4, X4; LEAQ (R8)(DX*4), R14; SHLQ $4, R12; VPADDUSB (BX)(R12*1), X2, X5; VPSHUFB X5, X4, X4
-#line 14 "filter.go"
-	VMOVUPS X4, 96(SP); MOVQ R9, R12; SUBQ R14, R12; MOVQ R12, R14; CMPQ R13, $4; CMOVQGE R11, R14; LEAQ (R14)(DX*4), R14; VMOVUPS X4, (R8)(R14*1)
-#line 14 "filter.go"
-	MOVQ R13, R14; SHLQ $2, R14; MOVQ R14, CX; ANDQ $-8, CX; ANDQ $-16, R14; MOVQ R12, AX; TESTQ $1, R13; CMOVQNE CX, AX; MOVL 96(SP)(CX*1), CX
-#line 14 "filter.go"
-	LEAQ (AX)(DX*4), AX; MOVL CX, (R8)(AX*1); TESTQ $2, R13; CMOVQNE R14, R12; MOVQ 96(SP)(R14*1), R14; LEAQ (R12)(DX*4), R12
+	VMOVD SI, X5; VPBROADCASTD X5, X5; VPADDD X3, X5, X5
 #line 15 "filter.go" // n++
-	ADDQ R13, DX
+	LEAQ (R8)(R13*1), R14
 #line 14 "filter.go" // rows[n] = int32(i)
-	MOVQ R14, (R8)(R12*1)
-#line 12 "filter.go" // for i, v := range column {
-	ADDQ $4, SI; CMPQ SI, 224(SP); JLS loop12
+	VMOVMSKPS X4, CX; CMPL CX, $15; JEQ block18; VTESTPS X4, X4; JNE block17; VMOVUPS X5, (R9)(R8*4); JMP block18
 
-block13:
+block17:
+#line 14 "filter.go"
+	LEAQ (R9)(R8*4), CX; SHLQ $4, R12; VPADDUSB (R10)(R12*1), X2, X4; VPSHUFB X4, X5, X4; VMOVUPS X4, 96(SP); LEAQ 0(SP), R12; SUBQ CX, R12; MOVQ R12, CX
+#line 14 "filter.go"
+	CMPQ R13, $4; CMOVQGE data6<>(SB), CX; LEAQ (CX)(R8*4), CX; VMOVUPS X4, (R9)(CX*1); MOVQ R13, CX; SHLQ $2, CX; MOVQ CX, AX; ANDQ $-8, AX; ANDQ $-16, CX
+#line 14 "filter.go"
+	MOVQ R12, DX; TESTQ $1, R13; CMOVQNE AX, DX; MOVL 96(SP)(AX*1), AX; LEAQ (DX)(R8*4), DX; MOVL AX, (R9)(DX*1); TESTQ $2, R13; CMOVQNE CX, R12
+#line 14 "filter.go"
+	MOVQ 96(SP)(CX*1), R13; LEAQ (R12)(R8*4), R12; MOVQ R13, (R9)(R12*1)
+
+block18:
+#line 12 "filter.go" // for i, v := range column {
+	ADDQ $4, SI; MOVQ R14, R8; CMPQ SI, BX; JLS loop16; JMP block20
+
+block19:
+#line 12 "filter.go"
+	MOVQ R8, R14
+
+block20:
+#line 12 "filter.go"
+	MOVQ R14, R8
+
+block21:
 #line 12 "filter.go"
 	CMPQ SI, column_len+24(FP)
 #line 12 "filter.go"
-	JEQ done18
+	JEQ done26
 
-block14:
+block22:
 #line 12 "filter.go"
-	MOVQ column_len+24(FP), R10
+	MOVQ column_len+24(FP), R11
 #line 12 "filter.go"
-	MOVQ rows_len+8(FP), R11
+	MOVQ rows_len+8(FP), R12
 #line 12 "filter.go"
-	MOVQ rows_ptr+0(FP), R9
+	MOVQ rows_ptr+0(FP), R10
 #line 12 "filter.go"
-	MOVL hi_arg+36(FP), R8
+	MOVL hi_arg+36(FP), R9
 #line 12 "filter.go"
 	MOVL lo_arg+32(FP), BX
 #line 12 "filter.go"
 	MOVQ column_ptr+16(FP), DI
 
-loop15:
+loop23:
 #line 12 "filter.go"
-	MOVQ SI, R12; ORQ $0x3fff, R12; CMPQ R10, R12; CMOVQLT R10, R12
+	MOVQ SI, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQLT R11, R13
 
-loop16:
+loop24:
 #line 12 "filter.go"
-	CMPQ SI, R10; JCC done25; MOVL (DI)(SI*4), R13
+	CMPQ SI, R11; JCC done33; MOVL (DI)(SI*4), R14
 #line 13 "filter.go" // if lo <= v && v <= hi {
-	XORL R14, R14; CMPL BX, R13; SETLE R14; XORL CX, CX; CMPL R13, R8; SETLE CX; TESTB CX, R14; JEQ block17
+	XORL CX, CX; CMPL BX, R14; SETLE CX; XORL AX, AX; CMPL R14, R9; SETLE AX; TESTB AX, CX; JEQ block25
 #line 14 "filter.go" // rows[n] = int32(i)
-	CMPQ DX, R11; JCC done24; MOVL SI, (R9)(DX*4)
+	CMPQ R8, R12; JCC done32; MOVL SI, (R10)(R8*4)
 #line 15 "filter.go" // n++
-	ADDQ $1, DX
+	ADDQ $1, R8
 
-block17:
+block25:
 #line 12 "filter.go" // for i, v := range column {
-	ADDQ $1, SI; CMPQ SI, R12; JLT loop16; CMPQ SI, R10; JLT rare23
+	ADDQ $1, SI; CMPQ SI, R13; JLT loop24; CMPQ SI, R11; JLT rare31
 
-done18:
+done26:
 #line 12 "filter.go"
-	MOVQ DX, r0+40(FP); XORL R11, R11
+	MOVQ R8, r0+40(FP); XORL BX, BX
 #line 12 "filter.go"
-	MOVQ R11, r1+48(FP); VZEROUPPER; RET
+	MOVQ BX, r1+48(FP); VZEROUPPER; RET
 
-block19:
+block27:
 #line 12 "filter.go"
-	MOVQ SI, DX; JMP block8
+	MOVQ SI, R8; JMP block11
 
-block20:
+block28:
 #line 12 "filter.go"
-	MOVQ SI, DX; JMP block8
+	MOVQ SI, R8; JMP block11
 
-rare21:
+rare29:
 #line 12 "filter.go"
-	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI rare22; MOVQ BX, 256(SP); MOVQ DX, 264(SP); VMOVUPS Y1, 192(SP); VMOVUPS Y0, 160(SP); VZEROUPPER; CALL yield<>(SB)
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI rare30; MOVQ BX, 256(SP); MOVQ R8, 264(SP); VMOVUPS Y1, 192(SP); VMOVUPS Y0, 160(SP); VZEROUPPER; CALL yield<>(SB)
 #line 12 "filter.go"
-	MOVQ (TLS), DI
+	MOVQ (TLS), DI; VMOVUPS data0<>(SB), Y4; MOVQ 256(SP), BX; MOVQ 264(SP), R8; VMOVUPS data1<>(SB), Y5; VPCMPEQD Y3, Y3, Y3; VMOVUPS data2<>(SB), Y2
 #line 12 "filter.go"
-	MOVQ rows_ptr+0(FP), R8; LEAQ data7<>(SB), CX; VMOVUPS data0<>(SB), Y4; MOVQ 256(SP), BX; LEAQ data8<>(SB), R12; MOVQ 264(SP), DX
-#line 12 "filter.go"
-	VMOVUPS data1<>(SB), Y7; VMOVUPS data2<>(SB), Y6; VMOVUPS data3<>(SB), Y5; VPCMPEQD Y3, Y3, Y3; VMOVUPS data4<>(SB), Y2; VMOVUPS 192(SP), Y1
-#line 12 "filter.go"
-	VMOVUPS 160(SP), Y0
+	VMOVUPS 192(SP), Y1; VMOVUPS 160(SP), Y0
 
-rare22:
+rare30:
 #line 12 "filter.go"
-	MOVQ DX, SI; JMP loop1
+	MOVQ R8, SI; JMP loop1
 
-rare23:
+rare31:
 #line 12 "filter.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop15; MOVQ DX, 248(SP); MOVQ SI, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 248(SP), DX
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop23; MOVQ R8, 248(SP); MOVQ SI, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 248(SP), R8
 #line 12 "filter.go"
-	MOVQ column_len+24(FP), R10
+	MOVQ column_len+24(FP), R11
 #line 12 "filter.go"
-	MOVQ rows_len+8(FP), R11; MOVQ (TLS), R12; MOVQ 256(SP), SI
+	MOVQ rows_len+8(FP), R12; MOVQ (TLS), R13; MOVQ 256(SP), SI
 #line 12 "filter.go"
-	MOVQ rows_ptr+0(FP), R9
+	MOVQ rows_ptr+0(FP), R10
 #line 12 "filter.go"
-	MOVL hi_arg+36(FP), R8
+	MOVL hi_arg+36(FP), R9
 #line 12 "filter.go"
 	MOVL lo_arg+32(FP), BX
 #line 12 "filter.go"
-	MOVQ column_ptr+16(FP), DI; JMP loop15
+	MOVQ column_ptr+16(FP), DI; JMP loop23
 
-done24:
+done32:
 #line 12 "filter.go"
 	XORL BX, BX
 #line 12 "filter.go"
@@ -279,21 +309,21 @@ done24:
 #line 12 "filter.go"
 	MOVQ BX, r1+48(FP)
 #line 12 "filter.go"
-	MOVQ DX, r2+56(FP)
+	MOVQ R8, r2+56(FP)
 #line 12 "filter.go"
-	MOVQ R11, r3+64(FP); VZEROUPPER; RET
+	MOVQ R12, r3+64(FP); VZEROUPPER; RET
 
-done25:
+done33:
 #line 12 "filter.go"
-	XORL R11, R11
+	XORL BX, BX
 #line 12 "filter.go"
-	MOVQ R11, r0+40(FP); MOVL $1, BX
+	MOVQ BX, r0+40(FP); MOVL $1, BX
 #line 12 "filter.go"
 	MOVQ BX, r1+48(FP)
 #line 12 "filter.go"
 	MOVQ SI, r2+56(FP)
 #line 12 "filter.go"
-	MOVQ R10, r3+64(FP); VZEROUPPER; RET
+	MOVQ R11, r3+64(FP); VZEROUPPER; RET
 
 // func lanesBetweenAVX512(rows_ptr unsafe.Pointer, rows_len int64, column_ptr unsafe.Pointer, column_len int64, lo_arg int32, hi_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesBetweenAVX512(SB), NOSPLIT|NOFRAME, $0-72
@@ -560,28 +590,28 @@ DATA data0<>+16(SB)/8, $0x0000000500000004
 DATA data0<>+24(SB)/8, $0x0000000700000006
 GLOBL data0<>(SB), RODATA|NOPTR, $32
 
-DATA data1<>+0(SB)/8, $0x0000001900000018
-DATA data1<>+8(SB)/8, $0x0000001b0000001a
-DATA data1<>+16(SB)/8, $0x0000001d0000001c
-DATA data1<>+24(SB)/8, $0x0000001f0000001e
+DATA data1<>+0(SB)/8, $0x0000000900000008
+DATA data1<>+8(SB)/8, $0x0000000b0000000a
+DATA data1<>+16(SB)/8, $0x0000000d0000000c
+DATA data1<>+24(SB)/8, $0x0000000f0000000e
 GLOBL data1<>(SB), RODATA|NOPTR, $32
 
-DATA data2<>+0(SB)/8, $0x0000001100000010
-DATA data2<>+8(SB)/8, $0x0000001300000012
-DATA data2<>+16(SB)/8, $0x0000001500000014
-DATA data2<>+24(SB)/8, $0x0000001700000016
+DATA data2<>+0(SB)/8, $0x0000000400000000
+DATA data2<>+8(SB)/8, $0x0000000500000001
+DATA data2<>+16(SB)/8, $0x0000000600000002
+DATA data2<>+24(SB)/8, $0x0000000700000003
 GLOBL data2<>(SB), RODATA|NOPTR, $32
 
-DATA data3<>+0(SB)/8, $0x0000000900000008
-DATA data3<>+8(SB)/8, $0x0000000b0000000a
-DATA data3<>+16(SB)/8, $0x0000000d0000000c
-DATA data3<>+24(SB)/8, $0x0000000f0000000e
+DATA data3<>+0(SB)/8, $0x0000001100000010
+DATA data3<>+8(SB)/8, $0x0000001300000012
+DATA data3<>+16(SB)/8, $0x0000001500000014
+DATA data3<>+24(SB)/8, $0x0000001700000016
 GLOBL data3<>(SB), RODATA|NOPTR, $32
 
-DATA data4<>+0(SB)/8, $0x0000000400000000
-DATA data4<>+8(SB)/8, $0x0000000500000001
-DATA data4<>+16(SB)/8, $0x0000000600000002
-DATA data4<>+24(SB)/8, $0x0000000700000003
+DATA data4<>+0(SB)/8, $0x0000001900000018
+DATA data4<>+8(SB)/8, $0x0000001b0000001a
+DATA data4<>+16(SB)/8, $0x0000001d0000001c
+DATA data4<>+24(SB)/8, $0x0000001f0000001e
 GLOBL data4<>(SB), RODATA|NOPTR, $32
 
 DATA data5<>+0(SB)/8, $0x0000000000000008

@@ -9,13 +9,13 @@
 TEXT ·lanesBetweenNEON(SB), NOSPLIT, $160-72
 	NO_LOCAL_POINTERS
 #line 12 "filter.go" // for i, v := range column {
-	MOVD column_len+24(FP), R0; MOVD $0, R24; CMP $0, R0; BLE done12; MOVD $0, R6; CMP $5, R0; BLO block8
+	MOVD column_len+24(FP), R0; MOVD $0, R17; CMP $0, R0; BLE done15; MOVD $0, R6; CMP $5, R0; BLO block11
 #line 12 "filter.go"
 	MOVD rows_ptr+0(FP), R1; SUB $1, R0, R2; ADD R2<<2, R1, R3; ADD $4, R3, R3
 #line 12 "filter.go"
 	MOVD column_ptr+16(FP), R4; ADD R2<<2, R4, R2; ADD $4, R2, R2; CMP R4, R3; CSET LE, R3; CMP R1, R2; CSET LE, R2; ORR R2, R3, R2; ADD $4, R1, R1
 #line 12 "filter.go"
-	ADD $4, R4, R3; CMP R3, R1; CSET LE, R1; ORR R1, R2, R1; CBZW R1, block8; CMP $4, R0; BLO block7; CMP $16, R0; BLO block5; SUB $16, R0, R1
+	ADD $4, R4, R3; CMP R3, R1; CSET LE, R1; ORR R1, R2, R1; CBZW R1, block11; CMP $4, R0; BLO block10; CMP $16, R0; BLO block6; SUB $16, R0, R1
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	MOVW lo_arg+32(FP), R2
 #line 13 "filter.go"
@@ -53,79 +53,91 @@ loop2:
 #line 13 "filter.go"
 	WORD $0x4e2c1e0c /* and v12.16b, v16.16b, v12.16b */
 #line 14 "filter.go" // rows[n] = int32(i)
-	WORD $0x4e4a1929 /* uzp1 v9.8h, v9.8h, v10.8h */; WORD $0x4e4c196a /* uzp1 v10.8h, v11.8h, v12.8h */
+	WORD $0x4e4a192d /* uzp1 v13.8h, v9.8h, v10.8h */; WORD $0x4e4c196e /* uzp1 v14.8h, v11.8h, v12.8h */
 #line 14 "filter.go"
-	WORD $0x4e0a1929 /* uzp1 v9.16b, v9.16b, v10.16b */; WORD $0x4e231d2a /* and v10.16b, v9.16b, v3.16b */; WORD $0x4e31b94a /* addv b10, v10.16b */
+	WORD $0x4e0e19ad /* uzp1 v13.16b, v13.16b, v14.16b */; WORD $0x4e231dae /* and v14.16b, v13.16b, v3.16b */; WORD $0x4e31b9ce /* addv b14, v14.16b */
 #line 14 "filter.go"
-	WORD $0x0e013d50 /* umov w16, v10.b[0] */; CMP R7, R5; BLS block13; ADD R16, R7, R17; CMP R17, R5; BLS block14; WORD $0x4e040cca /* dup v10.4s, w6 */
+	WORD $0x0e013dd0 /* umov w16, v14.b[0] */; CMP R7, R5; BLS block16; ADD R16, R7, R17; CMP R17, R5; BLS block17; WORD $0x4e040cce /* dup v14.4s, w6 */
 #line 14 "filter.go"
-	WORD $0x4ea4854b /* add v11.4s, v10.4s, v4.4s */; WORD $0x4ea5854c /* add v12.4s, v10.4s, v5.4s */; WORD $0x4ea6854d /* add v13.4s, v10.4s, v6.4s */
+	WORD $0x4ea485cf /* add v15.4s, v14.4s, v4.4s */; WORD $0x4ea585d0 /* add v16.4s, v14.4s, v5.4s */; WORD $0x4ea685d1 /* add v17.4s, v14.4s, v6.4s */
 #line 14 "filter.go"
-	WORD $0x4ea7854a /* add v10.4s, v10.4s, v7.4s */; ADD R7<<2, R8, R17; CMP $4, R16; CSEL LT, R16, R13, R19; SUB R19, R16, R20; MOVD R14, R21
-#line 14 "filter.go"
-	MOVD R17, R22; SUB R22, R21, R21; CMP $4, R16; CSEL LT, R21, ZR, R21; WORD $0x4e281d29 /* and v9.16b, v9.16b, v8.16b */
-#line 14 "filter.go"
-	WORD $0x4e29bd29 /* addp v9.16b, v9.16b, v9.16b */; WORD $0x4e29bd29 /* addp v9.16b, v9.16b, v9.16b */
-#line 14 "filter.go"
-	WORD $0x4e29bd29 /* addp v9.16b, v9.16b, v9.16b */; WORD $0x0e023d36 /* umov w22, v9.h[0] */; AND $15, R22, R23; LSL $4, R23, R24
-#line 14 "filter.go"
-	WORD $0x3cf86929 /* ldr q9, [x9,x24] */; WORD $0x4e090169 /* tbl v9.16b, {v11.16b}, v9.16b */; FMOVD R23, F11; WORD $0x0e20596b /* cnt v11.8b, v11.8b */
-#line 14 "filter.go"
-	WORD $0x0e31b96b /* addv b11, v11.8b */; WORD $0x0e013d77 /* umov w23, v11.b[0] */; ADD R7<<2, R21, R21
+	WORD $0x4ea785ce /* add v14.4s, v14.4s, v7.4s */
 #line 15 "filter.go" // n++
-	ADD R16, R7, R24
+	ADD R16, R7, R17
 #line 14 "filter.go" // rows[n] = int32(i)
-	WORD $0x3cb56909 /* str q9, [x8,x21] */; ADD R23<<2, R10, R25; WORD $0x3dc0032b /* ldr q11, [x25] */
+	WORD $0x4eaa1d32 /* orr v18.16b, v9.16b, v10.16b */; WORD $0x4eac1d73 /* orr v19.16b, v11.16b, v12.16b */
 #line 14 "filter.go"
-	WORD $0x4e0b0129 /* tbl v9.16b, {v9.16b}, v11.16b */; UBFX $4, R22, $60, R25; AND $15, R25, R25; LSL $4, R25, R26
+	WORD $0x4eb31e52 /* orr v18.16b, v18.16b, v19.16b */; WORD $0x6e32a652 /* umaxp v18.16b, v18.16b, v18.16b */; WORD $0x4e083e53 /* mov x19, v18.d[0] */
 #line 14 "filter.go"
-	WORD $0x3cfa692b /* ldr q11, [x9,x26] */; WORD $0x4e0b018c /* tbl v12.16b, {v12.16b}, v11.16b */; FMOVD R25, F14
+	CBZ R19, block5; WORD $0x4e2a1d29 /* and v9.16b, v9.16b, v10.16b */; WORD $0x4e2c1d6a /* and v10.16b, v11.16b, v12.16b */
 #line 14 "filter.go"
-	WORD $0x0e2059ce /* cnt v14.8b, v14.8b */; WORD $0x0e31b9ce /* addv b14, v14.8b */; WORD $0x0e013dd9 /* umov w25, v14.b[0] */; CMP R20, R23
+	WORD $0x4e2a1d29 /* and v9.16b, v9.16b, v10.16b */; WORD $0x6e29ad29 /* uminp v9.16b, v9.16b, v9.16b */; WORD $0x4e083d33 /* mov x19, v9.d[0] */
 #line 14 "filter.go"
-	CSEL LT, R23, R20, R26; WORD $0x4e2b344b /* cmgt v11.16b, v2.16b, v11.16b */; WORD $0x6e6c1d2b /* bsl v11.16b, v9.16b, v12.16b */; ADD R25, R23, R23
-#line 14 "filter.go"
-	ADD R26<<2, R21, R26; WORD $0x3cba690c /* str q12, [x8,x26] */; ADD R25<<2, R10, R25; WORD $0x3dc00329 /* ldr q9, [x25] */
-#line 14 "filter.go"
-	WORD $0x4e090169 /* tbl v9.16b, {v11.16b}, v9.16b */; UBFX $8, R22, $56, R25; AND $15, R25, R25; LSL $4, R25, R26
-#line 14 "filter.go"
-	WORD $0x3cfa692b /* ldr q11, [x9,x26] */; WORD $0x4e0b01ac /* tbl v12.16b, {v13.16b}, v11.16b */; FMOVD R25, F13
-#line 14 "filter.go"
-	WORD $0x0e2059ad /* cnt v13.8b, v13.8b */; WORD $0x0e31b9ad /* addv b13, v13.8b */; WORD $0x0e013db9 /* umov w25, v13.b[0] */; CMP R20, R23
-#line 14 "filter.go"
-	CSEL LT, R23, R20, R20; WORD $0x4e2b344b /* cmgt v11.16b, v2.16b, v11.16b */; WORD $0x6e6c1d2b /* bsl v11.16b, v9.16b, v12.16b */; ADD R20<<2, R21, R20
-#line 14 "filter.go"
-	WORD $0x3cb4690c /* str q12, [x8,x20] */; ADD R25<<2, R10, R20; WORD $0x3dc00289 /* ldr q9, [x20] */
-#line 14 "filter.go"
-	WORD $0x4e090169 /* tbl v9.16b, {v11.16b}, v9.16b */; UBFX $12, R22, $52, R20; AND $15, R20, R20; LSL $4, R20, R21
-#line 14 "filter.go"
-	WORD $0x3cf5692b /* ldr q11, [x9,x21] */; WORD $0x4e0b014a /* tbl v10.16b, {v10.16b}, v11.16b */; FMOVD R20, F12
-#line 14 "filter.go"
-	WORD $0x0e20598c /* cnt v12.8b, v12.8b */; WORD $0x0e31b98c /* addv b12, v12.8b */; WORD $0x0e013d94 /* umov w20, v12.b[0] */
-#line 14 "filter.go"
-	WORD $0x4e2b344b /* cmgt v11.16b, v2.16b, v11.16b */; WORD $0x6e6a1d2b /* bsl v11.16b, v9.16b, v10.16b */; SUB R19, R20, R20; AND $3, R20, R20
-#line 14 "filter.go"
-	ADD R20<<2, R10, R20; WORD $0x3dc00289 /* ldr q9, [x20] */; WORD $0x4e090169 /* tbl v9.16b, {v11.16b}, v9.16b */; CMP $4, R16; BLT block3
-#line 14 "filter.go"
-	LSL $2, R16, R16; ADD R7<<2, R16, R16; SUB R19<<2, R16, R16; WORD $0x3cb06909 /* str q9, [x8,x16] */; JMP block4
+	CMN $1, R19; BNE block3; ADD R7<<2, R8, R16; WORD $0xad00420f /* stp q15, q16, [x16] */; WORD $0xad013a11 /* stp q17, q14, [x16,#32] */; JMP block5
 
 block3:
 #line 14 "filter.go"
-	WORD $0x3d800be9 /* str q9, [sp,#32] */; MOVD R14, R19; SUB R17, R19, R17; CMP $4, R16; CSEL LT, R17, ZR, R19; ADD R7<<2, R19, R19
+	ADD R7<<2, R8, R19; CMP $4, R16; CSEL LT, R16, R13, R20; SUB R20, R16, R21; MOVD R14, R22; MOVD R19, R23; SUB R23, R22, R22; CMP $4, R16
 #line 14 "filter.go"
-	WORD $0x3cb36909 /* str q9, [x8,x19] */; LSL $2, R16, R19; AND $1, R16, R20; AND $-8, R19, R21; AND $2, R16, R16; AND $-16, R19, R19; CMP $0, R20
+	CSEL LT, R22, ZR, R22; WORD $0x4e281da9 /* and v9.16b, v13.16b, v8.16b */; WORD $0x4e29bd29 /* addp v9.16b, v9.16b, v9.16b */
 #line 14 "filter.go"
-	CSEL NE, R21, R17, R20; ADD R21, R11, R21; MOVWU 0(R21), R21; ADD R7<<2, R20, R20; MOVWU R21, (R8)(R20); CMP $0, R16; CSEL NE, R19, R17, R16
+	WORD $0x4e29bd29 /* addp v9.16b, v9.16b, v9.16b */; WORD $0x4e29bd29 /* addp v9.16b, v9.16b, v9.16b */; WORD $0x0e023d37 /* umov w23, v9.h[0] */
 #line 14 "filter.go"
-	ADD R19, R11, R17; MOVD 0(R17), R17; ADD R7<<2, R16, R16; MOVD R17, (R8)(R16)
+	AND $15, R23, R24; LSL $4, R24, R25; WORD $0x3cf96929 /* ldr q9, [x9,x25] */; WORD $0x4e0901e9 /* tbl v9.16b, {v15.16b}, v9.16b */; FMOVD R24, F10
+#line 14 "filter.go"
+	WORD $0x0e20594a /* cnt v10.8b, v10.8b */; WORD $0x0e31b94a /* addv b10, v10.8b */; WORD $0x0e013d58 /* umov w24, v10.b[0] */; ADD R7<<2, R22, R22
+#line 14 "filter.go"
+	WORD $0x3cb66909 /* str q9, [x8,x22] */; ADD R24<<2, R10, R25; WORD $0x3dc0032a /* ldr q10, [x25] */
+#line 14 "filter.go"
+	WORD $0x4e0a0129 /* tbl v9.16b, {v9.16b}, v10.16b */; UBFX $4, R23, $60, R25; AND $15, R25, R25; LSL $4, R25, R26
+#line 14 "filter.go"
+	WORD $0x3cfa692a /* ldr q10, [x9,x26] */; WORD $0x4e0a020b /* tbl v11.16b, {v16.16b}, v10.16b */; FMOVD R25, F12
+#line 14 "filter.go"
+	WORD $0x0e20598c /* cnt v12.8b, v12.8b */; WORD $0x0e31b98c /* addv b12, v12.8b */; WORD $0x0e013d99 /* umov w25, v12.b[0] */; CMP R21, R24
+#line 14 "filter.go"
+	CSEL LT, R24, R21, R26; WORD $0x4e2a344a /* cmgt v10.16b, v2.16b, v10.16b */; WORD $0x6e6b1d2a /* bsl v10.16b, v9.16b, v11.16b */; ADD R25, R24, R24
+#line 14 "filter.go"
+	ADD R26<<2, R22, R26; WORD $0x3cba690b /* str q11, [x8,x26] */; ADD R25<<2, R10, R25; WORD $0x3dc00329 /* ldr q9, [x25] */
+#line 14 "filter.go"
+	WORD $0x4e090149 /* tbl v9.16b, {v10.16b}, v9.16b */; UBFX $8, R23, $56, R25; AND $15, R25, R25; LSL $4, R25, R26
+#line 14 "filter.go"
+	WORD $0x3cfa692a /* ldr q10, [x9,x26] */; WORD $0x4e0a022b /* tbl v11.16b, {v17.16b}, v10.16b */; FMOVD R25, F12
+#line 14 "filter.go"
+	WORD $0x0e20598c /* cnt v12.8b, v12.8b */; WORD $0x0e31b98c /* addv b12, v12.8b */; WORD $0x0e013d99 /* umov w25, v12.b[0] */; CMP R21, R24
+#line 14 "filter.go"
+	CSEL LT, R24, R21, R21; WORD $0x4e2a344a /* cmgt v10.16b, v2.16b, v10.16b */; WORD $0x6e6b1d2a /* bsl v10.16b, v9.16b, v11.16b */; ADD R21<<2, R22, R21
+#line 14 "filter.go"
+	WORD $0x3cb5690b /* str q11, [x8,x21] */; ADD R25<<2, R10, R21; WORD $0x3dc002a9 /* ldr q9, [x21] */
+#line 14 "filter.go"
+	WORD $0x4e090149 /* tbl v9.16b, {v10.16b}, v9.16b */; UBFX $12, R23, $52, R21; AND $15, R21, R21; LSL $4, R21, R22
+#line 14 "filter.go"
+	WORD $0x3cf6692a /* ldr q10, [x9,x22] */; WORD $0x4e0a01cb /* tbl v11.16b, {v14.16b}, v10.16b */; FMOVD R21, F12
+#line 14 "filter.go"
+	WORD $0x0e20598c /* cnt v12.8b, v12.8b */; WORD $0x0e31b98c /* addv b12, v12.8b */; WORD $0x0e013d95 /* umov w21, v12.b[0] */
+#line 14 "filter.go"
+	WORD $0x4e2a344a /* cmgt v10.16b, v2.16b, v10.16b */; WORD $0x6e6b1d2a /* bsl v10.16b, v9.16b, v11.16b */; SUB R20, R21, R21; AND $3, R21, R21
+#line 14 "filter.go"
+	ADD R21<<2, R10, R21; WORD $0x3dc002a9 /* ldr q9, [x21] */; WORD $0x4e090149 /* tbl v9.16b, {v10.16b}, v9.16b */; CMP $4, R16; BLT block4
+#line 14 "filter.go"
+	LSL $2, R16, R16; ADD R7<<2, R16, R16; SUB R20<<2, R16, R16; WORD $0x3cb06909 /* str q9, [x8,x16] */; JMP block5
 
 block4:
-#line 12 "filter.go" // for i, v := range column {
-	ADD $16, R6, R6; MOVD R24, R7; CMP R15, R6; BLS loop2; CMP R1, R6; BLS rare15
+#line 14 "filter.go"
+	WORD $0x3d800be9 /* str q9, [sp,#32] */; MOVD R14, R20; SUB R19, R20, R19; CMP $4, R16; CSEL LT, R19, ZR, R20; ADD R7<<2, R20, R20
+#line 14 "filter.go"
+	WORD $0x3cb46909 /* str q9, [x8,x20] */; LSL $2, R16, R20; AND $1, R16, R21; AND $-8, R20, R22; AND $2, R16, R16; AND $-16, R20, R20; CMP $0, R21
+#line 14 "filter.go"
+	CSEL NE, R22, R19, R21; ADD R22, R11, R22; MOVWU 0(R22), R22; ADD R7<<2, R21, R21; MOVWU R22, (R8)(R21); CMP $0, R16; CSEL NE, R20, R19, R16
+#line 14 "filter.go"
+	ADD R20, R11, R19; MOVD 0(R19), R19; ADD R7<<2, R16, R16; MOVD R19, (R8)(R16)
 
 block5:
+#line 12 "filter.go" // for i, v := range column {
+	ADD $16, R6, R6; MOVD R17, R7; CMP R15, R6; BLS loop2; CMP R1, R6; BLS rare18
+
+block6:
 #line 12 "filter.go"
-	SUB R6, R0, R1; CMP $4, R1; BLO block7; SUB $4, R0, R1
+	SUB R6, R0, R1; CMP $4, R1; BLO block10; SUB $4, R0, R1
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	MOVW lo_arg+32(FP), R2
 #line 13 "filter.go"
@@ -143,41 +155,49 @@ block5:
 #line 14 "filter.go"
 	MOVD $data1<>(SB), R27; FMOVQ (R27), F4; WORD $0x4f000422 /* movi v2.4s, #0x1 */
 
-loop6:
+loop7:
 #line 12 "filter.go" // for i, v := range column {
 	ADD R6<<2, R12, R10; WORD $0x3dc00145 /* ldr q5, [x10] */
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	WORD $0x4ea03ca6 /* cmge v6.4s, v5.4s, v0.4s */; WORD $0x4ea53c25 /* cmge v5.4s, v1.4s, v5.4s */; WORD $0x4e251cc5 /* and v5.16b, v6.16b, v5.16b */
 #line 14 "filter.go" // rows[n] = int32(i)
-	WORD $0x4e221ca6 /* and v6.16b, v5.16b, v2.16b */; WORD $0x4e31b8c6 /* addv b6, v6.16b */; WORD $0x0e013cca /* umov w10, v6.b[0] */; CMP R24, R5
+	WORD $0x4e221ca6 /* and v6.16b, v5.16b, v2.16b */; WORD $0x4e31b8c6 /* addv b6, v6.16b */; WORD $0x0e013cca /* umov w10, v6.b[0] */; CMP R17, R5
 #line 14 "filter.go"
-	BLS block7; ADD R10, R24, R11; CMP R11, R5; BLS block7; WORD $0x4e040cc6 /* dup v6.4s, w6 */; WORD $0x4ea484c6 /* add v6.4s, v6.4s, v4.4s */
+	BLS block10; ADD R10, R17, R11; CMP R11, R5; BLS block10; WORD $0x4e040cc6 /* dup v6.4s, w6 */; WORD $0x4ea484c6 /* add v6.4s, v6.4s, v4.4s */
+#line 15 "filter.go" // n++
+	ADD R10, R17, R10
+#line 14 "filter.go" // rows[n] = int32(i)
+	WORD $0x6e25a4a7 /* umaxp v7.16b, v5.16b, v5.16b */; WORD $0x4e083ceb /* mov x11, v7.d[0] */; CBZ R11, block9
 #line 14 "filter.go"
-	ADD R24<<2, R8, R11; WORD $0x4e231ca5 /* and v5.16b, v5.16b, v3.16b */; WORD $0x4e31b8a5 /* addv b5, v5.16b */; WORD $0x0e013cad /* umov w13, v5.b[0] */
+	WORD $0x6e25aca7 /* uminp v7.16b, v5.16b, v5.16b */; WORD $0x4e083ceb /* mov x11, v7.d[0] */; CMN $1, R11; BNE block8; ADD R17<<2, R8, R11
+#line 14 "filter.go"
+	WORD $0x3d800166 /* str q6, [x11] */; JMP block9
+
+block8:
+#line 14 "filter.go"
+	ADD R17<<2, R8, R11; WORD $0x4e231ca5 /* and v5.16b, v5.16b, v3.16b */; WORD $0x4e31b8a5 /* addv b5, v5.16b */; WORD $0x0e013cad /* umov w13, v5.b[0] */
 #line 14 "filter.go"
 	AND $15, R13, R13; LSL $4, R13, R15; WORD $0x3cef6925 /* ldr q5, [x9,x15] */; WORD $0x4e0500c5 /* tbl v5.16b, {v6.16b}, v5.16b */; FMOVD R13, F6
 #line 14 "filter.go"
 	WORD $0x0e2058c6 /* cnt v6.8b, v6.8b */; WORD $0x0e31b8c6 /* addv b6, v6.8b */; WORD $0x0e013ccd /* umov w13, v6.b[0] */
 #line 14 "filter.go"
-	WORD $0x3d8013e5 /* str q5, [sp,#64] */; MOVD R14, R15; SUB R11, R15, R11; CMP $4, R13; CSEL LT, R11, ZR, R15; ADD R24<<2, R15, R15
+	WORD $0x3d8013e5 /* str q5, [sp,#64] */; MOVD R14, R15; SUB R11, R15, R11; CMP $4, R13; CSEL LT, R11, ZR, R15; ADD R17<<2, R15, R15
 #line 14 "filter.go"
-	WORD $0x3caf6905 /* str q5, [x8,x15] */; LSL $2, R13, R15; AND $1, R13, R16; AND $-8, R15, R17; AND $2, R13, R13; AND $-16, R15, R15; CMP $0, R16
+	WORD $0x3caf6905 /* str q5, [x8,x15] */; LSL $2, R13, R15; AND $1, R13, R16; AND $-8, R15, R19; AND $2, R13, R13; AND $-16, R15, R15; CMP $0, R16
 #line 14 "filter.go"
-	CSEL NE, R17, R11, R16; ADD R17, R7, R17; MOVWU 0(R17), R17; ADD R24<<2, R16, R16; MOVWU R17, (R8)(R16); CMP $0, R13; CSEL NE, R15, R11, R11
+	CSEL NE, R19, R11, R16; ADD R19, R7, R19; MOVWU 0(R19), R19; ADD R17<<2, R16, R16; MOVWU R19, (R8)(R16); CMP $0, R13; CSEL NE, R15, R11, R11
 #line 14 "filter.go"
-	ADD R15, R7, R13; MOVD 0(R13), R13; ADD R24<<2, R11, R11
-#line 15 "filter.go" // n++
-	ADD R10, R24, R24
-#line 14 "filter.go" // rows[n] = int32(i)
-	MOVD R13, (R8)(R11)
+	ADD R15, R7, R13; MOVD 0(R13), R13; ADD R17<<2, R11, R11; MOVD R13, (R8)(R11)
+
+block9:
 #line 12 "filter.go" // for i, v := range column {
-	ADD $4, R6, R6; CMP R1, R6; BLS loop6
+	ADD $4, R6, R6; MOVD R10, R17; CMP R1, R6; BLS loop7; MOVD R10, R17
 
-block7:
+block10:
 #line 12 "filter.go"
-	CMP R0, R6; BEQ done12
+	CMP R0, R6; BEQ done15
 
-block8:
+block11:
 #line 12 "filter.go"
 	MOVD rows_len+8(FP), R4
 #line 12 "filter.go"
@@ -189,41 +209,41 @@ block8:
 #line 12 "filter.go"
 	MOVD column_ptr+16(FP), R12
 
-loop9:
+loop12:
 #line 12 "filter.go"
 	ORR $16383, R6, R1; CMP R1, R0; CSEL LT, R0, R1, R1
 
-loop10:
+loop13:
 #line 12 "filter.go"
-	CMP R0, R6; BHS done19; MOVW (R12)(R6<<2), R5
+	CMP R0, R6; BHS done22; MOVW (R12)(R6<<2), R5
 #line 13 "filter.go" // if lo <= v && v <= hi {
-	CMPW R5, R2; CSET LE, R7; CMPW R3, R5; CSET LE, R5; AND R5, R7, R5; CBZW R5, block11
+	CMPW R5, R2; CSET LE, R7; CMPW R3, R5; CSET LE, R5; AND R5, R7, R5; CBZW R5, block14
 #line 14 "filter.go" // rows[n] = int32(i)
-	CMP R4, R24; BHS done18; MOVW R6, (R8)(R24<<2)
+	CMP R4, R17; BHS done21; MOVW R6, (R8)(R17<<2)
 #line 15 "filter.go" // n++
-	ADD $1, R24, R24
+	ADD $1, R17, R17
 
-block11:
+block14:
 #line 12 "filter.go" // for i, v := range column {
-	ADD $1, R6, R6; CMP R1, R6; BLT loop10; CMP R0, R6; BLT rare17
+	ADD $1, R6, R6; CMP R1, R6; BLT loop13; CMP R0, R6; BLT rare20
 
-done12:
+done15:
 #line 12 "filter.go"
-	MOVD R24, r0+40(FP); MOVD $0, R0
+	MOVD R17, r0+40(FP); MOVD $0, R0
 #line 12 "filter.go"
 	MOVD R0, r1+48(FP); RET
 
-block13:
+block16:
 #line 12 "filter.go"
-	MOVD R7, R24; JMP block7
+	MOVD R7, R17; JMP block10
 
-block14:
+block17:
 #line 12 "filter.go"
-	MOVD R7, R24; JMP block7
+	MOVD R7, R17; JMP block10
 
-rare15:
+rare18:
 #line 12 "filter.go"
-	MOVD 16(g), R15; CMP R15, RSP; BHI rare16; MOVD R6, 136(RSP); MOVD R24, 160(RSP); MOVD R5, 152(RSP); FMOVQ F1, 112(RSP); FMOVQ F0, 96(RSP)
+	MOVD 16(g), R15; CMP R15, RSP; BHI rare19; MOVD R6, 136(RSP); MOVD R17, 160(RSP); MOVD R5, 152(RSP); FMOVQ F1, 112(RSP); FMOVQ F0, 96(RSP)
 #line 12 "filter.go"
 	MOVD R1, 144(RSP); CALL yield<>(SB)
 #line 12 "filter.go"
@@ -239,19 +259,19 @@ rare15:
 #line 12 "filter.go"
 	MOVD column_ptr+16(FP), R12; MOVD $16(RSP), R14; MOVD $data0<>(SB), R9; MOVD $data1<>(SB), R27; FMOVQ (R27), F4; MOVD 136(RSP), R6; MOVD $32(RSP), R11
 #line 12 "filter.go"
-	MOVD $data2<>(SB), R10; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; MOVD $data3<>(SB), R27; FMOVQ (R27), F8; MOVD $4, R13; MOVD 160(RSP), R24
+	MOVD $data2<>(SB), R10; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; MOVD $data3<>(SB), R27; FMOVQ (R27), F8; MOVD $4, R13; MOVD 160(RSP), R17
 #line 12 "filter.go"
 	MOVD $data4<>(SB), R27; FMOVQ (R27), F7; MOVD $data5<>(SB), R27; FMOVQ (R27), F6; MOVD $data6<>(SB), R27; FMOVQ (R27), F5
 #line 12 "filter.go"
 	WORD $0x4f00e423 /* movi v3.16b, #0x1 */; MOVD 152(RSP), R5; FMOVQ 112(RSP), F1; FMOVQ 96(RSP), F0; MOVD 144(RSP), R1
 
-rare16:
+rare19:
 #line 12 "filter.go"
-	MOVD R24, R7; JMP loop1
+	MOVD R17, R7; JMP loop1
 
-rare17:
+rare20:
 #line 12 "filter.go"
-	MOVD 16(g), R1; CMP R1, RSP; BHI loop9; MOVD R24, 128(RSP); MOVD R6, 136(RSP); CALL yield<>(SB); MOVD 128(RSP), R24
+	MOVD 16(g), R1; CMP R1, RSP; BHI loop12; MOVD R17, 128(RSP); MOVD R6, 136(RSP); CALL yield<>(SB); MOVD 128(RSP), R17
 #line 12 "filter.go"
 	MOVD column_len+24(FP), R0
 #line 12 "filter.go"
@@ -263,9 +283,9 @@ rare17:
 #line 12 "filter.go"
 	MOVW lo_arg+32(FP), R2
 #line 12 "filter.go"
-	MOVD column_ptr+16(FP), R12; JMP loop9
+	MOVD column_ptr+16(FP), R12; JMP loop12
 
-done18:
+done21:
 #line 12 "filter.go"
 	MOVD $0, R0
 #line 12 "filter.go"
@@ -273,11 +293,11 @@ done18:
 #line 12 "filter.go"
 	MOVD R0, r1+48(FP)
 #line 12 "filter.go"
-	MOVD R24, r2+56(FP)
+	MOVD R17, r2+56(FP)
 #line 12 "filter.go"
 	MOVD R4, r3+64(FP); RET
 
-done19:
+done22:
 #line 12 "filter.go"
 	MOVD $0, R1
 #line 12 "filter.go"

@@ -21,7 +21,7 @@ var _ support.Contract = [2]struct {
 func Layer(dst []float32, src []float32, bias []float32) {
 //line gelu.go:12
 	func() {
-		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+		if support.Runs(support.AVX512) || support.Runs(support.AVX2|support.NEON) && len(dst) >= 5 {
 //line gelu.go:12
 			lanesLayer(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
 		} else {

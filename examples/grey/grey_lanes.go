@@ -19,7 +19,7 @@ var _ support.Contract = [2]struct {
 func FromRGBA(grey []uint8, rgba []uint8) {
 //line grey.go:10
 	func() {
-		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+		if support.Runs(support.AVX512) || support.Runs(support.AVX2) && len(grey) >= 10 || support.Runs(support.NEON) && len(grey) >= 9 {
 //line grey.go:10
 			lanesFromRGBA(unsafe.Pointer(unsafe.SliceData(grey)), int64(len(grey)), unsafe.Pointer(unsafe.SliceData(rgba)), int64(len(rgba)))
 		} else {

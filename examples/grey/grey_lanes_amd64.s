@@ -9,7 +9,7 @@
 TEXT ·lanesFromRGBAAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 #line 11 "grey.go" // for i := range grey {
-	MOVQ grey_len+8(FP), BX; TESTQ BX, BX; JLE done15; XORL R8, R8; CMPQ BX, $4; JCS block12
+	MOVQ grey_len+8(FP), BX; TESTQ BX, BX; JLE done15; XORL R8, R8; CMPQ BX, $3; JCS block12
 #line 11 "grey.go"
 	MOVQ rgba_len+24(FP), SI; TESTQ SI, SI; JLS block12; CMPQ SI, $2; JLS block12
 #line 11 "grey.go"
@@ -393,7 +393,7 @@ done29:
 TEXT ·lanesFromRGBAAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 #line 11 "grey.go" // for i := range grey {
-	MOVQ grey_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $8; JCS block10
+	MOVQ grey_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $6; JCS block10
 #line 11 "grey.go"
 	MOVQ rgba_len+24(FP), SI; TESTQ SI, SI; JLS block10; CMPQ SI, $2; JLS block10
 #line 11 "grey.go"

@@ -9,7 +9,7 @@
 TEXT ·lanesFromRGBANEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 #line 11 "grey.go" // for i := range grey {
-	MOVD grey_len+8(FP), R0; CMP $0, R0; BLE done13; MOVD $0, R2; CMP $4, R0; BLO block10
+	MOVD grey_len+8(FP), R0; CMP $0, R0; BLE done13; MOVD $0, R2; CMP $3, R0; BLO block10
 #line 11 "grey.go"
 	MOVD rgba_len+24(FP), R1; CMP $0, R1; BLS block10; CMP $2, R1; BLS block10
 #line 11 "grey.go"

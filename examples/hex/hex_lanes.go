@@ -19,7 +19,7 @@ var _ support.Contract = [2]struct {
 func Encode(dst []byte, src []byte) {
 //line hex.go:11
 	func() {
-		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesEncodeCurrent {
+		if (support.Runs(support.AVX512) || support.Runs(support.AVX2) && len(src) >= 13 || support.Runs(support.NEON) && len(src) >= 11) && lanesEncodeCurrent {
 //line hex.go:11
 			lanesEncode(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
 		} else {

@@ -378,28 +378,34 @@ block17:
 block18:
 #line 22 "nbody.go"
 	CMP $0, R0; BLE done21
-#line 22 "nbody.go"
+#line 34 "nbody.go"
+	SUB $1, R0, R1; MOVD $1099511627776, R2; CMP R2, R1; BHS rare36; ADD $1, R1, R1; MOVD $549755813888, R3; ADD R3, R0, R3; MOVD $-1, R4
+#line 34 "nbody.go"
+	MADD R4, R0, R1, R1; ORR R1, R3, R1; CMP R2, R1; BHS rare36
+#line 34 "nbody.go"
 	FMOVS dt_arg+16(FP), F1
-#line 22 "nbody.go"
-	MOVD $28, R5
-#line 22 "nbody.go"
+#line 34 "nbody.go"
+	WORD $0x4e040420 /* dup v0.4s, v1.s[0] */; MOVD $28, R5
+#line 34 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6; MOVD $0, R1
 
 loop19:
 #line 34 "nbody.go"
-	MOVD 16(g), R2; CMP R2, RSP; BLS yield35
+	ORR $16383, R1, R2; CMP R2, R0; CSEL LT, R0, R2, R2; PCALIGN $16
 
-block20:
+loop20:
 #line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	MADD R5, R6, R1, R2; WORD $0xbd400040 /* ldr s0, [x2] */; WORD $0xbd401042 /* ldr s2, [x2,#16] */; FMULS F1, F2, F2; FADDS F2, F0, F0
+	MADD R5, R6, R1, R3; WORD $0xfd400062 /* ldr d2, [x3] */; WORD $0xfd400863 /* ldr d3, [x3,#16] */; WORD $0x2e20dc63 /* fmul v3.2s, v3.2s, v0.2s */
 #line 36 "nbody.go"
-	WORD $0xbd400442 /* ldr s2, [x2,#4] */; WORD $0xbd401443 /* ldr s3, [x2,#20] */; FMULS F1, F3, F3; FADDS F3, F2, F2
+	WORD $0x0e23d442 /* fadd v2.2s, v2.2s, v3.2s */; WORD $0xbd400863 /* ldr s3, [x3,#8] */; WORD $0xbd401864 /* ldr s4, [x3,#24] */; FMULS F1, F4, F4
 #line 36 "nbody.go"
-	WORD $0xbd400843 /* ldr s3, [x2,#8] */; WORD $0xbd401844 /* ldr s4, [x2,#24] */; FMULS F1, F4, F4; FADDS F4, F3, F3; WORD $0xbd000040 /* str s0, [x2] */
-#line 36 "nbody.go"
-	WORD $0xbd000442 /* str s2, [x2,#4] */; WORD $0xbd000843 /* str s3, [x2,#8] */
+	FADDS F4, F3, F3
 #line 34 "nbody.go" // for i := range bodies {
-	ADD $1, R1, R1; CMP R0, R1; BLT loop19
+	ADD $1, R1, R1
+#line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
+	WORD $0xfd000062 /* str d2, [x3] */; WORD $0xbd000863 /* str s3, [x3,#8] */
+#line 34 "nbody.go" // for i := range bodies {
+	CMP R2, R1; BLT loop20; CMP R0, R1; BLT rare35
 
 done21:
 #line 34 "nbody.go"
@@ -683,17 +689,51 @@ done34:
 #line 25 "nbody.go"
 	MOVD R0, r2+40(FP); RET
 
-yield35:
-#line 25 "nbody.go"
-	MOVD R1, 224(RSP); CALL yield<>(SB); MOVD 224(RSP), R1
-#line 25 "nbody.go"
+rare35:
+#line 34 "nbody.go" // for i := range bodies {
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop19; MOVD R1, 224(RSP); FMOVQ F0, 16(RSP); CALL yield<>(SB)
+#line 34 "nbody.go"
 	MOVD bodies_len+8(FP), R0
-#line 25 "nbody.go"
+#line 34 "nbody.go"
 	FMOVS dt_arg+16(FP), F1
-#line 25 "nbody.go"
+#line 34 "nbody.go"
 	MOVD $28, R5
-#line 25 "nbody.go"
-	MOVD bodies_ptr+0(FP), R6; JMP block20
+#line 34 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD 224(RSP), R1; FMOVQ 16(RSP), F0; JMP loop19
+
+rare36:
+#line 34 "nbody.go"
+	FMOVS dt_arg+16(FP), F1
+#line 34 "nbody.go"
+	MOVD $28, R5
+#line 34 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD $0, R1
+
+loop37:
+#line 34 "nbody.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI rare38; MOVD R1, 224(RSP); CALL yield<>(SB); MOVD 224(RSP), R1
+#line 34 "nbody.go"
+	MOVD bodies_len+8(FP), R0
+#line 34 "nbody.go"
+	FMOVS dt_arg+16(FP), F1
+#line 34 "nbody.go"
+	MOVD $28, R5
+#line 34 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6
+
+rare38:
+#line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
+	MADD R5, R6, R1, R2; WORD $0xbd400040 /* ldr s0, [x2] */; WORD $0xbd401042 /* ldr s2, [x2,#16] */; FMULS F1, F2, F2; FADDS F2, F0, F0
+#line 36 "nbody.go"
+	WORD $0xbd400442 /* ldr s2, [x2,#4] */; WORD $0xbd401443 /* ldr s3, [x2,#20] */; FMULS F1, F3, F3; FADDS F3, F2, F2
+#line 36 "nbody.go"
+	WORD $0xbd400843 /* ldr s3, [x2,#8] */; WORD $0xbd401844 /* ldr s4, [x2,#24] */; FMULS F1, F4, F4; FADDS F4, F3, F3; WORD $0xbd000040 /* str s0, [x2] */
+#line 36 "nbody.go"
+	WORD $0xbd000442 /* str s2, [x2,#4] */; WORD $0xbd000843 /* str s3, [x2,#8] */
+#line 34 "nbody.go" // for i := range bodies {
+	ADD $1, R1, R1; CMP R0, R1; BLT loop37; MOVD $0, R0
+#line 34 "nbody.go"
+	MOVD R0, r0+24(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -440,84 +440,254 @@ done9:
 	MOVQ BX, r3+48(FP); RET
 
 // func lanesInt8sAVX512(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesInt8sAVX512(SB), NOSPLIT|NOFRAME, $0-56
+TEXT ·lanesInt8sAVX512(SB), NOSPLIT, $392-56
 	NO_LOCAL_POINTERS
 #line 33 "nearest.go" // for i := range embeddings {
-	MOVQ embeddings_len+8(FP), BX; MOVQ $-1, SI; TESTQ BX, BX; JLE done7
+	MOVQ embeddings_len+8(FP), BX; MOVQ $-1, SI; TESTQ BX, BX; JLE done18
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVQ query_ptr+16(FP), SI; TESTQ SI, SI; JEQ done10; VXORPS X1, X1, X1; VBROADCASTSS data10<>(SB), Z0
-#line 36 "nearest.go"
-	MOVQ query_ptr+16(FP), R8; MOVL $64, R9; MOVL $0x300, R10; MOVQ $-1, SI; MOVL $0x80000000, DI; XORL BX, BX
+	MOVQ query_ptr+16(FP), SI; XORL DI, DI; TESTQ SI, SI; SETNE DI
+#line 33 "nearest.go" // for i := range embeddings {
+	CMPQ BX, $7; JCS block19
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	TESTQ SI, SI; JEQ block20
+#line 33 "nearest.go" // for i := range embeddings {
+	MOVQ BX, SI; CMPQ BX, $0x7ffffeff; CMOVQCC data10<>(SB), SI; TESTQ SI, SI; JLS block11; VBROADCASTSS data11<>(SB), Z1; VBROADCASTSS data0<>(SB), Z0
+#line 33 "nearest.go"
+	XORL R9, R9; CMPQ SI, $16; JCS block5; LEAQ -16(SI), R8
+#line 33 "nearest.go"
+	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12
+#line 33 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R13; MOVL $0x300, R11
 
 loop1:
-#line 33 "nearest.go" // for i := range embeddings {
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield8
+#line 33 "nearest.go"
+	CMPQ SP, 16(R12); JLS yield21
 
 block2:
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	IMUL3Q $0x300, BX, R12
-#line 36 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R13; ADDQ R13, R12; VMOVAPS Z1, Z5; VMOVAPS Z1, Z4; VMOVAPS Z1, Z3; VMOVAPS Z1, Z2; XORL R14, R14; PCALIGN $64
+	IMUL3Q $0x300, R9, R14; ADDQ R13, R14; XORL CX, CX; VXORPS X2, X2, X2
 
 loop3:
-#line 36 "nearest.go"
-	VMOVUPS (R12)(R14*1), Z6; VPXORD (R8)(R14*1), Z0, Z7; VPDPBUSD Z6, Z7, Z2; VMOVAPS Z1, Z7; VPDPBUSD Z6, Z0, Z7; VPSUBD Z7, Z2, Z2
-#line 36 "nearest.go"
-	VMOVUPS 64(R12)(R14*1), Z6; VPXORD 64(R8)(R14*1), Z0, Z7; VPDPBUSD Z6, Z7, Z3; VMOVAPS Z1, Z7; VPDPBUSD Z6, Z0, Z7; VPSUBD Z7, Z3, Z3
-#line 36 "nearest.go"
-	VMOVUPS 128(R12)(R14*1), Z6; VPXORD 128(R8)(R14*1), Z0, Z7; VPDPBUSD Z6, Z7, Z4; VMOVAPS Z1, Z7; VPDPBUSD Z6, Z0, Z7; VPSUBD Z7, Z4, Z4
-#line 36 "nearest.go"
-	VMOVUPS 192(R12)(R14*1), Z6; VPXORD 192(R8)(R14*1), Z0, Z7; VPDPBUSD Z6, Z7, Z5; VMOVAPS Z1, Z7; VPDPBUSD Z6, Z0, Z7; VPSUBD Z7, Z5, Z5
 #line 35 "nearest.go" // for d := range Dimensions {
-	ADDQ $256, R14; CMPQ R14, $0x200; JLS loop3; CMPQ R14, $0x300; JCC block6; MOVQ $-1, R11
+	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ AX, $0x300; CMOVQGT R11, AX; PCALIGN $64
 
 loop4:
-#line 35 "nearest.go"
-	MOVQ R10, R13; SUBQ R14, R13; CMPQ R13, $64; CMOVQCC R9, R13; MOVQ R9, CX; SUBQ R13, CX; SHRXQ CX, R11, AX; LEAQ 64(R12)(R14*1), DX; ANDL $0xfc0, DX
-#line 35 "nearest.go"
-	TESTL DX, DX; JEQ rare9; LEAQ 64(R8)(R14*1), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare9; MOVQ R14, DX
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	VPBROADCASTB (R14)(CX*1), X3; VPINSRB $1, 768(R14)(CX*1), X3, X3; VPINSRB $2, 1536(R14)(CX*1), X3, X3; VPINSRB $3, 2304(R14)(CX*1), X3, X3
+#line 36 "nearest.go"
+	VPINSRB $4, 3072(R14)(CX*1), X3, X3; VPINSRB $5, 3840(R14)(CX*1), X3, X3; VPINSRB $6, 4608(R14)(CX*1), X3, X3; VPINSRB $7, 5376(R14)(CX*1), X3, X3
+#line 36 "nearest.go"
+	VPINSRB $8, 6144(R14)(CX*1), X3, X3; VPINSRB $9, 6912(R14)(CX*1), X3, X3; VPINSRB $10, 7680(R14)(CX*1), X3, X3; VPINSRB $11, 8448(R14)(CX*1), X3, X3
+#line 36 "nearest.go"
+	VPINSRB $12, 9216(R14)(CX*1), X3, X3; VPINSRB $13, 9984(R14)(CX*1), X3, X3; VPINSRB $14, 10752(R14)(CX*1), X3, X3; VPINSRB $15, 11520(R14)(CX*1), X3, X3
+#line 36 "nearest.go"
+	VPMOVSXBW X3, Y3; MOVBQSX (R10)(CX*1), DX; VPBROADCASTW DX, Y4; VPMULLW Y4, Y3, Y3; VPMOVSXWD Y3, Z3; VPADDD Z3, Z2, Z2; ADDQ $1, CX
+#line 35 "nearest.go" // for d := range Dimensions {
+	CMPQ CX, AX; JLT loop4; CMPQ CX, $0x300; JLT rare22
+#line 38 "nearest.go" // if dot > best {
+	VPCMPD $1, Z2, Z0, K1; VPMAXSD Z2, Z0, Z0; VPBROADCASTD R9, K1, Z1
+#line 33 "nearest.go" // for i := range embeddings {
+	ADDQ $16, R9; CMPQ R9, R8; JLS loop1
 
 block5:
+#line 33 "nearest.go"
+	CMPQ R9, SI; JCC block10; MOVQ SI, 328(SP); MOVQ DI, 352(SP); VBROADCASTSS data0<>(SB), Z2; VMOVUPS data5<>(SB), Z3
+
+loop6:
+#line 33 "nearest.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JLS yield23
+
+block7:
+#line 33 "nearest.go"
+	MOVQ 328(SP), BX; SUBQ R9, BX; CMPQ BX, $16; CMOVQCC data12<>(SB), BX; SHLXQ BX, data13<>(SB), SI; NOTQ SI
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	KMOVQ AX, K1; VMOVDQU8.Z (R12)(DX*1), K1, Z6; VMOVDQU8.Z (R8)(DX*1), K1, Z7; VMOVDQU8.Z Z6, K1, Z6; VPXORD Z0, Z7, Z7; VPDPBUSD Z6, Z7, Z2
+	KMOVW SI, K1; VMOVDQU32.Z Z3, K1, Z4; IMUL3Q $0x300, R9, SI
 #line 36 "nearest.go"
-	VMOVAPS Z1, Z7; VPDPBUSD Z6, Z0, Z7; VPSUBD Z7, Z2, Z2
+	MOVQ embeddings_ptr+0(FP), R13; ADDQ R13, SI; MOVQ R9, 320(SP); MOVQ BX, 336(SP)
+#line 36 "nearest.go"
+	MOVQ query_ptr+16(FP), R10; MOVL $0x300, R11; XORL BX, BX; VXORPS X5, X5, X5
+
+loop8:
 #line 35 "nearest.go" // for d := range Dimensions {
-	ADDQ R13, R14; CMPQ R14, $0x300; JCS loop4
+	MOVQ BX, DI; ORQ $0x3fff, DI; CMPQ DI, $0x300; CMOVQGT R11, DI; PCALIGN $64
 
-block6:
-#line 35 "nearest.go"
-	VPADDD Z3, Z2, Z2; VPADDD Z5, Z4, Z3; VPADDD Z3, Z2, Z2; VEXTRACTI64X4 $1, Z2, Y3; VPADDD Y3, Y2, Y2; VEXTRACTI32X4 $1, Y2, X3; VPADDD X3, X2, X2
-#line 35 "nearest.go"
-	VPSHUFD $14, X2, X3; VPADDD X3, X2, X2; VPSHUFD $1, X2, X3; VPADDD X3, X2, X2; VMOVD X2, R11
+loop9:
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	VMOVUPS Z4, 0(SP); MOVLQSX 0(SP), R8; IMUL3Q $0x300, R8, R8; ADDQ BX, R8; VPBROADCASTB (SI)(R8*1), X6; MOVLQSX 4(SP), R8; IMUL3Q $0x300, R8, R8
+#line 36 "nearest.go"
+	ADDQ BX, R8; MOVLQSX 8(SP), R9; IMUL3Q $0x300, R9, R9; ADDQ BX, R9; MOVLQSX 12(SP), R12; IMUL3Q $0x300, R12, R12; ADDQ BX, R12; MOVLQSX 16(SP), R13
+#line 36 "nearest.go"
+	IMUL3Q $0x300, R13, R13; ADDQ BX, R13; MOVLQSX 20(SP), R14; IMUL3Q $0x300, R14, R14; ADDQ BX, R14; MOVLQSX 24(SP), CX; IMUL3Q $0x300, CX, CX
+#line 36 "nearest.go"
+	ADDQ BX, CX; MOVLQSX 28(SP), AX; IMUL3Q $0x300, AX, AX; ADDQ BX, AX; MOVLQSX 32(SP), DX; IMUL3Q $0x300, DX, DX; ADDQ BX, DX
+#line 36 "nearest.go"
+	VPINSRB $1, (SI)(R8*1), X6, X6; VPINSRB $2, (SI)(R9*1), X6, X6; VPINSRB $3, (SI)(R12*1), X6, X6; VPINSRB $4, (SI)(R13*1), X6, X6
+#line 36 "nearest.go"
+	VPINSRB $5, (SI)(R14*1), X6, X6; VPINSRB $6, (SI)(CX*1), X6, X6; VPINSRB $7, (SI)(AX*1), X6, X6; MOVLQSX 36(SP), R8; IMUL3Q $0x300, R8, R8; ADDQ BX, R8
+#line 36 "nearest.go"
+	MOVLQSX 40(SP), R9; IMUL3Q $0x300, R9, R9; ADDQ BX, R9; MOVLQSX 44(SP), R12; IMUL3Q $0x300, R12, R12; ADDQ BX, R12; MOVLQSX 48(SP), R13
+#line 36 "nearest.go"
+	IMUL3Q $0x300, R13, R13; ADDQ BX, R13; MOVLQSX 52(SP), R14; IMUL3Q $0x300, R14, R14; ADDQ BX, R14; MOVLQSX 56(SP), CX; IMUL3Q $0x300, CX, CX
+#line 36 "nearest.go"
+	ADDQ BX, CX; MOVLQSX 60(SP), AX; IMUL3Q $0x300, AX, AX; ADDQ BX, AX; VPINSRB $8, (SI)(DX*1), X6, X6; VPINSRB $9, (SI)(R8*1), X6, X6
+#line 36 "nearest.go"
+	VPINSRB $10, (SI)(R9*1), X6, X6; VPINSRB $11, (SI)(R12*1), X6, X6; VPINSRB $12, (SI)(R13*1), X6, X6; VPINSRB $13, (SI)(R14*1), X6, X6
+#line 36 "nearest.go"
+	VPINSRB $14, (SI)(CX*1), X6, X6; VPINSRB $15, (SI)(AX*1), X6, X6; VPMOVSXBW X6, Y6; MOVBQSX (R10)(BX*1), R8; VPBROADCASTW R8, Y7; VPMULLW Y7, Y6, Y6
+#line 36 "nearest.go"
+	VPMOVSXWD Y6, Z6; VPADDD Z6, Z5, Z5; ADDQ $1, BX
+#line 35 "nearest.go" // for d := range Dimensions {
+	CMPQ BX, DI; JLT loop9; CMPQ BX, $0x300; JLT rare24
 #line 38 "nearest.go" // if dot > best {
-	CMPL DI, R11; CMOVQLT BX, SI; CMPL R11, DI; CMOVLGE R11, DI
+	VPBLENDMD Z5, Z2, K1, Z4; VPCMPD $1, Z5, Z0, K1, K1; VPMAXSD Z4, Z0, Z0; MOVQ 320(SP), R9; VPBROADCASTD R9, K1, Z1
 #line 33 "nearest.go" // for i := range embeddings {
-	ADDQ $1, BX
-#line 33 "nearest.go"
-	CMPQ BX, embeddings_len+8(FP)
-#line 33 "nearest.go"
-	JLT loop1
+	MOVQ 336(SP), BX; ADDQ BX, R9; CMPQ R9, 328(SP); JCS loop6; MOVQ 352(SP), DI
 
-done7:
+block10:
+#line 33 "nearest.go"
+	VEXTRACTI64X4 $1, Z0, Y2; VPMAXSD Y2, Y0, Y2; VEXTRACTI32X4 $1, Y2, X3; VPMAXSD X3, X2, X2; VPSHUFD $14, X2, X3; VPMAXSD X3, X2, X2; VPSHUFD $1, X2, X3
+#line 33 "nearest.go"
+	VPMAXSD X3, X2, X2; VPBROADCASTD X2, Z2; VBROADCASTSS data11<>(SB), Z3; VPCMPD $4, Z3, Z1, K1; VMOVAPS Z3, Z4; VPADDD data5<>(SB), Z1, K1, Z4
+#line 33 "nearest.go"
+	VPCMPD $0, Z2, Z0, K1; VPBLENDMD Z4, Z3, K1, Z1; VEXTRACTI64X4 $1, Z1, Y2; VPMINUD Y2, Y1, Y2; VEXTRACTI32X4 $1, Y2, X3; VPMINUD X3, X2, X2
+#line 33 "nearest.go"
+	VPSHUFD $14, X2, X3; VPMINUD X3, X2, X2; VPSHUFD $1, X2, X3; VPMINUD X3, X2, X2; VMOVD X2, BX; VPBROADCASTD BX, Z2; MOVLQSX BX, SI; TESTL BX, BX
+#line 33 "nearest.go"
+	CMOVQLT data13<>(SB), SI; VPCMPD $0, Z2, Z1, K1; VMOVDQU32.Z Z0, K1, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPORD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1
+#line 33 "nearest.go"
+	VPORD X1, X0, X0; VPSHUFD $14, X0, X1; VPORD X1, X0, X0; VPSHUFD $1, X0, X1; VPORD X1, X0, X0; VMOVD X0, R8; MOVL $0x80000000, R10; TESTL BX, BX
+#line 33 "nearest.go"
+	CMOVLLT R10, R8; JMP block12
+
+block11:
+#line 33 "nearest.go"
+	MOVL $0x80000000, R8; MOVQ $-1, SI; XORL R9, R9
+
+block12:
+#line 33 "nearest.go"
+	CMPQ R9, embeddings_len+8(FP)
+#line 33 "nearest.go"
+	JEQ done18
+
+block13:
+#line 33 "nearest.go"
+	MOVQ embeddings_len+8(FP), BX
+#line 33 "nearest.go"
+	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12
+#line 33 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R13
+
+loop14:
+#line 33 "nearest.go"
+	CMPQ SP, 16(R12); JLS yield25
+
+block15:
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	CMPQ R9, BX; JCC done28; TESTB DI, DI; JEQ done27; IMUL3Q $0x300, R9, R11; ADDQ R13, R11; XORL CX, CX; XORL R14, R14
+
+loop16:
+#line 35 "nearest.go" // for d := range Dimensions {
+	CMPQ SP, 16(R12); JLS yield26
+
+block17:
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	MOVBQSX (R11)(R14*1), AX; MOVBQSX (R10)(R14*1), DX; IMULL DX, AX; MOVWQSX AX, AX; ADDL AX, CX; ADDQ $1, R14; CMPQ R14, $0x300; JLT loop16
+#line 38 "nearest.go" // if dot > best {
+	CMPL R8, CX; CMOVQLT R9, SI; CMPL CX, R8; CMOVLGE CX, R8
+#line 33 "nearest.go" // for i := range embeddings {
+	ADDQ $1, R9; CMPQ R9, BX; JLT loop14
+
+done18:
 #line 33 "nearest.go"
 	MOVQ SI, r0+24(FP); XORL BX, BX
 #line 33 "nearest.go"
 	MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
-yield8:
+block19:
 #line 33 "nearest.go"
-	PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ SI, 0(SP); MOVQ DI, 8(SP); MOVQ BX, 16(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), SI; MOVQ 8(SP), DI
-#line 33 "nearest.go"
-	MOVQ 16(SP), BX; VXORPS X1, X1, X1; VBROADCASTSS data10<>(SB), Z0
-#line 33 "nearest.go"
-	MOVQ query_ptr+16(FP), R8; MOVL $64, R9; MOVL $0x300, R10; MOVQ (TLS), R11; ADJSP $-24; POPQ BP; JMP block2
+	XORL R9, R9; MOVL $0x80000000, R8; MOVQ $-1, SI; JMP block13
 
-rare9:
+block20:
+#line 33 "nearest.go"
+	XORL R9, R9; MOVL $0x80000000, R8; MOVQ $-1, SI; JMP block13
+
+yield21:
+#line 33 "nearest.go"
+	VMOVUPS Z1, 128(SP); VMOVUPS Z0, 64(SP); MOVQ R9, 320(SP); MOVQ R8, 336(SP); MOVQ SI, 328(SP); MOVQ DI, 352(SP); VZEROUPPER; CALL yield<>(SB)
+#line 33 "nearest.go"
+	VMOVUPS 128(SP), Z1; VMOVUPS 64(SP), Z0; MOVQ 320(SP), R9
+#line 33 "nearest.go"
+	MOVQ embeddings_len+8(FP), BX
+#line 33 "nearest.go"
+	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12
+#line 33 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R13; MOVL $0x300, R11; MOVQ 336(SP), R8; MOVQ 328(SP), SI; MOVQ 352(SP), DI; JMP block2
+
+rare22:
 #line 35 "nearest.go" // for d := range Dimensions {
-	MOVQ R14, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block5
+	CMPQ SP, 16(R12); JHI loop3; VMOVUPS Z1, 128(SP); VMOVUPS Z0, 64(SP); MOVQ R9, 320(SP); MOVQ CX, 376(SP); VMOVUPS Z2, 192(SP); MOVQ R14, 368(SP)
+#line 35 "nearest.go"
+	MOVQ R8, 336(SP); MOVQ SI, 328(SP); MOVQ DI, 352(SP); MOVQ 368(SP), BX
+#line 35 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 368(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 368(SP), BX
+#line 35 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 368(SP); VMOVUPS 128(SP), Z1; VMOVUPS 64(SP), Z0; MOVQ 320(SP), R9
+#line 35 "nearest.go"
+	MOVQ embeddings_len+8(FP), BX
+#line 35 "nearest.go"
+	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12
+#line 35 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R13; MOVL $0x300, R11; MOVQ 376(SP), CX; VMOVUPS 192(SP), Z2; MOVQ 368(SP), R14; MOVQ 336(SP), R8; MOVQ 328(SP), SI
+#line 35 "nearest.go"
+	MOVQ 352(SP), DI; JMP loop3
 
-done10:
+yield23:
+#line 35 "nearest.go"
+	VMOVUPS Z1, 128(SP); VMOVUPS Z0, 64(SP); MOVQ R9, 320(SP); VZEROUPPER; CALL yield<>(SB); VBROADCASTSS data0<>(SB), Z2; VMOVUPS 128(SP), Z1
+#line 35 "nearest.go"
+	VMOVUPS 64(SP), Z0; MOVQ 320(SP), R9; MOVQ (TLS), R12; VMOVUPS data5<>(SB), Z3; JMP block7
+
+rare24:
+#line 35 "nearest.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; VMOVUPS Z1, 128(SP); VMOVUPS Z0, 64(SP); MOVQ BX, 384(SP); VMOVUPS Z5, 256(SP); MOVQ SI, 376(SP)
+#line 35 "nearest.go"
+	VMOVUPS Z4, 192(SP); KMOVQ K1, 368(SP); MOVQ 376(SP), BX
+#line 35 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 376(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 376(SP), BX
+#line 35 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 376(SP); VBROADCASTSS data0<>(SB), Z2; VMOVUPS 128(SP), Z1; VMOVUPS 64(SP), Z0
+#line 35 "nearest.go"
+	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12; VMOVUPS data5<>(SB), Z3; MOVQ 384(SP), BX; VMOVUPS 256(SP), Z5; MOVL $0x300, R11; MOVQ 376(SP), SI
+#line 35 "nearest.go"
+	VMOVUPS 192(SP), Z4; KMOVQ 368(SP), K1; JMP loop8
+
+yield25:
+#line 35 "nearest.go"
+	MOVQ SI, 344(SP); MOVQ R8, 360(SP); MOVQ R9, 320(SP); MOVQ DI, 352(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 344(SP), SI; MOVQ 360(SP), R8
+#line 35 "nearest.go"
+	MOVQ 320(SP), R9
+#line 35 "nearest.go"
+	MOVQ embeddings_len+8(FP), BX
+#line 35 "nearest.go"
+	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12
+#line 35 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R13; MOVQ 352(SP), DI; JMP block15
+
+yield26:
+#line 35 "nearest.go"
+	MOVQ SI, 344(SP); MOVQ R8, 360(SP); MOVQ R9, 320(SP); MOVQ CX, 336(SP); MOVQ R14, 368(SP); MOVQ R11, 328(SP); MOVQ DI, 352(SP); MOVQ 328(SP), BX
+#line 35 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 328(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 328(SP), BX
+#line 35 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 328(SP); MOVQ 344(SP), SI; MOVQ 360(SP), R8; MOVQ 320(SP), R9; MOVQ 336(SP), CX; MOVQ 368(SP), R14
+#line 35 "nearest.go"
+	MOVQ embeddings_len+8(FP), BX
+#line 35 "nearest.go"
+	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ 328(SP), R11
+#line 35 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R13; MOVQ 352(SP), DI; JMP block17
+
+done27:
 #line 35 "nearest.go"
 	XORL BX, BX
 #line 35 "nearest.go"
@@ -527,7 +697,19 @@ done10:
 #line 35 "nearest.go"
 	MOVQ BX, r2+40(FP)
 #line 35 "nearest.go"
-	MOVQ BX, r3+48(FP); RET
+	MOVQ BX, r3+48(FP); VZEROUPPER; RET
+
+done28:
+#line 35 "nearest.go"
+	XORL SI, SI
+#line 35 "nearest.go"
+	MOVQ SI, r0+24(FP); MOVL $1, SI
+#line 35 "nearest.go"
+	MOVQ SI, r1+32(FP)
+#line 35 "nearest.go"
+	MOVQ R9, r2+40(FP)
+#line 35 "nearest.go"
+	MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -590,5 +772,14 @@ DATA data9<>+16(SB)/8, $0x08090a0b0c0d0e0f
 DATA data9<>+24(SB)/8, $0x0001020304050607
 GLOBL data9<>(SB), RODATA|NOPTR, $32
 
-DATA data10<>+0(SB)/4, $0x80808080
-GLOBL data10<>(SB), RODATA|NOPTR, $4
+DATA data10<>+0(SB)/8, $0x000000007ffffeff
+GLOBL data10<>(SB), RODATA|NOPTR, $8
+
+DATA data11<>+0(SB)/4, $0xffffffff
+GLOBL data11<>(SB), RODATA|NOPTR, $4
+
+DATA data12<>+0(SB)/8, $0x0000000000000010
+GLOBL data12<>(SB), RODATA|NOPTR, $8
+
+DATA data13<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data13<>(SB), RODATA|NOPTR, $8

@@ -17,7 +17,7 @@ TEXT ·lanesUpdateNEON(SB), NOSPLIT, $152-72
 #line 15 "particles.go"
 	WORD $0x4e040422 /* dup v2.4s, v1.s[0] */; WORD $0x4f819000 /* fmul v0.4s, v0.4s, v1.s[0] */
 #line 14 "particles.go" // for i, p := range positions {
-	MOVD $0, R2; CMP $5, R0; BLO block8
+	MOVD $0, R2; CMP $6, R0; BLO block8
 #line 14 "particles.go"
 	MOVD velocities_len+24(FP), R1; CMP $0, R1; BLS block8; CMP R1, R0; CSEL LO, R0, R1, R2
 #line 14 "particles.go"

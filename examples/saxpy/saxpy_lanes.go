@@ -19,7 +19,7 @@ var _ support.Contract = [2]struct {
 func Saxpy(y []float32, x []float32, a float32) {
 //line saxpy.go:9
 	func() {
-		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+		if support.Runs(support.AVX512) || support.Runs(support.AVX2) && len(y) >= 14 || support.Runs(support.NEON) && len(y) >= 12 {
 //line saxpy.go:9
 			lanesSaxpy(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
 		} else {

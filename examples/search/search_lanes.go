@@ -19,7 +19,7 @@ var _ support.Contract = [2]struct {
 func NeedsEscape(text []byte) (result int) {
 //line search.go:9
 	return func() (result int) {
-		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+		if support.Runs(support.AVX512) || support.Runs(support.AVX2) && len(text) >= 17 || support.Runs(support.NEON) && len(text) >= 14 {
 //line search.go:9
 			r := lanesNeedsEscape(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
 			return int(r)

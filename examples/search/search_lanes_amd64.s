@@ -179,7 +179,7 @@ done24:
 TEXT ·lanesNeedsEscapeAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 #line 10 "search.go" // for i, c := range text {
-	MOVQ text_len+8(FP), BX; TESTQ BX, BX; JLE block13; XORL SI, SI; CMPQ BX, $7; JCS block10; CMPQ BX, $0x100; JCS block5; CMPQ BX, $0x800; JCC rare15
+	MOVQ text_len+8(FP), BX; TESTQ BX, BX; JLE block13; XORL SI, SI; CMPQ BX, $8; JCS block10; CMPQ BX, $0x100; JCS block5; CMPQ BX, $0x800; JCC rare15
 
 block1:
 #line 10 "search.go"

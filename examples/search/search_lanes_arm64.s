@@ -9,9 +9,9 @@
 TEXT ·lanesNeedsEscapeNEON(SB), NOSPLIT, $24-48
 	NO_LOCAL_POINTERS
 #line 10 "search.go" // for i, c := range text {
-	MOVD text_len+8(FP), R0; CMP $0, R0; BLE block14; MOVD $0, R2; CMP $4, R0; BLO block11; CMP $16, R0; BLO block7; CMP $64, R0; BLO block4
+	MOVD text_len+8(FP), R0; CMP $0, R0; BLE block14; MOVD $0, R2; CMP $5, R0; BLO block11; CMP $4, R0; BLO block10; CMP $16, R0; BLO block7; CMP $64, R0
 #line 10 "search.go"
-	SUB $64, R0, R1
+	BLO block4; SUB $64, R0, R1
 #line 10 "search.go"
 	MOVD text_ptr+0(FP), R3; WORD $0x4f01e402 /* movi v2.16b, #0x20 */; WORD $0x4f02e781 /* movi v1.16b, #0x5c */; WORD $0x4f01e440 /* movi v0.16b, #0x22 */
 

@@ -19,7 +19,7 @@ var _ support.Contract = [2]struct {
 func Brighten(dst []uint8, src []uint8, by uint8) {
 //line main.go:26
 	func() {
-		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+		if support.Runs(support.AVX512) || support.Runs(support.AVX2) && len(src) >= 12 || support.Runs(support.NEON) && len(src) >= 11 {
 //line main.go:26
 			lanesBrighten(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), uint8(by))
 		} else {

@@ -20,7 +20,7 @@ var _ support.Contract = [2]struct {
 func Flat(m *Marks, x []uint32) (sum uint32) {
 //line citizen.go:13
 	return func() (sum uint32) {
-		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesFlatFit == baked.Same {
+		if (support.Runs(support.AVX512) || support.Runs(support.AVX2) && len(x) >= 13 || support.Runs(support.NEON) && len(x) >= 11) && lanesFlatFit == baked.Same {
 //line citizen.go:13
 			r := lanesFlat(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
 			return r
@@ -50,7 +50,7 @@ var lanesFlatFit = baked.Worst(
 func Nested(m *Marks, x []uint32) (sum uint32) {
 //line citizen.go:25
 	return func() (sum uint32) {
-		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesFlatFit == baked.Same {
+		if (support.Runs(support.AVX512) || support.Runs(support.AVX2|support.NEON) && len(x) >= 100) && lanesFlatFit == baked.Same {
 //line citizen.go:25
 			r := lanesNested(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
 			return r
@@ -72,7 +72,7 @@ var _ = nested // the source of Nested
 //line citizen.go:40
 func Sequential(m *Marks, x []uint32) (hash uint32) {
 	m.Begun = 1
-	if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+	if support.Runs(support.AVX512) || support.Runs(support.AVX2) && len(x) >= 18 || support.Runs(support.NEON) && len(x) >= 14 {
 //line citizen.go:42
 		newHash := lanesSequentialLoop(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)), uint32(hash))
 		hash = newHash

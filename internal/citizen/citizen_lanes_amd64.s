@@ -13,7 +13,7 @@ TEXT ·lanesFlatAVX2(SB), NOSPLIT|NOFRAME, $0-56
 #line 14 "citizen.go"
 	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
 #line 15 "citizen.go" // for _, v := range x {
-	MOVQ x_len+16(FP), SI; XORL DI, DI; TESTQ SI, SI; JLE done16; XORL R8, R8; CMPQ SI, $7; JCS block13; CMPQ SI, $8; JCS block9; CMPQ SI, $32; JCS block4
+	MOVQ x_len+16(FP), SI; XORL DI, DI; TESTQ SI, SI; JLE done16; XORL R8, R8; CMPQ SI, $6; JCS block13; CMPQ SI, $8; JCS block9; CMPQ SI, $32; JCS block4
 #line 15 "citizen.go"
 	CMPQ SI, $0x100; JCC rare17; VXORPS X0, X0, X0
 
@@ -203,7 +203,7 @@ TEXT ·lanesFlatAVX512(SB), NOSPLIT|NOFRAME, $0-56
 #line 14 "citizen.go"
 	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
 #line 15 "citizen.go" // for _, v := range x {
-	MOVQ x_len+16(FP), SI; XORL R8, R8; TESTQ SI, SI; JLE done12; XORL DI, DI; CMPQ SI, $10; JCS block9; CMPQ SI, $64; JCS block4; CMPQ SI, $0x200
+	MOVQ x_len+16(FP), SI; XORL R8, R8; TESTQ SI, SI; JLE done12; XORL DI, DI; CMPQ SI, $8; JCS block9; CMPQ SI, $64; JCS block4; CMPQ SI, $0x200
 #line 15 "citizen.go"
 	JCC rare13; VXORPS X0, X0, X0
 
@@ -1254,340 +1254,478 @@ done31:
 	MOVQ BX, r3+56(FP); RET
 
 // func lanesLongLanesAVX512(m_ptr unsafe.Pointer, steps_ptr unsafe.Pointer, steps_len int64, stride_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesLongLanesAVX512(SB), 0, $1704-64
+TEXT ·lanesLongLanesAVX512(SB), 0, $1904-64
 	NO_LOCAL_POINTERS
 #line 56 "citizen.go" // m.Begun = 1
-	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done31
+	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done52
 #line 56 "citizen.go"
 	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
 #line 57 "citizen.go" // for _, n := range steps {
-	MOVQ steps_len+16(FP), SI; XORL DI, DI; TESTQ SI, SI; JLE done22; XORL R9, R9; CMPQ SI, $2; JCS block16; CMPQ SI, $0x80; JCS block7; LEAQ -128(SI), DI
+	MOVQ steps_len+16(FP), SI; XORL R8, R8; TESTQ SI, SI; JLE done37
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	MOVL stride_arg+24(FP), R8
+	MOVL stride_arg+24(FP), DI
 #line 59 "citizen.go"
-	VPBROADCASTD R8, Z0; VXORPS X9, X9, X9; MOVQ (TLS), R10
-#line 59 "citizen.go"
-	MOVQ steps_ptr+8(FP), R11; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X6, X6, X6
-#line 59 "citizen.go"
-	VXORPS X7, X7, X7; VXORPS X8, X8, X8
+	VPBROADCASTD DI, Z0; VXORPS X1, X1, X1; VMOVUPS data8<>(SB), Z2; XORL DI, DI; MOVL $0x400, SI; XORL R9, R9; XORL BX, BX; JMP loop15
 
-loop1:
+block1:
 #line 57 "citizen.go" // for _, n := range steps {
-	CMPQ SP, 16(R10); JLS yield23
+	SUBQ R13, R12
 
 block2:
-#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	VPMOVZXWD (R11)(R9*2), Z10; VPMOVZXWD 32(R11)(R9*2), Z11; VPMOVZXWD 64(R11)(R9*2), Z12; VPMOVZXWD 96(R11)(R9*2), Z13; VPMOVZXWD 128(R11)(R9*2), Z14
-#line 59 "citizen.go"
-	VPMOVZXWD 160(R11)(R9*2), Z15; VPMOVZXWD 192(R11)(R9*2), Z16; VPMOVZXWD 224(R11)(R9*2), Z17; VPMULLD Z0, Z10, Z10; VPMULLD Z0, Z11, Z11
-#line 59 "citizen.go"
-	VPMULLD Z0, Z12, Z12; VPMULLD Z0, Z13, Z13; VPMULLD Z0, Z14, Z14; VPMULLD Z0, Z15, Z15; VPMULLD Z0, Z16, Z16; VPMULLD Z0, Z17, Z17
-#line 59 "citizen.go"
-	VPCMPUD $6, Z9, Z10, K1; VPCMPUD $6, Z9, Z11, K2; VPCMPUD $6, Z9, Z12, K3; VPCMPUD $6, Z9, Z13, K4; VPCMPUD $6, Z9, Z14, K5; VPCMPUD $6, Z9, Z15, K6
-#line 59 "citizen.go"
-	VPCMPUD $6, Z9, Z16, K7; KMOVQ K7, 1632(SP); VPCMPUD $6, Z9, Z17, K7; KMOVQ K2, 1600(SP); KORW K2, K1, K2; KMOVQ K4, 1608(SP); KORW K4, K3, K4
-#line 59 "citizen.go"
-	KORW K4, K2, K2; KORW K6, K5, K4; KMOVQ K6, 1624(SP); KMOVQ 1632(SP), K6; KORW K7, K6, K6; KORW K6, K4, K4; KORTESTW K4, K2; JEQ block5
-#line 59 "citizen.go"
-	KMOVQ K5, 1616(SP); KMOVQ K7, 1640(SP); VBROADCASTSS data6<>(SB), Z18; VBROADCASTSS data6<>(SB), Z19; VBROADCASTSS data6<>(SB), Z20
-#line 59 "citizen.go"
-	VBROADCASTSS data6<>(SB), Z21; VBROADCASTSS data6<>(SB), Z22; VBROADCASTSS data6<>(SB), Z23; VBROADCASTSS data6<>(SB), Z24
-#line 59 "citizen.go"
-	VBROADCASTSS data6<>(SB), Z25; MOVL $1, R12; XORL R13, R13; KMOVQ 1600(SP), K2; KMOVQ 1608(SP), K4; PCALIGN $64
+#line 57 "citizen.go"
+	LEAQ -1024(SI)(R13*1), SI; MOVQ DI, R11; SHLQ $1, R11; ADDQ $32, R11; CMPQ R11, $0x4000; CMOVQGE data9<>(SB), R11; MOVQ R11, R13; TESTQ SI, SI
+#line 57 "citizen.go"
+	CMOVQGE data10<>(SB), R13; ADDQ $32, R13; SARQ $2, DI; TESTQ SI, SI; CMOVQLT R11, DI; CMPQ SI, $0x2000; CMOVQGE data11<>(SB), SI; TESTQ SI, SI
+#line 57 "citizen.go"
+	CMOVQLE data10<>(SB), SI; LEAQ -1(R12), R11; CMPQ R13, R11; CMOVQLT R13, R11; XORL R9, R9; TESTQ R11, R11; JLE block8
+#line 57 "citizen.go"
+	MOVL stride_arg+24(FP), R9
+#line 57 "citizen.go"
+	MOVQ steps_ptr+8(FP), R14
 
 loop3:
-#line 59 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield24
+#line 57 "citizen.go"
+	CMPQ SP, 16(R10); JLS yield47
 
 block4:
-#line 60 "citizen.go" // v += v>>3 ^ i
-	MOVQ R12, R14; SHRL $3, R14; XORL R13, R14; ADDL R14, R12
+#line 57 "citizen.go"
+	MOVWLZX (R14)(BX*2), R12
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	ADDL $1, R13; VPBROADCASTD R13, Z26; VPBROADCASTD R12, Z27; VPCMPUD $2, Z26, Z10, K1, K5; VPBLENDMD Z27, Z18, K5, Z18; VPCMPUD $2, Z26, Z11, K2, K5
-#line 59 "citizen.go"
-	VPBLENDMD Z27, Z19, K5, Z19; VPCMPUD $2, Z26, Z12, K3, K5; VPBLENDMD Z27, Z20, K5, Z20; VPCMPUD $2, Z26, Z13, K4, K5; VPBLENDMD Z27, Z21, K5, Z21
-#line 59 "citizen.go"
-	KMOVQ 1616(SP), K5; VPCMPUD $2, Z26, Z14, K5, K6; VPBLENDMD Z27, Z22, K6, Z22; KMOVQ 1624(SP), K6; VPCMPUD $2, Z26, Z15, K6, K7
-#line 59 "citizen.go"
-	VPBLENDMD Z27, Z23, K7, Z23; VPCMPUD $1, Z10, Z26, K1, K1; VPCMPUD $1, Z11, Z26, K2, K2; VPCMPUD $1, Z12, Z26, K3, K3; VPCMPUD $1, Z13, Z26, K4, K4
-#line 59 "citizen.go"
-	VPCMPUD $1, Z14, Z26, K5, K5; VPCMPUD $1, Z15, Z26, K6, K6; KMOVQ 1632(SP), K7; KMOVQ K5, 1616(SP); VPCMPUD $2, Z26, Z16, K7, K5
-#line 59 "citizen.go"
-	VPCMPUD $1, Z16, Z26, K7, K7; VPBLENDMD Z27, Z24, K5, Z24; KMOVQ 1640(SP), K5; KMOVQ K7, 1632(SP); VPCMPUD $2, Z26, Z17, K5, K7
-#line 59 "citizen.go"
-	VPCMPUD $1, Z17, Z26, K5, K5; VPBLENDMD Z27, Z25, K7, Z25; KORW K2, K1, K7; KMOVQ K4, 1608(SP); KORW K4, K3, K4; KORW K4, K7, K7; KMOVQ 1616(SP), K4
-#line 59 "citizen.go"
-	KORW K6, K4, K4; KMOVQ K6, 1624(SP); KMOVQ 1632(SP), K6; KORW K5, K6, K6; KORW K6, K4, K6; KMOVQ K5, 1640(SP); KMOVQ 1608(SP), K4; KORTESTW K6, K7
-#line 59 "citizen.go"
-	JNE loop3; JMP block6
+	IMULL R9, R12; MOVL $1, R13; TESTL R12, R12; JLS block7; XORL CX, CX
 
-block5:
+loop5:
 #line 59 "citizen.go"
-	VBROADCASTSS data6<>(SB), Z18; VBROADCASTSS data6<>(SB), Z19; VBROADCASTSS data6<>(SB), Z20; VBROADCASTSS data6<>(SB), Z21
-#line 59 "citizen.go"
-	VBROADCASTSS data6<>(SB), Z22; VBROADCASTSS data6<>(SB), Z23; VBROADCASTSS data6<>(SB), Z24; VBROADCASTSS data6<>(SB), Z25
+	CMPQ SP, 16(R10); JLS yield48
 
 block6:
-#line 62 "citizen.go" // sum += v
-	VPADDD Z18, Z1, Z1; VPADDD Z19, Z2, Z2; VPADDD Z20, Z3, Z3; VPADDD Z21, Z4, Z4; VPADDD Z22, Z5, Z5; VPADDD Z23, Z6, Z6; VPADDD Z24, Z7, Z7
-#line 62 "citizen.go"
-	VPADDD Z25, Z8, Z8
-#line 57 "citizen.go" // for _, n := range steps {
-	ADDQ $128, R9; CMPQ R9, DI; JLS loop1; JMP block8
+#line 60 "citizen.go" // v += v>>3 ^ i
+	MOVQ R13, AX; SHRL $3, AX; XORL CX, AX; ADDL AX, R13
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	ADDL $1, CX; CMPL CX, R12; JCS loop5
 
 block7:
-#line 57 "citizen.go"
-	VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X6, X6, X6; VXORPS X7, X7, X7; VXORPS X8, X8, X8
+#line 62 "citizen.go" // sum += v
+	ADDL R13, R8
+#line 57 "citizen.go" // for _, n := range steps {
+	ADDQ $1, BX; ADDQ $-1, R11; TESTQ R11, R11; JNE loop3; XORL R11, R11; MOVQ R11, 1752(SP); MOVQ R9, R11; JMP block14
 
 block8:
 #line 57 "citizen.go"
-	VXORPS X9, X9, X9; VXORPS X10, X10, X10; CMPQ R9, SI; JCC block15
-#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	MOVL stride_arg+24(FP), R8
-#line 59 "citizen.go"
-	VPBROADCASTD R8, Z0; VXORPS X12, X12, X12; MOVQ (TLS), R10
-#line 59 "citizen.go"
-	MOVQ steps_ptr+8(FP), R11; VMOVUPS data8<>(SB), Z11; KMOVQ data9<>(SB), K1; MOVQ $-1, R12; MOVL $32, DI
+	MOVQ R9, 1752(SP)
+#line 57 "citizen.go"
+	MOVQ steps_len+16(FP), R9
+#line 57 "citizen.go"
+	MOVL stride_arg+24(FP), R11
+#line 57 "citizen.go"
+	MOVQ steps_ptr+8(FP), R14
 
 loop9:
-#line 57 "citizen.go" // for _, n := range steps {
-	CMPQ SP, 16(R10); JLS yield25
+#line 57 "citizen.go"
+	CMPQ SP, 16(R10); JLS yield49
 
 block10:
 #line 57 "citizen.go"
-	MOVQ SI, R13; SUBQ R9, R13; CMPQ R13, $32; CMOVQCC DI, R13; LEAQ 64(R11)(R9*2), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare26
-
-block11:
-#line 57 "citizen.go"
-	BZHIQ R13, R12, R14; KMOVQ R14, K2; VMOVDQU16.Z (R11)(R9*2), K2, Z13
+	CMPQ BX, R9; JCC done51; MOVWLZX (R14)(BX*2), R12
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	VPMOVZXWD Y13, Z14; VPERMB.Z Z13, Z11, K1, Z13; VPMULLD Z0, Z14, Z14; VPMULLD Z0, Z13, Z13; KSHIFTRQ $16, K2, K3; VPCMPUD $6, Z12, Z14, K2, K4
-#line 59 "citizen.go"
-	VPCMPUD $6, Z12, Z13, K3, K5; VBROADCASTSS data6<>(SB), Z15; VBROADCASTSS data6<>(SB), Z16; KORTESTW K5, K4; JEQ block14; MOVL $1, R14; XORL CX, CX
-#line 59 "citizen.go"
-	PCALIGN $64
+	IMULL R11, R12; MOVL $1, CX; TESTL R12, R12; JLS block13; XORL AX, AX
 
-loop12:
+loop11:
 #line 59 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield27
+	CMPQ SP, 16(R10); JLS yield50
+
+block12:
+#line 60 "citizen.go" // v += v>>3 ^ i
+	MOVQ CX, DX; SHRL $3, DX; XORL AX, DX; ADDL DX, CX
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	ADDL $1, AX; CMPL AX, R12; JCS loop11
 
 block13:
-#line 60 "citizen.go" // v += v>>3 ^ i
-	MOVQ R14, AX; SHRL $3, AX; XORL CX, AX; ADDL AX, R14
-#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	ADDL $1, CX; VPBROADCASTD CX, Z17; VPBROADCASTD R14, Z18; VPCMPUD $2, Z17, Z14, K4, K6; VPCMPUD $1, Z14, Z17, K4, K4; VPBLENDMD Z18, Z15, K6, Z15
-#line 59 "citizen.go"
-	VPCMPUD $2, Z17, Z13, K5, K6; VPCMPUD $1, Z13, Z17, K5, K5; VPBLENDMD Z18, Z16, K6, Z16; KORTESTW K5, K4; JNE loop12
+#line 62 "citizen.go" // sum += v
+	ADDL CX, R8
+#line 57 "citizen.go" // for _, n := range steps {
+	ADDQ $1, BX; CMPQ BX, R9; JGE done37; ADDQ $-1, R13; TESTQ R13, R13; JNE loop9
 
 block14:
-#line 62 "citizen.go" // sum += v
-	VPADDD Z15, Z9, K2, Z9; VPADDD Z16, Z10, K3, Z10
-#line 57 "citizen.go" // for _, n := range steps {
-	ADDQ R13, R9; CMPQ R9, SI; JCS loop9
+#line 57 "citizen.go"
+	MOVQ 1752(SP), R9
 
-block15:
+loop15:
 #line 57 "citizen.go"
-	VPADDD Z5, Z1, Z0; VPADDD Z6, Z2, Z1; VPADDD Z7, Z3, Z2; VPADDD Z8, Z4, Z3; VPADDD Z2, Z0, Z0; VPADDD Z3, Z1, Z1; VPADDD Z1, Z0, Z0
-#line 57 "citizen.go"
-	VEXTRACTI64X4 $1, Z0, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1
-#line 57 "citizen.go"
-	VPADDD X1, X0, X0; VMOVD X0, DI; VPADDD Z10, Z9, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDD X1, X0, X0
-#line 57 "citizen.go"
-	VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, R8; ADDL R8, DI; CMPQ R9, SI; JEQ done22
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JLS yield39
 
 block16:
 #line 57 "citizen.go"
-	MOVQ (TLS), R10
+	XORL R12, R12; XORL R13, R13
 #line 57 "citizen.go"
-	MOVL stride_arg+24(FP), R8
+	CMPQ BX, steps_len+16(FP)
 #line 57 "citizen.go"
-	MOVQ steps_ptr+8(FP), R11
+	JGE block2
+#line 57 "citizen.go"
+	MOVQ steps_len+16(FP), R11; SUBQ BX, R11; MOVL $32, R13; CMPQ R11, $2; JCS block8; XORL R13, R13
+#line 57 "citizen.go"
+	CMPQ BX, steps_len+16(FP)
+#line 57 "citizen.go"
+	JCC block2
+#line 57 "citizen.go"
+	MOVQ steps_len+16(FP), R12; SUBQ BX, R12; CMPQ R11, R12; CMOVQCS R11, R12; TESTQ R12, R12; JLS block36; CMPQ R12, $0x80; JCS block24
+#line 57 "citizen.go"
+	LEAQ -128(R12), R13
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	MOVQ steps_ptr+8(FP), R14; LEAQ (R14)(BX*2), CX; MOVQ DI, 1736(SP); MOVQ SI, 1744(SP); MOVQ R12, 1768(SP); MOVL $0x800, DI; VMOVAPS Z1, Z3
+#line 59 "citizen.go"
+	VMOVAPS Z1, Z4; VMOVAPS Z1, Z5; VMOVAPS Z1, Z6; VMOVAPS Z1, Z7; VMOVAPS Z1, Z8; VMOVAPS Z1, Z9; VMOVAPS Z1, Z10; XORL SI, SI
 
 loop17:
-#line 57 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield28
+#line 57 "citizen.go" // for _, n := range steps {
+	CMPQ SP, 16(R10); JLS yield40
 
 block18:
 #line 57 "citizen.go"
-	CMPQ R9, SI; JCC done30; MOVWLZX (R11)(R9*2), R12
+	TESTQ R9, R9; JLT block38; ADDQ $256, R9; CMPQ R9, $0x800; CMOVQGE DI, R9
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	IMULL R8, R12; MOVL $1, R13; TESTL R12, R12; JLS block21; XORL R14, R14
+	VPMOVZXWD (CX)(SI*2), Z11; VPMOVZXWD 32(CX)(SI*2), Z12; VPMOVZXWD 64(CX)(SI*2), Z13; VPMOVZXWD 96(CX)(SI*2), Z14; VPMOVZXWD 128(CX)(SI*2), Z15
+#line 59 "citizen.go"
+	VPMOVZXWD 160(CX)(SI*2), Z16; VPMOVZXWD 192(CX)(SI*2), Z17; VPMOVZXWD 224(CX)(SI*2), Z18; VPMULLD Z0, Z11, Z11; VPMULLD Z0, Z12, Z12
+#line 59 "citizen.go"
+	VPMULLD Z0, Z13, Z13; VPMULLD Z0, Z14, Z14; VPMULLD Z0, Z15, Z15; VPMULLD Z0, Z16, Z16; VPMULLD Z0, Z17, Z17; VPMULLD Z0, Z18, Z18
+#line 59 "citizen.go"
+	VPCMPUD $6, Z1, Z11, K1; VPCMPUD $6, Z1, Z12, K2; VPCMPUD $6, Z1, Z13, K3; VPCMPUD $6, Z1, Z14, K4; VPCMPUD $6, Z1, Z15, K5; VPCMPUD $6, Z1, Z16, K6
+#line 59 "citizen.go"
+	VPCMPUD $6, Z1, Z17, K7; KMOVQ K7, 1808(SP); VPCMPUD $6, Z1, Z18, K7; KMOVQ K2, 1776(SP); KORW K2, K1, K2; KMOVQ K4, 1784(SP); KORW K4, K3, K4
+#line 59 "citizen.go"
+	KORW K4, K2, K2; KORW K6, K5, K4; KMOVQ K6, 1800(SP); KMOVQ 1808(SP), K6; KORW K7, K6, K6; KORW K6, K4, K4; KORTESTW K4, K2; JEQ block22
+#line 59 "citizen.go"
+	KMOVQ K5, 1792(SP); KMOVQ K7, 1816(SP); VBROADCASTSS data6<>(SB), Z19; VBROADCASTSS data6<>(SB), Z20; VBROADCASTSS data6<>(SB), Z21
+#line 59 "citizen.go"
+	VBROADCASTSS data6<>(SB), Z22; VBROADCASTSS data6<>(SB), Z23; VBROADCASTSS data6<>(SB), Z24; VBROADCASTSS data6<>(SB), Z25
+#line 59 "citizen.go"
+	VBROADCASTSS data6<>(SB), Z26; MOVL $1, R14; XORL AX, AX; MOVL $8, R12; KMOVQ 1776(SP), K2; KMOVQ 1784(SP), K4; PCALIGN $64
 
 loop19:
 #line 59 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield29
+	CMPQ SP, 16(R10); JLS yield41
 
 block20:
-#line 60 "citizen.go" // v += v>>3 ^ i
-	MOVQ R13, CX; SHRL $3, CX; XORL R14, CX; ADDL CX, R13
-#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	ADDL $1, R14; CMPL R14, R12; JCS loop19
+#line 59 "citizen.go"
+	ADDQ $-1, R12; TESTQ R12, R12; JEQ rare42
 
 block21:
+#line 60 "citizen.go" // v += v>>3 ^ i
+	MOVQ R14, DX; SHRL $3, DX; XORL AX, DX; ADDL DX, R14
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	ADDL $1, AX; VPBROADCASTD AX, Z27; VPBROADCASTD R14, Z28; VPCMPUD $2, Z27, Z11, K1, K5; VPBLENDMD Z28, Z19, K5, Z19; VPCMPUD $2, Z27, Z12, K2, K5
+#line 59 "citizen.go"
+	VPBLENDMD Z28, Z20, K5, Z20; VPCMPUD $2, Z27, Z13, K3, K5; VPBLENDMD Z28, Z21, K5, Z21; VPCMPUD $2, Z27, Z14, K4, K5; VPBLENDMD Z28, Z22, K5, Z22
+#line 59 "citizen.go"
+	KMOVQ 1792(SP), K5; VPCMPUD $2, Z27, Z15, K5, K6; VPBLENDMD Z28, Z23, K6, Z23; KMOVQ 1800(SP), K6; VPCMPUD $2, Z27, Z16, K6, K7
+#line 59 "citizen.go"
+	VPBLENDMD Z28, Z24, K7, Z24; VPCMPUD $1, Z11, Z27, K1, K1; VPCMPUD $1, Z12, Z27, K2, K2; VPCMPUD $1, Z13, Z27, K3, K3; VPCMPUD $1, Z14, Z27, K4, K4
+#line 59 "citizen.go"
+	VPCMPUD $1, Z15, Z27, K5, K5; VPCMPUD $1, Z16, Z27, K6, K6; KMOVQ 1808(SP), K7; KMOVQ K5, 1792(SP); VPCMPUD $2, Z27, Z17, K7, K5
+#line 59 "citizen.go"
+	VPCMPUD $1, Z17, Z27, K7, K7; VPBLENDMD Z28, Z25, K5, Z25; KMOVQ 1816(SP), K5; KMOVQ K7, 1808(SP); VPCMPUD $2, Z27, Z18, K5, K7
+#line 59 "citizen.go"
+	VPCMPUD $1, Z18, Z27, K5, K5; VPBLENDMD Z28, Z26, K7, Z26; KORW K2, K1, K7; KMOVQ K4, 1784(SP); KORW K4, K3, K4; KORW K4, K7, K7; KMOVQ 1792(SP), K4
+#line 59 "citizen.go"
+	KORW K6, K4, K4; KMOVQ K6, 1800(SP); KMOVQ 1808(SP), K6; KORW K5, K6, K6; KORW K6, K4, K6; KMOVQ K5, 1816(SP); KMOVQ 1784(SP), K4; KORTESTW K6, K7
+#line 59 "citizen.go"
+	JNE loop19; JMP block23
+
+block22:
+#line 59 "citizen.go"
+	VBROADCASTSS data6<>(SB), Z19; VBROADCASTSS data6<>(SB), Z20; VBROADCASTSS data6<>(SB), Z21; VBROADCASTSS data6<>(SB), Z22
+#line 59 "citizen.go"
+	VBROADCASTSS data6<>(SB), Z23; VBROADCASTSS data6<>(SB), Z24; VBROADCASTSS data6<>(SB), Z25; VBROADCASTSS data6<>(SB), Z26
+
+block23:
 #line 62 "citizen.go" // sum += v
-	ADDL R13, DI
+	VPADDD Z19, Z3, Z3; VPADDD Z20, Z4, Z4; VPADDD Z21, Z5, Z5; VPADDD Z22, Z6, Z6; VPADDD Z23, Z7, Z7; VPADDD Z24, Z8, Z8; VPADDD Z25, Z9, Z9
+#line 62 "citizen.go"
+	VPADDD Z26, Z10, Z10
 #line 57 "citizen.go" // for _, n := range steps {
-	ADDQ $1, R9; CMPQ R9, SI; JLT loop17
+	ADDQ $128, SI; CMPQ SI, R13; JLS loop17; MOVQ 1736(SP), DI; MOVQ 1768(SP), R12; MOVQ SI, R13; MOVQ 1744(SP), SI; JMP block25
 
-done22:
+block24:
+#line 57 "citizen.go"
+	VMOVAPS Z1, Z3; VMOVAPS Z1, Z4; VMOVAPS Z1, Z5; VMOVAPS Z1, Z6; VMOVAPS Z1, Z7; VMOVAPS Z1, Z8; VMOVAPS Z1, Z9; VMOVAPS Z1, Z10
+
+block25:
+#line 57 "citizen.go"
+	VMOVAPS Z1, Z11; VMOVAPS Z1, Z12; CMPQ R13, R12; JCC block35
+#line 57 "citizen.go"
+	MOVQ steps_ptr+8(FP), R14; LEAQ (R14)(BX*2), CX; MOVQ DI, 1736(SP); MOVQ SI, 1744(SP); MOVQ R8, 1728(SP); MOVQ R11, 1760(SP); MOVL $32, SI
+#line 57 "citizen.go"
+	KMOVQ data12<>(SB), K1
+
+loop26:
+#line 57 "citizen.go"
+	CMPQ SP, 16(R10); JLS yield43
+
+block27:
+#line 57 "citizen.go"
+	MOVQ R12, DI; SUBQ R13, DI; CMPQ DI, $32; CMOVQCC SI, DI; LEAQ (BX)(R13*1), R8; LEAQ 64(R14)(R8*2), R11; ANDL $0xfc0, R11; TESTL R11, R11; JEQ rare44
+
+block28:
+#line 57 "citizen.go"
+	TESTQ R9, R9; JLT block33; ADDQ $64, R9; CMPQ R9, $0x200; CMOVQGE data13<>(SB), R9; BZHIQ DI, data3<>(SB), R8; KMOVQ R8, K2
+#line 57 "citizen.go"
+	VMOVDQU16.Z (CX)(R13*2), K2, Z13
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	VPMOVZXWD Y13, Z14; VPERMB.Z Z13, Z2, K1, Z13; VPMULLD Z0, Z14, Z14; VPMULLD Z0, Z13, Z13; KSHIFTRQ $16, K2, K3; VPCMPUD $6, Z1, Z14, K2, K4
+#line 59 "citizen.go"
+	VPCMPUD $6, Z1, Z13, K3, K5; VBROADCASTSS data6<>(SB), Z15; VBROADCASTSS data6<>(SB), Z16; KORTESTW K5, K4; JEQ block32; MOVL $1, R11; XORL AX, AX
+#line 59 "citizen.go"
+	MOVL $8, R8; PCALIGN $64
+
+loop29:
+#line 59 "citizen.go"
+	CMPQ SP, 16(R10); JLS yield45
+
+block30:
+#line 59 "citizen.go"
+	ADDQ $-1, R8; TESTQ R8, R8; JEQ rare46
+
+block31:
+#line 60 "citizen.go" // v += v>>3 ^ i
+	MOVQ R11, DX; SHRL $3, DX; XORL AX, DX; ADDL DX, R11
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	ADDL $1, AX; VPBROADCASTD AX, Z17; VPBROADCASTD R11, Z18; VPCMPUD $2, Z17, Z14, K4, K6; VPCMPUD $1, Z14, Z17, K4, K4; VPBLENDMD Z18, Z15, K6, Z15
+#line 59 "citizen.go"
+	VPCMPUD $2, Z17, Z13, K5, K6; VPCMPUD $1, Z13, Z17, K5, K5; VPBLENDMD Z18, Z16, K6, Z16; KORTESTW K5, K4; JNE loop29
+
+block32:
+#line 62 "citizen.go" // sum += v
+	VPADDD Z15, Z11, K2, Z11; VPADDD Z16, Z12, K3, Z12
+#line 57 "citizen.go" // for _, n := range steps {
+	ADDQ DI, R13; CMPQ R13, R12; JCS loop26; JMP block34
+
+block33:
+#line 57 "citizen.go"
+	MOVQ 1736(SP), DI; MOVQ 1744(SP), SI; MOVQ 1728(SP), R8; MOVQ 1760(SP), R11; JMP block35
+
+block34:
+#line 57 "citizen.go"
+	MOVQ 1736(SP), DI; MOVQ 1744(SP), SI; MOVQ 1728(SP), R8; MOVQ 1760(SP), R11
+
+block35:
+#line 57 "citizen.go"
+	VPADDD Z7, Z3, Z3; VPADDD Z8, Z4, Z4; VPADDD Z9, Z5, Z5; VPADDD Z10, Z6, Z6; VPADDD Z5, Z3, Z3; VPADDD Z6, Z4, Z4; VPADDD Z4, Z3, Z3
+#line 57 "citizen.go"
+	VEXTRACTI64X4 $1, Z3, Y4; VPADDD Y4, Y3, Y3; VEXTRACTI32X4 $1, Y3, X4; VPADDD X4, X3, X3; VPSHUFD $14, X3, X4; VPADDD X4, X3, X3; VPSHUFD $1, X3, X4
+#line 57 "citizen.go"
+	VPADDD X4, X3, X3; VMOVD X3, R14; ADDL R14, R8; VPADDD Z12, Z11, Z3; VEXTRACTI64X4 $1, Z3, Y4; VPADDD Y4, Y3, Y3; VEXTRACTI32X4 $1, Y3, X4
+#line 57 "citizen.go"
+	VPADDD X4, X3, X3; VPSHUFD $14, X3, X4; VPADDD X4, X3, X3; VPSHUFD $1, X3, X4; VPADDD X4, X3, X3; VMOVD X3, R14; ADDL R14, R8
+
+block36:
+#line 57 "citizen.go"
+	ADDQ R13, BX; CMPQ R13, R11; JNE block1
+
+done37:
 #line 64 "citizen.go" // m.Ended = 1
-	MOVL $1, 4(BX)
+	MOVQ m_ptr+0(FP), BX; MOVL $1, 4(BX)
 #line 64 "citizen.go"
-	MOVL DI, r0+32(FP)
+	MOVL R8, r0+32(FP)
 #line 64 "citizen.go"
-	XORL BX, BX
+	XORL SI, SI
 #line 64 "citizen.go"
-	MOVQ BX, r1+40(FP); VZEROUPPER; RET
+	MOVQ SI, r1+40(FP); VZEROUPPER; RET
 
-yield23:
+block38:
 #line 64 "citizen.go"
-	VMOVUPS Z1, 64(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z4, 256(SP); VMOVUPS Z5, 320(SP); VMOVUPS Z6, 384(SP); VMOVUPS Z7, 448(SP)
-#line 64 "citizen.go"
-	VMOVUPS Z8, 512(SP); MOVQ R9, 1656(SP); VMOVUPS Z0, 0(SP); MOVQ DI, 1664(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 64(SP), Z1; VXORPS X9, X9, X9
-#line 64 "citizen.go"
-	VMOVUPS 128(SP), Z2; VMOVUPS 192(SP), Z3; VMOVUPS 256(SP), Z4; VMOVUPS 320(SP), Z5; VMOVUPS 384(SP), Z6; VMOVUPS 448(SP), Z7; VMOVUPS 512(SP), Z8
-#line 64 "citizen.go"
-	MOVQ 1656(SP), R9
-#line 64 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
-#line 64 "citizen.go"
-	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
-#line 64 "citizen.go"
-	MOVL stride_arg+24(FP), R8
-#line 64 "citizen.go"
-	MOVQ steps_ptr+8(FP), R11; VMOVUPS 0(SP), Z0; MOVQ 1664(SP), DI; JMP block2
+	MOVQ R8, 1728(SP); MOVQ R11, 1760(SP); MOVQ 1768(SP), R12; VMOVAPS Z1, Z11; VMOVAPS Z1, Z12; MOVQ SI, R13; JMP block33
 
-yield24:
+yield39:
 #line 64 "citizen.go"
-	VMOVUPS Z1, 64(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z4, 256(SP); VMOVUPS Z5, 320(SP); VMOVUPS Z6, 384(SP); VMOVUPS Z7, 448(SP)
+	MOVQ DI, 1736(SP); MOVQ SI, 1744(SP); MOVQ R9, 1752(SP); MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB)
 #line 64 "citizen.go"
-	VMOVUPS Z8, 512(SP); MOVQ R9, 1656(SP); VMOVUPS Z18, 1088(SP); VMOVUPS Z19, 1152(SP); VMOVUPS Z20, 1216(SP); VMOVUPS Z21, 1280(SP)
+	MOVQ 1736(SP), DI; MOVQ 1744(SP), SI; MOVQ 1752(SP), R9; MOVQ 1824(SP), BX; MOVQ 1728(SP), R8; VXORPS X1, X1, X1; MOVQ (TLS), R10
 #line 64 "citizen.go"
-	VMOVUPS Z22, 1344(SP); VMOVUPS Z23, 1408(SP); VMOVUPS Z24, 1472(SP); VMOVUPS Z25, 1536(SP); MOVQ R12, 1688(SP); MOVQ R13, 1696(SP); KMOVQ K1, 1672(SP)
-#line 64 "citizen.go"
-	KMOVQ K2, 1600(SP); KMOVQ K3, 1680(SP); KMOVQ K4, 1608(SP); VMOVUPS Z17, 1024(SP); VMOVUPS Z16, 960(SP); VMOVUPS Z15, 896(SP); VMOVUPS Z14, 832(SP)
-#line 64 "citizen.go"
-	VMOVUPS Z13, 768(SP); VMOVUPS Z12, 704(SP); VMOVUPS Z11, 640(SP); VMOVUPS Z10, 576(SP); VMOVUPS Z0, 0(SP); MOVQ DI, 1664(SP); VZEROUPPER
-#line 64 "citizen.go"
-	CALL yield<>(SB); VMOVUPS 64(SP), Z1; VXORPS X9, X9, X9; VMOVUPS 128(SP), Z2; VMOVUPS 192(SP), Z3; VMOVUPS 256(SP), Z4; VMOVUPS 320(SP), Z5
-#line 64 "citizen.go"
-	VMOVUPS 384(SP), Z6; VMOVUPS 448(SP), Z7; VMOVUPS 512(SP), Z8; MOVQ 1656(SP), R9; VMOVUPS 1088(SP), Z18; VMOVUPS 1152(SP), Z19; VMOVUPS 1216(SP), Z20
-#line 64 "citizen.go"
-	VMOVUPS 1280(SP), Z21; VMOVUPS 1344(SP), Z22; VMOVUPS 1408(SP), Z23; VMOVUPS 1472(SP), Z24; VMOVUPS 1536(SP), Z25; MOVQ 1688(SP), R12
-#line 64 "citizen.go"
-	MOVQ 1696(SP), R13; KMOVQ 1672(SP), K1; KMOVQ 1600(SP), K2; KMOVQ 1680(SP), K3; KMOVQ 1608(SP), K4
-#line 64 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
-#line 64 "citizen.go"
-	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
-#line 64 "citizen.go"
-	MOVL stride_arg+24(FP), R8
-#line 64 "citizen.go"
-	MOVQ steps_ptr+8(FP), R11; VMOVUPS 1024(SP), Z17; VMOVUPS 960(SP), Z16; VMOVUPS 896(SP), Z15; VMOVUPS 832(SP), Z14; VMOVUPS 768(SP), Z13
-#line 64 "citizen.go"
-	VMOVUPS 704(SP), Z12; VMOVUPS 640(SP), Z11; VMOVUPS 576(SP), Z10; VMOVUPS 0(SP), Z0; MOVQ 1664(SP), DI; JMP block4
+	VMOVUPS data8<>(SB), Z2; VMOVUPS 0(SP), Z0; JMP block16
 
-yield25:
+yield40:
 #line 64 "citizen.go"
-	VMOVUPS Z1, 64(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z4, 256(SP); VMOVUPS Z5, 320(SP); VMOVUPS Z6, 384(SP); VMOVUPS Z7, 448(SP)
+	MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z6, 256(SP); VMOVUPS Z7, 320(SP)
 #line 64 "citizen.go"
-	VMOVUPS Z8, 512(SP); VMOVUPS Z9, 0(SP); VMOVUPS Z10, 576(SP); MOVQ R9, 1656(SP); VMOVUPS Z0, 640(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X12, X12, X12
+	VMOVUPS Z8, 384(SP); VMOVUPS Z9, 448(SP); VMOVUPS Z10, 512(SP); MOVQ R9, 1752(SP); MOVQ SI, 1832(SP); MOVQ CX, 1856(SP); MOVQ R13, 1848(SP)
 #line 64 "citizen.go"
-	VMOVUPS 64(SP), Z1; VMOVUPS 128(SP), Z2; VMOVUPS 192(SP), Z3; VMOVUPS 256(SP), Z4; VMOVUPS 320(SP), Z5; VMOVUPS 384(SP), Z6; VMOVUPS 448(SP), Z7
+	MOVQ R11, 1760(SP); VMOVUPS Z0, 0(SP); MOVQ 1856(SP), BX
 #line 64 "citizen.go"
-	VMOVUPS 512(SP), Z8; VMOVUPS 0(SP), Z9; VMOVUPS 576(SP), Z10; MOVQ 1656(SP), R9
+	MOVQ steps_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 1856(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1856(SP), BX
 #line 64 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
+	MOVQ steps_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 1856(SP); MOVQ 1824(SP), BX; MOVQ 1728(SP), R8; VMOVUPS 64(SP), Z3; VXORPS X1, X1, X1
 #line 64 "citizen.go"
-	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+	VMOVUPS 128(SP), Z4; VMOVUPS 192(SP), Z5; VMOVUPS 256(SP), Z6; VMOVUPS 320(SP), Z7; VMOVUPS 384(SP), Z8; VMOVUPS 448(SP), Z9; VMOVUPS 512(SP), Z10
 #line 64 "citizen.go"
-	MOVL stride_arg+24(FP), R8
+	MOVQ 1752(SP), R9; MOVQ 1832(SP), SI; MOVQ (TLS), R10; VMOVUPS data8<>(SB), Z2; MOVL $0x800, DI; MOVQ 1856(SP), CX; MOVQ 1848(SP), R13
 #line 64 "citizen.go"
-	MOVQ steps_ptr+8(FP), R11; VMOVUPS data8<>(SB), Z11; KMOVQ data9<>(SB), K1; MOVQ $-1, R12; MOVL $32, DI; VMOVUPS 640(SP), Z0; JMP block10
+	MOVQ 1760(SP), R11; VMOVUPS 0(SP), Z0; JMP block18
 
-rare26:
+yield41:
+#line 64 "citizen.go"
+	MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z6, 256(SP); VMOVUPS Z7, 320(SP)
+#line 64 "citizen.go"
+	VMOVUPS Z8, 384(SP); VMOVUPS Z9, 448(SP); VMOVUPS Z10, 512(SP); MOVQ SI, 1832(SP); VMOVUPS Z19, 1216(SP); VMOVUPS Z20, 1280(SP); VMOVUPS Z21, 1344(SP)
+#line 64 "citizen.go"
+	VMOVUPS Z22, 1408(SP); VMOVUPS Z23, 1472(SP); VMOVUPS Z24, 1536(SP); VMOVUPS Z25, 1600(SP); VMOVUPS Z26, 1664(SP); MOVQ R14, 1880(SP); MOVQ AX, 1888(SP)
+#line 64 "citizen.go"
+	MOVQ R12, 1896(SP); KMOVQ K1, 1864(SP); KMOVQ K2, 1776(SP); KMOVQ K3, 1872(SP); KMOVQ K4, 1784(SP); MOVQ R9, 1752(SP); VMOVUPS Z18, 1152(SP)
+#line 64 "citizen.go"
+	VMOVUPS Z17, 1088(SP); VMOVUPS Z16, 1024(SP); VMOVUPS Z15, 960(SP); VMOVUPS Z14, 896(SP); VMOVUPS Z13, 832(SP); VMOVUPS Z12, 768(SP)
+#line 64 "citizen.go"
+	VMOVUPS Z11, 704(SP); MOVQ CX, 1856(SP); MOVQ R13, 1848(SP); MOVQ R11, 1760(SP); VMOVUPS Z0, 0(SP); MOVQ 1856(SP), BX
+#line 64 "citizen.go"
+	MOVQ steps_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 1856(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1856(SP), BX
+#line 64 "citizen.go"
+	MOVQ steps_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 1856(SP); MOVQ 1824(SP), BX; MOVQ 1728(SP), R8; VMOVUPS 64(SP), Z3; VXORPS X1, X1, X1
+#line 64 "citizen.go"
+	VMOVUPS 128(SP), Z4; VMOVUPS 192(SP), Z5; VMOVUPS 256(SP), Z6; VMOVUPS 320(SP), Z7; VMOVUPS 384(SP), Z8; VMOVUPS 448(SP), Z9; VMOVUPS 512(SP), Z10
+#line 64 "citizen.go"
+	MOVQ 1832(SP), SI; VMOVUPS 1216(SP), Z19; VMOVUPS 1280(SP), Z20; VMOVUPS 1344(SP), Z21; VMOVUPS 1408(SP), Z22; VMOVUPS 1472(SP), Z23
+#line 64 "citizen.go"
+	VMOVUPS 1536(SP), Z24; VMOVUPS 1600(SP), Z25; VMOVUPS 1664(SP), Z26; MOVQ 1880(SP), R14; MOVQ 1888(SP), AX; MOVQ 1896(SP), R12; KMOVQ 1864(SP), K1
+#line 64 "citizen.go"
+	KMOVQ 1776(SP), K2; KMOVQ 1872(SP), K3; KMOVQ 1784(SP), K4; MOVQ 1752(SP), R9; MOVQ (TLS), R10; VMOVUPS data8<>(SB), Z2; VMOVUPS 1152(SP), Z18
+#line 64 "citizen.go"
+	VMOVUPS 1088(SP), Z17; VMOVUPS 1024(SP), Z16; VMOVUPS 960(SP), Z15; VMOVUPS 896(SP), Z14; VMOVUPS 832(SP), Z13; VMOVUPS 768(SP), Z12
+#line 64 "citizen.go"
+	VMOVUPS 704(SP), Z11; MOVL $0x800, DI; MOVQ 1856(SP), CX; MOVQ 1848(SP), R13; MOVQ 1760(SP), R11; VMOVUPS 0(SP), Z0; JMP block20
+
+rare42:
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	KUNPCKWD K1, K2, K5; KUNPCKWD K3, K4, K6; KUNPCKDQ K5, K6, K5; KMOVQ K5, DX; XORL R12, R12; POPCNTQ DX, R12; KMOVQ 1800(SP), K6; KMOVQ 1792(SP), K5
+#line 59 "citizen.go"
+	KUNPCKWD K5, K6, K7; KMOVQ 1816(SP), K6; KMOVQ 1808(SP), K5; KUNPCKWD K5, K6, K6; KUNPCKDQ K7, K6, K6; KMOVQ K6, DX; XORL DI, DI; POPCNTQ DX, DI
+#line 59 "citizen.go"
+	LEAQ (R12)(DI*1), DX; SHLQ $3, DX; ADDQ $-22, DX; ADDQ DX, R9; MOVL $0x800, DI; MOVL $8, R12; JMP block21
+
+yield43:
+#line 59 "citizen.go"
+	MOVQ BX, 1824(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z6, 256(SP); VMOVUPS Z7, 320(SP); VMOVUPS Z8, 384(SP)
+#line 59 "citizen.go"
+	VMOVUPS Z9, 448(SP); VMOVUPS Z10, 512(SP); VMOVUPS Z11, 576(SP); VMOVUPS Z12, 640(SP); MOVQ R9, 1752(SP); MOVQ R13, 1832(SP); MOVQ CX, 1848(SP)
+#line 59 "citizen.go"
+	MOVQ R12, 1768(SP); VMOVUPS Z0, 0(SP); MOVQ 1848(SP), BX
+#line 59 "citizen.go"
+	MOVQ steps_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 1848(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1848(SP), BX
+#line 59 "citizen.go"
+	MOVQ steps_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 1848(SP); MOVQ 1824(SP), BX; VXORPS X1, X1, X1; VMOVUPS 64(SP), Z3; VMOVUPS 128(SP), Z4
+#line 59 "citizen.go"
+	VMOVUPS 192(SP), Z5; VMOVUPS 256(SP), Z6; VMOVUPS 320(SP), Z7; VMOVUPS 384(SP), Z8; VMOVUPS 448(SP), Z9; VMOVUPS 512(SP), Z10; VMOVUPS 576(SP), Z11
+#line 59 "citizen.go"
+	VMOVUPS 640(SP), Z12; MOVQ 1752(SP), R9; MOVQ 1832(SP), R13; MOVL $32, SI; MOVQ (TLS), R10
+#line 59 "citizen.go"
+	MOVQ steps_ptr+8(FP), R14; VMOVUPS data8<>(SB), Z2; KMOVQ data12<>(SB), K1; MOVQ 1848(SP), CX; MOVQ 1768(SP), R12; VMOVUPS 0(SP), Z0; JMP block27
+
+rare44:
 #line 57 "citizen.go" // for _, n := range steps {
-	LEAQ -1(R11)(R9*2), R14; LEAQ (R14)(R13*2), R14; LEAQ 63(R11)(R9*2), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block11; JMP block15
+	LEAQ -1(R14)(R8*2), R11; LEAQ (R11)(DI*2), R11; LEAQ 63(R14)(R8*2), R8; XORQ R8, R11; TESTQ $-4096, R11; JEQ block28; JMP block33
 
-yield27:
+yield45:
 #line 57 "citizen.go"
-	VMOVUPS Z1, 64(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z4, 256(SP); VMOVUPS Z5, 320(SP); VMOVUPS Z6, 384(SP); VMOVUPS Z7, 448(SP)
+	MOVQ BX, 1824(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z6, 256(SP); VMOVUPS Z7, 320(SP); VMOVUPS Z8, 384(SP)
 #line 57 "citizen.go"
-	VMOVUPS Z8, 512(SP); VMOVUPS Z9, 0(SP); VMOVUPS Z10, 576(SP); MOVQ R9, 1656(SP); VMOVUPS Z15, 832(SP); VMOVUPS Z16, 896(SP); MOVQ R14, 1616(SP)
+	VMOVUPS Z9, 448(SP); VMOVUPS Z10, 512(SP); VMOVUPS Z11, 576(SP); VMOVUPS Z12, 640(SP); MOVQ R13, 1832(SP); VMOVUPS Z15, 832(SP); VMOVUPS Z16, 896(SP)
 #line 57 "citizen.go"
-	MOVQ CX, 1624(SP); KMOVQ K4, 1680(SP); KMOVQ K5, 1608(SP); KMOVQ K3, 1600(SP); VMOVUPS Z13, 768(SP); VMOVUPS Z14, 704(SP); KMOVQ K2, 1672(SP)
+	MOVQ R11, 1792(SP); MOVQ AX, 1800(SP); MOVQ R8, 1808(SP); KMOVQ K4, 1872(SP); KMOVQ K5, 1784(SP); MOVQ R9, 1752(SP); KMOVQ K3, 1776(SP)
 #line 57 "citizen.go"
-	MOVQ R13, 1664(SP); VMOVUPS Z0, 640(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X12, X12, X12; VMOVUPS 64(SP), Z1; VMOVUPS 128(SP), Z2
+	VMOVUPS Z13, 768(SP); VMOVUPS Z14, 704(SP); KMOVQ K2, 1864(SP); MOVQ DI, 1856(SP); MOVQ CX, 1848(SP); MOVQ R12, 1768(SP); VMOVUPS Z0, 0(SP)
 #line 57 "citizen.go"
-	VMOVUPS 192(SP), Z3; VMOVUPS 256(SP), Z4; VMOVUPS 320(SP), Z5; VMOVUPS 384(SP), Z6; VMOVUPS 448(SP), Z7; VMOVUPS 512(SP), Z8; VMOVUPS 0(SP), Z9
+	MOVQ 1848(SP), BX
 #line 57 "citizen.go"
-	VMOVUPS 576(SP), Z10; MOVQ 1656(SP), R9; VMOVUPS 832(SP), Z15; VMOVUPS 896(SP), Z16; MOVQ 1616(SP), R14; MOVQ 1624(SP), CX; KMOVQ 1680(SP), K4
+	MOVQ steps_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 1848(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1848(SP), BX
 #line 57 "citizen.go"
-	KMOVQ 1608(SP), K5
+	MOVQ steps_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 1848(SP); MOVQ 1824(SP), BX; VXORPS X1, X1, X1; VMOVUPS 64(SP), Z3; VMOVUPS 128(SP), Z4
 #line 57 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
+	VMOVUPS 192(SP), Z5; VMOVUPS 256(SP), Z6; VMOVUPS 320(SP), Z7; VMOVUPS 384(SP), Z8; VMOVUPS 448(SP), Z9; VMOVUPS 512(SP), Z10; VMOVUPS 576(SP), Z11
 #line 57 "citizen.go"
-	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+	VMOVUPS 640(SP), Z12; MOVQ 1832(SP), R13; VMOVUPS 832(SP), Z15; VMOVUPS 896(SP), Z16; MOVQ 1792(SP), R11; MOVQ 1800(SP), AX; MOVQ 1808(SP), R8
 #line 57 "citizen.go"
-	MOVL stride_arg+24(FP), R8
+	KMOVQ 1872(SP), K4; KMOVQ 1784(SP), K5; MOVQ 1752(SP), R9; MOVL $32, SI; MOVQ (TLS), R10
 #line 57 "citizen.go"
-	MOVQ steps_ptr+8(FP), R11; KMOVQ 1600(SP), K3; VMOVUPS 768(SP), Z13; VMOVUPS 704(SP), Z14; VMOVUPS data8<>(SB), Z11; KMOVQ data9<>(SB), K1
+	MOVQ steps_ptr+8(FP), R14; KMOVQ 1776(SP), K3; VMOVUPS 768(SP), Z13; VMOVUPS 704(SP), Z14; VMOVUPS data8<>(SB), Z2; KMOVQ data12<>(SB), K1
 #line 57 "citizen.go"
-	KMOVQ 1672(SP), K2; MOVQ $-1, R12; MOVQ 1664(SP), R13; MOVL $32, DI; VMOVUPS 640(SP), Z0; JMP block13
+	KMOVQ 1864(SP), K2; MOVQ 1856(SP), DI; MOVQ 1848(SP), CX; MOVQ 1768(SP), R12; VMOVUPS 0(SP), Z0; JMP block30
 
-yield28:
-#line 57 "citizen.go"
-	MOVQ DI, 1648(SP); MOVQ R9, 1656(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1648(SP), DI; MOVQ 1656(SP), R9
-#line 57 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
-#line 57 "citizen.go"
-	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
-#line 57 "citizen.go"
-	MOVL stride_arg+24(FP), R8
-#line 57 "citizen.go"
-	MOVQ steps_ptr+8(FP), R11; JMP block18
+rare46:
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	KUNPCKWD K4, K5, K6; KMOVD K6, DX; XORL R8, R8; POPCNTQ DX, R8; SHLQ $3, R8; LEAQ -5(R8), DX; ADDQ DX, R9; MOVL $8, R8; JMP block31
 
-yield29:
-#line 57 "citizen.go"
-	MOVQ DI, 1648(SP); MOVQ R9, 1656(SP); MOVQ R14, 1600(SP); MOVQ R13, 1672(SP); MOVQ R12, 1664(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1648(SP), DI
-#line 57 "citizen.go"
-	MOVQ 1656(SP), R9; MOVQ 1600(SP), R14; MOVQ 1672(SP), R13
-#line 57 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
-#line 57 "citizen.go"
-	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10; MOVQ 1664(SP), R12
-#line 57 "citizen.go"
-	MOVL stride_arg+24(FP), R8
-#line 57 "citizen.go"
-	MOVQ steps_ptr+8(FP), R11; JMP block20
+yield47:
+#line 59 "citizen.go"
+	MOVQ R11, 1832(SP); MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); MOVQ SI, 1744(SP); MOVQ DI, 1736(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 59 "citizen.go"
+	VXORPS X1, X1, X1; MOVQ 1832(SP), R11; MOVQ 1824(SP), BX; MOVQ 1728(SP), R8; MOVQ (TLS), R10
+#line 59 "citizen.go"
+	MOVL stride_arg+24(FP), R9
+#line 59 "citizen.go"
+	MOVQ steps_ptr+8(FP), R14; MOVQ 1744(SP), SI; MOVQ 1736(SP), DI; VMOVUPS data8<>(SB), Z2; VMOVUPS 0(SP), Z0; JMP block4
 
-done30:
-#line 57 "citizen.go"
-	XORL BX, BX
-#line 57 "citizen.go"
-	MOVL BX, r0+32(FP)
-#line 57 "citizen.go"
-	MOVL $2, BX
-#line 57 "citizen.go"
-	MOVQ BX, r1+40(FP)
-#line 57 "citizen.go"
-	MOVQ R9, r2+48(FP)
-#line 57 "citizen.go"
-	MOVQ SI, r3+56(FP); VZEROUPPER; RET
+yield48:
+#line 59 "citizen.go"
+	MOVQ R11, 1832(SP); MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); MOVQ CX, 1848(SP); MOVQ R13, 1768(SP); MOVQ R12, 1760(SP); MOVQ SI, 1744(SP)
+#line 59 "citizen.go"
+	MOVQ DI, 1736(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X1, X1, X1; MOVQ 1832(SP), R11; MOVQ 1824(SP), BX; MOVQ 1728(SP), R8
+#line 59 "citizen.go"
+	MOVQ 1848(SP), CX; MOVQ 1768(SP), R13; MOVQ (TLS), R10
+#line 59 "citizen.go"
+	MOVL stride_arg+24(FP), R9
+#line 59 "citizen.go"
+	MOVQ steps_ptr+8(FP), R14; MOVQ 1760(SP), R12; MOVQ 1744(SP), SI; MOVQ 1736(SP), DI; VMOVUPS data8<>(SB), Z2; VMOVUPS 0(SP), Z0; JMP block6
 
-done31:
-#line 57 "citizen.go"
-	XORL BX, BX
-#line 57 "citizen.go"
-	MOVL BX, r0+32(FP)
-#line 57 "citizen.go"
-	MOVL $1, SI
-#line 57 "citizen.go"
+yield49:
+#line 59 "citizen.go"
+	MOVQ DI, 1736(SP); MOVQ SI, 1744(SP); MOVQ R13, 1840(SP); MOVQ R8, 1728(SP); MOVQ BX, 1824(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 59 "citizen.go"
+	VXORPS X1, X1, X1; MOVQ 1736(SP), DI; MOVQ 1744(SP), SI; MOVQ 1840(SP), R13; MOVQ 1728(SP), R8; MOVQ 1824(SP), BX
+#line 59 "citizen.go"
+	MOVQ steps_len+16(FP), R9; MOVQ (TLS), R10
+#line 59 "citizen.go"
+	MOVL stride_arg+24(FP), R11
+#line 59 "citizen.go"
+	MOVQ steps_ptr+8(FP), R14; VMOVUPS data8<>(SB), Z2; VMOVUPS 0(SP), Z0; JMP block10
+
+yield50:
+#line 59 "citizen.go"
+	MOVQ DI, 1736(SP); MOVQ SI, 1744(SP); MOVQ R13, 1840(SP); MOVQ R8, 1728(SP); MOVQ BX, 1824(SP); MOVQ AX, 1768(SP); MOVQ CX, 1760(SP); MOVQ R12, 1832(SP)
+#line 59 "citizen.go"
+	VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X1, X1, X1; MOVQ 1736(SP), DI; MOVQ 1744(SP), SI; MOVQ 1840(SP), R13; MOVQ 1728(SP), R8
+#line 59 "citizen.go"
+	MOVQ 1824(SP), BX; MOVQ 1768(SP), AX; MOVQ 1760(SP), CX
+#line 59 "citizen.go"
+	MOVQ steps_len+16(FP), R9; MOVQ (TLS), R10; MOVQ 1832(SP), R12
+#line 59 "citizen.go"
+	MOVL stride_arg+24(FP), R11
+#line 59 "citizen.go"
+	MOVQ steps_ptr+8(FP), R14; VMOVUPS data8<>(SB), Z2; VMOVUPS 0(SP), Z0; JMP block12
+
+done51:
+#line 59 "citizen.go"
+	XORL SI, SI
+#line 59 "citizen.go"
+	MOVL SI, r0+32(FP)
+#line 59 "citizen.go"
+	MOVL $2, SI
+#line 59 "citizen.go"
 	MOVQ SI, r1+40(FP)
-#line 57 "citizen.go"
+#line 59 "citizen.go"
 	MOVQ BX, r2+48(FP)
-#line 57 "citizen.go"
-	MOVQ BX, r3+56(FP); RET
+#line 59 "citizen.go"
+	MOVQ R9, r3+56(FP); VZEROUPPER; RET
+
+done52:
+#line 59 "citizen.go"
+	XORL SI, SI
+#line 59 "citizen.go"
+	MOVL SI, r0+32(FP)
+#line 59 "citizen.go"
+	MOVL $1, BX
+#line 59 "citizen.go"
+	MOVQ BX, r1+40(FP)
+#line 59 "citizen.go"
+	MOVQ SI, r2+48(FP)
+#line 59 "citizen.go"
+	MOVQ SI, r3+56(FP); RET
 
 // func lanesRelayAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, rounds_arg int64, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesRelayAVX2(SB), 0, $1200-88
@@ -1599,9 +1737,9 @@ loop1:
 #line 73 "citizen.go" // var seen [256]uint32
 	VMOVUPS Y0, 0(SP)(BX*1); VMOVUPS Y0, 32(SP)(BX*1); VMOVUPS Y0, 64(SP)(BX*1); VMOVUPS Y0, 96(SP)(BX*1); ADDQ $128, BX; CMPQ BX, $0x400; JLT loop1
 #line 73 "citizen.go"
-	MOVQ rounds_arg+32(FP), BX; XORL R12, R12; TESTQ BX, BX; JLE done17; VBROADCASTSS data6<>(SB), X4; VBROADCASTSS data10<>(SB), X3
+	MOVQ rounds_arg+32(FP), BX; XORL R12, R12; TESTQ BX, BX; JLE done17; VBROADCASTSS data6<>(SB), X4; VBROADCASTSS data14<>(SB), X3
 #line 73 "citizen.go"
-	VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data10<>(SB), Y1
+	VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data14<>(SB), Y1
 #line 73 "citizen.go"
 	MOVQ b_ptr+16(FP), DI
 #line 73 "citizen.go"
@@ -1625,11 +1763,11 @@ block4:
 #line 74 "citizen.go"
 	LEAQ (DI)(R8*1), CX
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
-	MOVQ R9, AX; CMPQ R10, R9; CMOVQLT R10, AX; CMPQ AX, $0x100; CMOVQGE data11<>(SB), AX; MOVQ BX, 1104(SP); MOVQ SI, 1096(SP); TESTQ AX, AX; JLE block16
+	MOVQ R9, AX; CMPQ R10, R9; CMOVQLT R10, AX; CMPQ AX, $0x100; CMOVQGE data15<>(SB), AX; MOVQ BX, 1104(SP); MOVQ SI, 1096(SP); TESTQ AX, AX; JLE block16
 #line 75 "citizen.go"
-	CMPQ AX, $10; JCS block18; TESTQ R10, R10; JLS block19; TESTQ R9, R9; JLS block20; MOVQ R10, DX; CMPQ AX, R10; CMOVQCS AX, DX; CMPQ DX, $0x100
+	CMPQ AX, $9; JCS block18; TESTQ R10, R10; JLS block19; TESTQ R9, R9; JLS block20; MOVQ R10, DX; CMPQ AX, R10; CMOVQCS AX, DX; CMPQ DX, $0x100
 #line 75 "citizen.go"
-	CMOVQCC data11<>(SB), DX; MOVQ R9, R14; CMPQ DX, R9; CMOVQCS DX, R14; LEAQ 0(SP), DX; MOVQ SI, 1096(SP); MOVQ R13, SI; SUBQ SI, DX; ADDQ $3, DX
+	CMOVQCC data15<>(SB), DX; MOVQ R9, R14; CMPQ DX, R9; CMOVQCS DX, R14; LEAQ 0(SP), DX; MOVQ SI, 1096(SP); MOVQ R13, SI; SUBQ SI, DX; ADDQ $3, DX
 #line 75 "citizen.go"
 	XORL SI, SI; CMPQ DX, $35; JCS block13; LEAQ 0(SP), DX; MOVQ CX, SI; SUBQ SI, DX; ADDQ $31, DX; XORL SI, SI; CMPQ DX, $63; JCS block13; MOVQ CX, DX
 #line 75 "citizen.go"
@@ -1797,7 +1935,7 @@ yield21:
 #line 78 "citizen.go"
 	MOVQ 1096(SP), SI; MOVQ 1136(SP), DI; MOVQ 1112(SP), R12; MOVQ 1144(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), X4
 #line 78 "citizen.go"
-	VBROADCASTSS data10<>(SB), X3; VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data10<>(SB), Y1; MOVQ 1152(SP), R13; JMP block4
+	VBROADCASTSS data14<>(SB), X3; VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data14<>(SB), Y1; MOVQ 1152(SP), R13; JMP block4
 
 rare22:
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
@@ -1823,9 +1961,9 @@ rare22:
 #line 75 "citizen.go"
 	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1152(SP); MOVQ 1104(SP), BX; MOVQ 1120(SP), R10; MOVQ 1128(SP), R8; MOVQ 1136(SP), DI
 #line 75 "citizen.go"
-	MOVQ 1112(SP), R12; MOVQ 1144(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R9; VBROADCASTSS data6<>(SB), X4; VBROADCASTSS data10<>(SB), X3
+	MOVQ 1112(SP), R12; MOVQ 1144(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R9; VBROADCASTSS data6<>(SB), X4; VBROADCASTSS data14<>(SB), X3
 #line 75 "citizen.go"
-	VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data10<>(SB), Y1; MOVQ 1176(SP), SI; VMOVUPS 1024(SP), Y6; VMOVUPS 1056(SP), Y5; MOVQ 1192(SP), DX
+	VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data14<>(SB), Y1; MOVQ 1176(SP), SI; VMOVUPS 1024(SP), Y6; VMOVUPS 1056(SP), Y5; MOVQ 1192(SP), DX
 #line 75 "citizen.go"
 	MOVQ 1184(SP), R14; MOVQ 1168(SP), AX; MOVQ 1160(SP), CX; MOVQ 1152(SP), R13; JMP loop5
 
@@ -1853,7 +1991,7 @@ yield23:
 #line 75 "citizen.go"
 	MOVQ 1144(SP), R11; VXORPS X0, X0, X0; MOVQ 1112(SP), R12; MOVQ 1176(SP), SI; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), X4
 #line 75 "citizen.go"
-	VBROADCASTSS data10<>(SB), X3; VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data10<>(SB), Y1; MOVQ 1168(SP), AX; MOVQ 1160(SP), CX; MOVQ 1152(SP), R13
+	VBROADCASTSS data14<>(SB), X3; VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data14<>(SB), Y1; MOVQ 1168(SP), AX; MOVQ 1160(SP), CX; MOVQ 1152(SP), R13
 #line 75 "citizen.go"
 	JMP block15
 
@@ -1909,7 +2047,7 @@ TEXT ·lanesRelayAVX512(SB), 0, $1264-88
 #line 73 "citizen.go"
 	VMOVUPS Z0, 832(SP); VMOVUPS Z0, 896(SP); VMOVUPS Z0, 960(SP)
 #line 73 "citizen.go"
-	MOVQ rounds_arg+32(FP), BX; XORL R12, R12; TESTQ BX, BX; JLE done15; VBROADCASTSS data6<>(SB), Z2; VBROADCASTSS data10<>(SB), Z1
+	MOVQ rounds_arg+32(FP), BX; XORL R12, R12; TESTQ BX, BX; JLE done15; VBROADCASTSS data6<>(SB), Z2; VBROADCASTSS data14<>(SB), Z1
 #line 73 "citizen.go"
 	MOVQ b_ptr+16(FP), DI
 #line 73 "citizen.go"
@@ -1933,11 +2071,11 @@ block3:
 #line 74 "citizen.go"
 	LEAQ (DI)(R8*1), CX
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
-	MOVQ R9, AX; CMPQ R10, R9; CMOVQLT R10, AX; CMPQ AX, $0x100; CMOVQGE data11<>(SB), AX; MOVQ BX, 1192(SP); MOVQ SI, 1176(SP); TESTQ AX, AX; JLE block14
+	MOVQ R9, AX; CMPQ R10, R9; CMOVQLT R10, AX; CMPQ AX, $0x100; CMOVQGE data15<>(SB), AX; MOVQ BX, 1192(SP); MOVQ SI, 1176(SP); TESTQ AX, AX; JLE block14
 #line 75 "citizen.go"
-	CMPQ AX, $18; JCS block16; TESTQ R10, R10; JLS block17; TESTQ R9, R9; JLS block18; MOVQ R10, DX; CMPQ AX, R10; CMOVQCS AX, DX; CMPQ DX, $0x100
+	CMPQ AX, $15; JCS block16; TESTQ R10, R10; JLS block17; TESTQ R9, R9; JLS block18; MOVQ R10, DX; CMPQ AX, R10; CMOVQCS AX, DX; CMPQ DX, $0x100
 #line 75 "citizen.go"
-	CMOVQCC data11<>(SB), DX; MOVQ R9, R14; CMPQ DX, R9; CMOVQCS DX, R14; LEAQ 0(SP), DX; MOVQ SI, 1176(SP); MOVQ R13, SI; SUBQ SI, DX; ADDQ $3, DX
+	CMOVQCC data15<>(SB), DX; MOVQ R9, R14; CMPQ DX, R9; CMOVQCS DX, R14; LEAQ 0(SP), DX; MOVQ SI, 1176(SP); MOVQ R13, SI; SUBQ SI, DX; ADDQ $3, DX
 #line 75 "citizen.go"
 	XORL SI, SI; CMPQ DX, $0x43; JCS block11; LEAQ 0(SP), DX; MOVQ CX, SI; SUBQ SI, DX; ADDQ $63, DX; XORL SI, SI; CMPQ DX, $0x7f; JCS block11; MOVQ CX, DX
 #line 75 "citizen.go"
@@ -2091,7 +2229,7 @@ yield19:
 #line 78 "citizen.go"
 	MOVQ 1176(SP), SI; MOVQ 1184(SP), DI; MOVQ 1200(SP), R12; MOVQ 1208(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), Z2
 #line 78 "citizen.go"
-	VBROADCASTSS data10<>(SB), Z1; MOVQ 1216(SP), R13; JMP block3
+	VBROADCASTSS data14<>(SB), Z1; MOVQ 1216(SP), R13; JMP block3
 
 rare20:
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
@@ -2117,7 +2255,7 @@ rare20:
 #line 75 "citizen.go"
 	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1216(SP); MOVQ 1192(SP), BX; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8; MOVQ 1184(SP), DI
 #line 75 "citizen.go"
-	MOVQ 1200(SP), R12; MOVQ 1208(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R9; VBROADCASTSS data6<>(SB), Z2; VBROADCASTSS data10<>(SB), Z1
+	MOVQ 1200(SP), R12; MOVQ 1208(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R9; VBROADCASTSS data6<>(SB), Z2; VBROADCASTSS data14<>(SB), Z1
 #line 75 "citizen.go"
 	MOVQ 1240(SP), SI; VMOVUPS 1024(SP), Z4; VMOVUPS 1088(SP), Z3; MOVQ 1256(SP), DX; MOVQ 1248(SP), R14; MOVQ 1232(SP), AX; MOVQ 1224(SP), CX
 #line 75 "citizen.go"
@@ -2155,7 +2293,7 @@ yield23:
 #line 75 "citizen.go"
 	MOVQ 1208(SP), R11; VXORPS X0, X0, X0; MOVQ 1200(SP), R12; MOVQ 1240(SP), SI; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), Z2
 #line 75 "citizen.go"
-	VBROADCASTSS data10<>(SB), Z1; MOVQ 1232(SP), AX; MOVQ 1224(SP), CX; MOVQ 1216(SP), R13; JMP block13
+	VBROADCASTSS data14<>(SB), Z1; MOVQ 1232(SP), AX; MOVQ 1224(SP), CX; MOVQ 1216(SP), R13; JMP block13
 
 done24:
 #line 75 "citizen.go"
@@ -2221,45 +2359,45 @@ block2:
 #line 97 "citizen.go"
 	VMOVUPS (R10)(R9*4), Y0
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD data12<>(SB), Y0, Y1; VPADDD data13<>(SB), Y0, Y2; VPADDD data14<>(SB), Y0, Y3; VPADDD data15<>(SB), Y0, Y4
+	VPADDD data16<>(SB), Y0, Y1; VPADDD data17<>(SB), Y0, Y2; VPADDD data18<>(SB), Y0, Y3; VPADDD data19<>(SB), Y0, Y4
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPADDD Y0, Y0, Y5
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD data12<>(SB), Y5, Y6; VPADDD data13<>(SB), Y5, Y7; VPADDD data14<>(SB), Y5, Y8; VPADDD data15<>(SB), Y5, Y9
+	VPADDD data16<>(SB), Y5, Y6; VPADDD data17<>(SB), Y5, Y7; VPADDD data18<>(SB), Y5, Y8; VPADDD data19<>(SB), Y5, Y9
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPSLLD $2, Y0, Y10
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD data12<>(SB), Y10, Y11; VPADDD data13<>(SB), Y10, Y12; VPADDD data14<>(SB), Y10, Y13; VPADDD data15<>(SB), Y10, Y14
+	VPADDD data16<>(SB), Y10, Y11; VPADDD data17<>(SB), Y10, Y12; VPADDD data18<>(SB), Y10, Y13; VPADDD data19<>(SB), Y10, Y14
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPSLLD $3, Y0, Y15
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS Y14, 64(DX); VPADDD data12<>(SB), Y15, Y14; VMOVUPS Y14, 128(DX); VPADDD data13<>(SB), Y15, Y14; VMOVUPS Y14, 160(DX)
+	VMOVUPS Y14, 64(DX); VPADDD data16<>(SB), Y15, Y14; VMOVUPS Y14, 128(DX); VPADDD data17<>(SB), Y15, Y14; VMOVUPS Y14, 160(DX)
 #line 87 "citizen.go"
-	VPADDD data14<>(SB), Y15, Y14; VMOVUPS Y14, 192(DX); VPADDD data15<>(SB), Y15, Y14
+	VPADDD data18<>(SB), Y15, Y14; VMOVUPS Y14, 192(DX); VPADDD data19<>(SB), Y15, Y14
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VMOVUPS Y14, 224(DX); VPSRLD $1, Y0, Y14
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS Y15, 96(DX); VPADDD data12<>(SB), Y14, Y15; VMOVUPS Y15, 288(DX); VPADDD data13<>(SB), Y14, Y15; VMOVUPS Y15, 320(DX)
+	VMOVUPS Y15, 96(DX); VPADDD data16<>(SB), Y14, Y15; VMOVUPS Y15, 288(DX); VPADDD data17<>(SB), Y14, Y15; VMOVUPS Y15, 320(DX)
 #line 87 "citizen.go"
-	VPADDD data14<>(SB), Y14, Y15; VMOVUPS Y15, 352(DX); VPADDD data15<>(SB), Y14, Y15
+	VPADDD data18<>(SB), Y14, Y15; VMOVUPS Y15, 352(DX); VPADDD data19<>(SB), Y14, Y15
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VMOVUPS Y15, 384(DX); VPSRLD $2, Y0, Y15
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS Y14, 256(DX); VPADDD data12<>(SB), Y15, Y14; VMOVUPS Y14, 448(DX); VPADDD data13<>(SB), Y15, Y14; VMOVUPS Y14, 480(DX)
+	VMOVUPS Y14, 256(DX); VPADDD data16<>(SB), Y15, Y14; VMOVUPS Y14, 448(DX); VPADDD data17<>(SB), Y15, Y14; VMOVUPS Y14, 480(DX)
 #line 87 "citizen.go"
-	VPADDD data14<>(SB), Y15, Y14; VMOVUPS Y14, 512(DX); VPADDD data15<>(SB), Y15, Y14
+	VPADDD data18<>(SB), Y15, Y14; VMOVUPS Y14, 512(DX); VPADDD data19<>(SB), Y15, Y14
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VMOVUPS Y14, 544(DX); VPSRLD $3, Y0, Y14
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS Y15, 416(DX); VPADDD data12<>(SB), Y14, Y15; VMOVUPS Y15, 608(DX); VPADDD data13<>(SB), Y14, Y15; VMOVUPS Y15, 640(DX)
+	VMOVUPS Y15, 416(DX); VPADDD data16<>(SB), Y14, Y15; VMOVUPS Y15, 608(DX); VPADDD data17<>(SB), Y14, Y15; VMOVUPS Y15, 640(DX)
 #line 87 "citizen.go"
-	VPADDD data14<>(SB), Y14, Y15; VMOVUPS Y15, 672(DX); VPADDD data15<>(SB), Y14, Y15
+	VPADDD data18<>(SB), Y14, Y15; VMOVUPS Y15, 672(DX); VPADDD data19<>(SB), Y14, Y15
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VMOVUPS Y15, 704(DX); VPSRLD $4, Y0, Y15
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS Y14, 576(DX); VPADDD data12<>(SB), Y15, Y14; VMOVUPS Y14, 768(DX); VPADDD data13<>(SB), Y15, Y14; VMOVUPS Y14, 800(DX)
+	VMOVUPS Y14, 576(DX); VPADDD data16<>(SB), Y15, Y14; VMOVUPS Y14, 768(DX); VPADDD data17<>(SB), Y15, Y14; VMOVUPS Y14, 800(DX)
 #line 87 "citizen.go"
-	VPADDD data14<>(SB), Y15, Y14; VMOVUPS Y14, 832(DX); VPADDD data15<>(SB), Y15, Y14
+	VPADDD data18<>(SB), Y15, Y14; VMOVUPS Y14, 832(DX); VPADDD data19<>(SB), Y15, Y14
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	TESTB DI, DI; JEQ block6; VMOVUPS Y12, 0(DX); VMOVUPS Y13, 32(DX); VMOVUPS Y15, 736(DX); XORL R12, R12
 
@@ -2635,39 +2773,39 @@ block2:
 #line 97 "citizen.go"
 	VMOVUPS (R10)(R9*4), Z0
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z0, Z1; VPADDD.BCST data16<>(SB), Z0, Z2; VPADDD.BCST data10<>(SB), Z0, Z3; VPADDD.BCST data17<>(SB), Z0, Z4
+	VPADDD.BCST data6<>(SB), Z0, Z1; VPADDD.BCST data20<>(SB), Z0, Z2; VPADDD.BCST data14<>(SB), Z0, Z3; VPADDD.BCST data21<>(SB), Z0, Z4
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPADDD Z0, Z0, Z5
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z5, Z6; VPADDD.BCST data16<>(SB), Z5, Z7; VPADDD.BCST data10<>(SB), Z5, Z8; VPADDD.BCST data17<>(SB), Z5, Z9
+	VPADDD.BCST data6<>(SB), Z5, Z6; VPADDD.BCST data20<>(SB), Z5, Z7; VPADDD.BCST data14<>(SB), Z5, Z8; VPADDD.BCST data21<>(SB), Z5, Z9
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPSLLD $2, Z0, Z10
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z10, Z11; VPADDD.BCST data16<>(SB), Z10, Z12; VPADDD.BCST data10<>(SB), Z10, Z13; VPADDD.BCST data17<>(SB), Z10, Z14
+	VPADDD.BCST data6<>(SB), Z10, Z11; VPADDD.BCST data20<>(SB), Z10, Z12; VPADDD.BCST data14<>(SB), Z10, Z13; VPADDD.BCST data21<>(SB), Z10, Z14
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPSLLD $3, Z0, Z15
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z15, Z16; VPADDD.BCST data16<>(SB), Z15, Z17; VPADDD.BCST data10<>(SB), Z15, Z18; VPADDD.BCST data17<>(SB), Z15, Z19
+	VPADDD.BCST data6<>(SB), Z15, Z16; VPADDD.BCST data20<>(SB), Z15, Z17; VPADDD.BCST data14<>(SB), Z15, Z18; VPADDD.BCST data21<>(SB), Z15, Z19
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VPSRLD $1, Z0, Z20
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z20, Z21; VPADDD.BCST data16<>(SB), Z20, Z22; VPADDD.BCST data10<>(SB), Z20, Z23; VPADDD.BCST data17<>(SB), Z20, Z24
+	VPADDD.BCST data6<>(SB), Z20, Z21; VPADDD.BCST data20<>(SB), Z20, Z22; VPADDD.BCST data14<>(SB), Z20, Z23; VPADDD.BCST data21<>(SB), Z20, Z24
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VPSRLD $2, Z0, Z25
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z25, Z26; VPADDD.BCST data16<>(SB), Z25, Z27; VPADDD.BCST data10<>(SB), Z25, Z28; VPADDD.BCST data17<>(SB), Z25, Z29
+	VPADDD.BCST data6<>(SB), Z25, Z26; VPADDD.BCST data20<>(SB), Z25, Z27; VPADDD.BCST data14<>(SB), Z25, Z28; VPADDD.BCST data21<>(SB), Z25, Z29
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VPSRLD $3, Z0, Z30
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z30, Z31; VMOVUPS Z31, 192(DX); VPADDD.BCST data16<>(SB), Z30, Z31; VMOVUPS Z31, 256(DX); VPADDD.BCST data10<>(SB), Z30, Z31
+	VPADDD.BCST data6<>(SB), Z30, Z31; VMOVUPS Z31, 192(DX); VPADDD.BCST data20<>(SB), Z30, Z31; VMOVUPS Z31, 256(DX); VPADDD.BCST data14<>(SB), Z30, Z31
 #line 87 "citizen.go"
-	VMOVUPS Z31, 320(DX); VPADDD.BCST data17<>(SB), Z30, Z31
+	VMOVUPS Z31, 320(DX); VPADDD.BCST data21<>(SB), Z30, Z31
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VMOVUPS Z31, 384(DX); VPSRLD $4, Z0, Z31
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS Z30, 128(DX); VPADDD.BCST data6<>(SB), Z31, Z30; VMOVUPS Z30, 512(DX); VPADDD.BCST data16<>(SB), Z31, Z30; VMOVUPS Z30, 576(DX)
+	VMOVUPS Z30, 128(DX); VPADDD.BCST data6<>(SB), Z31, Z30; VMOVUPS Z30, 512(DX); VPADDD.BCST data20<>(SB), Z31, Z30; VMOVUPS Z30, 576(DX)
 #line 87 "citizen.go"
-	VPADDD.BCST data10<>(SB), Z31, Z30; VMOVUPS Z30, 640(DX); VPADDD.BCST data17<>(SB), Z31, Z30
+	VPADDD.BCST data14<>(SB), Z31, Z30; VMOVUPS Z30, 640(DX); VPADDD.BCST data21<>(SB), Z31, Z30
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	TESTB DI, DI; JEQ block6; VMOVUPS Z28, 0(DX); VMOVUPS Z29, 64(DX); VMOVUPS Z31, 448(DX); XORL R12, R12
 
@@ -2783,39 +2921,39 @@ block11:
 #line 97 "citizen.go"
 	BZHIQ R13, R8, R14; KMOVQ R14, K1; VMOVDQU32.Z (R10)(R9*4), K1, Z0
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z0, Z1; VPADDD.BCST data16<>(SB), Z0, Z2; VPADDD.BCST data10<>(SB), Z0, Z3; VPADDD.BCST data17<>(SB), Z0, Z4
+	VPADDD.BCST data6<>(SB), Z0, Z1; VPADDD.BCST data20<>(SB), Z0, Z2; VPADDD.BCST data14<>(SB), Z0, Z3; VPADDD.BCST data21<>(SB), Z0, Z4
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPADDD Z0, Z0, Z5
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z5, Z6; VPADDD.BCST data16<>(SB), Z5, Z7; VPADDD.BCST data10<>(SB), Z5, Z8; VPADDD.BCST data17<>(SB), Z5, Z9
+	VPADDD.BCST data6<>(SB), Z5, Z6; VPADDD.BCST data20<>(SB), Z5, Z7; VPADDD.BCST data14<>(SB), Z5, Z8; VPADDD.BCST data21<>(SB), Z5, Z9
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPSLLD $2, Z0, Z10
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z10, Z11; VPADDD.BCST data16<>(SB), Z10, Z12; VPADDD.BCST data10<>(SB), Z10, Z13; VPADDD.BCST data17<>(SB), Z10, Z14
+	VPADDD.BCST data6<>(SB), Z10, Z11; VPADDD.BCST data20<>(SB), Z10, Z12; VPADDD.BCST data14<>(SB), Z10, Z13; VPADDD.BCST data21<>(SB), Z10, Z14
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPSLLD $3, Z0, Z15
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z15, Z16; VPADDD.BCST data16<>(SB), Z15, Z17; VPADDD.BCST data10<>(SB), Z15, Z18; VPADDD.BCST data17<>(SB), Z15, Z19
+	VPADDD.BCST data6<>(SB), Z15, Z16; VPADDD.BCST data20<>(SB), Z15, Z17; VPADDD.BCST data14<>(SB), Z15, Z18; VPADDD.BCST data21<>(SB), Z15, Z19
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VPSRLD $1, Z0, Z20
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z20, Z21; VPADDD.BCST data16<>(SB), Z20, Z22; VPADDD.BCST data10<>(SB), Z20, Z23; VPADDD.BCST data17<>(SB), Z20, Z24
+	VPADDD.BCST data6<>(SB), Z20, Z21; VPADDD.BCST data20<>(SB), Z20, Z22; VPADDD.BCST data14<>(SB), Z20, Z23; VPADDD.BCST data21<>(SB), Z20, Z24
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VPSRLD $2, Z0, Z25
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z25, Z26; VPADDD.BCST data16<>(SB), Z25, Z27; VPADDD.BCST data10<>(SB), Z25, Z28; VPADDD.BCST data17<>(SB), Z25, Z29
+	VPADDD.BCST data6<>(SB), Z25, Z26; VPADDD.BCST data20<>(SB), Z25, Z27; VPADDD.BCST data14<>(SB), Z25, Z28; VPADDD.BCST data21<>(SB), Z25, Z29
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VPSRLD $3, Z0, Z30
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z30, Z31; VMOVUPS Z31, 192(DX); VPADDD.BCST data16<>(SB), Z30, Z31; VMOVUPS Z31, 256(DX); VPADDD.BCST data10<>(SB), Z30, Z31
+	VPADDD.BCST data6<>(SB), Z30, Z31; VMOVUPS Z31, 192(DX); VPADDD.BCST data20<>(SB), Z30, Z31; VMOVUPS Z31, 256(DX); VPADDD.BCST data14<>(SB), Z30, Z31
 #line 87 "citizen.go"
-	VMOVUPS Z31, 320(DX); VPADDD.BCST data17<>(SB), Z30, Z31
+	VMOVUPS Z31, 320(DX); VPADDD.BCST data21<>(SB), Z30, Z31
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VMOVUPS Z31, 384(DX); VPSRLD $4, Z0, Z31
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS Z30, 128(DX); VPADDD.BCST data6<>(SB), Z31, Z30; VMOVUPS Z30, 512(DX); VPADDD.BCST data16<>(SB), Z31, Z30; VMOVUPS Z30, 576(DX)
+	VMOVUPS Z30, 128(DX); VPADDD.BCST data6<>(SB), Z31, Z30; VMOVUPS Z30, 512(DX); VPADDD.BCST data20<>(SB), Z31, Z30; VMOVUPS Z30, 576(DX)
 #line 87 "citizen.go"
-	VPADDD.BCST data10<>(SB), Z31, Z30; VMOVUPS Z30, 640(DX); VPADDD.BCST data17<>(SB), Z31, Z30
+	VPADDD.BCST data14<>(SB), Z31, Z30; VMOVUPS Z30, 640(DX); VPADDD.BCST data21<>(SB), Z31, Z30
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	TESTB DI, DI; JEQ block15; VMOVUPS Z28, 0(DX); VMOVUPS Z29, 64(DX); VMOVUPS Z31, 448(DX); XORL R14, R14
 
@@ -3266,41 +3404,52 @@ DATA data8<>+48(SB)/8, $0x00003b3a00003938
 DATA data8<>+56(SB)/8, $0x00003f3e00003d3c
 GLOBL data8<>(SB), RODATA|NOPTR, $64
 
-DATA data9<>+0(SB)/8, $0x3333333333333333
+DATA data9<>+0(SB)/8, $0x0000000000004000
 GLOBL data9<>(SB), RODATA|NOPTR, $8
 
-DATA data10<>+0(SB)/4, $0x00000003
-GLOBL data10<>(SB), RODATA|NOPTR, $4
+GLOBL data10<>(SB), RODATA|NOPTR, $8
 
-DATA data11<>+0(SB)/8, $0x0000000000000100
+DATA data11<>+0(SB)/8, $0x0000000000002000
 GLOBL data11<>(SB), RODATA|NOPTR, $8
 
-DATA data12<>+0(SB)/8, $0x0000000100000001
-DATA data12<>+8(SB)/8, $0x0000000100000001
-DATA data12<>+16(SB)/8, $0x0000000100000001
-DATA data12<>+24(SB)/8, $0x0000000100000001
-GLOBL data12<>(SB), RODATA|NOPTR, $32
+DATA data12<>+0(SB)/8, $0x3333333333333333
+GLOBL data12<>(SB), RODATA|NOPTR, $8
 
-DATA data13<>+0(SB)/8, $0x0000000200000002
-DATA data13<>+8(SB)/8, $0x0000000200000002
-DATA data13<>+16(SB)/8, $0x0000000200000002
-DATA data13<>+24(SB)/8, $0x0000000200000002
-GLOBL data13<>(SB), RODATA|NOPTR, $32
+DATA data13<>+0(SB)/8, $0x0000000000000200
+GLOBL data13<>(SB), RODATA|NOPTR, $8
 
-DATA data14<>+0(SB)/8, $0x0000000300000003
-DATA data14<>+8(SB)/8, $0x0000000300000003
-DATA data14<>+16(SB)/8, $0x0000000300000003
-DATA data14<>+24(SB)/8, $0x0000000300000003
-GLOBL data14<>(SB), RODATA|NOPTR, $32
+DATA data14<>+0(SB)/4, $0x00000003
+GLOBL data14<>(SB), RODATA|NOPTR, $4
 
-DATA data15<>+0(SB)/8, $0x0000000400000004
-DATA data15<>+8(SB)/8, $0x0000000400000004
-DATA data15<>+16(SB)/8, $0x0000000400000004
-DATA data15<>+24(SB)/8, $0x0000000400000004
-GLOBL data15<>(SB), RODATA|NOPTR, $32
+DATA data15<>+0(SB)/8, $0x0000000000000100
+GLOBL data15<>(SB), RODATA|NOPTR, $8
 
-DATA data16<>+0(SB)/4, $0x00000002
-GLOBL data16<>(SB), RODATA|NOPTR, $4
+DATA data16<>+0(SB)/8, $0x0000000100000001
+DATA data16<>+8(SB)/8, $0x0000000100000001
+DATA data16<>+16(SB)/8, $0x0000000100000001
+DATA data16<>+24(SB)/8, $0x0000000100000001
+GLOBL data16<>(SB), RODATA|NOPTR, $32
 
-DATA data17<>+0(SB)/4, $0x00000004
-GLOBL data17<>(SB), RODATA|NOPTR, $4
+DATA data17<>+0(SB)/8, $0x0000000200000002
+DATA data17<>+8(SB)/8, $0x0000000200000002
+DATA data17<>+16(SB)/8, $0x0000000200000002
+DATA data17<>+24(SB)/8, $0x0000000200000002
+GLOBL data17<>(SB), RODATA|NOPTR, $32
+
+DATA data18<>+0(SB)/8, $0x0000000300000003
+DATA data18<>+8(SB)/8, $0x0000000300000003
+DATA data18<>+16(SB)/8, $0x0000000300000003
+DATA data18<>+24(SB)/8, $0x0000000300000003
+GLOBL data18<>(SB), RODATA|NOPTR, $32
+
+DATA data19<>+0(SB)/8, $0x0000000400000004
+DATA data19<>+8(SB)/8, $0x0000000400000004
+DATA data19<>+16(SB)/8, $0x0000000400000004
+DATA data19<>+24(SB)/8, $0x0000000400000004
+GLOBL data19<>(SB), RODATA|NOPTR, $32
+
+DATA data20<>+0(SB)/4, $0x00000002
+GLOBL data20<>(SB), RODATA|NOPTR, $4
+
+DATA data21<>+0(SB)/4, $0x00000004
+GLOBL data21<>(SB), RODATA|NOPTR, $4

@@ -13,7 +13,7 @@ TEXT ·lanesFlatNEON(SB), NOSPLIT, $104-56
 #line 14 "citizen.go"
 	MOVD m_ptr+0(FP), R1; MOVWU R0, 0(R1)
 #line 15 "citizen.go" // for _, v := range x {
-	MOVD x_len+16(FP), R2; MOVD $0, R3; CMP $0, R2; BLE done12; MOVD $0, R4; CMP $6, R2; BLO block9; CMP $4, R2; BLO block8; CMP $16, R2; BLO block3
+	MOVD x_len+16(FP), R2; MOVD $0, R3; CMP $0, R2; BLE done12; MOVD $0, R4; CMP $5, R2; BLO block9; CMP $4, R2; BLO block8; CMP $16, R2; BLO block3
 #line 15 "citizen.go"
 	SUB $16, R2, R3
 #line 15 "citizen.go"
@@ -856,7 +856,7 @@ block4:
 #line 74 "citizen.go"
 	ADD R5, R4, R13
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
-	CMP R6, R7; CSEL LT, R7, R6, R14; CMP $256, R14; CSEL LT, R14, R11, R14; CMP $0, R14; BLE block13; MOVD $0, R17; CMP $10, R14; BLO loop11; CMP $0, R7
+	CMP R6, R7; CSEL LT, R7, R6, R14; CMP $256, R14; CSEL LT, R14, R11, R14; CMP $0, R14; BLE block13; MOVD $0, R17; CMP $9, R14; BLO loop11; CMP $0, R7
 #line 75 "citizen.go"
 	BLS loop11; CMP $0, R6; BLS loop11; CMP R7, R14; CSEL LO, R14, R7, R15; CMP $256, R15; CSEL LO, R15, R11, R15; CMP R6, R15; CSEL LO, R15, R6, R15
 #line 75 "citizen.go"

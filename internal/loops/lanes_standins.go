@@ -198,6 +198,38 @@ func Correlate(x []int16, y []int16) (sum int64) {
 	return *new(int64)
 }
 
+func SmoothEachChannel(d []float64, x []float64, layout uint8, k float64) {
+	ondemand.Refuse(smoothEachChannel)
+}
+
+func AddEitherWay(d []int32, s []int32, backwards bool) {
+	ondemand.Refuse(addEitherWay)
+}
+
+func ClipBySign(d []byte, s []int32) {
+	ondemand.Refuse(clipBySign)
+}
+
+func SplitIntoSextets(d []byte, s []byte) {
+	ondemand.Refuse(splitIntoSextets)
+}
+
+func SecondsOfMinute(dst []int32, start int) {
+	ondemand.Refuse(secondsOfMinute)
+}
+
+func Stripes(pix []byte, offset int) {
+	ondemand.Refuse(stripes)
+}
+
+func FadeUntil(x []float32, position int, end int) {
+	ondemand.Refuse(fadeUntil)
+}
+
+func ClampedBytes(dst []byte, x []float32) {
+	ondemand.Refuse(clampedBytes)
+}
+
 func RollingSum(d []int32, x []int32, window uint8) (sum int32) {
 	ondemand.Refuse(rollingSum)
 	return *new(int32)
@@ -360,6 +392,18 @@ func StepsAsIndex(out []int32, table []int32, x []uint8, offset uint8) {
 	ondemand.Refuse(stepsAsIndex)
 }
 
+func RotateDigits(text []byte) {
+	ondemand.Refuse(rotateDigits)
+}
+
+func Mantissas(dst []byte, x []uint16) {
+	ondemand.Refuse(mantissas)
+}
+
+func Surcharges(dst []int64, cents []int64) {
+	ondemand.Refuse(surcharges)
+}
+
 func Rectify(x []int8) {
 	ondemand.Refuse(rectify)
 }
@@ -390,6 +434,53 @@ func Hours(dst []int64, seconds []int64) {
 
 func SwapWords(dst []byte, src []byte) {
 	ondemand.Refuse(swapWords)
+}
+
+func SubstituteFromBox(d []byte, s []byte, box *[256]byte) {
+	ondemand.Refuse(substituteFromBox)
+}
+
+func Classify(d []byte, s []byte, classes []byte) {
+	ondemand.Refuse(classify)
+}
+
+func Dequantize32Levels(d []float32, s []byte, levels *[32]float32) {
+	ondemand.Refuse(dequantize32Levels)
+}
+
+func CountBytes(counts *[256]uint32, s []byte) {
+	ondemand.Refuse(countBytes)
+}
+
+func SumByQuarter(sums *[4]int64, months []uint8, amounts []int32) {
+	ondemand.Refuse(sumByQuarter)
+}
+
+func CountAboveByKey(counts []int, keys []uint8, x []float32, least float32) {
+	ondemand.Refuse(countAboveByKey)
+}
+
+func SumPositiveByKey(sums []float64, keys []uint16, x []float64) {
+	ondemand.Refuse(sumPositiveByKey)
+}
+
+func MarkHashes(bitmap *[32]uint32, keys []uint32, least uint32) {
+	ondemand.Refuse(markHashes)
+}
+
+func IndexOfLargestProduct(x []float32, weights []float32) (best int) {
+	ondemand.Refuse(indexOfLargestProduct)
+	return *new(int)
+}
+
+func ShortIndexOfLeast(x []int32) (best int32) {
+	ondemand.Refuse(shortIndexOfLeast)
+	return *new(int32)
+}
+
+func GreatestSquare(x []float32) (greatest float32) {
+	ondemand.Refuse(greatestSquare)
+	return *new(float32)
 }
 
 func Smooth(dst []float32, x []float32) {
@@ -504,6 +595,20 @@ func GainByChannel(dst []float32, frames []float32, gains []float32, n int) {
 	ondemand.Refuse(gainByChannel)
 }
 
+func OffsetsOfCounts(offsets []int32, counts []int32) (total int32) {
+	ondemand.Refuse(offsetsOfCounts)
+	return *new(int32)
+}
+
+func RunningFloatTotal(d []float32, x []float32) (total float32) {
+	ondemand.Refuse(runningFloatTotal)
+	return *new(float32)
+}
+
+func RollingFloatSum(d []float64, x []float64, window uint8) {
+	ondemand.Refuse(rollingFloatSum)
+}
+
 func Upsample(dst []int16, src []int16) {
 	ondemand.Refuse(upsample)
 }
@@ -555,6 +660,18 @@ func ShiftShort(x []int32, n uint16) {
 
 func SumColumns(sums []float32, rows [][]float32) {
 	ondemand.Refuse(sumColumns)
+}
+
+func UnpackFromWords(d []uint32, s []uint32, bits uint8) {
+	ondemand.Refuse(unpackFromWords)
+}
+
+func UnpackFromBytes(d []uint32, s []byte, bits uint8) {
+	ondemand.Refuse(unpackFromBytes)
+}
+
+func StretchRow(d []byte, s []byte, step uint16) {
+	ondemand.Refuse(stretchRow)
 }
 
 func ProductByRows(c []float32, a []float32, b []float32, n int) {
@@ -618,4 +735,109 @@ func Noise(dst []uint32, seed uint32) uint32 {
 func Spread(points [][3]float32) (sum float32) {
 	ondemand.Refuse(spread)
 	return *new(float32)
+}
+
+func StoresBeforeUse(a []float32, b []float32, c []float32) {
+	ondemand.Refuse(storesBeforeUse)
+}
+
+func MeanWithLast(d []float32, x []float32, last float32) {
+	ondemand.Refuse(meanWithLast)
+}
+
+func TwoIndicesBehind(d []int32, x []int32) {
+	ondemand.Refuse(twoIndicesBehind)
+}
+
+func StoresInEitherArm(a []int32, b []int32, c []int32) {
+	ondemand.Refuse(storesInEitherArm)
+}
+
+func OverwritesEarlierStore(a []int16, b []int16, c []int16) {
+	ondemand.Refuse(overwritesEarlierStore)
+}
+
+func ShiftsUp(a []float32, b []float32) {
+	ondemand.Refuse(shiftsUp)
+}
+
+func RollingHashes(d []uint32, s []byte, m uint32) (h uint32) {
+	ondemand.Refuse(rollingHashes)
+	return *new(uint32)
+}
+
+func FindByHash(s []byte, window uint8, h uint32, power uint32, wanted uint32) int {
+	ondemand.Refuse(findByHash)
+	return *new(int)
+}
+
+func ProductOfSlices(c [][]float32, a [][]float32, b [][]float32) {
+	ondemand.Refuse(productOfSlices)
+}
+
+func UpdateLowerTriangle(c []float32, a []float32, b []float32, n int) {
+	ondemand.Refuse(updateLowerTriangle)
+}
+
+func PairDistances(c []float64, a []float64, b []float64, n int) {
+	ondemand.Refuse(pairDistances)
+}
+
+func SubstituteForward(x []float64, lower []float64, b []float64, n int) {
+	ondemand.Refuse(substituteForward)
+}
+
+func AddTransposed(c []float64, a []float64, b []float64, n int) {
+	ondemand.Refuse(addTransposed)
+}
+
+func BlockDifference(a []uint8, b []uint8, stride int) (sum int) {
+	ondemand.Refuse(blockDifference)
+	return *new(int)
+}
+
+func FourierStages(x []complex64, twiddles []complex64) {
+	ondemand.Refuse(fourierStages)
+}
+
+func FilterRows(c []float64, a []float64, b []float64, n int) {
+	ondemand.Refuse(filterRows)
+}
+
+func Covariances(c []float64, a []float64, b []float64, n int) {
+	ondemand.Refuse(covariances)
+}
+
+func ScaleAndAddProduct(c []float32, a []float32, b []float32, n int) {
+	ondemand.Refuse(scaleAndAddProduct)
+}
+
+func MaskWords(b []byte, key uint64) {
+	ondemand.Refuse(maskWords)
+}
+
+func AddScaledByFours(y []float32, x []float32) {
+	ondemand.Refuse(addScaledByFours)
+}
+
+func HalveLoadsFirst(y []float32, x []float32) {
+	ondemand.Refuse(halveLoadsFirst)
+}
+
+func FletcherByTwos(p []byte) (total uint32, totals uint32) {
+	ondemand.Refuse(fletcherByTwos)
+	return *new(uint32), *new(uint32)
+}
+
+func Resonators(out []float32, in []float32, bank *[16]struct {
+	gain       float32
+	feedback   float32
+	last       float32
+	beforeLast float32
+}) {
+	ondemand.Refuse(resonators)
+}
+
+func ComposeTransforms(c [][16]float32, a [][16]float32, b [][16]float32) {
+	ondemand.Refuse(composeTransforms)
 }

@@ -19,7 +19,7 @@ var _ support.Contract = [2]struct {
 func applyFloat32(f Function, dst []float32, a []float32) {
 //line kernels.go:6
 	func() {
-		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesApplyFloat32Current && lanesApplyFloat32Fit == baked.Same {
+		if (support.Runs(support.AVX512) || support.Runs(support.AVX2) && len(dst) >= 14 || support.Runs(support.NEON) && len(dst) >= 12) && lanesApplyFloat32Current && lanesApplyFloat32Fit == baked.Same {
 //line kernels.go:6
 			lanesApplyFloat32(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
 		} else {
@@ -65,7 +65,7 @@ func lanesApply32Pinned(f Function, dst, a []float32) {
 func applyFloat64(f Function, dst []float64, a []float64) {
 //line kernels.go:9
 	func() {
-		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesApplyFloat64Current && lanesApplyFloat64Fit == baked.Same {
+		if (support.Runs(support.AVX512) || support.Runs(support.AVX2) && len(dst) >= 14 || support.Runs(support.NEON) && len(dst) >= 12) && lanesApplyFloat64Current && lanesApplyFloat64Fit == baked.Same {
 //line kernels.go:9
 			lanesApplyFloat64(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
 		} else {
@@ -111,7 +111,7 @@ func lanesApply64Pinned(f Function, dst, a []float64) {
 func mulFloat32(dst []float32, a []float32, b []float32) {
 //line kernels.go:12
 	func() {
-		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesMulFloat32Fit == baked.Same {
+		if (support.Runs(support.AVX512) || support.Runs(support.AVX2|support.NEON) && len(dst) >= 10) && lanesMulFloat32Fit == baked.Same {
 //line kernels.go:12
 			lanesMulFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
 		} else {
@@ -147,7 +147,7 @@ func lanesMul32Pinned(dst, a, b []float32) {
 func mulFloat64(dst []float64, a []float64, b []float64) {
 //line kernels.go:15
 	func() {
-		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesMulFloat64Fit == baked.Same {
+		if (support.Runs(support.AVX512) || support.Runs(support.AVX2|support.NEON) && len(dst) >= 10) && lanesMulFloat64Fit == baked.Same {
 //line kernels.go:15
 			lanesMulFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
 		} else {
@@ -183,7 +183,7 @@ func lanesMul64Pinned(dst, a, b []float64) {
 func divFloat32(dst []float32, a []float32, b []float32) {
 //line kernels.go:18
 	func() {
-		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesDivFloat32Fit == baked.Same {
+		if (support.Runs(support.AVX512) || support.Runs(support.AVX2|support.NEON) && len(dst) >= 18) && lanesDivFloat32Fit == baked.Same {
 //line kernels.go:18
 			lanesDivFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
 		} else {
@@ -224,7 +224,7 @@ func lanesDiv32Pinned(dst, a, b []float32) {
 func divFloat64(dst []float64, a []float64, b []float64) {
 //line kernels.go:21
 	func() {
-		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesDivFloat64Current && lanesDivFloat64Fit == baked.Same {
+		if (support.Runs(support.AVX512) || support.Runs(support.AVX2|support.NEON) && len(dst) >= 10) && lanesDivFloat64Current && lanesDivFloat64Fit == baked.Same {
 //line kernels.go:21
 			lanesDivFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
 		} else {

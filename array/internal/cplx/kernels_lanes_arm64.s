@@ -513,7 +513,7 @@ block33:
 #line 43 "kernels.go" // case Exp:
 	CMPW $3, R0; BNE block58
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVD dst_len+16(FP), R0; SBFX $63, R0, $1, R1; AND $1, R1, R1; ADD R1, R0, R1; SBFX $1, R1, $63, R1; CMP $0, R1; BLE done75; MOVD $0, R10; CMP $3, R1
+	MOVD dst_len+16(FP), R0; SBFX $63, R0, $1, R1; AND $1, R1, R1; ADD R1, R0, R1; SBFX $1, R1, $63, R1; CMP $0, R1; BLE done75; MOVD $0, R10; CMP $4, R1
 #line 62 "kernels.go"
 	BLO block51
 #line 62 "kernels.go"
@@ -2469,15 +2469,13 @@ rare84:
 #line 9 "functions.go"
 	WORD $0x6e30fc63 /* fdiv v3.4s, v3.4s, v16.4s */; WORD $0x6e31fc84 /* fdiv v4.4s, v4.4s, v17.4s */; MOVD $data7<>(SB), R27; FMOVQ (R27), F7
 #line 9 "functions.go"
-	WORD $0x4e25e4e5 /* fcmeq v5.4s, v7.4s, v5.4s */; WORD $0x4e26e4e6 /* fcmeq v6.4s, v7.4s, v6.4s */; WORD $0x4e27e528 /* fcmeq v8.4s, v9.4s, v7.4s */
+	WORD $0x4e25e4e5 /* fcmeq v5.4s, v7.4s, v5.4s */; WORD $0x4e26e4e6 /* fcmeq v6.4s, v7.4s, v6.4s */; WORD $0x4e29e4e8 /* fcmeq v8.4s, v7.4s, v9.4s */
 #line 9 "functions.go"
-	WORD $0x6e205908 /* mvn v8.16b, v8.16b */; WORD $0x4e27e549 /* fcmeq v9.4s, v10.4s, v7.4s */; WORD $0x6e205929 /* mvn v9.16b, v9.16b */
+	WORD $0x4e2ae4e9 /* fcmeq v9.4s, v7.4s, v10.4s */; WORD $0x4ea81ca5 /* orr v5.16b, v5.16b, v8.16b */; WORD $0x4ea91cc6 /* orr v6.16b, v6.16b, v9.16b */
 #line 9 "functions.go"
-	WORD $0x4e651d05 /* bic v5.16b, v8.16b, v5.16b */; WORD $0x4e661d26 /* bic v6.16b, v9.16b, v6.16b */; WORD $0x6e671c65 /* bsl v5.16b, v3.16b, v7.16b */
+	WORD $0x6e631ce5 /* bsl v5.16b, v7.16b, v3.16b */; WORD $0x6e641ce6 /* bsl v6.16b, v7.16b, v4.16b */
 #line 9 "functions.go"
-	WORD $0x6e671c86 /* bsl v6.16b, v4.16b, v7.16b */; WORD $0x6eab1cad /* bit v13.16b, v5.16b, v11.16b */
-#line 9 "functions.go"
-	WORD $0x6eac1cce /* bit v14.16b, v6.16b, v12.16b */; JMP block15
+	WORD $0x6eab1cad /* bit v13.16b, v5.16b, v11.16b */; WORD $0x6eac1cce /* bit v14.16b, v6.16b, v12.16b */; JMP block15
 
 rare85:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
@@ -2511,9 +2509,9 @@ rare86:
 #line 9 "functions.go"
 	WORD $0x6e29fc63 /* fdiv v3.4s, v3.4s, v9.4s */; MOVD $data7<>(SB), R27; FMOVQ (R27), F5; WORD $0x4e24e4a4 /* fcmeq v4.4s, v5.4s, v4.4s */
 #line 9 "functions.go"
-	WORD $0x4e25e4c6 /* fcmeq v6.4s, v6.4s, v5.4s */; WORD $0x6e2058c6 /* mvn v6.16b, v6.16b */; WORD $0x4e641cc4 /* bic v4.16b, v6.16b, v4.16b */
+	WORD $0x4e26e4a6 /* fcmeq v6.4s, v5.4s, v6.4s */; WORD $0x4ea61c84 /* orr v4.16b, v4.16b, v6.16b */; WORD $0x6e631ca4 /* bsl v4.16b, v5.16b, v3.16b */
 #line 9 "functions.go"
-	WORD $0x6e651c64 /* bsl v4.16b, v3.16b, v5.16b */; WORD $0x6ea71c88 /* bit v8.16b, v4.16b, v7.16b */; JMP block18
+	WORD $0x6ea71c88 /* bit v8.16b, v4.16b, v7.16b */; JMP block18
 
 yield87:
 #line 9 "functions.go"
@@ -2535,7 +2533,7 @@ rare88:
 #line 9 "functions.go"
 	FSUBS F10, F9, F9; FMADDS F3, F9, F3, F3; FADDS F4, F3, F3; FADDS F3, F10, F3; FSQRTS F3, F3; FDIVS F8, F3, F3; MOVD $data12<>(SB), R27; FMOVS (R27), F4
 #line 9 "functions.go"
-	FCMPS F4, F1; CSET EQ, R5; FCMPS F4, F2; CSET NE, R10; BIC R5, R10, R5; CMPW $0, R5; FCSELS NE, F3, F4, F1; WORD $0x4ea11c26 /* mov v6.16b, v1.16b */
+	FCMPS F4, F1; CSET EQ, R5; FCMPS F4, F2; CSET EQ, R10; ORR R10, R5, R5; CMPW $0, R5; FCSELS NE, F4, F3, F1; WORD $0x4ea11c26 /* mov v6.16b, v1.16b */
 #line 9 "functions.go"
 	JMP block23
 
@@ -4333,15 +4331,13 @@ rare63:
 #line 9 "functions.go"
 	WORD $0x6e70fc63 /* fdiv v3.2d, v3.2d, v16.2d */; WORD $0x6e71fc84 /* fdiv v4.2d, v4.2d, v17.2d */; MOVD $data151<>(SB), R27; FMOVQ (R27), F7
 #line 9 "functions.go"
-	WORD $0x4e65e4e5 /* fcmeq v5.2d, v7.2d, v5.2d */; WORD $0x4e66e4e6 /* fcmeq v6.2d, v7.2d, v6.2d */; WORD $0x4e67e528 /* fcmeq v8.2d, v9.2d, v7.2d */
+	WORD $0x4e65e4e5 /* fcmeq v5.2d, v7.2d, v5.2d */; WORD $0x4e66e4e6 /* fcmeq v6.2d, v7.2d, v6.2d */; WORD $0x4e69e4e8 /* fcmeq v8.2d, v7.2d, v9.2d */
 #line 9 "functions.go"
-	WORD $0x6e205908 /* mvn v8.16b, v8.16b */; WORD $0x4e67e549 /* fcmeq v9.2d, v10.2d, v7.2d */; WORD $0x6e205929 /* mvn v9.16b, v9.16b */
+	WORD $0x4e6ae4e9 /* fcmeq v9.2d, v7.2d, v10.2d */; WORD $0x4ea81ca5 /* orr v5.16b, v5.16b, v8.16b */; WORD $0x4ea91cc6 /* orr v6.16b, v6.16b, v9.16b */
 #line 9 "functions.go"
-	WORD $0x4e651d05 /* bic v5.16b, v8.16b, v5.16b */; WORD $0x4e661d26 /* bic v6.16b, v9.16b, v6.16b */; WORD $0x6e671c65 /* bsl v5.16b, v3.16b, v7.16b */
+	WORD $0x6e631ce5 /* bsl v5.16b, v7.16b, v3.16b */; WORD $0x6e641ce6 /* bsl v6.16b, v7.16b, v4.16b */
 #line 9 "functions.go"
-	WORD $0x6e671c86 /* bsl v6.16b, v4.16b, v7.16b */; WORD $0x6eab1cad /* bit v13.16b, v5.16b, v11.16b */
-#line 9 "functions.go"
-	WORD $0x6eac1cce /* bit v14.16b, v6.16b, v12.16b */; JMP block14
+	WORD $0x6eab1cad /* bit v13.16b, v5.16b, v11.16b */; WORD $0x6eac1cce /* bit v14.16b, v6.16b, v12.16b */; JMP block14
 
 rare64:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
@@ -4375,9 +4371,9 @@ rare65:
 #line 9 "functions.go"
 	WORD $0x6e69fc63 /* fdiv v3.2d, v3.2d, v9.2d */; MOVD $data151<>(SB), R27; FMOVQ (R27), F5; WORD $0x4e64e4a4 /* fcmeq v4.2d, v5.2d, v4.2d */
 #line 9 "functions.go"
-	WORD $0x4e65e4c6 /* fcmeq v6.2d, v6.2d, v5.2d */; WORD $0x6e2058c6 /* mvn v6.16b, v6.16b */; WORD $0x4e641cc4 /* bic v4.16b, v6.16b, v4.16b */
+	WORD $0x4e66e4a6 /* fcmeq v6.2d, v5.2d, v6.2d */; WORD $0x4ea61c84 /* orr v4.16b, v4.16b, v6.16b */; WORD $0x6e631ca4 /* bsl v4.16b, v5.16b, v3.16b */
 #line 9 "functions.go"
-	WORD $0x6e651c64 /* bsl v4.16b, v3.16b, v5.16b */; WORD $0x6ea71c88 /* bit v8.16b, v4.16b, v7.16b */; JMP block17
+	WORD $0x6ea71c88 /* bit v8.16b, v4.16b, v7.16b */; JMP block17
 
 yield66:
 #line 9 "functions.go"
@@ -4399,7 +4395,7 @@ rare67:
 #line 9 "functions.go"
 	FSUBD F10, F9, F9; FMADDD F3, F9, F3, F3; FADDD F4, F3, F3; FADDD F3, F10, F3; FSQRTD F3, F3; FDIVD F8, F3, F3; MOVD $data158<>(SB), R27
 #line 9 "functions.go"
-	FMOVD (R27), F4; FCMPD F4, F1; CSET EQ, R10; FCMPD F4, F2; CSET NE, R12; BIC R10, R12, R10; CMPW $0, R10; FCSELD NE, F3, F4, F1
+	FMOVD (R27), F4; FCMPD F4, F1; CSET EQ, R10; FCMPD F4, F2; CSET EQ, R12; ORR R12, R10, R10; CMPW $0, R10; FCSELD NE, F4, F3, F1
 #line 9 "functions.go"
 	WORD $0x4ea11c26 /* mov v6.16b, v1.16b */; JMP block22
 
@@ -6314,30 +6310,30 @@ done44:
 	MOVD R2, r2+64(FP); RET
 
 // func lanesDivFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDivFloat32NEON(SB), 0, $792-72
+TEXT ·lanesDivFloat32NEON(SB), 0, $776-72
 	NO_LOCAL_POINTERS
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVD dst_len+8(FP), R0; SBFX $63, R0, $1, R1; AND $1, R1, R1; ADD R1, R0, R1; SBFX $1, R1, $63, R1; CMP $0, R1; BLE done26; MOVD $0, R8; CMP $3, R1
+	MOVD dst_len+8(FP), R0; SBFX $63, R0, $1, R1; AND $1, R1, R1; ADD R1, R0, R1; SBFX $1, R1, $63, R1; CMP $0, R1; BLE done27; MOVD $0, R8; CMP $4, R1
 #line 68 "kernels.go"
-	BLO block19
+	BLO block20
 #line 68 "kernels.go"
-	MOVD a_len+24(FP), R2; CMP $0, R2; BLS block19; CMP $1, R2; BLS block19
+	MOVD a_len+24(FP), R2; CMP $0, R2; BLS block20; CMP $1, R2; BLS block20
 #line 68 "kernels.go"
-	MOVD b_len+40(FP), R3; CMP $0, R3; BLS block19; CMP $1, R3; BLS block19; CMP $0, R0; BLS block19; CMP $1, R0; BLS block19
+	MOVD b_len+40(FP), R3; CMP $0, R3; BLS block20; CMP $1, R3; BLS block20; CMP $0, R0; BLS block20; CMP $1, R0; BLS block20
 #line 68 "kernels.go"
 	MOVD dst_ptr+0(FP), R4
 #line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $127, R5; CSET HS, R5; CMP $0, R4; CSET EQ, R6; ORR R6, R5, R5; CBZW R5, block19
+	MOVD a_ptr+16(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $127, R5; CSET HS, R5; CMP $0, R4; CSET EQ, R6; ORR R6, R5, R5; CBZW R5, block20
 #line 68 "kernels.go"
 	MOVD dst_ptr+0(FP), R5
 #line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R6; SUB R6, R5, R5; SUB $1, R5, R6; CMP $127, R6; CSET HS, R6; CMP $0, R5; CSET EQ, R7; ORR R7, R6, R6; CBZW R6, block19
+	MOVD b_ptr+32(FP), R6; SUB R6, R5, R5; SUB $1, R5, R6; CMP $127, R6; CSET HS, R6; CMP $0, R5; CSET EQ, R7; ORR R7, R6, R6; CBZW R6, block20
 #line 68 "kernels.go"
 	SUB $2, R2, R6; UBFX $1, R6, $63, R6; ADD $1, R6, R6; SUB $2, R3, R7; UBFX $1, R7, $63, R7; ADD $1, R7, R7; SUB $2, R0, R8; UBFX $1, R8, $63, R8
 #line 68 "kernels.go"
-	ADD $1, R8, R8; CMP R6, R1; CSEL LO, R1, R6, R6; CMP R7, R6; CSEL LO, R6, R7, R6; CMP R8, R6; CSEL LO, R6, R8, R6; MOVD $0, R8; CMP $4, R6; BLO block18
+	ADD $1, R8, R8; CMP R6, R1; CSEL LO, R1, R6, R6; CMP R7, R6; CSEL LO, R6, R7, R6; CMP R8, R6; CSEL LO, R6, R8, R6; MOVD $0, R8; CMP $4, R6; BLO block19
 #line 68 "kernels.go"
-	CMP $8, R6; BLO block10; SUB $8, R6, R7
+	CMP $8, R6; BLO block11; SUB $8, R6, R7
 #line 68 "kernels.go"
 	MOVD dst_ptr+0(FP), R11
 #line 68 "kernels.go"
@@ -6351,493 +6347,471 @@ loop1:
 
 loop2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R8<<3, R9, R13; WORD $0xad4005a0 /* ldp q0, q1, [x13] */; WORD $0x4e811802 /* uzp1 v2.4s, v0.4s, v1.4s */
+	ADD R8<<3, R9, R13; WORD $0xad4005a0 /* ldp q0, q1, [x13] */; WORD $0xad410da2 /* ldp q2, q3, [x13,#32] */
 #line 27 "number.go"
-	WORD $0x4e815800 /* uzp2 v0.4s, v0.4s, v1.4s */; ADD R8<<3, R10, R14; WORD $0xad400dc1 /* ldp q1, q3, [x14] */
+	WORD $0x4e811804 /* uzp1 v4.4s, v0.4s, v1.4s */; WORD $0x4e831845 /* uzp1 v5.4s, v2.4s, v3.4s */; WORD $0x4e815800 /* uzp2 v0.4s, v0.4s, v1.4s */
 #line 27 "number.go"
-	WORD $0x4e831824 /* uzp1 v4.4s, v1.4s, v3.4s */; WORD $0x4e835821 /* uzp2 v1.4s, v1.4s, v3.4s */
+	WORD $0x4e835841 /* uzp2 v1.4s, v2.4s, v3.4s */; ADD R8<<3, R10, R13; WORD $0xad400da2 /* ldp q2, q3, [x13] */
+#line 27 "number.go"
+	WORD $0xad411da6 /* ldp q6, q7, [x13,#32] */; WORD $0x4e831848 /* uzp1 v8.4s, v2.4s, v3.4s */; WORD $0x4e8718c9 /* uzp1 v9.4s, v6.4s, v7.4s */
+#line 27 "number.go"
+	WORD $0x4e835842 /* uzp2 v2.4s, v2.4s, v3.4s */; WORD $0x4e8758c3 /* uzp2 v3.4s, v6.4s, v7.4s */
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD $0x0e617843 /* fcvtl v3.2d, v2.2s */; WORD $0x0e617805 /* fcvtl v5.2d, v0.2s */; WORD $0x0e617886 /* fcvtl v6.2d, v4.2s */
+	WORD $0x0e617886 /* fcvtl v6.2d, v4.2s */; WORD $0x4e617887 /* fcvtl2 v7.2d, v4.4s */; WORD $0x0e6178aa /* fcvtl v10.2d, v5.2s */
 #line 31 "number.go"
-	WORD $0x0e617827 /* fcvtl v7.2d, v1.2s */
-#line 59 "arithmetic.go" // squares := float64(w.re*w.re) + float64(w.im*w.im)
-	WORD $0x6e66dcc8 /* fmul v8.2d, v6.2d, v6.2d */; WORD $0x6e67dce9 /* fmul v9.2d, v7.2d, v7.2d */; WORD $0x4e69d508 /* fadd v8.2d, v8.2d, v9.2d */
-#line 8 "arithmetic.go" // func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD $0x6ea0f829 /* fneg v9.4s, v1.4s */; WORD $0x0e61792a /* fcvtl v10.2d, v9.2s */
-#line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD $0x6e66dc6b /* fmul v11.2d, v3.2d, v6.2d */; WORD $0x6e6adcac /* fmul v12.2d, v5.2d, v10.2d */; WORD $0x4eecd56b /* fsub v11.2d, v11.2d, v12.2d */
-#line 12 "arithmetic.go"
-	WORD $0x6e6adc6c /* fmul v12.2d, v3.2d, v10.2d */; WORD $0x6e66dcad /* fmul v13.2d, v5.2d, v6.2d */; WORD $0x4e6dd58c /* fadd v12.2d, v12.2d, v13.2d */
-#line 60 "arithmetic.go" // q := product(z, conj(w)).times(1 / squares)
-	WORD $0x6f03f60d /* fmov v13.2d, #1.000000000000000000e+00 */; WORD $0x6e68fda8 /* fdiv v8.2d, v13.2d, v8.2d */
-#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD $0x6e68dd6b /* fmul v11.2d, v11.2d, v8.2d */
-#line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD $0xad413dce /* ldp q14, q15, [x14,#32] */; WORD $0x4e8f59d0 /* uzp2 v16.4s, v14.4s, v15.4s */
-#line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD $0x4e617851 /* fcvtl2 v17.2d, v2.4s */; WORD $0x4e617812 /* fcvtl2 v18.2d, v0.4s */; WORD $0x4e617893 /* fcvtl2 v19.2d, v4.4s */
+	WORD $0x4e6178ab /* fcvtl2 v11.2d, v5.4s */; WORD $0x0e61780c /* fcvtl v12.2d, v0.2s */; WORD $0x4e61780d /* fcvtl2 v13.2d, v0.4s */
 #line 31 "number.go"
-	WORD $0x4e617834 /* fcvtl2 v20.2d, v1.4s */
+	WORD $0x0e61782e /* fcvtl v14.2d, v1.2s */; WORD $0x4e61782f /* fcvtl2 v15.2d, v1.4s */; WORD $0x0e617910 /* fcvtl v16.2d, v8.2s */
+#line 31 "number.go"
+	WORD $0x4e617911 /* fcvtl2 v17.2d, v8.4s */; WORD $0x0e617932 /* fcvtl v18.2d, v9.2s */; WORD $0x4e617933 /* fcvtl2 v19.2d, v9.4s */
+#line 31 "number.go"
+	WORD $0x0e617854 /* fcvtl v20.2d, v2.2s */; WORD $0x4e617855 /* fcvtl2 v21.2d, v2.4s */; WORD $0x0e617876 /* fcvtl v22.2d, v3.2s */
+#line 31 "number.go"
+	WORD $0x4e617877 /* fcvtl2 v23.2d, v3.4s */
 #line 59 "arithmetic.go" // squares := float64(w.re*w.re) + float64(w.im*w.im)
-	WORD $0x6e73de75 /* fmul v21.2d, v19.2d, v19.2d */; WORD $0x6e74de96 /* fmul v22.2d, v20.2d, v20.2d */
+	WORD $0x6e74de98 /* fmul v24.2d, v20.2d, v20.2d */; WORD $0x6e75deb9 /* fmul v25.2d, v21.2d, v21.2d */
 #line 59 "arithmetic.go"
-	WORD $0x4e76d6b5 /* fadd v21.2d, v21.2d, v22.2d */
-#line 8 "arithmetic.go" // func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD $0x4e617929 /* fcvtl2 v9.2d, v9.4s */
-#line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD $0x6e73de36 /* fmul v22.2d, v17.2d, v19.2d */; WORD $0x6e69de57 /* fmul v23.2d, v18.2d, v9.2d */
-#line 12 "arithmetic.go"
-	WORD $0x4ef7d6d6 /* fsub v22.2d, v22.2d, v23.2d */; WORD $0x6e69de37 /* fmul v23.2d, v17.2d, v9.2d */
-#line 12 "arithmetic.go"
-	WORD $0x6e73de58 /* fmul v24.2d, v18.2d, v19.2d */; WORD $0x4e78d6f7 /* fadd v23.2d, v23.2d, v24.2d */
-#line 60 "arithmetic.go" // q := product(z, conj(w)).times(1 / squares)
-	WORD $0x6e75fdb5 /* fdiv v21.2d, v13.2d, v21.2d */
-#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD $0x6e75ded6 /* fmul v22.2d, v22.2d, v21.2d */; WORD $0x6e68dd88 /* fmul v8.2d, v12.2d, v8.2d */; WORD $0x6e75deec /* fmul v12.2d, v23.2d, v21.2d */
-#line 61 "arithmetic.go" // if !scalar.IsFinite(q.re + q.im) {
-	WORD $0x4e68d575 /* fadd v21.2d, v11.2d, v8.2d */; WORD $0x4e6cd6d7 /* fadd v23.2d, v22.2d, v12.2d */; MOVD $data151<>(SB), R27; FMOVQ (R27), F24
-#line 61 "arithmetic.go"
-	WORD $0x6ef5ef15 /* facgt v21.2d, v24.2d, v21.2d */; WORD $0x6ef7ef17 /* facgt v23.2d, v24.2d, v23.2d */
-#line 61 "arithmetic.go"
-	WORD $0x4e371eb9 /* and v25.16b, v21.16b, v23.16b */
-#line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD $0xad416dba /* ldp q26, q27, [x13,#32] */; WORD $0x4e9b1b5c /* uzp1 v28.4s, v26.4s, v27.4s */; WORD $0x4e9b5b5a /* uzp2 v26.4s, v26.4s, v27.4s */
-#line 27 "number.go"
-	WORD $0x4e8f19ce /* uzp1 v14.4s, v14.4s, v15.4s */
-#line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD $0x0e617b8f /* fcvtl v15.2d, v28.2s */; WORD $0x0e617b5b /* fcvtl v27.2d, v26.2s */; WORD $0x0e6179dd /* fcvtl v29.2d, v14.2s */
-#line 31 "number.go"
-	WORD $0x0e617a1e /* fcvtl v30.2d, v16.2s */
-#line 59 "arithmetic.go" // squares := float64(w.re*w.re) + float64(w.im*w.im)
-	WORD $0x6e7ddfbf /* fmul v31.2d, v29.2d, v29.2d */; FMOVQ F30, 368(RSP); WORD $0x6e7edfde /* fmul v30.2d, v30.2d, v30.2d */
+	WORD $0x6e76deda /* fmul v26.2d, v22.2d, v22.2d */; WORD $0x6e77defb /* fmul v27.2d, v23.2d, v23.2d */
 #line 59 "arithmetic.go"
-	WORD $0x4e7ed7fe /* fadd v30.2d, v31.2d, v30.2d */
+	WORD $0x4e70ce18 /* fmla v24.2d, v16.2d, v16.2d */; WORD $0x4e71ce39 /* fmla v25.2d, v17.2d, v17.2d */
+#line 59 "arithmetic.go"
+	WORD $0x4e72ce5a /* fmla v26.2d, v18.2d, v18.2d */; WORD $0x4e73ce7b /* fmla v27.2d, v19.2d, v19.2d */
 #line 8 "arithmetic.go" // func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD $0x6ea0fa1f /* fneg v31.4s, v16.4s */; FMOVQ F20, 224(RSP); WORD $0x0e617bf4 /* fcvtl v20.2d, v31.2s */
+	WORD $0x6ea0f85c /* fneg v28.4s, v2.4s */; WORD $0x6ea0f87d /* fneg v29.4s, v3.4s */; WORD $0x0e617b9e /* fcvtl v30.2d, v28.2s */
 #line 8 "arithmetic.go"
-	WORD $0x4e617bff /* fcvtl2 v31.2d, v31.4s */
+	WORD $0x4e617b9c /* fcvtl2 v28.2d, v28.4s */; WORD $0x0e617bbf /* fcvtl v31.2d, v29.2s */; WORD $0x4e617bbd /* fcvtl2 v29.2d, v29.4s */
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ F7, 128(RSP); WORD $0x6e7ddde7 /* fmul v7.2d, v15.2d, v29.2d */; FMOVQ F9, 240(RSP); WORD $0x6e74df69 /* fmul v9.2d, v27.2d, v20.2d */
+	FMOVQ F23, 384(RSP); WORD $0x6e7edd97 /* fmul v23.2d, v12.2d, v30.2d */; FMOVQ F22, 368(RSP); WORD $0x6e7cddb6 /* fmul v22.2d, v13.2d, v28.2d */
 #line 12 "arithmetic.go"
-	WORD $0x4ee9d4e7 /* fsub v7.2d, v7.2d, v9.2d */; WORD $0x6e74dde9 /* fmul v9.2d, v15.2d, v20.2d */; FMOVQ F20, 384(RSP)
+	FMOVQ F21, 352(RSP); WORD $0x6e7fddd5 /* fmul v21.2d, v14.2d, v31.2d */; FMOVQ F20, 336(RSP); WORD $0x6e7dddf4 /* fmul v20.2d, v15.2d, v29.2d */
 #line 12 "arithmetic.go"
-	WORD $0x6e7ddf74 /* fmul v20.2d, v27.2d, v29.2d */; WORD $0x4e74d529 /* fadd v9.2d, v9.2d, v20.2d */
+	WORD $0x6ee0faf7 /* fneg v23.2d, v23.2d */; WORD $0x6ee0fad6 /* fneg v22.2d, v22.2d */; WORD $0x6ee0fab5 /* fneg v21.2d, v21.2d */
+#line 12 "arithmetic.go"
+	WORD $0x6ee0fa94 /* fneg v20.2d, v20.2d */; WORD $0x4e70ccd7 /* fmla v23.2d, v6.2d, v16.2d */; WORD $0x4e71ccf6 /* fmla v22.2d, v7.2d, v17.2d */
+#line 12 "arithmetic.go"
+	WORD $0x4e72cd55 /* fmla v21.2d, v10.2d, v18.2d */; WORD $0x4e73cd74 /* fmla v20.2d, v11.2d, v19.2d */; FMOVQ F1, 64(RSP)
+#line 12 "arithmetic.go"
+	WORD $0x6e70dd81 /* fmul v1.2d, v12.2d, v16.2d */; FMOVQ F0, 48(RSP); WORD $0x6e71dda0 /* fmul v0.2d, v13.2d, v17.2d */; FMOVQ F5, 32(RSP)
+#line 12 "arithmetic.go"
+	WORD $0x6e72ddc5 /* fmul v5.2d, v14.2d, v18.2d */; FMOVQ F4, 16(RSP); WORD $0x6e73dde4 /* fmul v4.2d, v15.2d, v19.2d */
+#line 12 "arithmetic.go"
+	WORD $0x4e7eccc1 /* fmla v1.2d, v6.2d, v30.2d */; WORD $0x4e7ccce0 /* fmla v0.2d, v7.2d, v28.2d */; WORD $0x4e7fcd45 /* fmla v5.2d, v10.2d, v31.2d */
+#line 12 "arithmetic.go"
+	WORD $0x4e7dcd64 /* fmla v4.2d, v11.2d, v29.2d */
 #line 60 "arithmetic.go" // q := product(z, conj(w)).times(1 / squares)
-	WORD $0x6e7efdb4 /* fdiv v20.2d, v13.2d, v30.2d */
+	FMOVQ F29, 448(RSP); WORD $0x6f03f61d /* fmov v29.2d, #1.000000000000000000e+00 */; WORD $0x6e78ffb8 /* fdiv v24.2d, v29.2d, v24.2d */
+#line 60 "arithmetic.go"
+	WORD $0x6e79ffb9 /* fdiv v25.2d, v29.2d, v25.2d */; WORD $0x6e7affba /* fdiv v26.2d, v29.2d, v26.2d */
+#line 60 "arithmetic.go"
+	WORD $0x6e7bffbb /* fdiv v27.2d, v29.2d, v27.2d */
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD $0x6e74dce7 /* fmul v7.2d, v7.2d, v20.2d */; WORD $0x6e74dd29 /* fmul v9.2d, v9.2d, v20.2d */
+	WORD $0x6e78def7 /* fmul v23.2d, v23.2d, v24.2d */; WORD $0x6e79ded6 /* fmul v22.2d, v22.2d, v25.2d */
+#line 33 "number.go"
+	WORD $0x6e7adeb5 /* fmul v21.2d, v21.2d, v26.2d */; WORD $0x6e7bde94 /* fmul v20.2d, v20.2d, v27.2d */; WORD $0x6e78dc21 /* fmul v1.2d, v1.2d, v24.2d */
+#line 33 "number.go"
+	WORD $0x6e79dc00 /* fmul v0.2d, v0.2d, v25.2d */; WORD $0x6e7adca5 /* fmul v5.2d, v5.2d, v26.2d */; WORD $0x6e7bdc84 /* fmul v4.2d, v4.2d, v27.2d */
 #line 61 "arithmetic.go" // if !scalar.IsFinite(q.re + q.im) {
-	WORD $0x4e69d4f4 /* fadd v20.2d, v7.2d, v9.2d */; WORD $0x6ef4ef14 /* facgt v20.2d, v24.2d, v20.2d */
-#line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD $0x4e617b9e /* fcvtl2 v30.2d, v28.4s */; FMOVQ F10, 144(RSP); WORD $0x4e617b4a /* fcvtl2 v10.2d, v26.4s */; FMOVQ F26, 288(RSP)
-#line 31 "number.go"
-	WORD $0x4e6179da /* fcvtl2 v26.2d, v14.4s */; FMOVQ F0, 32(RSP); WORD $0x4e617a00 /* fcvtl2 v0.2d, v16.4s */
-#line 59 "arithmetic.go" // squares := float64(w.re*w.re) + float64(w.im*w.im)
-	FMOVQ F28, 272(RSP); WORD $0x6e7adf5c /* fmul v28.2d, v26.2d, v26.2d */; FMOVQ F0, 480(RSP); WORD $0x6e60dc00 /* fmul v0.2d, v0.2d, v0.2d */
-#line 59 "arithmetic.go"
-	WORD $0x4e60d780 /* fadd v0.2d, v28.2d, v0.2d */
-#line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD $0x6e7adfdc /* fmul v28.2d, v30.2d, v26.2d */; FMOVQ F2, 16(RSP); WORD $0x6e7fdd42 /* fmul v2.2d, v10.2d, v31.2d */
-#line 12 "arithmetic.go"
-	WORD $0x4ee2d782 /* fsub v2.2d, v28.2d, v2.2d */; WORD $0x6e7fdfdc /* fmul v28.2d, v30.2d, v31.2d */; FMOVQ F31, 400(RSP)
-#line 12 "arithmetic.go"
-	WORD $0x6e7add5f /* fmul v31.2d, v10.2d, v26.2d */; WORD $0x4e7fd79c /* fadd v28.2d, v28.2d, v31.2d */
-#line 60 "arithmetic.go" // q := product(z, conj(w)).times(1 / squares)
-	WORD $0x6e60fda0 /* fdiv v0.2d, v13.2d, v0.2d */
-#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD $0x6e60dc42 /* fmul v2.2d, v2.2d, v0.2d */; WORD $0x6e60df80 /* fmul v0.2d, v28.2d, v0.2d */
-#line 61 "arithmetic.go" // if !scalar.IsFinite(q.re + q.im) {
-	WORD $0x4e60d45c /* fadd v28.2d, v2.2d, v0.2d */; WORD $0x6efcef1c /* facgt v28.2d, v24.2d, v28.2d */
+	WORD $0x4e61d6f8 /* fadd v24.2d, v23.2d, v1.2d */; WORD $0x4e60d6d9 /* fadd v25.2d, v22.2d, v0.2d */; WORD $0x4e65d6ba /* fadd v26.2d, v21.2d, v5.2d */
 #line 61 "arithmetic.go"
-	WORD $0x4e3c1e9f /* and v31.16b, v20.16b, v28.16b */; WORD $0x4e3f1f39 /* and v25.16b, v25.16b, v31.16b */
+	WORD $0x4e64d69b /* fadd v27.2d, v20.2d, v4.2d */; MOVD $data151<>(SB), R27; FMOVQ (R27), F29; WORD $0x6ef8efb8 /* facgt v24.2d, v29.2d, v24.2d */
 #line 61 "arithmetic.go"
-	WORD $0x6e39af39 /* uminp v25.16b, v25.16b, v25.16b */; WORD $0x4e083f2d /* mov x13, v25.d[0] */; CMN $1, R13; BEQ block9
-#line 93 "arithmetic.go" // case w.re == 0 && w.im == 0:
-	WORD $0x6f00e419 /* movi v25.2d, #0x0 */; WORD $0x4e24e73f /* fcmeq v31.4s, v25.4s, v4.4s */; WORD $0x4e2ee72d /* fcmeq v13.4s, v25.4s, v14.4s */
-#line 93 "arithmetic.go"
-	FMOVQ F1, 64(RSP); WORD $0x4e21e721 /* fcmeq v1.4s, v25.4s, v1.4s */; WORD $0x4e30e739 /* fcmeq v25.4s, v25.4s, v16.4s */
-#line 93 "arithmetic.go"
-	WORD $0x4e211fe1 /* and v1.16b, v31.16b, v1.16b */; WORD $0x4e391dad /* and v13.16b, v13.16b, v25.16b */
-#line 94 "arithmetic.go" // return z.times(scalar.Copysign(inf, w.re))
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F25; WORD $0x6e781cd9 /* bsl v25.16b, v6.16b, v24.16b */; MOVD $data40<>(SB), R27; FMOVQ (R27), F31
-#line 94 "arithmetic.go"
-	WORD $0x6e781e7f /* bsl v31.16b, v19.16b, v24.16b */; FMOVQ F19, 208(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F19
-#line 94 "arithmetic.go"
-	WORD $0x6e781fb3 /* bsl v19.16b, v29.16b, v24.16b */; FMOVQ F29, 352(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F29
-#line 94 "arithmetic.go"
-	WORD $0x6e781f5d /* bsl v29.16b, v26.16b, v24.16b */
-#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD $0x6e79dc78 /* fmul v24.2d, v3.2d, v25.2d */; FMOVQ F26, 464(RSP); WORD $0x6e7fde3a /* fmul v26.2d, v17.2d, v31.2d */; FMOVQ F15, 320(RSP)
-#line 33 "number.go"
-	WORD $0x6e73ddef /* fmul v15.2d, v15.2d, v19.2d */; FMOVQ F30, 432(RSP); WORD $0x6e7ddfde /* fmul v30.2d, v30.2d, v29.2d */
-#line 33 "number.go"
-	WORD $0x6e79dcb9 /* fmul v25.2d, v5.2d, v25.2d */; WORD $0x6e7fde5f /* fmul v31.2d, v18.2d, v31.2d */
-#line 33 "number.go"
-	WORD $0x6e73df73 /* fmul v19.2d, v27.2d, v19.2d */; WORD $0x6e7ddd5d /* fmul v29.2d, v10.2d, v29.2d */; FMOVQ F10, 448(RSP)
-#line 33 "number.go"
-	WORD $0x4e971aaa /* uzp1 v10.4s, v21.4s, v23.4s */; FMOVQ F27, 336(RSP); WORD $0x4e9c1a9b /* uzp1 v27.4s, v20.4s, v28.4s */
-#line 33 "number.go"
-	WORD $0x4eaa1c2a /* orr v10.16b, v1.16b, v10.16b */; WORD $0x4ebb1dbb /* orr v27.16b, v13.16b, v27.16b */; FMOVQ F18, 192(RSP)
-#line 33 "number.go"
-	WORD $0x4e3b1d52 /* and v18.16b, v10.16b, v27.16b */; WORD $0x6e32ae52 /* uminp v18.16b, v18.16b, v18.16b */; WORD $0x4e083e4d /* mov x13, v18.d[0] */
-#line 33 "number.go"
-	CMN $1, R13; BEQ block8
-#line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ 16(RSP), F18; FMOVQ F31, 608(RSP); WORD $0x4ea0fa5f /* fabs v31.4s, v18.4s */; FMOVQ F28, 528(RSP); FMOVQ 272(RSP), F28; FMOVQ F29, 640(RSP)
-#line 38 "number.go"
-	WORD $0x4ea0fb9d /* fabs v29.4s, v28.4s */; FMOVQ F17, 176(RSP); MOVD $data7<>(SB), R27; FMOVQ (R27), F17
-#line 38 "number.go"
-	WORD $0x4e3fe63f /* fcmeq v31.4s, v17.4s, v31.4s */; WORD $0x4e3de63d /* fcmeq v29.4s, v17.4s, v29.4s */; FMOVQ F0, 512(RSP); FMOVQ 32(RSP), F0
-#line 38 "number.go"
-	WORD $0x4ea0f800 /* fabs v0.4s, v0.4s */; FMOVQ F26, 576(RSP); FMOVQ 288(RSP), F26; WORD $0x4ea0fb5a /* fabs v26.4s, v26.4s */
-#line 38 "number.go"
-	WORD $0x4e20e620 /* fcmeq v0.4s, v17.4s, v0.4s */; WORD $0x4e3ae63a /* fcmeq v26.4s, v17.4s, v26.4s */
-#line 38 "number.go"
-	WORD $0x4ebf1c11 /* orr v17.16b, v0.16b, v31.16b */; FMOVQ F29, 688(RSP); WORD $0x4ebd1f5d /* orr v29.16b, v26.16b, v29.16b */; FMOVQ F26, 720(RSP)
-#line 38 "number.go"
-	WORD $0x6e205a3a /* mvn v26.16b, v17.16b */; FMOVQ F6, 112(RSP); WORD $0x6e205ba6 /* mvn v6.16b, v29.16b */; FMOVQ F0, 704(RSP)
-#line 38 "number.go"
-	WORD $0x4e6a1e20 /* bic v0.16b, v17.16b, v10.16b */; FMOVQ F5, 96(RSP); WORD $0x4e7b1fa5 /* bic v5.16b, v29.16b, v27.16b */; FMOVQ F31, 672(RSP)
-#line 38 "number.go"
-	WORD $0x4ea51c1f /* orr v31.16b, v0.16b, v5.16b */; WORD $0x6e3fa7ff /* umaxp v31.16b, v31.16b, v31.16b */; WORD $0x4e083fed /* mov x13, v31.d[0] */
-#line 38 "number.go"
-	CBZ R13, block4
-#line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	MOVD $data7<>(SB), R27; FMOVQ (R27), F6; WORD $0x6ea4ecda /* facgt v26.4s, v6.4s, v4.4s */; WORD $0x6eaeecdf /* facgt v31.4s, v6.4s, v14.4s */
-#line 35 "number.go"
-	FMOVQ 64(RSP), F28; WORD $0x6ebcecdc /* facgt v28.4s, v6.4s, v28.4s */; WORD $0x6eb0ecc6 /* facgt v6.4s, v6.4s, v16.4s */
-#line 35 "number.go"
-	WORD $0x4e3c1f5a /* and v26.16b, v26.16b, v28.16b */; WORD $0x4e261fe6 /* and v6.16b, v31.16b, v6.16b */
-#line 35 "number.go"
-	WORD $0x4e7a1e3c /* bic v28.16b, v17.16b, v26.16b */; WORD $0x4e661fbf /* bic v31.16b, v29.16b, v6.16b */
-#line 35 "number.go"
-	WORD $0x4ef11f9c /* orn v28.16b, v28.16b, v17.16b */; WORD $0x4efd1fff /* orn v31.16b, v31.16b, v29.16b */
-#line 35 "number.go"
-	WORD $0x4e3a1c00 /* and v0.16b, v0.16b, v26.16b */; WORD $0x4e261ca5 /* and v5.16b, v5.16b, v6.16b */; WORD $0x4ea51c00 /* orr v0.16b, v0.16b, v5.16b */
-#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD $0x4e611e25 /* bic v5.16b, v17.16b, v1.16b */; WORD $0x4e6d1fbd /* bic v29.16b, v29.16b, v13.16b */
-#line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD $0x6e20a400 /* umaxp v0.16b, v0.16b, v0.16b */; WORD $0x4e083c0d /* mov x13, v0.d[0] */; CBZ R13, block3
-#line 44 "number.go" // return scalar.Copysign(1, x)
-	WORD $0x6f03f600 /* fmov v0.2d, #1.000000000000000000e+00 */; MOVD $data40<>(SB), R27; FMOVQ (R27), F17
-#line 44 "number.go"
-	WORD $0x6e601c71 /* bsl v17.16b, v3.16b, v0.16b */
-#line 46 "number.go" // return scalar.Copysign(0, x)
-	WORD $0x6f00e412 /* movi v18.2d, #0x0 */; FMOVQ F25, 592(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F25
-#line 46 "number.go"
-	WORD $0x6e721c79 /* bsl v25.16b, v3.16b, v18.16b */
-#line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ F31, 736(RSP); FMOVQ 672(RSP), F31; FMOVQ F3, 80(RSP); WORD $0x0f20a7e3 /* sxtl v3.2d, v31.2s */; WORD $0x4f20a7ff /* sxtl2 v31.2d, v31.4s */
-#line 38 "number.go"
-	WORD $0x6ea31e39 /* bit v25.16b, v17.16b, v3.16b */
-#line 44 "number.go" // return scalar.Copysign(1, x)
-	FMOVQ 96(RSP), F3; MOVD $data40<>(SB), R27; FMOVQ (R27), F17; WORD $0x6e601c71 /* bsl v17.16b, v3.16b, v0.16b */
-#line 46 "number.go" // return scalar.Copysign(0, x)
-	FMOVQ F16, 160(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F16; WORD $0x6e721c70 /* bsl v16.16b, v3.16b, v18.16b */
-#line 43 "number.go" // if scalar.IsInf(x) {
-	FMOVQ 704(RSP), F3; FMOVQ F14, 304(RSP); WORD $0x0f20a46e /* sxtl v14.2d, v3.2s */; WORD $0x4f20a463 /* sxtl2 v3.2d, v3.4s */
-#line 43 "number.go"
-	WORD $0x6e701e2e /* bsl v14.16b, v17.16b, v16.16b */
-#line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ 112(RSP), F16; WORD $0x6e70df31 /* fmul v17.2d, v25.2d, v16.2d */; FMOVQ F10, 656(RSP); FMOVQ 144(RSP), F10; FMOVQ F4, 48(RSP)
-#line 12 "arithmetic.go"
-	WORD $0x6e6addc4 /* fmul v4.2d, v14.2d, v10.2d */; WORD $0x4ee4d624 /* fsub v4.2d, v17.2d, v4.2d */; WORD $0x6e6adf39 /* fmul v25.2d, v25.2d, v10.2d */
-#line 12 "arithmetic.go"
-	WORD $0x6e70ddca /* fmul v10.2d, v14.2d, v16.2d */; WORD $0x4e6ad739 /* fadd v25.2d, v25.2d, v10.2d */
-#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD $data151<>(SB), R27; FMOVQ (R27), F10; WORD $0x6e6adc84 /* fmul v4.2d, v4.2d, v10.2d */; WORD $0x6e6adf39 /* fmul v25.2d, v25.2d, v10.2d */
-#line 33 "number.go"
-	WORD $0x4e3a1ca5 /* and v5.16b, v5.16b, v26.16b */; WORD $0x4f20a4ae /* sxtl2 v14.2d, v5.4s */
-#line 44 "number.go" // return scalar.Copysign(1, x)
-	FMOVQ 176(RSP), F17; MOVD $data40<>(SB), R27; FMOVQ (R27), F26; WORD $0x6e601e3a /* bsl v26.16b, v17.16b, v0.16b */; FMOVQ 320(RSP), F16
-#line 44 "number.go"
-	FMOVQ F19, 624(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F19; WORD $0x6e601e13 /* bsl v19.16b, v16.16b, v0.16b */
-#line 46 "number.go" // return scalar.Copysign(0, x)
-	FMOVQ F13, 560(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F13; WORD $0x6e721e2d /* bsl v13.16b, v17.16b, v18.16b */
-#line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD $0x6e6d1f5f /* bsl v31.16b, v26.16b, v13.16b */
-#line 44 "number.go" // return scalar.Copysign(1, x)
-	FMOVQ 192(RSP), F13; MOVD $data40<>(SB), R27; FMOVQ (R27), F26; WORD $0x6e601dba /* bsl v26.16b, v13.16b, v0.16b */
-#line 46 "number.go" // return scalar.Copysign(0, x)
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F17; WORD $0x6e721db1 /* bsl v17.16b, v13.16b, v18.16b */
-#line 43 "number.go" // if scalar.IsInf(x) {
-	WORD $0x6e711f43 /* bsl v3.16b, v26.16b, v17.16b */
-#line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ 208(RSP), F17; WORD $0x6e71dffa /* fmul v26.2d, v31.2d, v17.2d */; FMOVQ 240(RSP), F13; FMOVQ F1, 544(RSP)
-#line 12 "arithmetic.go"
-	WORD $0x6e6ddc61 /* fmul v1.2d, v3.2d, v13.2d */; WORD $0x4ee1d75a /* fsub v26.2d, v26.2d, v1.2d */; WORD $0x6e6ddfff /* fmul v31.2d, v31.2d, v13.2d */
-#line 12 "arithmetic.go"
-	WORD $0x6e71dc61 /* fmul v1.2d, v3.2d, v17.2d */; WORD $0x4e61d7ff /* fadd v31.2d, v31.2d, v1.2d */
-#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD $0x6e6adf5a /* fmul v26.2d, v26.2d, v10.2d */; WORD $0x6e6adfff /* fmul v31.2d, v31.2d, v10.2d */; WORD $0x0f20a4a1 /* sxtl v1.2d, v5.2s */
-#line 33 "number.go"
-	WORD $0x6ea11c98 /* bit v24.16b, v4.16b, v1.16b */; FMOVQ 576(RSP), F3; WORD $0x6eee1c7a /* bif v26.16b, v3.16b, v14.16b */; FMOVQ 592(RSP), F3
-#line 33 "number.go"
-	WORD $0x6ee11c79 /* bif v25.16b, v3.16b, v1.16b */; FMOVQ 608(RSP), F1; WORD $0x6eee1c3f /* bif v31.16b, v1.16b, v14.16b */
-#line 46 "number.go" // return scalar.Copysign(0, x)
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F1; WORD $0x6e721e01 /* bsl v1.16b, v16.16b, v18.16b */
-#line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ 688(RSP), F3; WORD $0x0f20a464 /* sxtl v4.2d, v3.2s */; WORD $0x4f20a463 /* sxtl2 v3.2d, v3.4s */
-#line 38 "number.go"
-	WORD $0x6ee41c33 /* bif v19.16b, v1.16b, v4.16b */
-#line 44 "number.go" // return scalar.Copysign(1, x)
-	FMOVQ 336(RSP), F1; MOVD $data40<>(SB), R27; FMOVQ (R27), F4; WORD $0x6e601c24 /* bsl v4.16b, v1.16b, v0.16b */
-#line 46 "number.go" // return scalar.Copysign(0, x)
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F5; WORD $0x6e721c25 /* bsl v5.16b, v1.16b, v18.16b */
-#line 43 "number.go" // if scalar.IsInf(x) {
-	FMOVQ 720(RSP), F13; WORD $0x0f20a5ae /* sxtl v14.2d, v13.2s */; WORD $0x4f20a5ad /* sxtl2 v13.2d, v13.4s */
-#line 43 "number.go"
-	WORD $0x6e651c8e /* bsl v14.16b, v4.16b, v5.16b */
-#line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ 352(RSP), F4; WORD $0x6e64de65 /* fmul v5.2d, v19.2d, v4.2d */; FMOVQ 384(RSP), F1; WORD $0x6e61ddd0 /* fmul v16.2d, v14.2d, v1.2d */
-#line 12 "arithmetic.go"
-	WORD $0x4ef0d4a5 /* fsub v5.2d, v5.2d, v16.2d */; WORD $0x6e61de73 /* fmul v19.2d, v19.2d, v1.2d */; WORD $0x6e64ddc1 /* fmul v1.2d, v14.2d, v4.2d */
-#line 12 "arithmetic.go"
-	WORD $0x4e61d673 /* fadd v19.2d, v19.2d, v1.2d */
-#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD $0x6e6adca1 /* fmul v1.2d, v5.2d, v10.2d */; WORD $0x6e6ade73 /* fmul v19.2d, v19.2d, v10.2d */
-#line 33 "number.go"
-	WORD $0x4e261fbd /* and v29.16b, v29.16b, v6.16b */; WORD $0x0f20a7a5 /* sxtl v5.2d, v29.2s */; WORD $0x4f20a7bd /* sxtl2 v29.2d, v29.4s */
-#line 44 "number.go" // return scalar.Copysign(1, x)
-	FMOVQ 432(RSP), F6; MOVD $data40<>(SB), R27; FMOVQ (R27), F14; WORD $0x6e601cce /* bsl v14.16b, v6.16b, v0.16b */
-#line 46 "number.go" // return scalar.Copysign(0, x)
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F16; WORD $0x6e721cd0 /* bsl v16.16b, v6.16b, v18.16b */
-#line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD $0x6e701dc3 /* bsl v3.16b, v14.16b, v16.16b */
-#line 44 "number.go" // return scalar.Copysign(1, x)
-	FMOVQ 448(RSP), F14; MOVD $data40<>(SB), R27; FMOVQ (R27), F16; WORD $0x6e601dd0 /* bsl v16.16b, v14.16b, v0.16b */
-#line 46 "number.go" // return scalar.Copysign(0, x)
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F0; WORD $0x6e721dc0 /* bsl v0.16b, v14.16b, v18.16b */
-#line 43 "number.go" // if scalar.IsInf(x) {
-	WORD $0x6e601e0d /* bsl v13.16b, v16.16b, v0.16b */
-#line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ 464(RSP), F0; WORD $0x6e60dc70 /* fmul v16.2d, v3.2d, v0.2d */; FMOVQ 400(RSP), F18; WORD $0x6e72ddae /* fmul v14.2d, v13.2d, v18.2d */
-#line 12 "arithmetic.go"
-	WORD $0x4eeed60e /* fsub v14.2d, v16.2d, v14.2d */; WORD $0x6e72dc63 /* fmul v3.2d, v3.2d, v18.2d */; WORD $0x6e60ddad /* fmul v13.2d, v13.2d, v0.2d */
-#line 12 "arithmetic.go"
-	WORD $0x4e6dd463 /* fadd v3.2d, v3.2d, v13.2d */
-#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD $0x6e6addcd /* fmul v13.2d, v14.2d, v10.2d */; WORD $0x6e6adc63 /* fmul v3.2d, v3.2d, v10.2d */; WORD $0x6ea51c2f /* bit v15.16b, v1.16b, v5.16b */
-#line 33 "number.go"
-	WORD $0x6ebd1dbe /* bit v30.16b, v13.16b, v29.16b */; FMOVQ 624(RSP), F1; WORD $0x6ee51c33 /* bif v19.16b, v1.16b, v5.16b */; FMOVQ 640(RSP), F1
-#line 33 "number.go"
-	WORD $0x6e611c7d /* bsl v29.16b, v3.16b, v1.16b */; FMOVQ F31, 608(RSP); FMOVQ F29, 640(RSP); FMOVQ F26, 576(RSP); FMOVQ 736(RSP), F31
-#line 33 "number.go"
-	FMOVQ 656(RSP), F10; FMOVQ 560(RSP), F13; FMOVQ 544(RSP), F1; FMOVQ 80(RSP), F3; FMOVQ 160(RSP), F16; FMOVQ 304(RSP), F14; FMOVQ 48(RSP), F4
+	WORD $0x6ef9efb9 /* facgt v25.2d, v29.2d, v25.2d */; WORD $0x6efaefba /* facgt v26.2d, v29.2d, v26.2d */
+#line 61 "arithmetic.go"
+	WORD $0x6efbefbb /* facgt v27.2d, v29.2d, v27.2d */; WORD $0x4e391f1d /* and v29.16b, v24.16b, v25.16b */; FMOVQ F31, 432(RSP)
+#line 61 "arithmetic.go"
+	WORD $0x4e3b1f5f /* and v31.16b, v26.16b, v27.16b */; WORD $0x4e3f1fbd /* and v29.16b, v29.16b, v31.16b */
+#line 61 "arithmetic.go"
+	WORD $0x6e3dafbd /* uminp v29.16b, v29.16b, v29.16b */; WORD $0x4e083fad /* mov x13, v29.d[0] */; CMN $1, R13; BNE block3
+#line 61 "arithmetic.go"
+	WORD $0x4ea11c3f /* mov v31.16b, v1.16b */; WORD $0x4ea51cb1 /* mov v17.16b, v5.16b */; JMP block10
 
 block3:
+#line 93 "arithmetic.go" // case w.re == 0 && w.im == 0:
+	WORD $0x6f00e41d /* movi v29.2d, #0x0 */; WORD $0x4e28e7bf /* fcmeq v31.4s, v29.4s, v8.4s */; FMOVQ F28, 416(RSP)
+#line 93 "arithmetic.go"
+	WORD $0x4e29e7bc /* fcmeq v28.4s, v29.4s, v9.4s */; FMOVQ F30, 400(RSP); WORD $0x4e22e7be /* fcmeq v30.4s, v29.4s, v2.4s */
+#line 93 "arithmetic.go"
+	WORD $0x4e23e7bd /* fcmeq v29.4s, v29.4s, v3.4s */; WORD $0x4e3e1ffe /* and v30.16b, v31.16b, v30.16b */
+#line 93 "arithmetic.go"
+	WORD $0x4e3d1f9c /* and v28.16b, v28.16b, v29.16b */
+#line 94 "arithmetic.go" // return z.times(scalar.Copysign(inf, w.re))
+	MOVD $data151<>(SB), R27; FMOVQ (R27), F29; MOVD $data40<>(SB), R27; FMOVQ (R27), F31; WORD $0x6e7d1e1f /* bsl v31.16b, v16.16b, v29.16b */
+#line 94 "arithmetic.go"
+	FMOVQ F16, 272(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F16; WORD $0x6e7d1e30 /* bsl v16.16b, v17.16b, v29.16b */; FMOVQ F17, 288(RSP)
+#line 94 "arithmetic.go"
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F17; WORD $0x6e7d1e51 /* bsl v17.16b, v18.16b, v29.16b */; FMOVQ F18, 304(RSP); MOVD $data40<>(SB), R27
+#line 94 "arithmetic.go"
+	FMOVQ (R27), F18; WORD $0x6e7d1e72 /* bsl v18.16b, v19.16b, v29.16b */
+#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD $0x6e7fdcdd /* fmul v29.2d, v6.2d, v31.2d */; FMOVQ F19, 320(RSP); WORD $0x6e70dcf3 /* fmul v19.2d, v7.2d, v16.2d */; FMOVQ F10, 176(RSP)
 #line 33 "number.go"
-	WORD $0x4ebc1f9a /* mov v26.16b, v28.16b */; WORD $0x4ebf1fe6 /* mov v6.16b, v31.16b */
+	WORD $0x6e71dd4a /* fmul v10.2d, v10.2d, v17.2d */; FMOVQ F11, 192(RSP); WORD $0x6e72dd6b /* fmul v11.2d, v11.2d, v18.2d */
+#line 33 "number.go"
+	WORD $0x6e7fdd9f /* fmul v31.2d, v12.2d, v31.2d */; WORD $0x6e70ddb0 /* fmul v16.2d, v13.2d, v16.2d */
+#line 33 "number.go"
+	WORD $0x6e71ddd1 /* fmul v17.2d, v14.2d, v17.2d */; WORD $0x6e72ddf2 /* fmul v18.2d, v15.2d, v18.2d */; FMOVQ F15, 256(RSP)
+#line 33 "number.go"
+	WORD $0x4e991b0f /* uzp1 v15.4s, v24.4s, v25.4s */; FMOVQ F14, 240(RSP); WORD $0x4e9b1b4e /* uzp1 v14.4s, v26.4s, v27.4s */
+#line 33 "number.go"
+	WORD $0x4ebe1def /* orr v15.16b, v15.16b, v30.16b */; WORD $0x4ebc1dce /* orr v14.16b, v14.16b, v28.16b */; FMOVQ F13, 224(RSP)
+#line 33 "number.go"
+	WORD $0x4e2e1ded /* and v13.16b, v15.16b, v14.16b */; WORD $0x6e2dadad /* uminp v13.16b, v13.16b, v13.16b */; WORD $0x4e083dad /* mov x13, v13.d[0] */
+#line 33 "number.go"
+	CMN $1, R13; BNE block4; FMOVQ F5, 560(RSP); FMOVQ F0, 544(RSP); FMOVQ F1, 528(RSP); FMOVQ F16, 624(RSP); FMOVQ F18, 656(RSP); JMP block9
 
 block4:
-#line 33 "number.go"
-	WORD $0x4e6a1f40 /* bic v0.16b, v26.16b, v10.16b */; WORD $0x4e7b1cc5 /* bic v5.16b, v6.16b, v27.16b */
-#line 33 "number.go"
-	WORD $0x4ea51c0a /* orr v10.16b, v0.16b, v5.16b */; WORD $0x6e2aa54a /* umaxp v10.16b, v10.16b, v10.16b */; WORD $0x4e083d4d /* mov x13, v10.d[0] */
-#line 33 "number.go"
-	CBZ R13, block7
-#line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	MOVD $data7<>(SB), R27; FMOVQ (R27), F17; FMOVQ 16(RSP), F10; WORD $0x6eaaee2a /* facgt v10.4s, v17.4s, v10.4s */; FMOVQ 272(RSP), F28
-#line 35 "number.go"
-	WORD $0x6ebcee3d /* facgt v29.4s, v17.4s, v28.4s */; FMOVQ 32(RSP), F18; WORD $0x6eb2ee32 /* facgt v18.4s, v17.4s, v18.4s */; FMOVQ 288(RSP), F27
-#line 35 "number.go"
-	WORD $0x6ebbee3b /* facgt v27.4s, v17.4s, v27.4s */; WORD $0x4e321d4a /* and v10.16b, v10.16b, v18.16b */
-#line 35 "number.go"
-	WORD $0x4e3b1fbd /* and v29.16b, v29.16b, v27.16b */; WORD $0x6e205952 /* mvn v18.16b, v10.16b */; WORD $0x6e205bbb /* mvn v27.16b, v29.16b */
-#line 35 "number.go"
-	WORD $0x4e2a1c00 /* and v0.16b, v0.16b, v10.16b */; WORD $0x4e3d1ca5 /* and v5.16b, v5.16b, v29.16b */
-#line 35 "number.go"
-	WORD $0x4ea51c1c /* orr v28.16b, v0.16b, v5.16b */
-#line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD $0x4e611f5f /* bic v31.16b, v26.16b, v1.16b */; WORD $0x4e6d1cc1 /* bic v1.16b, v6.16b, v13.16b */
-#line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD $0x6e3ca786 /* umaxp v6.16b, v28.16b, v28.16b */; WORD $0x4e083ccd /* mov x13, v6.d[0] */; CBZ R13, block6
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD $0x4ea0f884 /* fabs v4.4s, v4.4s */; WORD $0x4ea0f9c6 /* fabs v6.4s, v14.4s */; WORD $0x4e24e624 /* fcmeq v4.4s, v17.4s, v4.4s */
+	FMOVQ 16(RSP), F13; FMOVQ F16, 624(RSP); WORD $0x4ea0f9b0 /* fabs v16.4s, v13.4s */; FMOVQ F5, 560(RSP); FMOVQ 32(RSP), F5; FMOVQ F18, 656(RSP)
 #line 38 "number.go"
-	WORD $0x4e26e626 /* fcmeq v6.4s, v17.4s, v6.4s */; FMOVQ 64(RSP), F13; WORD $0x4ea0f9ad /* fabs v13.4s, v13.4s */
+	WORD $0x4ea0f8b2 /* fabs v18.4s, v5.4s */; FMOVQ F7, 160(RSP); MOVD $data7<>(SB), R27; FMOVQ (R27), F7
 #line 38 "number.go"
-	WORD $0x4ea0fa0e /* fabs v14.4s, v16.4s */; WORD $0x4e2de62d /* fcmeq v13.4s, v17.4s, v13.4s */; WORD $0x4e2ee62e /* fcmeq v14.4s, v17.4s, v14.4s */
+	WORD $0x4e30e4f0 /* fcmeq v16.4s, v7.4s, v16.4s */; WORD $0x4e32e4f2 /* fcmeq v18.4s, v7.4s, v18.4s */; FMOVQ F0, 544(RSP); FMOVQ 48(RSP), F0
 #line 38 "number.go"
-	WORD $0x4ea41db0 /* orr v16.16b, v13.16b, v4.16b */; WORD $0x4ea61dd2 /* orr v18.16b, v14.16b, v6.16b */
+	WORD $0x4ea0f800 /* fabs v0.4s, v0.4s */; FMOVQ F1, 528(RSP); FMOVQ 64(RSP), F1; WORD $0x4ea0f821 /* fabs v1.4s, v1.4s */
 #line 38 "number.go"
-	WORD $0x4e701d5a /* bic v26.16b, v10.16b, v16.16b */; WORD $0x4e721fbb /* bic v27.16b, v29.16b, v18.16b */
+	WORD $0x4e20e4e0 /* fcmeq v0.4s, v7.4s, v0.4s */; WORD $0x4e21e4e1 /* fcmeq v1.4s, v7.4s, v1.4s */; WORD $0x4eb01c07 /* orr v7.16b, v0.16b, v16.16b */
 #line 38 "number.go"
-	WORD $0x4eea1f5a /* orn v26.16b, v26.16b, v10.16b */; WORD $0x4efd1f7b /* orn v27.16b, v27.16b, v29.16b */
+	FMOVQ F18, 688(RSP); WORD $0x4eb21c32 /* orr v18.16b, v1.16b, v18.16b */; FMOVQ F1, 720(RSP); WORD $0x6e2058e1 /* mvn v1.16b, v7.16b */
 #line 38 "number.go"
-	WORD $0x4e301c00 /* and v0.16b, v0.16b, v16.16b */; WORD $0x4e321ca5 /* and v5.16b, v5.16b, v18.16b */
+	FMOVQ F0, 704(RSP); WORD $0x6e205a40 /* mvn v0.16b, v18.16b */; FMOVQ F12, 208(RSP); WORD $0x4e6f1cec /* bic v12.16b, v7.16b, v15.16b */
 #line 38 "number.go"
-	WORD $0x4ea51c00 /* orr v0.16b, v0.16b, v5.16b */
-#line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD $0x4e2a1fe5 /* and v5.16b, v31.16b, v10.16b */; WORD $0x4e3d1c3d /* and v29.16b, v1.16b, v29.16b */
-#line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD $0x6e20a400 /* umaxp v0.16b, v0.16b, v0.16b */; WORD $0x4e083c0d /* mov x13, v0.d[0] */; CBZ R13, block5
+	FMOVQ F16, 672(RSP); WORD $0x4e6e1e50 /* bic v16.16b, v18.16b, v14.16b */; WORD $0x4eb01d85 /* orr v5.16b, v12.16b, v16.16b */
+#line 38 "number.go"
+	WORD $0x6e25a4a5 /* umaxp v5.16b, v5.16b, v5.16b */; WORD $0x4e083cad /* mov x13, v5.d[0] */; CBZ R13, block6
+#line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	MOVD $data7<>(SB), R27; FMOVQ (R27), F0; WORD $0x6ea8ec01 /* facgt v1.4s, v0.4s, v8.4s */; WORD $0x6ea9ec05 /* facgt v5.4s, v0.4s, v9.4s */
+#line 35 "number.go"
+	FMOVQ F31, 608(RSP); WORD $0x6ea2ec1f /* facgt v31.4s, v0.4s, v2.4s */; WORD $0x6ea3ec00 /* facgt v0.4s, v0.4s, v3.4s */
+#line 35 "number.go"
+	WORD $0x4e3f1c3f /* and v31.16b, v1.16b, v31.16b */; WORD $0x4e201ca0 /* and v0.16b, v5.16b, v0.16b */
+#line 35 "number.go"
+	WORD $0x4e7f1ce1 /* bic v1.16b, v7.16b, v31.16b */; WORD $0x4e601e45 /* bic v5.16b, v18.16b, v0.16b */
+#line 35 "number.go"
+	WORD $0x4ee71c21 /* orn v1.16b, v1.16b, v7.16b */; WORD $0x4ef21ca5 /* orn v5.16b, v5.16b, v18.16b */
+#line 35 "number.go"
+	WORD $0x4e3f1d8c /* and v12.16b, v12.16b, v31.16b */; WORD $0x4e201e10 /* and v16.16b, v16.16b, v0.16b */
+#line 35 "number.go"
+	WORD $0x4eb01d8c /* orr v12.16b, v12.16b, v16.16b */
+#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD $0x4e7e1ce7 /* bic v7.16b, v7.16b, v30.16b */; WORD $0x4e7c1e52 /* bic v18.16b, v18.16b, v28.16b */
+#line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	WORD $0x6e2ca58c /* umaxp v12.16b, v12.16b, v12.16b */; WORD $0x4e083d8d /* mov x13, v12.d[0] */; CBZ R13, block5
 #line 44 "number.go" // return scalar.Copysign(1, x)
-	FMOVQ 112(RSP), F0; WORD $0x6f03f60a /* fmov v10.2d, #1.000000000000000000e+00 */; MOVD $data40<>(SB), R27; FMOVQ (R27), F28
+	WORD $0x6f03f60c /* fmov v12.2d, #1.000000000000000000e+00 */; MOVD $data40<>(SB), R27; FMOVQ (R27), F16
 #line 44 "number.go"
-	WORD $0x6e6a1c1c /* bsl v28.16b, v0.16b, v10.16b */
+	WORD $0x6e6c1cd0 /* bsl v16.16b, v6.16b, v12.16b */
 #line 46 "number.go" // return scalar.Copysign(0, x)
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F17; FMOVQ F2, 496(RSP); WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+	WORD $0x6f00e40d /* movi v13.2d, #0x0 */; FMOVQ F3, 128(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F3
 #line 46 "number.go"
-	WORD $0x6ef11c40 /* bif v0.16b, v2.16b, v17.16b */
+	WORD $0x6e6d1cc3 /* bsl v3.16b, v6.16b, v13.16b */
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ F25, 592(RSP); WORD $0x0f20a499 /* sxtl v25.2d, v4.2s */; WORD $0x4f20a484 /* sxtl2 v4.2d, v4.4s */
+	FMOVQ F6, 144(RSP); FMOVQ 672(RSP), F6; FMOVQ F2, 112(RSP); WORD $0x0f20a4c2 /* sxtl v2.2d, v6.2s */; WORD $0x4f20a4c6 /* sxtl2 v6.2d, v6.4s */
 #line 38 "number.go"
-	WORD $0x6e601f99 /* bsl v25.16b, v28.16b, v0.16b */
+	WORD $0x6e631e02 /* bsl v2.16b, v16.16b, v3.16b */
 #line 44 "number.go" // return scalar.Copysign(1, x)
-	FMOVQ 128(RSP), F0; WORD $0x6ef11d40 /* bif v0.16b, v10.16b, v17.16b */
+	FMOVQ 208(RSP), F3; MOVD $data40<>(SB), R27; FMOVQ (R27), F16; WORD $0x6e6c1c70 /* bsl v16.16b, v3.16b, v12.16b */
 #line 46 "number.go" // return scalar.Copysign(0, x)
-	FMOVQ 128(RSP), F28; WORD $0x6ef11c5c /* bif v28.16b, v2.16b, v17.16b */
+	FMOVQ F9, 96(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F9; WORD $0x6e6d1c69 /* bsl v9.16b, v3.16b, v13.16b */
 #line 43 "number.go" // if scalar.IsInf(x) {
-	FMOVQ F7, 416(RSP); WORD $0x0f20a5a7 /* sxtl v7.2d, v13.2s */; WORD $0x4f20a5ad /* sxtl2 v13.2d, v13.4s */
+	FMOVQ 704(RSP), F3; FMOVQ F8, 80(RSP); WORD $0x0f20a468 /* sxtl v8.2d, v3.2s */; WORD $0x4f20a463 /* sxtl2 v3.2d, v3.4s */
 #line 43 "number.go"
-	WORD $0x6e7c1c07 /* bsl v7.16b, v0.16b, v28.16b */
-#line 8 "arithmetic.go" // func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD $0x6ee0f8e0 /* fneg v0.2d, v7.2d */
+	WORD $0x6e691e08 /* bsl v8.16b, v16.16b, v9.16b */
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD $0x6e79dc67 /* fmul v7.2d, v3.2d, v25.2d */; FMOVQ 96(RSP), F28; FMOVQ F22, 256(RSP); WORD $0x6e60df96 /* fmul v22.2d, v28.2d, v0.2d */
+	FMOVQ 272(RSP), F16; WORD $0x6e70dc49 /* fmul v9.2d, v2.2d, v16.2d */; FMOVQ F30, 576(RSP); FMOVQ 400(RSP), F30; FMOVQ F28, 592(RSP)
 #line 12 "arithmetic.go"
-	WORD $0x4ef6d4e7 /* fsub v7.2d, v7.2d, v22.2d */; WORD $0x6e60dc60 /* fmul v0.2d, v3.2d, v0.2d */; WORD $0x6e79df99 /* fmul v25.2d, v28.2d, v25.2d */
+	WORD $0x6e7edd1c /* fmul v28.2d, v8.2d, v30.2d */; WORD $0x4efcd529 /* fsub v9.2d, v9.2d, v28.2d */; WORD $0x6e7edc42 /* fmul v2.2d, v2.2d, v30.2d */
 #line 12 "arithmetic.go"
-	WORD $0x4e79d419 /* fadd v25.2d, v0.2d, v25.2d */
-#line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD $0x6ef11c47 /* bif v7.16b, v2.16b, v17.16b */; WORD $0x6ef11c59 /* bif v25.16b, v2.16b, v17.16b */
-#line 99 "arithmetic.go"
-	WORD $0x4e301ca0 /* and v0.16b, v5.16b, v16.16b */; WORD $0x4f20a403 /* sxtl2 v3.2d, v0.4s */
+	WORD $0x6e70dd08 /* fmul v8.2d, v8.2d, v16.2d */; WORD $0x4e68d442 /* fadd v2.2d, v2.2d, v8.2d */
+#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	MOVD $data151<>(SB), R27; FMOVQ (R27), F8; WORD $0x6e68dd29 /* fmul v9.2d, v9.2d, v8.2d */; WORD $0x6e68dc42 /* fmul v2.2d, v2.2d, v8.2d */
+#line 33 "number.go"
+	WORD $0x4e3f1cff /* and v31.16b, v7.16b, v31.16b */; WORD $0x4f20a7e7 /* sxtl2 v7.2d, v31.4s */
 #line 44 "number.go" // return scalar.Copysign(1, x)
-	FMOVQ 208(RSP), F5; WORD $0x6ef11d45 /* bif v5.16b, v10.16b, v17.16b */
+	FMOVQ 160(RSP), F28; MOVD $data40<>(SB), R27; FMOVQ (R27), F30; WORD $0x6e6c1f9e /* bsl v30.16b, v28.16b, v12.16b */; FMOVQ 176(RSP), F16
+#line 44 "number.go"
+	FMOVQ F17, 640(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F17; WORD $0x6e6c1e11 /* bsl v17.16b, v16.16b, v12.16b */
 #line 46 "number.go" // return scalar.Copysign(0, x)
-	FMOVQ 208(RSP), F16; WORD $0x6ef11c50 /* bif v16.16b, v2.16b, v17.16b */
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F16; WORD $0x6e6d1f90 /* bsl v16.16b, v28.16b, v13.16b */
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD $0x6e701ca4 /* bsl v4.16b, v5.16b, v16.16b */
+	WORD $0x6ea61fd0 /* bit v16.16b, v30.16b, v6.16b */
 #line 44 "number.go" // return scalar.Copysign(1, x)
-	FMOVQ 224(RSP), F5; WORD $0x6ef11d45 /* bif v5.16b, v10.16b, v17.16b */; FMOVQ 368(RSP), F16; WORD $0x6ef11d50 /* bif v16.16b, v10.16b, v17.16b */
+	FMOVQ 224(RSP), F6; MOVD $data40<>(SB), R27; FMOVQ (R27), F30; WORD $0x6e6c1cde /* bsl v30.16b, v6.16b, v12.16b */
 #line 46 "number.go" // return scalar.Copysign(0, x)
-	FMOVQ 224(RSP), F22; WORD $0x6ef11c56 /* bif v22.16b, v2.16b, v17.16b */
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F28; WORD $0x6e6d1cdc /* bsl v28.16b, v6.16b, v13.16b */
 #line 43 "number.go" // if scalar.IsInf(x) {
-	WORD $0x6e761cad /* bsl v13.16b, v5.16b, v22.16b */
-#line 8 "arithmetic.go" // func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD $0x6ee0f9a5 /* fneg v5.2d, v13.2d */
+	WORD $0x6e7c1fc3 /* bsl v3.16b, v30.16b, v28.16b */
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ 176(RSP), F13; WORD $0x6e64ddb6 /* fmul v22.2d, v13.2d, v4.2d */; FMOVQ 192(RSP), F28; FMOVQ F26, 16(RSP)
+	FMOVQ 288(RSP), F28; WORD $0x6e7cde1e /* fmul v30.2d, v16.2d, v28.2d */; FMOVQ 416(RSP), F6; FMOVQ F20, 512(RSP)
 #line 12 "arithmetic.go"
-	WORD $0x6e65df9a /* fmul v26.2d, v28.2d, v5.2d */; WORD $0x4efad6da /* fsub v26.2d, v22.2d, v26.2d */; WORD $0x6e65dda5 /* fmul v5.2d, v13.2d, v5.2d */
+	WORD $0x6e66dc74 /* fmul v20.2d, v3.2d, v6.2d */; WORD $0x4ef4d7d4 /* fsub v20.2d, v30.2d, v20.2d */; WORD $0x6e66de10 /* fmul v16.2d, v16.2d, v6.2d */
 #line 12 "arithmetic.go"
-	WORD $0x6e64df84 /* fmul v4.2d, v28.2d, v4.2d */; WORD $0x4e64d4a4 /* fadd v4.2d, v5.2d, v4.2d */
-#line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD $0x6ef11c5a /* bif v26.16b, v2.16b, v17.16b */; WORD $0x6ef11c44 /* bif v4.16b, v2.16b, v17.16b */; WORD $0x0f20a400 /* sxtl v0.2d, v0.2s */
-#line 99 "arithmetic.go"
-	WORD $0x6ea01cf8 /* bit v24.16b, v7.16b, v0.16b */; FMOVQ 576(RSP), F5; WORD $0x6ee31cba /* bif v26.16b, v5.16b, v3.16b */; FMOVQ 592(RSP), F5
-#line 99 "arithmetic.go"
-	WORD $0x6ee01cb9 /* bif v25.16b, v5.16b, v0.16b */; FMOVQ 608(RSP), F0; WORD $0x6e601c83 /* bsl v3.16b, v4.16b, v0.16b */
-#line 44 "number.go" // return scalar.Copysign(1, x)
-	FMOVQ 352(RSP), F0; WORD $0x6ef11d40 /* bif v0.16b, v10.16b, v17.16b */
+	WORD $0x6e7cdc63 /* fmul v3.2d, v3.2d, v28.2d */; WORD $0x4e63d610 /* fadd v16.2d, v16.2d, v3.2d */
+#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD $0x6e68de83 /* fmul v3.2d, v20.2d, v8.2d */; WORD $0x6e68de10 /* fmul v16.2d, v16.2d, v8.2d */; WORD $0x0f20a7ff /* sxtl v31.2d, v31.2s */
+#line 33 "number.go"
+	WORD $0x6ebf1d3d /* bit v29.16b, v9.16b, v31.16b */; WORD $0x6ea71c73 /* bit v19.16b, v3.16b, v7.16b */; FMOVQ 608(RSP), F3
+#line 33 "number.go"
+	WORD $0x6e631c5f /* bsl v31.16b, v2.16b, v3.16b */; FMOVQ 624(RSP), F2; WORD $0x6ee71c50 /* bif v16.16b, v2.16b, v7.16b */
 #line 46 "number.go" // return scalar.Copysign(0, x)
-	FMOVQ 352(RSP), F4; WORD $0x6ef11c44 /* bif v4.16b, v2.16b, v17.16b */
+	FMOVQ 176(RSP), F2; MOVD $data40<>(SB), R27; FMOVQ (R27), F3; WORD $0x6e6d1c43 /* bsl v3.16b, v2.16b, v13.16b */
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD $0x0f20a4c5 /* sxtl v5.2d, v6.2s */; WORD $0x4f20a4c6 /* sxtl2 v6.2d, v6.4s */; WORD $0x6e641c05 /* bsl v5.16b, v0.16b, v4.16b */
-#line 46 "number.go" // return scalar.Copysign(0, x)
-	FMOVQ 368(RSP), F0; WORD $0x6ef11c40 /* bif v0.16b, v2.16b, v17.16b */
-#line 43 "number.go" // if scalar.IsInf(x) {
-	WORD $0x0f20a5c4 /* sxtl v4.2d, v14.2s */; WORD $0x4f20a5c7 /* sxtl2 v7.2d, v14.4s */; WORD $0x6e601e04 /* bsl v4.16b, v16.16b, v0.16b */
-#line 8 "arithmetic.go" // func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD $0x6ee0f880 /* fneg v0.2d, v4.2d */
-#line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ 320(RSP), F4; WORD $0x6e65dc8d /* fmul v13.2d, v4.2d, v5.2d */; FMOVQ 336(RSP), F14; WORD $0x6e60ddd0 /* fmul v16.2d, v14.2d, v0.2d */
-#line 12 "arithmetic.go"
-	WORD $0x4ef0d5ad /* fsub v13.2d, v13.2d, v16.2d */; WORD $0x6e60dc80 /* fmul v0.2d, v4.2d, v0.2d */; WORD $0x6e65ddc4 /* fmul v4.2d, v14.2d, v5.2d */
-#line 12 "arithmetic.go"
-	WORD $0x4e64d400 /* fadd v0.2d, v0.2d, v4.2d */
-#line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD $0x6ef11c4d /* bif v13.16b, v2.16b, v17.16b */; WORD $0x6ef11c40 /* bif v0.16b, v2.16b, v17.16b */
-#line 99 "arithmetic.go"
-	WORD $0x4e321fbd /* and v29.16b, v29.16b, v18.16b */; WORD $0x0f20a7a4 /* sxtl v4.2d, v29.2s */; WORD $0x4f20a7bd /* sxtl2 v29.2d, v29.4s */
+	FMOVQ 688(RSP), F6; WORD $0x0f20a4c7 /* sxtl v7.2d, v6.2s */; WORD $0x4f20a4c6 /* sxtl2 v6.2d, v6.4s */
+#line 38 "number.go"
+	WORD $0x6ee71c71 /* bif v17.16b, v3.16b, v7.16b */
 #line 44 "number.go" // return scalar.Copysign(1, x)
-	FMOVQ 464(RSP), F5; WORD $0x6ef11d45 /* bif v5.16b, v10.16b, v17.16b */
+	FMOVQ 240(RSP), F3; MOVD $data40<>(SB), R27; FMOVQ (R27), F7; WORD $0x6e6c1c67 /* bsl v7.16b, v3.16b, v12.16b */
 #line 46 "number.go" // return scalar.Copysign(0, x)
-	FMOVQ 464(RSP), F14; WORD $0x6ef11c4e /* bif v14.16b, v2.16b, v17.16b */
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F9; WORD $0x6e6d1c69 /* bsl v9.16b, v3.16b, v13.16b */
+#line 43 "number.go" // if scalar.IsInf(x) {
+	FMOVQ 720(RSP), F20; WORD $0x0f20a69e /* sxtl v30.2d, v20.2s */; WORD $0x4f20a694 /* sxtl2 v20.2d, v20.4s */
+#line 43 "number.go"
+	WORD $0x6e691cfe /* bsl v30.16b, v7.16b, v9.16b */
+#line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	FMOVQ 304(RSP), F7; WORD $0x6e67de29 /* fmul v9.2d, v17.2d, v7.2d */; FMOVQ 432(RSP), F3; WORD $0x6e63dfc2 /* fmul v2.2d, v30.2d, v3.2d */
+#line 12 "arithmetic.go"
+	WORD $0x4ee2d522 /* fsub v2.2d, v9.2d, v2.2d */; WORD $0x6e63de31 /* fmul v17.2d, v17.2d, v3.2d */; WORD $0x6e67dfc3 /* fmul v3.2d, v30.2d, v7.2d */
+#line 12 "arithmetic.go"
+	WORD $0x4e63d631 /* fadd v17.2d, v17.2d, v3.2d */
+#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD $0x6e68dc42 /* fmul v2.2d, v2.2d, v8.2d */; WORD $0x6e68de31 /* fmul v17.2d, v17.2d, v8.2d */; WORD $0x4e201e52 /* and v18.16b, v18.16b, v0.16b */
+#line 33 "number.go"
+	WORD $0x0f20a640 /* sxtl v0.2d, v18.2s */; WORD $0x4f20a652 /* sxtl2 v18.2d, v18.4s */
+#line 44 "number.go" // return scalar.Copysign(1, x)
+	FMOVQ 192(RSP), F3; MOVD $data40<>(SB), R27; FMOVQ (R27), F9; WORD $0x6e6c1c69 /* bsl v9.16b, v3.16b, v12.16b */
+#line 46 "number.go" // return scalar.Copysign(0, x)
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F30; WORD $0x6e6d1c7e /* bsl v30.16b, v3.16b, v13.16b */
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD $0x6e6e1ca6 /* bsl v6.16b, v5.16b, v14.16b */
+	WORD $0x6e7e1d26 /* bsl v6.16b, v9.16b, v30.16b */
 #line 44 "number.go" // return scalar.Copysign(1, x)
-	FMOVQ 480(RSP), F5; WORD $0x6ef11d45 /* bif v5.16b, v10.16b, v17.16b */
+	FMOVQ 256(RSP), F9; MOVD $data40<>(SB), R27; FMOVQ (R27), F30; WORD $0x6e6c1d3e /* bsl v30.16b, v9.16b, v12.16b */
 #line 46 "number.go" // return scalar.Copysign(0, x)
-	FMOVQ 480(RSP), F14; WORD $0x6ef11c4e /* bif v14.16b, v2.16b, v17.16b */
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F12; WORD $0x6e6d1d2c /* bsl v12.16b, v9.16b, v13.16b */
 #line 43 "number.go" // if scalar.IsInf(x) {
-	WORD $0x6e6e1ca7 /* bsl v7.16b, v5.16b, v14.16b */
-#line 8 "arithmetic.go" // func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD $0x6ee0f8e5 /* fneg v5.2d, v7.2d */
+	WORD $0x6e6c1fd4 /* bsl v20.16b, v30.16b, v12.16b */
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ 432(RSP), F7; WORD $0x6e66dcee /* fmul v14.2d, v7.2d, v6.2d */; FMOVQ 448(RSP), F16; WORD $0x6e65de12 /* fmul v18.2d, v16.2d, v5.2d */
+	FMOVQ 320(RSP), F12; WORD $0x6e6cdcde /* fmul v30.2d, v6.2d, v12.2d */; FMOVQ 448(RSP), F13; WORD $0x6e6dde89 /* fmul v9.2d, v20.2d, v13.2d */
 #line 12 "arithmetic.go"
-	WORD $0x4ef2d5ce /* fsub v14.2d, v14.2d, v18.2d */; WORD $0x6e65dce5 /* fmul v5.2d, v7.2d, v5.2d */; WORD $0x6e66de06 /* fmul v6.2d, v16.2d, v6.2d */
+	WORD $0x4ee9d7c9 /* fsub v9.2d, v30.2d, v9.2d */; WORD $0x6e6ddcc6 /* fmul v6.2d, v6.2d, v13.2d */; WORD $0x6e6cde8d /* fmul v13.2d, v20.2d, v12.2d */
 #line 12 "arithmetic.go"
-	WORD $0x4e66d4a5 /* fadd v5.2d, v5.2d, v6.2d */
-#line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD $0x6ef11c4e /* bif v14.16b, v2.16b, v17.16b */; WORD $0x6ef11c45 /* bif v5.16b, v2.16b, v17.16b */
-#line 99 "arithmetic.go"
-	WORD $0x6ea41daf /* bit v15.16b, v13.16b, v4.16b */; WORD $0x6ebd1dde /* bit v30.16b, v14.16b, v29.16b */
-#line 99 "arithmetic.go"
-	WORD $0x6ea41c13 /* bit v19.16b, v0.16b, v4.16b */; FMOVQ 640(RSP), F0; WORD $0x6e601cbd /* bsl v29.16b, v5.16b, v0.16b */; FMOVQ F3, 608(RSP)
-#line 99 "arithmetic.go"
-	FMOVQ F29, 640(RSP); FMOVQ F26, 576(RSP); FMOVQ 16(RSP), F26; FMOVQ 496(RSP), F2; FMOVQ 416(RSP), F7; FMOVQ 256(RSP), F22
+	WORD $0x4e6dd4c6 /* fadd v6.2d, v6.2d, v13.2d */
+#line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD $0x6e68dd29 /* fmul v9.2d, v9.2d, v8.2d */; WORD $0x6e68dcc6 /* fmul v6.2d, v6.2d, v8.2d */; WORD $0x6ea01c4a /* bit v10.16b, v2.16b, v0.16b */
+#line 33 "number.go"
+	WORD $0x6eb21d2b /* bit v11.16b, v9.16b, v18.16b */; FMOVQ 640(RSP), F2; WORD $0x6ee01c51 /* bif v17.16b, v2.16b, v0.16b */; FMOVQ 656(RSP), F0
+#line 33 "number.go"
+	WORD $0x6e601cd2 /* bsl v18.16b, v6.16b, v0.16b */; FMOVQ F31, 608(RSP); FMOVQ F16, 624(RSP); FMOVQ F18, 656(RSP); FMOVQ 592(RSP), F28
+#line 33 "number.go"
+	FMOVQ 576(RSP), F30; FMOVQ 512(RSP), F20; FMOVQ 144(RSP), F6; FMOVQ 128(RSP), F3; FMOVQ 112(RSP), F2; FMOVQ 96(RSP), F9; FMOVQ 80(RSP), F8
 
 block5:
-#line 99 "arithmetic.go"
-	WORD $0x4eba1f52 /* mov v18.16b, v26.16b */
+#line 33 "number.go"
+	FMOVQ 608(RSP), F31; WORD $0x4ea51ca0 /* mov v0.16b, v5.16b */
 
 block6:
+#line 33 "number.go"
+	WORD $0x4e6f1c25 /* bic v5.16b, v1.16b, v15.16b */; WORD $0x4e6e1c07 /* bic v7.16b, v0.16b, v14.16b */
+#line 33 "number.go"
+	WORD $0x4ea71cac /* orr v12.16b, v5.16b, v7.16b */; WORD $0x6e2ca58c /* umaxp v12.16b, v12.16b, v12.16b */; WORD $0x4e083d8d /* mov x13, v12.d[0] */
+#line 33 "number.go"
+	CBZ R13, block9
+#line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	MOVD $data7<>(SB), R27; FMOVQ (R27), F12; FMOVQ 16(RSP), F13; WORD $0x6eaded8d /* facgt v13.4s, v12.4s, v13.4s */; FMOVQ 32(RSP), F14
+#line 35 "number.go"
+	WORD $0x6eaeed92 /* facgt v18.4s, v12.4s, v14.4s */; FMOVQ 48(RSP), F14; WORD $0x6eaeed8e /* facgt v14.4s, v12.4s, v14.4s */; FMOVQ 64(RSP), F15
+#line 35 "number.go"
+	WORD $0x6eafed8f /* facgt v15.4s, v12.4s, v15.4s */; WORD $0x4e2e1dad /* and v13.16b, v13.16b, v14.16b */
+#line 35 "number.go"
+	WORD $0x4e2f1e52 /* and v18.16b, v18.16b, v15.16b */; WORD $0x6e2059ae /* mvn v14.16b, v13.16b */; WORD $0x6e205a4f /* mvn v15.16b, v18.16b */
+#line 35 "number.go"
+	WORD $0x4e2d1ca5 /* and v5.16b, v5.16b, v13.16b */; WORD $0x4e321ce7 /* and v7.16b, v7.16b, v18.16b */
+#line 35 "number.go"
+	WORD $0x4ea71cb0 /* orr v16.16b, v5.16b, v7.16b */
+#line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD $0x4e7e1c21 /* bic v1.16b, v1.16b, v30.16b */; WORD $0x4e7c1c00 /* bic v0.16b, v0.16b, v28.16b */
+#line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	WORD $0x6e30a610 /* umaxp v16.16b, v16.16b, v16.16b */; WORD $0x4e083e0d /* mov x13, v16.d[0] */; CBZ R13, block8
+#line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD $0x4ea0f910 /* fabs v16.4s, v8.4s */; WORD $0x4ea0f928 /* fabs v8.4s, v9.4s */; WORD $0x4e30e590 /* fcmeq v16.4s, v12.4s, v16.4s */
+#line 38 "number.go"
+	WORD $0x4e28e588 /* fcmeq v8.4s, v12.4s, v8.4s */; WORD $0x4ea0f842 /* fabs v2.4s, v2.4s */; WORD $0x4ea0f863 /* fabs v3.4s, v3.4s */
+#line 38 "number.go"
+	WORD $0x4e22e582 /* fcmeq v2.4s, v12.4s, v2.4s */; WORD $0x4e23e583 /* fcmeq v3.4s, v12.4s, v3.4s */; WORD $0x4eb01c49 /* orr v9.16b, v2.16b, v16.16b */
+#line 38 "number.go"
+	WORD $0x4ea81c6e /* orr v14.16b, v3.16b, v8.16b */; WORD $0x4e691daf /* bic v15.16b, v13.16b, v9.16b */
+#line 38 "number.go"
+	WORD $0x4e6e1e5c /* bic v28.16b, v18.16b, v14.16b */; WORD $0x4eed1def /* orn v15.16b, v15.16b, v13.16b */
+#line 38 "number.go"
+	WORD $0x4ef21f9c /* orn v28.16b, v28.16b, v18.16b */; WORD $0x4e291ca5 /* and v5.16b, v5.16b, v9.16b */
+#line 38 "number.go"
+	WORD $0x4e2e1ce7 /* and v7.16b, v7.16b, v14.16b */; WORD $0x4ea71ca5 /* orr v5.16b, v5.16b, v7.16b */
+#line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD $0x4e2d1c27 /* and v7.16b, v1.16b, v13.16b */; WORD $0x4e321c12 /* and v18.16b, v0.16b, v18.16b */
+#line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD $0x6e25a4a5 /* umaxp v5.16b, v5.16b, v5.16b */; WORD $0x4e083cad /* mov x13, v5.d[0] */; CBZ R13, block7
+#line 44 "number.go" // return scalar.Copysign(1, x)
+	FMOVQ 272(RSP), F5; WORD $0x6f03f60d /* fmov v13.2d, #1.000000000000000000e+00 */; MOVD $data40<>(SB), R27; FMOVQ (R27), F30
+#line 44 "number.go"
+	WORD $0x6e6d1cbe /* bsl v30.16b, v5.16b, v13.16b */
+#line 46 "number.go" // return scalar.Copysign(0, x)
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F12; FMOVQ F20, 512(RSP); WORD $0x6f00e414 /* movi v20.2d, #0x0 */
+#line 46 "number.go"
+	WORD $0x6eec1e85 /* bif v5.16b, v20.16b, v12.16b */
+#line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	FMOVQ F31, 608(RSP); WORD $0x0f20a61f /* sxtl v31.2d, v16.2s */; WORD $0x4f20a610 /* sxtl2 v16.2d, v16.4s */
+#line 38 "number.go"
+	WORD $0x6e651fdf /* bsl v31.16b, v30.16b, v5.16b */
+#line 44 "number.go" // return scalar.Copysign(1, x)
+	FMOVQ 336(RSP), F5; WORD $0x6eec1da5 /* bif v5.16b, v13.16b, v12.16b */
+#line 46 "number.go" // return scalar.Copysign(0, x)
+	FMOVQ 336(RSP), F30; WORD $0x6eec1e9e /* bif v30.16b, v20.16b, v12.16b */
+#line 43 "number.go" // if scalar.IsInf(x) {
+	FMOVQ F21, 496(RSP); WORD $0x0f20a455 /* sxtl v21.2d, v2.2s */; WORD $0x4f20a442 /* sxtl2 v2.2d, v2.4s */
+#line 43 "number.go"
+	WORD $0x6e7e1cb5 /* bsl v21.16b, v5.16b, v30.16b */
+#line 8 "arithmetic.go" // func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD $0x6ee0faa5 /* fneg v5.2d, v21.2d */
+#line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	WORD $0x6e7fdcd5 /* fmul v21.2d, v6.2d, v31.2d */; FMOVQ 208(RSP), F30; FMOVQ F22, 480(RSP); WORD $0x6e65dfd6 /* fmul v22.2d, v30.2d, v5.2d */
+#line 12 "arithmetic.go"
+	WORD $0x4ef6d6b5 /* fsub v21.2d, v21.2d, v22.2d */; WORD $0x6e65dcc5 /* fmul v5.2d, v6.2d, v5.2d */; WORD $0x6e7fdfdf /* fmul v31.2d, v30.2d, v31.2d */
+#line 12 "arithmetic.go"
+	WORD $0x4e7fd4bf /* fadd v31.2d, v5.2d, v31.2d */
+#line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD $0x6eec1e95 /* bif v21.16b, v20.16b, v12.16b */; WORD $0x6eec1e9f /* bif v31.16b, v20.16b, v12.16b */
 #line 99 "arithmetic.go"
-	WORD $0x4e321fff /* and v31.16b, v31.16b, v18.16b */; WORD $0x4e3b1c3d /* and v29.16b, v1.16b, v27.16b */; WORD $0x0f20a7e0 /* sxtl v0.2d, v31.2s */
+	WORD $0x4e291ce5 /* and v5.16b, v7.16b, v9.16b */; WORD $0x4f20a4a6 /* sxtl2 v6.2d, v5.4s */
+#line 44 "number.go" // return scalar.Copysign(1, x)
+	FMOVQ 288(RSP), F7; WORD $0x6eec1da7 /* bif v7.16b, v13.16b, v12.16b */
+#line 46 "number.go" // return scalar.Copysign(0, x)
+	FMOVQ 288(RSP), F9; WORD $0x6eec1e89 /* bif v9.16b, v20.16b, v12.16b */
+#line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD $0x6e691cf0 /* bsl v16.16b, v7.16b, v9.16b */
+#line 44 "number.go" // return scalar.Copysign(1, x)
+	FMOVQ 352(RSP), F7; WORD $0x6eec1da7 /* bif v7.16b, v13.16b, v12.16b */; FMOVQ 368(RSP), F9; WORD $0x6eec1da9 /* bif v9.16b, v13.16b, v12.16b */
+#line 46 "number.go" // return scalar.Copysign(0, x)
+	FMOVQ 352(RSP), F22; WORD $0x6eec1e96 /* bif v22.16b, v20.16b, v12.16b */
+#line 43 "number.go" // if scalar.IsInf(x) {
+	WORD $0x6e761ce2 /* bsl v2.16b, v7.16b, v22.16b */
+#line 8 "arithmetic.go" // func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD $0x6ee0f842 /* fneg v2.2d, v2.2d */
+#line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	FMOVQ 160(RSP), F7; WORD $0x6e70dcf6 /* fmul v22.2d, v7.2d, v16.2d */; FMOVQ 224(RSP), F30; FMOVQ F23, 464(RSP)
+#line 12 "arithmetic.go"
+	WORD $0x6e62dfd7 /* fmul v23.2d, v30.2d, v2.2d */; WORD $0x4ef7d6d6 /* fsub v22.2d, v22.2d, v23.2d */; WORD $0x6e62dce2 /* fmul v2.2d, v7.2d, v2.2d */
+#line 12 "arithmetic.go"
+	WORD $0x6e70dfd0 /* fmul v16.2d, v30.2d, v16.2d */; WORD $0x4e70d450 /* fadd v16.2d, v2.2d, v16.2d */
+#line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD $0x6eec1e96 /* bif v22.16b, v20.16b, v12.16b */; WORD $0x6eec1e90 /* bif v16.16b, v20.16b, v12.16b */; WORD $0x0f20a4a2 /* sxtl v2.2d, v5.2s */
 #line 99 "arithmetic.go"
-	WORD $0x4f20a7ff /* sxtl2 v31.2d, v31.4s */; WORD $0x0f20a7a1 /* sxtl v1.2d, v29.2s */; WORD $0x4f20a7bd /* sxtl2 v29.2d, v29.4s */
+	WORD $0x6ea21ebd /* bit v29.16b, v21.16b, v2.16b */; WORD $0x6ea61ed3 /* bit v19.16b, v22.16b, v6.16b */; FMOVQ 608(RSP), F5
 #line 99 "arithmetic.go"
-	MOVD $data277<>(SB), R27; FMOVQ (R27), F3; WORD $0x6ea01c78 /* bit v24.16b, v3.16b, v0.16b */; FMOVQ 576(RSP), F26
+	WORD $0x6ee21cbf /* bif v31.16b, v5.16b, v2.16b */; FMOVQ 624(RSP), F2; WORD $0x6ee61c50 /* bif v16.16b, v2.16b, v6.16b */
+#line 44 "number.go" // return scalar.Copysign(1, x)
+	FMOVQ 304(RSP), F2; WORD $0x6eec1da2 /* bif v2.16b, v13.16b, v12.16b */
+#line 46 "number.go" // return scalar.Copysign(0, x)
+	FMOVQ 304(RSP), F5; WORD $0x6eec1e85 /* bif v5.16b, v20.16b, v12.16b */
+#line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD $0x0f20a506 /* sxtl v6.2d, v8.2s */; WORD $0x4f20a507 /* sxtl2 v7.2d, v8.4s */; WORD $0x6e651c46 /* bsl v6.16b, v2.16b, v5.16b */
+#line 46 "number.go" // return scalar.Copysign(0, x)
+	FMOVQ 368(RSP), F2; WORD $0x6eec1e82 /* bif v2.16b, v20.16b, v12.16b */
+#line 43 "number.go" // if scalar.IsInf(x) {
+	WORD $0x0f20a465 /* sxtl v5.2d, v3.2s */; WORD $0x4f20a463 /* sxtl2 v3.2d, v3.4s */; WORD $0x6e621d25 /* bsl v5.16b, v9.16b, v2.16b */
+#line 8 "arithmetic.go" // func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD $0x6ee0f8a2 /* fneg v2.2d, v5.2d */
+#line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	FMOVQ 176(RSP), F5; WORD $0x6e66dca8 /* fmul v8.2d, v5.2d, v6.2d */; FMOVQ 240(RSP), F9; WORD $0x6e62dd35 /* fmul v21.2d, v9.2d, v2.2d */
+#line 12 "arithmetic.go"
+	WORD $0x4ef5d508 /* fsub v8.2d, v8.2d, v21.2d */; WORD $0x6e62dca2 /* fmul v2.2d, v5.2d, v2.2d */; WORD $0x6e66dd25 /* fmul v5.2d, v9.2d, v6.2d */
+#line 12 "arithmetic.go"
+	WORD $0x4e65d442 /* fadd v2.2d, v2.2d, v5.2d */
+#line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD $0x6eec1e88 /* bif v8.16b, v20.16b, v12.16b */; WORD $0x6eec1e82 /* bif v2.16b, v20.16b, v12.16b */
 #line 99 "arithmetic.go"
-	WORD $0x6ebf1c7a /* bit v26.16b, v3.16b, v31.16b */; WORD $0x6ea11c6f /* bit v15.16b, v3.16b, v1.16b */
+	WORD $0x4e2e1e52 /* and v18.16b, v18.16b, v14.16b */; WORD $0x0f20a645 /* sxtl v5.2d, v18.2s */; WORD $0x4f20a652 /* sxtl2 v18.2d, v18.4s */
+#line 44 "number.go" // return scalar.Copysign(1, x)
+	FMOVQ 320(RSP), F6; WORD $0x6eec1da6 /* bif v6.16b, v13.16b, v12.16b */
+#line 46 "number.go" // return scalar.Copysign(0, x)
+	FMOVQ 320(RSP), F9; WORD $0x6eec1e89 /* bif v9.16b, v20.16b, v12.16b */
+#line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD $0x6e691cc7 /* bsl v7.16b, v6.16b, v9.16b */
+#line 44 "number.go" // return scalar.Copysign(1, x)
+	FMOVQ 384(RSP), F6; WORD $0x6eec1da6 /* bif v6.16b, v13.16b, v12.16b */
+#line 46 "number.go" // return scalar.Copysign(0, x)
+	FMOVQ 384(RSP), F9; WORD $0x6eec1e89 /* bif v9.16b, v20.16b, v12.16b */
+#line 43 "number.go" // if scalar.IsInf(x) {
+	WORD $0x6e691cc3 /* bsl v3.16b, v6.16b, v9.16b */
+#line 8 "arithmetic.go" // func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD $0x6ee0f863 /* fneg v3.2d, v3.2d */
+#line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	FMOVQ 192(RSP), F6; WORD $0x6e67dcc9 /* fmul v9.2d, v6.2d, v7.2d */; FMOVQ 256(RSP), F14; WORD $0x6e63ddd5 /* fmul v21.2d, v14.2d, v3.2d */
+#line 12 "arithmetic.go"
+	WORD $0x4ef5d529 /* fsub v9.2d, v9.2d, v21.2d */; WORD $0x6e63dcc3 /* fmul v3.2d, v6.2d, v3.2d */; WORD $0x6e67ddc6 /* fmul v6.2d, v14.2d, v7.2d */
+#line 12 "arithmetic.go"
+	WORD $0x4e66d463 /* fadd v3.2d, v3.2d, v6.2d */
+#line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD $0x6eec1e89 /* bif v9.16b, v20.16b, v12.16b */; WORD $0x6eec1e83 /* bif v3.16b, v20.16b, v12.16b */
 #line 99 "arithmetic.go"
-	WORD $0x6ebd1c7e /* bit v30.16b, v3.16b, v29.16b */; WORD $0x6ea01c79 /* bit v25.16b, v3.16b, v0.16b */; FMOVQ 608(RSP), F0
+	WORD $0x6ea51d0a /* bit v10.16b, v8.16b, v5.16b */; WORD $0x6eb21d2b /* bit v11.16b, v9.16b, v18.16b */
 #line 99 "arithmetic.go"
-	WORD $0x6e601c7f /* bsl v31.16b, v3.16b, v0.16b */; WORD $0x6ea11c73 /* bit v19.16b, v3.16b, v1.16b */; FMOVQ 640(RSP), F0
+	WORD $0x6ea51c51 /* bit v17.16b, v2.16b, v5.16b */; FMOVQ 656(RSP), F2; WORD $0x6e621c72 /* bsl v18.16b, v3.16b, v2.16b */; FMOVQ F16, 624(RSP)
 #line 99 "arithmetic.go"
-	WORD $0x6e601c7d /* bsl v29.16b, v3.16b, v0.16b */; FMOVQ F31, 608(RSP); FMOVQ F29, 640(RSP); FMOVQ F26, 576(RSP)
+	FMOVQ F18, 656(RSP); FMOVQ 512(RSP), F20; FMOVQ 496(RSP), F21; FMOVQ 480(RSP), F22; FMOVQ 464(RSP), F23
 
 block7:
 #line 99 "arithmetic.go"
-	FMOVQ 528(RSP), F28; FMOVQ 512(RSP), F0; FMOVQ 608(RSP), F31; FMOVQ 640(RSP), F29; FMOVQ 576(RSP), F26
+	WORD $0x4eaf1dee /* mov v14.16b, v15.16b */; WORD $0x4ebc1f8f /* mov v15.16b, v28.16b */
 
 block8:
-#line 62 "arithmetic.go" // q = divSpecial(z, w)
-	WORD $0x6ef51f28 /* bif v8.16b, v25.16b, v21.16b */; WORD $0x6ef71fec /* bif v12.16b, v31.16b, v23.16b */
-#line 62 "arithmetic.go"
-	WORD $0x6ef41e69 /* bif v9.16b, v19.16b, v20.16b */; WORD $0x6efc1fa0 /* bif v0.16b, v29.16b, v28.16b */
-#line 62 "arithmetic.go"
-	WORD $0x6ef51f0b /* bif v11.16b, v24.16b, v21.16b */; WORD $0x6ef71f56 /* bif v22.16b, v26.16b, v23.16b */
-#line 62 "arithmetic.go"
-	WORD $0x6ef41de7 /* bif v7.16b, v15.16b, v20.16b */; WORD $0x6efc1fc2 /* bif v2.16b, v30.16b, v28.16b */
+#line 99 "arithmetic.go"
+	WORD $0x4e2e1c30 /* and v16.16b, v1.16b, v14.16b */; WORD $0x4e2f1c12 /* and v18.16b, v0.16b, v15.16b */; WORD $0x0f20a600 /* sxtl v0.2d, v16.2s */
+#line 99 "arithmetic.go"
+	WORD $0x4f20a610 /* sxtl2 v16.2d, v16.4s */; WORD $0x0f20a641 /* sxtl v1.2d, v18.2s */; WORD $0x4f20a652 /* sxtl2 v18.2d, v18.4s */
+#line 99 "arithmetic.go"
+	MOVD $data277<>(SB), R27; FMOVQ (R27), F2; WORD $0x6ea01c5d /* bit v29.16b, v2.16b, v0.16b */; WORD $0x6eb01c53 /* bit v19.16b, v2.16b, v16.16b */
+#line 99 "arithmetic.go"
+	WORD $0x6ea11c4a /* bit v10.16b, v2.16b, v1.16b */; WORD $0x6eb21c4b /* bit v11.16b, v2.16b, v18.16b */
+#line 99 "arithmetic.go"
+	WORD $0x6ea01c5f /* bit v31.16b, v2.16b, v0.16b */; FMOVQ 624(RSP), F0; WORD $0x6e601c50 /* bsl v16.16b, v2.16b, v0.16b */
+#line 99 "arithmetic.go"
+	WORD $0x6ea11c51 /* bit v17.16b, v2.16b, v1.16b */; FMOVQ 656(RSP), F0; WORD $0x6e601c52 /* bsl v18.16b, v2.16b, v0.16b */; FMOVQ F16, 624(RSP)
+#line 99 "arithmetic.go"
+	FMOVQ F18, 656(RSP)
 
 block9:
-#line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
-	WORD $0x0e616961 /* fcvtn v1.2s, v11.2d */; WORD $0x0e616ac3 /* fcvtn v3.2s, v22.2d */; WORD $0x0e6168e4 /* fcvtn v4.2s, v7.2d */
-#line 64 "arithmetic.go"
-	WORD $0x0e616842 /* fcvtn v2.2s, v2.2d */; WORD $0x4ec33821 /* zip1 v1.2d, v1.2d, v3.2d */; WORD $0x4ec23882 /* zip1 v2.2d, v4.2d, v2.2d */
-#line 64 "arithmetic.go"
-	WORD $0x0e616903 /* fcvtn v3.2s, v8.2d */; WORD $0x0e616984 /* fcvtn v4.2s, v12.2d */; WORD $0x0e616925 /* fcvtn v5.2s, v9.2d */
-#line 64 "arithmetic.go"
-	WORD $0x0e616800 /* fcvtn v0.2s, v0.2d */; WORD $0x4ec43863 /* zip1 v3.2d, v3.2d, v4.2d */; WORD $0x4ec038a0 /* zip1 v0.2d, v5.2d, v0.2d */
-#line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	WORD $0x4e833824 /* zip1 v4.4s, v1.4s, v3.4s */; WORD $0x4e837821 /* zip2 v1.4s, v1.4s, v3.4s */; WORD $0x4e803843 /* zip1 v3.4s, v2.4s, v0.4s */
-#line 69 "kernels.go"
-	WORD $0x4e807840 /* zip2 v0.4s, v2.4s, v0.4s */
-#line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD R8<<3, R11, R13; WORD $0xad0005a4 /* stp q4, q1, [x13] */; WORD $0xad0101a3 /* stp q3, q0, [x13,#32] */
-#line 68 "kernels.go" // for i := range len(dst) / 2 {
-	ADD $8, R8, R8; CMP R12, R8; BLS loop2; CMP R7, R8; BLS rare27
+#line 62 "arithmetic.go" // q = divSpecial(z, w)
+	FMOVQ 528(RSP), F1; WORD $0x6eb81c3f /* bit v31.16b, v1.16b, v24.16b */; FMOVQ 624(RSP), F16; FMOVQ 544(RSP), F0
+#line 62 "arithmetic.go"
+	WORD $0x6ef91e00 /* bif v0.16b, v16.16b, v25.16b */; FMOVQ 560(RSP), F5; WORD $0x6eba1cb1 /* bit v17.16b, v5.16b, v26.16b */; FMOVQ 656(RSP), F18
+#line 62 "arithmetic.go"
+	WORD $0x6efb1e44 /* bif v4.16b, v18.16b, v27.16b */; WORD $0x6ef81fb7 /* bif v23.16b, v29.16b, v24.16b */
+#line 62 "arithmetic.go"
+	WORD $0x6ef91e76 /* bif v22.16b, v19.16b, v25.16b */; WORD $0x6efa1d55 /* bif v21.16b, v10.16b, v26.16b */
+#line 62 "arithmetic.go"
+	WORD $0x6efb1d74 /* bif v20.16b, v11.16b, v27.16b */
 
 block10:
+#line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
+	WORD $0x0e616ae1 /* fcvtn v1.2s, v23.2d */; WORD $0x0e616ac2 /* fcvtn v2.2s, v22.2d */; WORD $0x0e616aa3 /* fcvtn v3.2s, v21.2d */
+#line 64 "arithmetic.go"
+	WORD $0x0e616a85 /* fcvtn v5.2s, v20.2d */; WORD $0x4ec23821 /* zip1 v1.2d, v1.2d, v2.2d */; WORD $0x4ec53862 /* zip1 v2.2d, v3.2d, v5.2d */
+#line 64 "arithmetic.go"
+	WORD $0x0e616be3 /* fcvtn v3.2s, v31.2d */; WORD $0x0e616800 /* fcvtn v0.2s, v0.2d */; WORD $0x0e616a25 /* fcvtn v5.2s, v17.2d */
+#line 64 "arithmetic.go"
+	WORD $0x0e616884 /* fcvtn v4.2s, v4.2d */; WORD $0x4ec03860 /* zip1 v0.2d, v3.2d, v0.2d */; WORD $0x4ec438a3 /* zip1 v3.2d, v5.2d, v4.2d */
+#line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
+	WORD $0x4e803824 /* zip1 v4.4s, v1.4s, v0.4s */; WORD $0x4e807820 /* zip2 v0.4s, v1.4s, v0.4s */; WORD $0x4e833841 /* zip1 v1.4s, v2.4s, v3.4s */
+#line 69 "kernels.go"
+	WORD $0x4e837842 /* zip2 v2.4s, v2.4s, v3.4s */
+#line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	ADD R8<<3, R11, R13; WORD $0xad0001a4 /* stp q4, q0, [x13] */; WORD $0xad0109a1 /* stp q1, q2, [x13,#32] */
+#line 68 "kernels.go" // for i := range len(dst) / 2 {
+	ADD $8, R8, R8; CMP R12, R8; BLS loop2; CMP R7, R8; BLS rare28
+
+block11:
 #line 68 "kernels.go"
 	ADD $127, R4, R4; CMP $255, R4; CSET HS, R4; ADD $127, R5, R5; CMP $255, R5; CSET HS, R5; AND R5, R4, R4; SUB $3, R6, R5; CMPW $0, R4
 #line 68 "kernels.go"
-	CSEL NE, R6, R5, R4; CMP R4, R8; BHS block18; SUB $4, R6, R5
+	CSEL NE, R6, R5, R4; CMP R4, R8; BHS block19; SUB $4, R6, R5
 #line 68 "kernels.go"
 	MOVD dst_ptr+0(FP), R11
 #line 68 "kernels.go"
@@ -6845,7 +6819,7 @@ block10:
 #line 68 "kernels.go"
 	MOVD a_ptr+16(FP), R9
 
-loop11:
+loop12:
 #line 68 "kernels.go"
 	CMP R5, R8; CSEL LO, R8, R5, R8
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -6861,79 +6835,75 @@ loop11:
 #line 31 "number.go"
 	WORD $0x0e61782a /* fcvtl v10.2d, v1.2s */; WORD $0x4e61782b /* fcvtl2 v11.2d, v1.4s */
 #line 59 "arithmetic.go" // squares := float64(w.re*w.re) + float64(w.im*w.im)
-	WORD $0x6e68dd0c /* fmul v12.2d, v8.2d, v8.2d */; WORD $0x6e69dd2d /* fmul v13.2d, v9.2d, v9.2d */; WORD $0x6e6add4e /* fmul v14.2d, v10.2d, v10.2d */
+	WORD $0x6e6add4c /* fmul v12.2d, v10.2d, v10.2d */; WORD $0x6e6bdd6d /* fmul v13.2d, v11.2d, v11.2d */; WORD $0x4e68cd0c /* fmla v12.2d, v8.2d, v8.2d */
 #line 59 "arithmetic.go"
-	WORD $0x6e6bdd6f /* fmul v15.2d, v11.2d, v11.2d */; WORD $0x4e6ed58c /* fadd v12.2d, v12.2d, v14.2d */
-#line 59 "arithmetic.go"
-	WORD $0x4e6fd5ad /* fadd v13.2d, v13.2d, v15.2d */
+	WORD $0x4e69cd2d /* fmla v13.2d, v9.2d, v9.2d */
 #line 8 "arithmetic.go" // func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	WORD $0x6ea0f82e /* fneg v14.4s, v1.4s */; WORD $0x0e6179cf /* fcvtl v15.2d, v14.2s */; WORD $0x4e6179ce /* fcvtl2 v14.2d, v14.4s */
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD $0x6e68dc70 /* fmul v16.2d, v3.2d, v8.2d */; WORD $0x6e69dcb1 /* fmul v17.2d, v5.2d, v9.2d */; WORD $0x6e6fdcd2 /* fmul v18.2d, v6.2d, v15.2d */
+	WORD $0x6e6fdcd0 /* fmul v16.2d, v6.2d, v15.2d */; WORD $0x6e6edcf1 /* fmul v17.2d, v7.2d, v14.2d */; WORD $0x6ee0fa10 /* fneg v16.2d, v16.2d */
 #line 12 "arithmetic.go"
-	WORD $0x6e6edcf3 /* fmul v19.2d, v7.2d, v14.2d */; WORD $0x4ef2d610 /* fsub v16.2d, v16.2d, v18.2d */
+	WORD $0x6ee0fa31 /* fneg v17.2d, v17.2d */; WORD $0x4e68cc70 /* fmla v16.2d, v3.2d, v8.2d */; WORD $0x4e69ccb1 /* fmla v17.2d, v5.2d, v9.2d */
 #line 12 "arithmetic.go"
-	WORD $0x4ef3d631 /* fsub v17.2d, v17.2d, v19.2d */; WORD $0x6e6fdc72 /* fmul v18.2d, v3.2d, v15.2d */; WORD $0x6e6edcb3 /* fmul v19.2d, v5.2d, v14.2d */
+	WORD $0x6e68dcd2 /* fmul v18.2d, v6.2d, v8.2d */; WORD $0x6e69dcf3 /* fmul v19.2d, v7.2d, v9.2d */; WORD $0x4e6fcc72 /* fmla v18.2d, v3.2d, v15.2d */
 #line 12 "arithmetic.go"
-	WORD $0x6e68dcd4 /* fmul v20.2d, v6.2d, v8.2d */; WORD $0x6e69dcf5 /* fmul v21.2d, v7.2d, v9.2d */; WORD $0x4e74d652 /* fadd v18.2d, v18.2d, v20.2d */
-#line 12 "arithmetic.go"
-	WORD $0x4e75d673 /* fadd v19.2d, v19.2d, v21.2d */
+	WORD $0x4e6eccb3 /* fmla v19.2d, v5.2d, v14.2d */
 #line 60 "arithmetic.go" // q := product(z, conj(w)).times(1 / squares)
-	WORD $0x6f03f614 /* fmov v20.2d, #1.000000000000000000e+00 */; WORD $0x6e6cfe8c /* fdiv v12.2d, v20.2d, v12.2d */
+	WORD $0x6f03f61d /* fmov v29.2d, #1.000000000000000000e+00 */; WORD $0x6e6cffac /* fdiv v12.2d, v29.2d, v12.2d */
 #line 60 "arithmetic.go"
-	WORD $0x6e6dfe8d /* fdiv v13.2d, v20.2d, v13.2d */
+	WORD $0x6e6dffad /* fdiv v13.2d, v29.2d, v13.2d */
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD $0x6e6cde10 /* fmul v16.2d, v16.2d, v12.2d */; WORD $0x6e6dde31 /* fmul v17.2d, v17.2d, v13.2d */
 #line 33 "number.go"
 	WORD $0x6e6cde4c /* fmul v12.2d, v18.2d, v12.2d */; WORD $0x6e6dde6d /* fmul v13.2d, v19.2d, v13.2d */
 #line 61 "arithmetic.go" // if !scalar.IsFinite(q.re + q.im) {
-	WORD $0x4e6cd612 /* fadd v18.2d, v16.2d, v12.2d */; WORD $0x4e6dd633 /* fadd v19.2d, v17.2d, v13.2d */; MOVD $data151<>(SB), R27; FMOVQ (R27), F24
+	WORD $0x4e6cd612 /* fadd v18.2d, v16.2d, v12.2d */; WORD $0x4e6dd633 /* fadd v19.2d, v17.2d, v13.2d */; MOVD $data151<>(SB), R27; FMOVQ (R27), F20
 #line 61 "arithmetic.go"
-	WORD $0x6ef2ef12 /* facgt v18.2d, v24.2d, v18.2d */; WORD $0x6ef3ef13 /* facgt v19.2d, v24.2d, v19.2d */
+	WORD $0x6ef2ee92 /* facgt v18.2d, v20.2d, v18.2d */; WORD $0x6ef3ee93 /* facgt v19.2d, v20.2d, v19.2d */
 #line 61 "arithmetic.go"
 	WORD $0x4e331e55 /* and v21.16b, v18.16b, v19.16b */; WORD $0x6e35aeb5 /* uminp v21.16b, v21.16b, v21.16b */; WORD $0x4e083ea6 /* mov x6, v21.d[0] */
 #line 61 "arithmetic.go"
-	CMN $1, R6; BEQ block17
+	CMN $1, R6; BEQ block18
 #line 93 "arithmetic.go" // case w.re == 0 && w.im == 0:
-	WORD $0x6f00e419 /* movi v25.2d, #0x0 */; WORD $0x4e24e735 /* fcmeq v21.4s, v25.4s, v4.4s */; WORD $0x4e21e736 /* fcmeq v22.4s, v25.4s, v1.4s */
+	WORD $0x6f00e415 /* movi v21.2d, #0x0 */; WORD $0x4e24e6b6 /* fcmeq v22.4s, v21.4s, v4.4s */; WORD $0x4e21e6b7 /* fcmeq v23.4s, v21.4s, v1.4s */
 #line 93 "arithmetic.go"
-	WORD $0x4e361eb5 /* and v21.16b, v21.16b, v22.16b */
+	WORD $0x4e371ed6 /* and v22.16b, v22.16b, v23.16b */
 #line 94 "arithmetic.go" // return z.times(scalar.Copysign(inf, w.re))
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F22; WORD $0x6e781d16 /* bsl v22.16b, v8.16b, v24.16b */; MOVD $data40<>(SB), R27; FMOVQ (R27), F23
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F23; WORD $0x6e741d17 /* bsl v23.16b, v8.16b, v20.16b */; MOVD $data40<>(SB), R27; FMOVQ (R27), F24
 #line 94 "arithmetic.go"
-	WORD $0x6e781d37 /* bsl v23.16b, v9.16b, v24.16b */
+	WORD $0x6e741d38 /* bsl v24.16b, v9.16b, v20.16b */
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD $0x6e76dc7a /* fmul v26.2d, v3.2d, v22.2d */; WORD $0x6e77dcbb /* fmul v27.2d, v5.2d, v23.2d */; WORD $0x6e76dcd6 /* fmul v22.2d, v6.2d, v22.2d */
+	WORD $0x6e77dc79 /* fmul v25.2d, v3.2d, v23.2d */; WORD $0x6e78dcba /* fmul v26.2d, v5.2d, v24.2d */; WORD $0x6e77dcd7 /* fmul v23.2d, v6.2d, v23.2d */
 #line 33 "number.go"
-	WORD $0x6e77dcf7 /* fmul v23.2d, v7.2d, v23.2d */; WORD $0x4e931a5c /* uzp1 v28.4s, v18.4s, v19.4s */
+	WORD $0x6e78dcf8 /* fmul v24.2d, v7.2d, v24.2d */; WORD $0x4e931a5b /* uzp1 v27.4s, v18.4s, v19.4s */
 #line 33 "number.go"
-	WORD $0x4ebc1ebc /* orr v28.16b, v21.16b, v28.16b */; WORD $0x6e3caf9d /* uminp v29.16b, v28.16b, v28.16b */; WORD $0x4e083fa6 /* mov x6, v29.d[0] */
+	WORD $0x4eb61f7b /* orr v27.16b, v27.16b, v22.16b */; WORD $0x6e3baf7c /* uminp v28.16b, v27.16b, v27.16b */; WORD $0x4e083f86 /* mov x6, v28.d[0] */
 #line 33 "number.go"
-	CMN $1, R6; BEQ block16
+	CMN $1, R6; BEQ block17
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD $0x4ea0f85d /* fabs v29.4s, v2.4s */; MOVD $data7<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e3de7dd /* fcmeq v29.4s, v30.4s, v29.4s */
+	WORD $0x4ea0f85c /* fabs v28.4s, v2.4s */; MOVD $data7<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e3ce7dc /* fcmeq v28.4s, v30.4s, v28.4s */
 #line 38 "number.go"
-	WORD $0x4ea0f81f /* fabs v31.4s, v0.4s */; WORD $0x4e3fe7df /* fcmeq v31.4s, v30.4s, v31.4s */; WORD $0x4ebd1ff8 /* orr v24.16b, v31.16b, v29.16b */
+	WORD $0x4ea0f81f /* fabs v31.4s, v0.4s */; WORD $0x4e3fe7df /* fcmeq v31.4s, v30.4s, v31.4s */; WORD $0x4ebc1ff4 /* orr v20.16b, v31.16b, v28.16b */
 #line 38 "number.go"
-	WORD $0x6e205b19 /* mvn v25.16b, v24.16b */; WORD $0x4e7c1f14 /* bic v20.16b, v24.16b, v28.16b */
+	WORD $0x6e205a95 /* mvn v21.16b, v20.16b */; WORD $0x4e7b1e9d /* bic v29.16b, v20.16b, v27.16b */
 #line 38 "number.go"
-	WORD $0x6e34a69e /* umaxp v30.16b, v20.16b, v20.16b */; WORD $0x4e083fc6 /* mov x6, v30.d[0] */; CBZ R6, block13
+	WORD $0x6e3da7be /* umaxp v30.16b, v29.16b, v29.16b */; WORD $0x4e083fc6 /* mov x6, v30.d[0] */; CBZ R6, block14
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	MOVD $data7<>(SB), R27; FMOVQ (R27), F25; WORD $0x6ea4ef3e /* facgt v30.4s, v25.4s, v4.4s */; WORD $0x6ea1ef39 /* facgt v25.4s, v25.4s, v1.4s */
+	MOVD $data7<>(SB), R27; FMOVQ (R27), F21; WORD $0x6ea4eebe /* facgt v30.4s, v21.4s, v4.4s */; WORD $0x6ea1eeb5 /* facgt v21.4s, v21.4s, v1.4s */
 #line 35 "number.go"
-	WORD $0x4e391fd9 /* and v25.16b, v30.16b, v25.16b */; WORD $0x4e791f1e /* bic v30.16b, v24.16b, v25.16b */
+	WORD $0x4e351fd5 /* and v21.16b, v30.16b, v21.16b */; WORD $0x4e751e9e /* bic v30.16b, v20.16b, v21.16b */
 #line 35 "number.go"
-	WORD $0x4ef81fde /* orn v30.16b, v30.16b, v24.16b */; WORD $0x4e391e94 /* and v20.16b, v20.16b, v25.16b */
+	WORD $0x4ef41fde /* orn v30.16b, v30.16b, v20.16b */; WORD $0x4e351fbd /* and v29.16b, v29.16b, v21.16b */
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD $0x4e751f18 /* bic v24.16b, v24.16b, v21.16b */
+	WORD $0x4e761e94 /* bic v20.16b, v20.16b, v22.16b */
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD $0x6e34a694 /* umaxp v20.16b, v20.16b, v20.16b */; WORD $0x4e083e86 /* mov x6, v20.d[0] */; CBZ R6, block12
+	WORD $0x6e3da7bd /* umaxp v29.16b, v29.16b, v29.16b */; WORD $0x4e083fa6 /* mov x6, v29.d[0] */; CBZ R6, block13
 #line 44 "number.go" // return scalar.Copysign(1, x)
-	WORD $0x6f03f614 /* fmov v20.2d, #1.000000000000000000e+00 */; FMOVQ F22, 80(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F22
+	WORD $0x6f03f61d /* fmov v29.2d, #1.000000000000000000e+00 */; FMOVQ F23, 80(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F23
 #line 44 "number.go"
-	WORD $0x6e741c76 /* bsl v22.16b, v3.16b, v20.16b */; FMOVQ F23, 96(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F23
+	WORD $0x6e7d1c77 /* bsl v23.16b, v3.16b, v29.16b */; FMOVQ F24, 96(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F24
 #line 44 "number.go"
-	WORD $0x6e741cb7 /* bsl v23.16b, v5.16b, v20.16b */
+	WORD $0x6e7d1cb8 /* bsl v24.16b, v5.16b, v29.16b */
 #line 46 "number.go" // return scalar.Copysign(0, x)
 	FMOVQ F11, 64(RSP); WORD $0x6f00e40b /* movi v11.2d, #0x0 */; FMOVQ F10, 48(RSP); MOVD $data40<>(SB), R27; FMOVQ (R27), F10
 #line 46 "number.go"
@@ -6941,61 +6911,61 @@ loop11:
 #line 46 "number.go"
 	WORD $0x6e6b1ca3 /* bsl v3.16b, v5.16b, v11.16b */
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ F5, 32(RSP); WORD $0x0f20a7a5 /* sxtl v5.2d, v29.2s */; WORD $0x4f20a7bd /* sxtl2 v29.2d, v29.4s */
+	FMOVQ F5, 32(RSP); WORD $0x0f20a785 /* sxtl v5.2d, v28.2s */; WORD $0x4f20a79c /* sxtl2 v28.2d, v28.4s */
 #line 38 "number.go"
-	WORD $0x6ee51d56 /* bif v22.16b, v10.16b, v5.16b */; WORD $0x6efd1c77 /* bif v23.16b, v3.16b, v29.16b */
+	WORD $0x6ee51d57 /* bif v23.16b, v10.16b, v5.16b */; WORD $0x6efc1c78 /* bif v24.16b, v3.16b, v28.16b */
 #line 44 "number.go" // return scalar.Copysign(1, x)
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F3; WORD $0x6e741cc3 /* bsl v3.16b, v6.16b, v20.16b */; MOVD $data40<>(SB), R27; FMOVQ (R27), F5
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F3; WORD $0x6e7d1cc3 /* bsl v3.16b, v6.16b, v29.16b */; MOVD $data40<>(SB), R27; FMOVQ (R27), F5
 #line 44 "number.go"
-	WORD $0x6e741ce5 /* bsl v5.16b, v7.16b, v20.16b */
+	WORD $0x6e7d1ce5 /* bsl v5.16b, v7.16b, v29.16b */
 #line 46 "number.go" // return scalar.Copysign(0, x)
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F10; WORD $0x6e6b1cca /* bsl v10.16b, v6.16b, v11.16b */; MOVD $data40<>(SB), R27; FMOVQ (R27), F29
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F10; WORD $0x6e6b1cca /* bsl v10.16b, v6.16b, v11.16b */; MOVD $data40<>(SB), R27; FMOVQ (R27), F28
 #line 46 "number.go"
-	WORD $0x6e6b1cfd /* bsl v29.16b, v7.16b, v11.16b */
+	WORD $0x6e6b1cfc /* bsl v28.16b, v7.16b, v11.16b */
 #line 43 "number.go" // if scalar.IsInf(x) {
 	WORD $0x0f20a7eb /* sxtl v11.2d, v31.2s */; WORD $0x4f20a7ff /* sxtl2 v31.2d, v31.4s */; WORD $0x6e6a1c6b /* bsl v11.16b, v3.16b, v10.16b */
 #line 43 "number.go"
-	WORD $0x6e7d1cbf /* bsl v31.16b, v5.16b, v29.16b */
+	WORD $0x6e7c1cbf /* bsl v31.16b, v5.16b, v28.16b */
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD $0x6e68dec3 /* fmul v3.2d, v22.2d, v8.2d */; WORD $0x6e69dee5 /* fmul v5.2d, v23.2d, v9.2d */; WORD $0x6e6fdd6a /* fmul v10.2d, v11.2d, v15.2d */
+	WORD $0x6e68dee3 /* fmul v3.2d, v23.2d, v8.2d */; WORD $0x6e69df05 /* fmul v5.2d, v24.2d, v9.2d */; WORD $0x6e6fdd6a /* fmul v10.2d, v11.2d, v15.2d */
 #line 12 "arithmetic.go"
-	WORD $0x6e6edffd /* fmul v29.2d, v31.2d, v14.2d */; WORD $0x4eead463 /* fsub v3.2d, v3.2d, v10.2d */; WORD $0x4efdd4a5 /* fsub v5.2d, v5.2d, v29.2d */
+	WORD $0x6e6edffc /* fmul v28.2d, v31.2d, v14.2d */; WORD $0x4eead463 /* fsub v3.2d, v3.2d, v10.2d */; WORD $0x4efcd4a5 /* fsub v5.2d, v5.2d, v28.2d */
 #line 12 "arithmetic.go"
-	WORD $0x6e6fded6 /* fmul v22.2d, v22.2d, v15.2d */; WORD $0x6e6edef7 /* fmul v23.2d, v23.2d, v14.2d */
+	WORD $0x6e6fdef7 /* fmul v23.2d, v23.2d, v15.2d */; WORD $0x6e6edf18 /* fmul v24.2d, v24.2d, v14.2d */
 #line 12 "arithmetic.go"
-	WORD $0x6e68dd6a /* fmul v10.2d, v11.2d, v8.2d */; WORD $0x6e69dfeb /* fmul v11.2d, v31.2d, v9.2d */; WORD $0x4e6ad6d6 /* fadd v22.2d, v22.2d, v10.2d */
+	WORD $0x6e68dd6a /* fmul v10.2d, v11.2d, v8.2d */; WORD $0x6e69dfeb /* fmul v11.2d, v31.2d, v9.2d */; WORD $0x4e6ad6f7 /* fadd v23.2d, v23.2d, v10.2d */
 #line 12 "arithmetic.go"
-	WORD $0x4e6bd6f7 /* fadd v23.2d, v23.2d, v11.2d */
+	WORD $0x4e6bd718 /* fadd v24.2d, v24.2d, v11.2d */
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	MOVD $data151<>(SB), R27; FMOVQ (R27), F10; WORD $0x6e6adc63 /* fmul v3.2d, v3.2d, v10.2d */; WORD $0x6e6adca5 /* fmul v5.2d, v5.2d, v10.2d */
 #line 33 "number.go"
-	WORD $0x6e6aded6 /* fmul v22.2d, v22.2d, v10.2d */; WORD $0x6e6adef7 /* fmul v23.2d, v23.2d, v10.2d */
+	WORD $0x6e6adef7 /* fmul v23.2d, v23.2d, v10.2d */; WORD $0x6e6adf18 /* fmul v24.2d, v24.2d, v10.2d */
 #line 33 "number.go"
-	WORD $0x4e391f0b /* and v11.16b, v24.16b, v25.16b */; WORD $0x0f20a56e /* sxtl v14.2d, v11.2s */; WORD $0x4f20a56b /* sxtl2 v11.2d, v11.4s */
+	WORD $0x4e351e8b /* and v11.16b, v20.16b, v21.16b */; WORD $0x0f20a56e /* sxtl v14.2d, v11.2s */; WORD $0x4f20a56b /* sxtl2 v11.2d, v11.4s */
 #line 33 "number.go"
-	WORD $0x6eae1c7a /* bit v26.16b, v3.16b, v14.16b */; WORD $0x6eab1cbb /* bit v27.16b, v5.16b, v11.16b */; FMOVQ 80(RSP), F3
+	WORD $0x6eae1c79 /* bit v25.16b, v3.16b, v14.16b */; WORD $0x6eab1cba /* bit v26.16b, v5.16b, v11.16b */; FMOVQ 80(RSP), F3
 #line 33 "number.go"
-	WORD $0x6eee1c76 /* bif v22.16b, v3.16b, v14.16b */; FMOVQ 96(RSP), F3; WORD $0x6eeb1c77 /* bif v23.16b, v3.16b, v11.16b */; FMOVQ 64(RSP), F11
+	WORD $0x6eee1c77 /* bif v23.16b, v3.16b, v14.16b */; FMOVQ 96(RSP), F3; WORD $0x6eeb1c78 /* bif v24.16b, v3.16b, v11.16b */; FMOVQ 64(RSP), F11
 #line 33 "number.go"
 	FMOVQ 48(RSP), F10; FMOVQ 32(RSP), F5; FMOVQ 16(RSP), F3
 
-block12:
-#line 33 "number.go"
-	WORD $0x4ebe1fd9 /* mov v25.16b, v30.16b */
-
 block13:
 #line 33 "number.go"
-	WORD $0x4e7c1f2e /* bic v14.16b, v25.16b, v28.16b */; WORD $0x6e2ea5cf /* umaxp v15.16b, v14.16b, v14.16b */; WORD $0x4e083de6 /* mov x6, v15.d[0] */
+	WORD $0x4ebe1fd5 /* mov v21.16b, v30.16b */
+
+block14:
 #line 33 "number.go"
-	CBZ R6, block16
+	WORD $0x4e7b1eae /* bic v14.16b, v21.16b, v27.16b */; WORD $0x6e2ea5cf /* umaxp v15.16b, v14.16b, v14.16b */; WORD $0x4e083de6 /* mov x6, v15.d[0] */
+#line 33 "number.go"
+	CBZ R6, block17
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	MOVD $data7<>(SB), R27; FMOVQ (R27), F15; WORD $0x6ea2ede2 /* facgt v2.4s, v15.4s, v2.4s */; WORD $0x6ea0ede0 /* facgt v0.4s, v15.4s, v0.4s */
 #line 35 "number.go"
 	WORD $0x4e201c40 /* and v0.16b, v2.16b, v0.16b */; WORD $0x6e205802 /* mvn v2.16b, v0.16b */; WORD $0x4e201dce /* and v14.16b, v14.16b, v0.16b */
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD $0x4e751f34 /* bic v20.16b, v25.16b, v21.16b */
+	WORD $0x4e761eb4 /* bic v20.16b, v21.16b, v22.16b */
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD $0x6e2ea5d5 /* umaxp v21.16b, v14.16b, v14.16b */; WORD $0x4e083ea6 /* mov x6, v21.d[0] */; CBZ R6, block15
+	WORD $0x6e2ea5d5 /* umaxp v21.16b, v14.16b, v14.16b */; WORD $0x4e083ea6 /* mov x6, v21.d[0] */; CBZ R6, block16
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD $0x4ea0f882 /* fabs v2.4s, v4.4s */; WORD $0x4e22e5e2 /* fcmeq v2.4s, v15.4s, v2.4s */; WORD $0x4ea0f821 /* fabs v1.4s, v1.4s */
 #line 38 "number.go"
@@ -7005,69 +6975,69 @@ block13:
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	WORD $0x4e201e80 /* and v0.16b, v20.16b, v0.16b */
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD $0x6e2ea5ce /* umaxp v14.16b, v14.16b, v14.16b */; WORD $0x4e083dc6 /* mov x6, v14.d[0] */; CBZ R6, block14
+	WORD $0x6e2ea5ce /* umaxp v14.16b, v14.16b, v14.16b */; WORD $0x4e083dc6 /* mov x6, v14.d[0] */; CBZ R6, block15
 #line 44 "number.go" // return scalar.Copysign(1, x)
-	WORD $0x6f03f60e /* fmov v14.2d, #1.000000000000000000e+00 */; MOVD $data40<>(SB), R27; FMOVQ (R27), F24
+	WORD $0x6f03f61d /* fmov v29.2d, #1.000000000000000000e+00 */; MOVD $data40<>(SB), R27; FMOVQ (R27), F14
 #line 44 "number.go"
-	WORD $0x6e6e1d18 /* bsl v24.16b, v8.16b, v14.16b */; MOVD $data40<>(SB), R27; FMOVQ (R27), F25; WORD $0x6e6e1d39 /* bsl v25.16b, v9.16b, v14.16b */
+	WORD $0x6e7d1d0e /* bsl v14.16b, v8.16b, v29.16b */; MOVD $data40<>(SB), R27; FMOVQ (R27), F22; WORD $0x6e7d1d36 /* bsl v22.16b, v9.16b, v29.16b */
 #line 46 "number.go" // return scalar.Copysign(0, x)
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F28; WORD $0x6f00e41d /* movi v29.2d, #0x0 */; WORD $0x6efc1fa8 /* bif v8.16b, v29.16b, v28.16b */
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F27; WORD $0x6f00e41c /* movi v28.2d, #0x0 */; WORD $0x6efb1f88 /* bif v8.16b, v28.16b, v27.16b */
 #line 46 "number.go"
-	WORD $0x6efc1fa9 /* bif v9.16b, v29.16b, v28.16b */
+	WORD $0x6efb1f89 /* bif v9.16b, v28.16b, v27.16b */
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD $0x0f20a45e /* sxtl v30.2d, v2.2s */; WORD $0x4f20a442 /* sxtl2 v2.2d, v2.4s */; WORD $0x6e681f1e /* bsl v30.16b, v24.16b, v8.16b */
+	WORD $0x0f20a45e /* sxtl v30.2d, v2.2s */; WORD $0x4f20a442 /* sxtl2 v2.2d, v2.4s */; WORD $0x6e681dde /* bsl v30.16b, v14.16b, v8.16b */
 #line 38 "number.go"
-	WORD $0x6e691f22 /* bsl v2.16b, v25.16b, v9.16b */
+	WORD $0x6e691ec2 /* bsl v2.16b, v22.16b, v9.16b */
 #line 44 "number.go" // return scalar.Copysign(1, x)
-	WORD $0x4ebc1f88 /* mov v8.16b, v28.16b */; WORD $0x6e6e1d48 /* bsl v8.16b, v10.16b, v14.16b */; WORD $0x4ebc1f89 /* mov v9.16b, v28.16b */
+	WORD $0x4ebb1f68 /* mov v8.16b, v27.16b */; WORD $0x6e7d1d48 /* bsl v8.16b, v10.16b, v29.16b */; WORD $0x4ebb1f69 /* mov v9.16b, v27.16b */
 #line 44 "number.go"
-	WORD $0x6e6e1d69 /* bsl v9.16b, v11.16b, v14.16b */
+	WORD $0x6e7d1d69 /* bsl v9.16b, v11.16b, v29.16b */
 #line 46 "number.go" // return scalar.Copysign(0, x)
-	WORD $0x6efc1faa /* bif v10.16b, v29.16b, v28.16b */; WORD $0x6efc1fab /* bif v11.16b, v29.16b, v28.16b */
+	WORD $0x6efb1f8a /* bif v10.16b, v28.16b, v27.16b */; WORD $0x6efb1f8b /* bif v11.16b, v28.16b, v27.16b */
 #line 43 "number.go" // if scalar.IsInf(x) {
-	WORD $0x0f20a438 /* sxtl v24.2d, v1.2s */; WORD $0x4f20a421 /* sxtl2 v1.2d, v1.4s */; WORD $0x6e6a1d18 /* bsl v24.16b, v8.16b, v10.16b */
+	WORD $0x0f20a42e /* sxtl v14.2d, v1.2s */; WORD $0x4f20a421 /* sxtl2 v1.2d, v1.4s */; WORD $0x6e6a1d0e /* bsl v14.16b, v8.16b, v10.16b */
 #line 43 "number.go"
 	WORD $0x6e6b1d21 /* bsl v1.16b, v9.16b, v11.16b */
 #line 8 "arithmetic.go" // func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD $0x6ee0fb08 /* fneg v8.2d, v24.2d */; WORD $0x6ee0f821 /* fneg v1.2d, v1.2d */
+	WORD $0x6ee0f9c8 /* fneg v8.2d, v14.2d */; WORD $0x6ee0f821 /* fneg v1.2d, v1.2d */
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	WORD $0x6e7edc69 /* fmul v9.2d, v3.2d, v30.2d */; WORD $0x6e62dcaa /* fmul v10.2d, v5.2d, v2.2d */; WORD $0x6e68dccb /* fmul v11.2d, v6.2d, v8.2d */
 #line 12 "arithmetic.go"
-	WORD $0x6e61dcf8 /* fmul v24.2d, v7.2d, v1.2d */; WORD $0x4eebd529 /* fsub v9.2d, v9.2d, v11.2d */; WORD $0x4ef8d54a /* fsub v10.2d, v10.2d, v24.2d */
+	WORD $0x6e61dcee /* fmul v14.2d, v7.2d, v1.2d */; WORD $0x4eebd529 /* fsub v9.2d, v9.2d, v11.2d */; WORD $0x4eeed54a /* fsub v10.2d, v10.2d, v14.2d */
 #line 12 "arithmetic.go"
 	WORD $0x6e68dc63 /* fmul v3.2d, v3.2d, v8.2d */; WORD $0x6e61dca1 /* fmul v1.2d, v5.2d, v1.2d */; WORD $0x6e7edcc5 /* fmul v5.2d, v6.2d, v30.2d */
 #line 12 "arithmetic.go"
 	WORD $0x6e62dce2 /* fmul v2.2d, v7.2d, v2.2d */; WORD $0x4e65d463 /* fadd v3.2d, v3.2d, v5.2d */; WORD $0x4e62d421 /* fadd v1.2d, v1.2d, v2.2d */
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD $0x6efc1fa9 /* bif v9.16b, v29.16b, v28.16b */; WORD $0x6efc1faa /* bif v10.16b, v29.16b, v28.16b */
+	WORD $0x6efb1f89 /* bif v9.16b, v28.16b, v27.16b */; WORD $0x6efb1f8a /* bif v10.16b, v28.16b, v27.16b */
 #line 99 "arithmetic.go"
-	WORD $0x6efc1fa3 /* bif v3.16b, v29.16b, v28.16b */; WORD $0x6efc1fa1 /* bif v1.16b, v29.16b, v28.16b */
+	WORD $0x6efb1f83 /* bif v3.16b, v28.16b, v27.16b */; WORD $0x6efb1f81 /* bif v1.16b, v28.16b, v27.16b */
 #line 99 "arithmetic.go"
 	WORD $0x4e241c00 /* and v0.16b, v0.16b, v4.16b */; WORD $0x0f20a402 /* sxtl v2.2d, v0.2s */; WORD $0x4f20a400 /* sxtl2 v0.2d, v0.4s */
 #line 99 "arithmetic.go"
-	WORD $0x6ea21d3a /* bit v26.16b, v9.16b, v2.16b */; WORD $0x6ea01d5b /* bit v27.16b, v10.16b, v0.16b */
+	WORD $0x6ea21d39 /* bit v25.16b, v9.16b, v2.16b */; WORD $0x6ea01d5a /* bit v26.16b, v10.16b, v0.16b */
 #line 99 "arithmetic.go"
-	WORD $0x6ea21c76 /* bit v22.16b, v3.16b, v2.16b */; WORD $0x6ea01c37 /* bit v23.16b, v1.16b, v0.16b */
-
-block14:
-#line 99 "arithmetic.go"
-	WORD $0x4eb51ea2 /* mov v2.16b, v21.16b */
+	WORD $0x6ea21c77 /* bit v23.16b, v3.16b, v2.16b */; WORD $0x6ea01c38 /* bit v24.16b, v1.16b, v0.16b */
 
 block15:
 #line 99 "arithmetic.go"
-	WORD $0x4e221e80 /* and v0.16b, v20.16b, v2.16b */; WORD $0x0f20a401 /* sxtl v1.2d, v0.2s */; WORD $0x4f20a400 /* sxtl2 v0.2d, v0.4s */
-#line 99 "arithmetic.go"
-	MOVD $data277<>(SB), R27; FMOVQ (R27), F3; WORD $0x6ea11c7a /* bit v26.16b, v3.16b, v1.16b */; WORD $0x6ea01c7b /* bit v27.16b, v3.16b, v0.16b */
-#line 99 "arithmetic.go"
-	WORD $0x6ea11c76 /* bit v22.16b, v3.16b, v1.16b */; WORD $0x6ea01c77 /* bit v23.16b, v3.16b, v0.16b */
+	WORD $0x4eb51ea2 /* mov v2.16b, v21.16b */
 
 block16:
-#line 62 "arithmetic.go" // q = divSpecial(z, w)
-	WORD $0x6ef21ecc /* bif v12.16b, v22.16b, v18.16b */; WORD $0x6ef31eed /* bif v13.16b, v23.16b, v19.16b */
-#line 62 "arithmetic.go"
-	WORD $0x6ef21f50 /* bif v16.16b, v26.16b, v18.16b */; WORD $0x6ef31f71 /* bif v17.16b, v27.16b, v19.16b */
+#line 99 "arithmetic.go"
+	WORD $0x4e221e80 /* and v0.16b, v20.16b, v2.16b */; WORD $0x0f20a401 /* sxtl v1.2d, v0.2s */; WORD $0x4f20a400 /* sxtl2 v0.2d, v0.4s */
+#line 99 "arithmetic.go"
+	MOVD $data277<>(SB), R27; FMOVQ (R27), F2; WORD $0x6ea11c59 /* bit v25.16b, v2.16b, v1.16b */; WORD $0x6ea01c5a /* bit v26.16b, v2.16b, v0.16b */
+#line 99 "arithmetic.go"
+	WORD $0x6ea11c57 /* bit v23.16b, v2.16b, v1.16b */; WORD $0x6ea01c58 /* bit v24.16b, v2.16b, v0.16b */
 
 block17:
+#line 62 "arithmetic.go" // q = divSpecial(z, w)
+	WORD $0x6ef21eec /* bif v12.16b, v23.16b, v18.16b */; WORD $0x6ef31f0d /* bif v13.16b, v24.16b, v19.16b */
+#line 62 "arithmetic.go"
+	WORD $0x6ef21f30 /* bif v16.16b, v25.16b, v18.16b */; WORD $0x6ef31f51 /* bif v17.16b, v26.16b, v19.16b */
+
+block18:
 #line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
 	WORD $0x0e616a00 /* fcvtn v0.2s, v16.2d */; WORD $0x0e616a21 /* fcvtn v1.2s, v17.2d */; WORD $0x4ec13800 /* zip1 v0.2d, v0.2d, v1.2d */
 #line 64 "arithmetic.go"
@@ -7077,13 +7047,13 @@ block17:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD R8<<3, R11, R6; WORD $0xad0000c2 /* stp q2, q0, [x6] */
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	ADD $4, R8, R8; CMP R4, R8; BLO loop11
-
-block18:
-#line 68 "kernels.go"
-	CMP R1, R8; BEQ done26
+	ADD $4, R8, R8; CMP R4, R8; BLO loop12
 
 block19:
+#line 68 "kernels.go"
+	CMP R1, R8; BEQ done27
+
+block20:
 #line 68 "kernels.go"
 	MOVD a_len+24(FP), R2
 #line 68 "kernels.go"
@@ -7097,15 +7067,15 @@ block19:
 #line 68 "kernels.go"
 	MOVD a_ptr+16(FP), R9
 
-loop20:
+loop21:
 #line 68 "kernels.go"
-	MOVD 16(g), R4; CMP R4, RSP; BLS yield28
+	MOVD 16(g), R4; CMP R4, RSP; BLS yield29
 
-block21:
+block22:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R8, R4; CMP R2, R4; BHS done34; ADD R8<<3, R9, R5; WORD $0xbd4000a3 /* ldr s3, [x5] */; ADD $1, R4, R6; CMP R2, R6; BHS done33
+	LSL $1, R8, R4; CMP R2, R4; BHS done35; ADD R8<<3, R9, R5; WORD $0xbd4000a3 /* ldr s3, [x5] */; ADD $1, R4, R6; CMP R2, R6; BHS done34
 #line 27 "number.go"
-	WORD $0xbd4004a4 /* ldr s4, [x5,#4] */; CMP R3, R4; BHS done32; ADD R8<<3, R10, R5; WORD $0xbd4000a5 /* ldr s5, [x5] */; CMP R3, R6; BHS done31
+	WORD $0xbd4004a4 /* ldr s4, [x5,#4] */; CMP R3, R4; BHS done33; ADD R8<<3, R10, R5; WORD $0xbd4000a5 /* ldr s5, [x5] */; CMP R3, R6; BHS done32
 #line 27 "number.go"
 	WORD $0xbd4004a6 /* ldr s6, [x5,#4] */
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -7121,19 +7091,19 @@ block21:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD F11, F13, F13; FMULD F11, F14, F11
 #line 61 "arithmetic.go" // if !scalar.IsFinite(q.re + q.im) {
-	FADDD F11, F13, F14; FABSD F14, F14; FCMPD F1, F14; BMI block25
+	FADDD F11, F13, F14; FABSD F14, F14; FCMPD F1, F14; BMI block26
 #line 93 "arithmetic.go" // case w.re == 0 && w.im == 0:
-	FCMPS $(0.0), F5; CSET EQ, R5; FCMPS $(0.0), F6; CSET EQ, R7; AND R7, R5, R5; CBZW R5, block22
+	FCMPS $(0.0), F5; CSET EQ, R5; FCMPS $(0.0), F6; CSET EQ, R7; AND R7, R5, R5; CBZW R5, block23
 #line 94 "arithmetic.go" // return z.times(scalar.Copysign(inf, w.re))
 	FMOVD F9, R5; AND $-9223372036854775808, R5, R5; ORR $9218868437227405312, R5, R5; FMOVD R5, F11
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	FMULD F11, F7, F13; FMULD F11, F8, F11; JMP block25
+	FMULD F11, F7, F13; FMULD F11, F8, F11; JMP block26
 
-block22:
+block23:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FABSS F3, F11; FCMPS F0, F11; CSET EQ, R5; FABSS F4, F3; FCMPS F0, F3; CSET EQ, R7; ORR R5, R7, R5; CBZW R5, block23
+	FABSS F3, F11; FCMPS F0, F11; CSET EQ, R5; FABSS F4, F3; FCMPS F0, F3; CSET EQ, R7; ORR R5, R7, R5; CBZW R5, block24
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	FABSS F5, F4; FCMPS F0, F4; CSET MI, R5; FABSS F6, F4; FCMPS F0, F4; CSET MI, R7; AND R7, R5, R5; CBZW R5, block23
+	FABSS F5, F4; FCMPS F0, F4; CSET MI, R5; FABSS F6, F4; FCMPS F0, F4; CSET MI, R7; AND R7, R5, R5; CBZW R5, block24
 #line 44 "number.go" // return scalar.Copysign(1, x)
 	FMOVD F7, R5; AND $-9223372036854775808, R5, R5; ORR $4607182418800017408, R5, R7; FMOVD R7, F4
 #line 46 "number.go" // return scalar.Copysign(0, x)
@@ -7149,13 +7119,13 @@ block22:
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	FMULD F9, F11, F13; FMULD F12, F3, F4; FSUBD F4, F13, F13; FMULD F12, F11, F11; FMULD F9, F3, F3; FADDD F3, F11, F11
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	FMULD F1, F13, F13; FMULD F1, F11, F11; JMP block25
+	FMULD F1, F13, F13; FMULD F1, F11, F11; JMP block26
 
-block23:
+block24:
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	FCMPS F0, F11; CSET MI, R5; FCMPS F0, F3; CSET MI, R7; AND R7, R5, R5; CBZW R5, block24
+	FCMPS F0, F11; CSET MI, R5; FCMPS F0, F3; CSET MI, R7; AND R7, R5, R5; CBZW R5, block25
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FABSS F5, F3; FCMPS F0, F3; CSET EQ, R5; FABSS F6, F4; FCMPS F0, F4; CSET EQ, R7; ORR R5, R7, R5; CBZW R5, block24
+	FABSS F5, F3; FCMPS F0, F3; CSET EQ, R5; FABSS F6, F4; FCMPS F0, F4; CSET EQ, R7; ORR R5, R7, R5; CBZW R5, block25
 #line 44 "number.go" // return scalar.Copysign(1, x)
 	FMOVD F9, R5; AND $-9223372036854775808, R5, R5; ORR $4607182418800017408, R5, R7; FMOVD R7, F5
 #line 46 "number.go" // return scalar.Copysign(0, x)
@@ -7173,31 +7143,31 @@ block23:
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	FMULD F3, F7, F5; FMULD F4, F8, F6; FSUBD F6, F5, F5; FMULD F4, F7, F4; FMULD F3, F8, F3; FADDD F3, F4, F3
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	FMOVD F5, R5; AND $-9223372036854775808, R5, R5; FMOVD R5, F13; FMOVD F3, R5; AND $-9223372036854775808, R5, R5; FMOVD R5, F11; JMP block25
+	FMOVD F5, R5; AND $-9223372036854775808, R5, R5; FMOVD R5, F13; FMOVD F3, R5; AND $-9223372036854775808, R5, R5; FMOVD R5, F11; JMP block26
 
-block24:
+block25:
 #line 99 "arithmetic.go"
 	MOVD $data278<>(SB), R27; FMOVD (R27), F13; MOVD $data278<>(SB), R27; FMOVD (R27), F11
 
-block25:
+block26:
 #line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
 	FCVTDS F13, F3; FCVTDS F11, F4
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMP R0, R4; BHS done30; ADD R8<<3, R11, R4; WORD $0xbd000083 /* str s3, [x4] */; CMP R0, R6; BHS done29; WORD $0xbd000484 /* str s4, [x4,#4] */
+	CMP R0, R4; BHS done31; ADD R8<<3, R11, R4; WORD $0xbd000083 /* str s3, [x4] */; CMP R0, R6; BHS done30; WORD $0xbd000484 /* str s4, [x4,#4] */
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	ADD $1, R8, R8; CMP R1, R8; BLT loop20
+	ADD $1, R8, R8; CMP R1, R8; BLT loop21
 
-done26:
+done27:
 #line 69 "kernels.go"
 	MOVD $0, R0
 #line 69 "kernels.go"
 	MOVD R0, r0+48(FP); RET
 
-rare27:
+rare28:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVD 16(g), R12; CMP R12, RSP; BHI loop1; MOVD R8, 760(RSP); MOVD R7, 792(RSP); MOVD R6, 784(RSP); MOVD R5, 776(RSP); MOVD R4, 768(RSP)
+	MOVD 16(g), R12; CMP R12, RSP; BHI loop1; MOVD R8, 744(RSP); MOVD R7, 776(RSP); MOVD R6, 768(RSP); MOVD R5, 760(RSP); MOVD R4, 752(RSP)
 #line 68 "kernels.go"
-	MOVD R1, 752(RSP); CALL yield<>(SB)
+	MOVD R1, 736(RSP); CALL yield<>(SB)
 #line 68 "kernels.go"
 	MOVD a_len+24(FP), R2
 #line 68 "kernels.go"
@@ -7209,11 +7179,11 @@ rare27:
 #line 68 "kernels.go"
 	MOVD b_ptr+32(FP), R10
 #line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R9; MOVD 760(RSP), R8; MOVD 792(RSP), R7; MOVD 784(RSP), R6; MOVD 776(RSP), R5; MOVD 768(RSP), R4; MOVD 752(RSP), R1; JMP loop1
+	MOVD a_ptr+16(FP), R9; MOVD 744(RSP), R8; MOVD 776(RSP), R7; MOVD 768(RSP), R6; MOVD 760(RSP), R5; MOVD 752(RSP), R4; MOVD 736(RSP), R1; JMP loop1
 
-yield28:
+yield29:
 #line 68 "kernels.go"
-	MOVD R8, 760(RSP); MOVD R1, 752(RSP); CALL yield<>(SB); MOVD 760(RSP), R8
+	MOVD R8, 744(RSP); MOVD R1, 736(RSP); CALL yield<>(SB); MOVD 744(RSP), R8
 #line 68 "kernels.go"
 	MOVD a_len+24(FP), R2
 #line 68 "kernels.go"
@@ -7227,17 +7197,7 @@ yield28:
 #line 68 "kernels.go"
 	MOVD b_ptr+32(FP), R10
 #line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R9; MOVD 752(RSP), R1; JMP block21
-
-done29:
-#line 68 "kernels.go"
-	MOVD $2, R1
-#line 68 "kernels.go"
-	MOVD R1, r0+48(FP)
-#line 68 "kernels.go"
-	MOVD R6, r1+56(FP)
-#line 68 "kernels.go"
-	MOVD R0, r2+64(FP); RET
+	MOVD a_ptr+16(FP), R9; MOVD 736(RSP), R1; JMP block22
 
 done30:
 #line 68 "kernels.go"
@@ -7245,19 +7205,19 @@ done30:
 #line 68 "kernels.go"
 	MOVD R1, r0+48(FP)
 #line 68 "kernels.go"
-	MOVD R4, r1+56(FP)
+	MOVD R6, r1+56(FP)
 #line 68 "kernels.go"
 	MOVD R0, r2+64(FP); RET
 
 done31:
 #line 68 "kernels.go"
-	MOVD $1, R0
+	MOVD $2, R1
 #line 68 "kernels.go"
-	MOVD R0, r0+48(FP)
+	MOVD R1, r0+48(FP)
 #line 68 "kernels.go"
-	MOVD R6, r1+56(FP)
+	MOVD R4, r1+56(FP)
 #line 68 "kernels.go"
-	MOVD R3, r2+64(FP); RET
+	MOVD R0, r2+64(FP); RET
 
 done32:
 #line 68 "kernels.go"
@@ -7265,7 +7225,7 @@ done32:
 #line 68 "kernels.go"
 	MOVD R0, r0+48(FP)
 #line 68 "kernels.go"
-	MOVD R4, r1+56(FP)
+	MOVD R6, r1+56(FP)
 #line 68 "kernels.go"
 	MOVD R3, r2+64(FP); RET
 
@@ -7275,11 +7235,21 @@ done33:
 #line 68 "kernels.go"
 	MOVD R0, r0+48(FP)
 #line 68 "kernels.go"
+	MOVD R4, r1+56(FP)
+#line 68 "kernels.go"
+	MOVD R3, r2+64(FP); RET
+
+done34:
+#line 68 "kernels.go"
+	MOVD $1, R0
+#line 68 "kernels.go"
+	MOVD R0, r0+48(FP)
+#line 68 "kernels.go"
 	MOVD R6, r1+56(FP)
 #line 68 "kernels.go"
 	MOVD R2, r2+64(FP); RET
 
-done34:
+done35:
 #line 68 "kernels.go"
 	MOVD $1, R0
 #line 68 "kernels.go"
@@ -7389,11 +7359,17 @@ block2:
 #line 73 "arithmetic.go"
 	WORD $0x6ef2ef5d /* facgt v29.2d, v26.2d, v18.2d */; WORD $0x6ef3ef5e /* facgt v30.2d, v26.2d, v19.2d */
 #line 73 "arithmetic.go"
-	WORD $0x4ebb1fbb /* orr v27.16b, v29.16b, v27.16b */; WORD $0x4ebc1fdc /* orr v28.16b, v30.16b, v28.16b */
+	WORD $0x4ebd1f7b /* orr v27.16b, v27.16b, v29.16b */; WORD $0x4ebe1f9c /* orr v28.16b, v28.16b, v30.16b */
 #line 73 "arithmetic.go"
 	WORD $0x4e3c1f7d /* and v29.16b, v27.16b, v28.16b */; WORD $0x6e3dafbd /* uminp v29.16b, v29.16b, v29.16b */; WORD $0x4e083fad /* mov x13, v29.d[0] */
 #line 73 "arithmetic.go"
-	CMN $1, R13; BEQ block3; WORD $0x6eeeef5d /* facgt v29.2d, v26.2d, v14.2d */; WORD $0x6eefef5e /* facgt v30.2d, v26.2d, v15.2d */
+	CMN $1, R13; BNE block3; WORD $0x6f00e418 /* movi v24.2d, #0x0 */; WORD $0x6f00e419 /* movi v25.2d, #0x0 */; WORD $0x6f00e414 /* movi v20.2d, #0x0 */
+#line 73 "arithmetic.go"
+	WORD $0x6f00e416 /* movi v22.2d, #0x0 */; JMP block4
+
+block3:
+#line 73 "arithmetic.go"
+	WORD $0x6eeeef5d /* facgt v29.2d, v26.2d, v14.2d */; WORD $0x6eefef5e /* facgt v30.2d, v26.2d, v15.2d */
 #line 73 "arithmetic.go"
 	WORD $0x4e6ed64e /* fadd v14.2d, v18.2d, v14.2d */; WORD $0x4e6fd66f /* fadd v15.2d, v19.2d, v15.2d */
 #line 73 "arithmetic.go"
@@ -7405,13 +7381,7 @@ block2:
 #line 73 "arithmetic.go"
 	WORD $0x4eae1f6e /* orr v14.16b, v27.16b, v14.16b */; WORD $0x4eaf1f8f /* orr v15.16b, v28.16b, v15.16b */
 #line 73 "arithmetic.go"
-	WORD $0x4eee1f7b /* orn v27.16b, v27.16b, v14.16b */; WORD $0x4eef1f9c /* orn v28.16b, v28.16b, v15.16b */; JMP block4
-
-block3:
-#line 73 "arithmetic.go"
-	WORD $0x6f00e418 /* movi v24.2d, #0x0 */; WORD $0x6f00e419 /* movi v25.2d, #0x0 */; WORD $0x6f00e414 /* movi v20.2d, #0x0 */
-#line 73 "arithmetic.go"
-	WORD $0x6f00e416 /* movi v22.2d, #0x0 */
+	WORD $0x4eee1f7b /* orn v27.16b, v27.16b, v14.16b */; WORD $0x4eef1f9c /* orn v28.16b, v28.16b, v15.16b */
 
 block4:
 #line 73 "arithmetic.go"
@@ -8013,11 +7983,11 @@ block13:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD R10<<4, R11, R13; WORD $0xad003dae /* stp q14, q15, [x13] */; WORD $0xad0145b0 /* stp q16, q17, [x13,#32] */
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVD R12, R10; WORD $0x4eb51ea4 /* mov v4.16b, v21.16b */; WORD $0x4eb71ee5 /* mov v5.16b, v23.16b */; WORD $0x4ea71ce8 /* mov v8.16b, v7.16b */
+	MOVD R12, R10; WORD $0x4ea71ce8 /* mov v8.16b, v7.16b */; WORD $0x4eab1d69 /* mov v9.16b, v11.16b */; WORD $0x4eac1d82 /* mov v2.16b, v12.16b */
 #line 68 "kernels.go"
-	WORD $0x4eab1d69 /* mov v9.16b, v11.16b */; WORD $0x4ea61cc0 /* mov v0.16b, v6.16b */; WORD $0x4eaa1d41 /* mov v1.16b, v10.16b */
+	WORD $0x4ead1da3 /* mov v3.16b, v13.16b */; WORD $0x4eb51ea4 /* mov v4.16b, v21.16b */; WORD $0x4eb71ee5 /* mov v5.16b, v23.16b */
 #line 68 "kernels.go"
-	WORD $0x4eac1d82 /* mov v2.16b, v12.16b */; WORD $0x4ead1da3 /* mov v3.16b, v13.16b */; CMP R7, R12; BLS loop1
+	WORD $0x4ea61cc0 /* mov v0.16b, v6.16b */; WORD $0x4eaa1d41 /* mov v1.16b, v10.16b */; CMP R7, R12; BLS loop1
 
 block14:
 #line 68 "kernels.go"
@@ -8063,17 +8033,17 @@ loop15:
 #line 73 "arithmetic.go" // if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	MOVD $data279<>(SB), R27; FMOVQ (R27), F9; WORD $0x6ee3e52a /* fcmgt v10.2d, v9.2d, v3.2d */; WORD $0x6ee5ed2b /* facgt v11.2d, v9.2d, v5.2d */
 #line 73 "arithmetic.go"
-	WORD $0x4eaa1d6a /* orr v10.16b, v11.16b, v10.16b */; WORD $0x6e2aad4b /* uminp v11.16b, v10.16b, v10.16b */; WORD $0x4e083d66 /* mov x6, v11.d[0] */
+	WORD $0x4eab1d4a /* orr v10.16b, v10.16b, v11.16b */; WORD $0x6e2aad4b /* uminp v11.16b, v10.16b, v10.16b */; WORD $0x4e083d66 /* mov x6, v11.d[0] */
 #line 73 "arithmetic.go"
-	CMN $1, R6; BEQ block16; WORD $0x6ee6ed2b /* facgt v11.2d, v9.2d, v6.2d */; WORD $0x4e66d4a5 /* fadd v5.2d, v5.2d, v6.2d */
-#line 73 "arithmetic.go"
-	WORD $0x4e63d4a3 /* fadd v3.2d, v5.2d, v3.2d */; WORD $0x6ee3ee03 /* facgt v3.2d, v16.2d, v3.2d */; WORD $0x4e6b1c63 /* bic v3.16b, v3.16b, v11.16b */
-#line 73 "arithmetic.go"
-	WORD $0x4ea31d43 /* orr v3.16b, v10.16b, v3.16b */; WORD $0x4ee31d4a /* orn v10.16b, v10.16b, v3.16b */; JMP block17
+	CMN $1, R6; BNE block16; WORD $0x4eba1f48 /* mov v8.16b, v26.16b */; WORD $0x4eba1f47 /* mov v7.16b, v26.16b */; JMP block17
 
 block16:
 #line 73 "arithmetic.go"
-	WORD $0x4eba1f48 /* mov v8.16b, v26.16b */; WORD $0x4eba1f47 /* mov v7.16b, v26.16b */
+	WORD $0x6ee6ed2b /* facgt v11.2d, v9.2d, v6.2d */; WORD $0x4e66d4a5 /* fadd v5.2d, v5.2d, v6.2d */; WORD $0x4e63d4a3 /* fadd v3.2d, v5.2d, v3.2d */
+#line 73 "arithmetic.go"
+	WORD $0x6ee3ee03 /* facgt v3.2d, v16.2d, v3.2d */; WORD $0x4e6b1c63 /* bic v3.16b, v3.16b, v11.16b */
+#line 73 "arithmetic.go"
+	WORD $0x4ea31d43 /* orr v3.16b, v10.16b, v3.16b */; WORD $0x4ee31d4a /* orn v10.16b, v10.16b, v3.16b */
 
 block17:
 #line 73 "arithmetic.go"
@@ -8443,9 +8413,9 @@ block29:
 #line 70 "arithmetic.go" // q := number[float64]{re / squares, im / squares}
 	FDIVD F13, F14, F16; FDIVD F13, F15, F17
 #line 73 "arithmetic.go" // if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	FCMPD F7, F13; CSET MI, R7; FABSD F14, F18; FCMPD F7, F18; CSET MI, R13; EOR $1, R13, R13; BIC R7, R13, R7; CBZW R7, block30; FABSD F15, F18
+	FCMPD F7, F13; CSET MI, R7; FABSD F14, F18; FCMPD F7, F18; CSET MI, R13; ORR R13, R7, R7; CBNZW R7, block30; FABSD F15, F18; FCMPD F7, F18; CSET MI, R7
 #line 73 "arithmetic.go"
-	FCMPD F7, F18; CSET MI, R7; FADDD F15, F14, F14; FADDD F13, F14, F13; FABSD F13, F13; FCMPD F0, F13; CSET MI, R13; BIC R7, R13, R7; CBNZW R7, block35
+	FADDD F15, F14, F14; FADDD F13, F14, F13; FABSD F13, F13; FCMPD F0, F13; CSET MI, R13; BIC R7, R13, R7; CBNZW R7, block35
 
 block30:
 #line 23 "unbounded.go" // if scalar.Abs(x) < 0x1p-1022 {
@@ -8675,13 +8645,13 @@ block37:
 
 yield38:
 #line 69 "kernels.go"
-	MOVD R10, 560(RSP); FMOVQ F4, 16(RSP); FMOVQ F5, 464(RSP); FMOVQ F8, 48(RSP); FMOVQ F9, 64(RSP); FMOVQ F0, 32(RSP); FMOVQ F1, 480(RSP)
+	MOVD R10, 560(RSP); FMOVQ F8, 48(RSP); FMOVQ F9, 64(RSP); FMOVQ F2, 80(RSP); FMOVQ F3, 496(RSP); FMOVQ F4, 16(RSP); FMOVQ F5, 464(RSP)
 #line 69 "kernels.go"
-	FMOVQ F2, 80(RSP); FMOVQ F3, 496(RSP); MOVD R7, 552(RSP); MOVD R6, 544(RSP); MOVD R5, 536(RSP); MOVD R4, 528(RSP); MOVD R1, 512(RSP); CALL yield<>(SB)
+	FMOVQ F0, 32(RSP); FMOVQ F1, 480(RSP); MOVD R7, 552(RSP); MOVD R6, 544(RSP); MOVD R5, 536(RSP); MOVD R4, 528(RSP); MOVD R1, 512(RSP); CALL yield<>(SB)
 #line 69 "kernels.go"
-	MOVD 560(RSP), R10; FMOVQ 16(RSP), F4; FMOVQ 464(RSP), F5; FMOVQ 48(RSP), F8; FMOVQ 64(RSP), F9; FMOVQ 32(RSP), F0; FMOVQ 480(RSP), F1
+	MOVD 560(RSP), R10; FMOVQ 48(RSP), F8; FMOVQ 64(RSP), F9; FMOVQ 80(RSP), F2; FMOVQ 496(RSP), F3; FMOVQ 16(RSP), F4; FMOVQ 464(RSP), F5
 #line 69 "kernels.go"
-	FMOVQ 80(RSP), F2; FMOVQ 496(RSP), F3
+	FMOVQ 32(RSP), F0; FMOVQ 480(RSP), F1
 #line 69 "kernels.go"
 	MOVD a_len+24(FP), R2
 #line 69 "kernels.go"
