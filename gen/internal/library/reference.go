@@ -53,7 +53,7 @@ var reasons = map[string]string{
 	"MulHigh":     "No vector instruction gives the upper half of a 64-bit product. For two lanes, scalar ones are fewer than it takes to build it.",
 	"Div":         "Vectors divide by way of floats. For two 64-bit lanes, that takes more instructions than two scalar divisions.",
 	"Rem":         "As for Div.",
-	"Gather":      "NEON has no gather, and that of x86 loads only 32-bit and 64-bit elements.",
+	"Gather":      "NEON has no gather, and that of x86 loads only 32-bit and 64-bit elements. Many CPUs gather slowly with AVX2, so there only `lanes.Gather` uses the instruction.",
 	"Scatter":     "Only AVX-512 has a scatter, which stores only 32-bit and 64-bit elements.",
 	"StoreMasked": "This is also a store under an `if` in a kernel. There is no masked store for these lanes that is safe at the end of a page.",
 }

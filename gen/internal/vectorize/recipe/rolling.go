@@ -35,7 +35,7 @@ func matchRollingHash(a *legality.Analysis, c *legality.Recurrence) bool {
 		return !scalesEvenly(a, c, v) && !isKnownInTime(a, c, c.Term(v), map[*ir.Value]bool{c.Phi: true})
 	}
 	return scalings == 1 && len(c.Updates) > 1 && (!r.isReadEarly(a) || !slices.ContainsFunc(c.Updates, isLate)) &&
-		use(c, r, legality.Properties{Kind: "rolling hash", Description: "a running " + c.Name(), OutOfTurn: true})
+		use(c, r, legality.Properties{Kind: "rolling hash", Description: describeRunning(c), OutOfTurn: true})
 }
 
 // isReadEarly reports whether the loop reads the variable before its last update.

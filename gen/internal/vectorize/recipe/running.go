@@ -32,7 +32,7 @@ func matchRunning(a *legality.Analysis, c *legality.Recurrence) bool {
 		}
 		p := legality.Properties{Kind: "running", OutOfTurn: true, AnyWidth: true, Period: t.BlockLength()}
 		if level == lastLevel {
-			p.Description = "a running " + c.Name() + " in the fixed order"
+			p.Description = describeRunning(c) + " in the fixed order"
 		}
 		return use(c, running{base{c}, t, level}, p)
 	}

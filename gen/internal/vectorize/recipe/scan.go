@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"go/token"
 	"math/bits"
 	"slices"
 
@@ -24,7 +25,12 @@ type scan struct {
 func matchScan(a *legality.Analysis, c *legality.Recurrence) bool {
 	r := &scan{shifted: shifted{base{c}}}
 	return c.Linear && len(c.Updates) <= 2 && !c.Phi.Type.IsVector() && r.isPlaced(a) && r.associates(a.Uses) &&
-		use(c, r, legality.Properties{Kind: "scan", Description: "a running " + c.Name(), OutOfTurn: true, IdleLanes: legality.LastIdle})
+		use(c, r, legality.Properties{Kind: "scan", Description: describeRunning(c), OutOfTurn: true, IdleLanes: legality.LastIdle})
+}
+
+// describeRunning names a scan for the user. One that the source keeps in memory has a phrase for a name.
+func describeRunning(c *legality.Recurrence) string {
+	return "a running " + terse.If(token.IsIdentifier(c.Name()), c.Name(), "value")
 }
 
 // isPlaced reports whether every iteration runs the update, or else nothing reads the variable before that is known.

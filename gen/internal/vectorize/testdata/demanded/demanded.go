@@ -33,6 +33,6 @@ func inner(d, x []int32) {
 //lanes:kernel Dependent
 func dependent(x []int32) {
 	for i := 1; i < len(x); i++ { // demanded in vain
-		x[i] += 3 * x[i-1]
+		x[i] += x[i-1] >> 3
 	}
 }
