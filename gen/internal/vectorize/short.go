@@ -106,7 +106,7 @@ func copyForCount(l, outer *ir.Loop, count *ir.Value, n int) ir.Copy {
 }
 
 // gainUnrolled tries a count of 2 on a clone of f, in the loop with an index and the nest from a depth.
-// It returns what the loop around it then gains in the lanes, and whether all its elements lie side by side.
+// It returns what the loop around it then gains in the lanes, and whether all its elements come from whole vectors.
 func gainUnrolled(f *ir.Func, index, depth int, traits target.Traits) (gain float64, isAdjacent bool) {
 	f = f.Clone()
 	l := f.Loops().All[index]
@@ -123,8 +123,12 @@ func gainUnrolled(f *ir.Func, index, depth int, traits target.Traits) (gain floa
 	nest := f.SimplifyLoops()
 	for l, d := range plan.Decide(nest, f.Dominators(), recipe.All, traits, nil) {
 		if l.Header == header && d.Verdict == plan.InLanes {
-			isApart := func(s *legality.Stream) bool { return !s.Uniform() && s.First().Window == nil }
-			return d.Best().Estimate.Gain(), !slices.ContainsFunc(d.Best().Streams, isApart)
+			p := d.Best()
+			isApart := func(s *legality.Stream) bool {
+				first := s.First()
+				return !s.Uniform() && first.Window == nil && p.Near[first.Value].Part == nil && !p.LooksUp(first.Value, p.Lanes)
+			}
+			return p.Estimate.Gain(), !slices.ContainsFunc(p.Streams, isApart)
 		}
 	}
 	return 0, false
