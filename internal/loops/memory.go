@@ -45,6 +45,7 @@ func translate(points []point, by point) {
 
 //lanes:kernel LookUp
 func lookUp(dst, table []float32, indices []int32) {
+	//lanes:vectorize
 	for i, j := range indices {
 		dst[i] = table[j]
 	}

@@ -23,6 +23,7 @@ func bestOpen(x []float32, open []bool) int {
 //lanes:kernel LongestRun
 func longestRun(s []byte) (longest int) {
 	run := 0
+	//lanes:vectorize
 	for _, c := range s {
 		if c > 40 {
 			run++

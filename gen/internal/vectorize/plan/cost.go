@@ -57,6 +57,8 @@ const (
 	scalarForwarding, vectorForwarding, forwardingStall = 4, 9, 22
 	// scalarTruncation is a conversion of a float to an integer, with the test that makes it saturate.
 	scalarTruncation = 1.5
+	// storedIndexShare is what is left of a gather by lanes if its indices need not be worked out in vectors.
+	storedIndexShare = 0.8
 	// idleFactor is the turns of an inner loop over those of its average lane, if lanes leave it apart.
 	idleFactor = 1.5
 )
@@ -297,7 +299,7 @@ func (m *model) vectorValue(p *Plan, v *ir.Value) float64 {
 	case a != nil && a.Record != nil:
 		return m.gatherLane / float64(len(a.Record.Fields))
 	case a != nil && !a.Stream.Uniform() && (p.ReadsData(v.Args[0]) || p.isScrambled(v.Args[0])) && !p.MayLookUp(v):
-		return m.gatherLane
+		return m.gatherLane * terse.If(!p.Traits.MaskRegisters && hasStoredIndex(a), storedIndexShare, 1)
 	case a != nil && p.IsFarApart(a):
 		return stridedLane
 	case !s.Varying && s.Dynamic:
@@ -321,6 +323,18 @@ func (m *model) vectorValue(p *Plan, v *ir.Value) float64 {
 		}
 	}
 	return m.vectorOp * m.price(p, v, size) * float64(max(size*v.Type.Len(), p.LaneSize())) / register
+}
+
+// hasStoredIndex reports whether an access is at an element of another slice, as in table[index[i]].
+func hasStoredIndex(a *legality.Access) bool {
+	if len(a.Terms) != 1 {
+		return false
+	}
+	index := a.Terms[0].Value
+	if index.Op == ir.Convert {
+		index = index.Args[0]
+	}
+	return index.Op == ir.Load
 }
 
 // windowAccess is one lane's share of an access to a window. Its fields share the loads or stores of
