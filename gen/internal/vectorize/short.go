@@ -126,7 +126,7 @@ func gainUnrolled(f *ir.Func, index, depth int, traits target.Traits) (gain floa
 			p := d.Best()
 			isApart := func(s *legality.Stream) bool {
 				first := s.First()
-				return !s.Uniform() && first.Window == nil && p.Near[first.Value].Part == nil && !p.LooksUp(first.Value, p.Lanes)
+				return !s.Uniform() && first.Window == nil && p.Near[first.Value].Part == nil && !p.MayLookUp(first.Value)
 			}
 			return p.Estimate.Gain(), !slices.ContainsFunc(p.Streams, isApart)
 		}
