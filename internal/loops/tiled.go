@@ -121,3 +121,30 @@ func scaleAndAddProduct(c, a, b []float32, n int) {
 		}
 	}
 }
+
+//lanes:kernel CentreColumns
+func centreColumns(c, a, b []float32, n int) {
+	for j := range n {
+		sum := b[j]
+		for i := range n {
+			sum += a[i*n+j]
+		}
+		mean := sum / float32(n)
+		for i := range n {
+			c[i*n+j] = a[i*n+j] - mean
+		}
+		c[j] = mean
+	}
+}
+
+//lanes:kernel SweepColumns
+func sweepColumns(c, a, b [][]float32) {
+	for j := range c {
+		for i := 1; i < len(c); i++ {
+			c[i][j] += a[i][j] + c[i-1][j]
+		}
+		for i := len(c) - 2; i >= 0; i-- {
+			c[i][j] -= b[i][j] + c[i+1][j]
+		}
+	}
+}

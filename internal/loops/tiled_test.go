@@ -16,6 +16,7 @@ func TestTrianglesAndTransposesKeepOverlapsAndPanics(t *testing.T) {
 		agreesWithSource(t, AddTransposed, addTransposed)
 		agreesWithSource(t, FilterRows, filterRows)
 		agreesWithSource(t, Covariances, covariances)
+		agreesWithSource(t, CentreColumns, centreColumns)
 		agreesWithSource(t, ScaleAndAddProduct, scaleAndAddProduct)
 	})
 }
@@ -47,6 +48,7 @@ func TestRowsOfASliceOfSlicesMayLieAnywhere(t *testing.T) {
 		for name, alter := range alterations {
 			t.Run(name, func(t *testing.T) {
 				agreesWithSource(t, inSlices(ProductOfSlices, alter), inSlices(productOfSlices, alter))
+				agreesWithSource(t, inSlices(SweepColumns, alter), inSlices(sweepColumns, alter))
 			})
 		}
 	})

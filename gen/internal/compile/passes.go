@@ -2,6 +2,7 @@ package compile
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/lanes/lanes/gen/internal/flatten"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -83,5 +84,9 @@ func (r *Result) vectorize(f *ir.Func, t target.Target, rearranged []nests.Chang
 			return &Refusal{cmp.Or(l.Cause, l.Pos), "the loop under //lanes:vectorize cannot run in the lanes: " + l.Text}
 		}
 	}
-	return judge(f, loops)
+	err := judge(f, loops)
+	if _, isSequential := errors.AsType[*Sequential](err); isSequential && len(r.Native) > 0 {
+		return nil // An earlier target has vector code. Whether a chain or a rewrite pays differs from one to the next.
+	}
+	return err
 }

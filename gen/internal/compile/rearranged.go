@@ -48,6 +48,8 @@ func scheduled(loop token.Pos, c nests.Change) vectorize.Outcome {
 		how, fails = "with partial totals that last from row to row", "the rows are very short or long"
 	case nests.Grouped:
 		how, fails = "from several runs of the loop if they are short", "its count is no power of two, iterations overlap"
+	case nests.Columnar:
+		how = "each on a column of its own"
 	default:
 		how = "with blocks transposed in registers where their elements are not adjacent"
 	}

@@ -82,6 +82,17 @@ func rewriteOf(l *ir.Loop, dom *ir.Dominators, traits target.Traits) rewrite {
 	if p := asPhases(l, dom, traits); p != nil {
 		return p
 	}
+	if r := rewriteOfPerfect(l, dom, traits); r != nil {
+		return r
+	}
+	if c := asColumnar(l, dom, traits); c != nil {
+		return c
+	}
+	return nil
+}
+
+// rewriteOfPerfect is for a nest that has one loop at each level.
+func rewriteOfPerfect(l *ir.Loop, dom *ir.Dominators, traits target.Traits) rewrite {
 	if recognise(l, dom) == nil {
 		return nil
 	}

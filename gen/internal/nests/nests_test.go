@@ -20,6 +20,7 @@ import (
 var methodNames = map[nests.Method]string{
 	nests.Interchanged: "Interchanged", nests.Tiled: "Tiled", nests.InStrips: "InStrips",
 	nests.Transposed: "Transposed", nests.Folded: "Folded", nests.Totalled: "Totalled", nests.Grouped: "Grouped", nests.Scanned: "Scanned",
+	nests.Columnar: "Columnar",
 }
 
 func TestEachNestBecomesWhatItsNameSays(t *testing.T) {

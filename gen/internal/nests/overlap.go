@@ -40,16 +40,22 @@ func (w *writer) requireApart() {
 	if w.store.row == nil {
 		requireFree = w.flatStore()
 	} else {
-		requireFree = w.sortRows()
+		rows, written := w.written()
+		requireFree = w.sortRows(w.memory, rows, written, func(turn *ir.Value) *ir.Value { return w.loadHeader(w.store.row, turn) })
 	}
 	for _, input := range w.inputs {
-		if e := w.extentOf(input); input.row == nil {
-			requireFree(w.placed(e, w.known(input.root)))
-		} else {
-			w.scan(w.b.Int64(0), w.count(input.row.levels().single()), func(turn *ir.Value) { requireFree(w.placed(e, w.loadHeader(input.row, turn))) })
-		}
+		w.eachExtent(input, requireFree)
 	}
 	w.settle()
+}
+
+// eachExtent builds a test for the addresses that an access reaches, in each of its rows if it has several.
+func (g *guard) eachExtent(a *access, test func(extent)) {
+	if e := g.extentOf(a); a.row == nil {
+		test(g.placed(e, g.known(a.root)))
+	} else {
+		g.scan(g.b.Int64(0), g.count(a.row.levels().single()), func(turn *ir.Value) { test(g.placed(e, g.loadHeader(a.row, turn))) })
+	}
 }
 
 // written is the rows of the store that must not meet, and the bytes of the first row that the nest may reach.
@@ -100,12 +106,11 @@ func (g *guard) magnitude(x *ir.Value) *ir.Value {
 // sortRows is flatStore for a slice of slices. Its rows may lie anywhere, and between those of the inputs, so their
 // addresses are sorted. An allocator hands them out in long runs, which makes an insertion sort quick, and a search
 // from the last place too. If they take more steps than the nest is worth, the test fails.
-func (w *writer) sortRows() func(extent) {
-	b := w.b
-	rows, written := w.written()
+func (g *guard) sortRows(memory *ir.Symbol, rows span, written extent, root func(turn *ir.Value) *ir.Value) func(extent) {
+	b := g.b
 	end := b.OpInt(ir.Add, b.Op(ir.Sub, rows.to, rows.from), 1)
-	w.require(b.OpInt(ir.LessEqual, end, mostSortedRows+1))
-	sorted := w.scratch()
+	g.require(b.OpInt(ir.LessEqual, end, mostSortedRows+1))
+	sorted := scratchAt(b, memory)
 	length := b.Op(ir.Sub, written.end, written.start)
 	slot := func(i *ir.Value, offset int64) *ir.Value {
 		return b.Op(ir.AddPtr, sorted, b.OpInt(ir.Mul, b.OpInt(ir.Add, i, offset), wordBytes))
@@ -115,7 +120,7 @@ func (w *writer) sortRows() func(extent) {
 	b.Op(ir.Store, slot(end, 0), b.Int64(huge))
 
 	const iterationsPerStep = 4
-	cursor, budget := b.NewVar(b.Int64(0)), b.NewVar(w.iterations())
+	cursor, budget := b.NewVar(b.Int64(0)), b.NewVar(g.iterations())
 	moveWhile := func(step int64, cond func(i *ir.Value) *ir.Value, body func(i *ir.Value)) {
 		b.If(cond(b.Get(cursor)), func() {
 			finish(b.Repeat(func() *ir.Value {
@@ -124,20 +129,20 @@ func (w *writer) sortRows() func(extent) {
 				b.Set(budget, b.OpInt(ir.Sub, b.Get(budget), iterationsPerStep))
 				return cond(b.Get(cursor))
 			}), true)
-			w.requireAtLeast(b.Get(budget), 0)
+			g.requireAtLeast(b.Get(budget), 0)
 		})
 	}
-	w.scan(rows.from, rows.to, func(turn *ir.Value) {
-		x := w.placed(written, w.loadHeader(w.store.row, turn)).start
+	g.scan(rows.from, rows.to, func(turn *ir.Value) {
+		x := g.placed(written, root(turn)).start
 		b.Set(cursor, b.Op(ir.Sub, turn, rows.from))
 		moveWhile(-1, func(i *ir.Value) *ir.Value { return b.Op(ir.Less, x, start(i, 0)) }, func(i *ir.Value) { b.Op(ir.Store, slot(i, 1), start(i, 0)) })
 		b.Op(ir.Store, slot(b.Get(cursor), 1), x)
 	})
-	w.scan(b.Int64(1), end, func(i *ir.Value) { w.require(b.Op(ir.LessEqual, b.Op(ir.Add, start(i, 0), length), start(i, 1))) })
+	g.scan(b.Int64(1), end, func(i *ir.Value) { g.require(b.Op(ir.LessEqual, b.Op(ir.Add, start(i, 0), length), start(i, 1))) })
 	return func(e extent) {
 		// Only the last row that starts before the extent's end needs a test.
 		moveWhile(-1, func(i *ir.Value) *ir.Value { return b.Op(ir.LessEqual, e.end, start(i, 0)) }, func(*ir.Value) {})
 		moveWhile(1, func(i *ir.Value) *ir.Value { return b.Op(ir.Less, start(i, 1), e.end) }, func(*ir.Value) {})
-		w.require(b.Op(ir.LessEqual, b.Op(ir.Add, start(b.Get(cursor), 0), length), e.start))
+		g.require(b.Op(ir.LessEqual, b.Op(ir.Add, start(b.Get(cursor), 0), length), e.start))
 	}
 }

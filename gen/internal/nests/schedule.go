@@ -31,6 +31,8 @@ const (
 	Totalled
 	// Grouped fills a vector from several short runs of the inner loop, and gathers once what long runs share.
 	Grouped
+	// Columnar gives each lane a column, and runs all that the outer loop does to it in the source's order.
+	Columnar
 )
 
 const (

@@ -85,10 +85,11 @@ const cacheLine = 64
 
 func newScratch() *ir.Symbol { return &ir.Symbol{Name: "scratch", Size: scratchBytes + cacheLine} }
 
-// scratch is the address of that memory, at the start of a cache line.
-func (w *writer) scratch() *ir.Value {
-	b := w.b
-	local := b.Emit(ir.Local, ir.Ptr.Scalar(), ir.Aux{Symbol: w.memory})
+func (w *writer) scratch() *ir.Value { return scratchAt(w.b, w.memory) }
+
+// scratchAt is the address of that memory, at the start of a cache line.
+func scratchAt(b *ir.Builder, memory *ir.Symbol) *ir.Value {
+	local := b.Emit(ir.Local, ir.Ptr.Scalar(), ir.Aux{Symbol: memory})
 	return b.Op(ir.AddPtr, local, b.OpInt(ir.And, b.Op(ir.Neg, b.Op(ir.Address, local)), cacheLine-1))
 }
 

@@ -285,3 +285,39 @@ func keptIntegerTotals(dst, src []int32, rows, n int) {
 		}
 	}
 }
+
+//lanes:kernel ColumnarCentring
+func columnarCentring(m [][]float32, means []float32) {
+	for j := range means {
+		var sum float32
+		for i := range m {
+			sum += m[i][j]
+		}
+		means[j] = sum / float32(len(m))
+		for i := range m {
+			m[i][j] -= means[j]
+		}
+	}
+}
+
+//lanes:kernel ColumnarSweepsUpAndDown
+func columnarSweepsUpAndDown(x, c []float64, rows, n int) {
+	for j := range n {
+		for i := 1; i < rows; i++ {
+			x[i*n+j] -= c[i*n+j] * x[(i-1)*n+j]
+		}
+		for i := rows - 2; i >= 0; i-- {
+			x[i*n+j] -= c[i*n+j] * x[(i+1)*n+j]
+		}
+	}
+}
+
+//lanes:kernel KeptNeighbouringColumns
+func keptNeighbouringColumns(m [][]float32, last []float32) {
+	for j := 1; j < len(last); j++ {
+		last[j] += last[j-1]
+		for i := range m {
+			m[i][j] *= last[j]
+		}
+	}
+}
