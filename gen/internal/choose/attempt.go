@@ -153,8 +153,10 @@ func (c *chooser) compile(a *attempt, request front.Request) (*Version, error) {
 	}
 	v := &Version{Instance: c.Instances[request.Instance], Code: code, Compiled: compiled}
 	if request.Region.Kind != region.Iterations {
-		v.Differs = compiled.Reordered || unpinned != nil || generic.LosesStores(code.Func)
+		differsOtherwise := unpinned != nil || generic.LosesStores(code.Func)
+		v.Differs = compiled.Reordered || differsOtherwise
 		v.OwnGo = v.Differs || hasVectors(code.Func)
+		v.OnlyReorders = compiled.Reordered && !differsOtherwise && !hasVectors(code.Func)
 	}
 	for _, routine := range compiled.Routines {
 		name := routine.Traits.Name

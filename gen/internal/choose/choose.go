@@ -53,6 +53,8 @@ type Version struct {
 	// OwnGo says that its portable code, written back as Go, runs where the assembly
 	// does not. That is needed if it differs, and much faster for vector types.
 	OwnGo bool
+	// OnlyReorders says that nothing but the order of its sums sets it apart from the source.
+	OnlyReorders bool
 	// Unbaked, if the version differs, is for when a variable no longer holds what was built into it.
 	Unbaked *Version
 }

@@ -27,6 +27,7 @@ type Result struct {
 
 	Loops []Report
 	// SizeTest is "", or a Go condition on the arguments without which the source is faster. It spells them as the Params do.
+	// Where it fails, each sum in the fixed order is so short that this is the source's order.
 	SizeTest string
 	// Length is nil, or decides the same by one argument.
 	Length *Length
@@ -80,6 +81,9 @@ func Kernel(f *ir.Func, lib Library, targets []target.Target) (*Result, error) {
 	}
 	if r.workload != nil {
 		r.Length = &Length{flat.Params[r.workload.param.Int].Expr, map[string]int{}}
+		if r.Reordered {
+			r.SizeTest = r.workload.orderTest(flat)
+		}
 	}
 
 	var distinct []*ir.Func

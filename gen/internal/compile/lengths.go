@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"sort"
@@ -129,4 +130,18 @@ func (w *workload) least(traits target.Traits, outcomes []vectorize.Outcome) int
 		return 0 // It does not grow with the parameter.
 	}
 	return sort.Search(greatestLeast, pays)
+}
+
+// orderTest is a Go condition without which every sum has too few terms for the fixed order to differ from the source's, or else "".
+func (w *workload) orderTest(f *ir.Func) string {
+	isLength := slices.ContainsFunc(f.Params, func(p ir.Parameter) bool { return p.Len != 0 && p.Len == w.param.Int })
+	if !isLength || len(w.nest.All) > 1 {
+		return ""
+	}
+	for length := range ir.ShortBlock {
+		if trips := w.tripsAt(length); trips < 0 || trips >= ir.ShortBlock || trips == 0 && length > 0 {
+			return ""
+		}
+	}
+	return fmt.Sprintf("%s >= %d", f.Params[w.param.Int].Expr, ir.ShortBlock)
 }

@@ -16,7 +16,8 @@ import (
 // turns. It is "" if the nest is not the function's only one, or if only assembly can tell.
 func (n *nest) sizeTest() string {
 	f := n.levels[0].Header.Func
-	if len(f.Loops().All) > len(n.levels) {
+	// The test also tells the caller that no sum is long enough for the fixed order, which a triangle's later rows may be.
+	if len(f.Loops().All) > len(n.levels) || n.mark != nil && n.hasTriangle() {
 		return ""
 	}
 	var tests []string

@@ -15,8 +15,8 @@ type writer struct {
 
 // The sizes from which the tests and the new order pay.
 const (
-	leastColumns     = 8
-	leastBareColumns = 17 // where no loop within them shares the cost of starting
+	leastColumns     = ir.ShortBlock // so that a nest which is too small has its sums in the source's order
+	leastBareColumns = 17            // where no loop within them shares the cost of starting
 	leastTerms       = 4
 	leastTileRows    = 4 // where the source's order has a use for the lanes already
 	leastIterations  = 256

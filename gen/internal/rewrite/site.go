@@ -62,7 +62,7 @@ func (s *site) alternatives(finish func(outputs) string, source func() string) s
 		g := s.guardsOf(name, v)
 		add(all(s.runs(v), s.prelude, s.isLarge(v), g.instance, g.assembly, g.variables), s.callAssembly(name, v, finish))
 		if v.OwnGo {
-			add(all(g.instance, g.portable, g.variables), s.callPortable(name, v, finish))
+			add(all(terse.If(v.OnlyReorders, s.isLarge(v), ""), g.instance, g.portable, g.variables), s.callPortable(name, v, finish))
 		}
 		if v.Unbaked != nil {
 			add(all(g.instance, g.portable, s.variableGuard(name, v.Unbaked)), s.callPortable(name, v.Unbaked, finish))
