@@ -148,7 +148,7 @@ func (p *Analysis) cutWindows(s *Stream) error {
 			w.Cells = append(w.Cells, a.Cell)
 		}
 	}
-	if s.Packed && (s.Step < 0 || s.Hi-s.Lo > step) {
+	if s.Packed && s.Hi-s.Lo > step {
 		return ObstacleAt(s.First().Value, "a filter must write its elements one after another")
 	}
 	for _, w := range p.Windows {

@@ -167,19 +167,30 @@ func (p *Analysis) mayFollow(load, store *Access) bool {
 // RunsUpTo reports whether vector code stops where a filter's stores might reach another stream, and then tests
 // again. The test must allow for every element to be kept, though the destination is often too small for that.
 func (p *Analysis) RunsUpTo(h AliasCheck) bool {
-	return p.MayGuess() && (h.Store.Packed && !p.MayTrail(h) || h.Other.Packed)
+	return p.MayGuess() && !h.TakeTurns() && (h.Store.Packed && !p.MayTrail(h) || h.Other.Packed)
 }
 
 // Crosses reports whether stores and loads run through one slice from opposite ends, as in "a[i] = a[n-1-i]". Vector
 // code then stops where they meet, and starts again beyond. A loop that swaps the ends stops there by itself.
+// A cursor and a stream that run towards each other are treated so too.
 func (p *Analysis) Crosses(h AliasCheck) bool {
 	s, other := h.Store, h.Other
 	swaps := slices.ContainsFunc(p.Cells, func(c *Cell) bool { return c.Parallel(other.First().Form) })
-	return p.MayGuess() && s.First().Root == other.First().Root && s.Static() && other.Static() && s.Step*other.Step < 0 && !swaps
+	closes := s.Static() && other.Static() && s.First().Root == other.First().Root && !swaps || (s.Packed || other.Packed) && !s.Dynamic && !other.Dynamic
+	return p.MayGuess() && s.Step*other.Step < 0 && closes && !h.TakeTurns()
 }
 
 // MayTrail reports whether it is enough that the stores start no later than the loads, as in a filter that works in place.
 func (p *Analysis) MayTrail(h AliasCheck) bool {
 	s, other := h.Store, h.Other
 	return !other.Stores && !s.Dynamic && other.Static() && 0 < s.Step && s.Step <= other.Step && !p.LoadsAfter(s, other)
+}
+
+// TakeTurns reports whether two cursors run in opposite directions, and no iteration moves both, as in a partition.
+func (h AliasCheck) TakeTurns() bool {
+	x, y := h.Store.First().Value.Block, h.Other.First().Value.Block
+	liesIn := func(s *Stream, b *ir.Block) bool {
+		return s.Packed && !s.Dynamic && !slices.ContainsFunc(s.Members, func(a *Access) bool { return a.Value.Block != b })
+	}
+	return h.Store.Step == -h.Other.Step && liesIn(h.Store, x) && liesIn(h.Other, y) && x != y && len(x.Preds) == 1 && slices.Equal(x.Preds, y.Preds)
 }

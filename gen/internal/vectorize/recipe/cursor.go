@@ -24,16 +24,18 @@ func matchCursor(a *legality.Analysis, c *legality.Recurrence) bool {
 // longestAdvance bounds the step of a cursor.
 const longestAdvance = 64
 
-// advance is how far a cursor goes in an iteration that moves it, or 0 if that is no small positive constant.
+// advance is how far a cursor goes in an iteration that moves it, up or down, or 0 if that is no small constant.
 func (r cursor) advance() (step int64) {
 	for _, v := range r.Updates {
 		if v.Op != ir.Add {
 			return 0
 		}
 		n, isConst := v.Args[1].ConstInt()
-		if step += n; !isConst || n <= 0 || n > longestAdvance || step > longestAdvance {
+		n = facts.WrapStep(v.Kind(), n)
+		if !isConst || n == 0 || n < -longestAdvance || n > longestAdvance || n*step < 0 || region.Abs(step+n) > longestAdvance {
 			return 0
 		}
+		step += n
 	}
 	return step
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/gen/internal/vectorize/legality"
 	"github.com/lanes/lanes/gen/internal/vectorize/plan"
+	"github.com/lanes/lanes/gen/internal/vectorize/region"
 	"github.com/lanes/lanes/gen/internal/vectorize/widen"
 )
 
@@ -36,8 +37,8 @@ const mostFields = 4
 
 func (r expand) Check(a *legality.Analysis) error {
 	for v := range r.Loads {
-		step, size := a.Shapes[v.Args[0]].Step, int64(v.Type.Size())
-		if !a.Shapes[v.Args[0]].Packed || step <= 0 || step%size != 0 || step > mostFields*size {
+		step, size := region.Abs(a.Shapes[v.Args[0]].Step), int64(v.Type.Size())
+		if !a.Shapes[v.Args[0]].Packed || step == 0 || step%size != 0 || step > mostFields*size {
 			return r.Obstacle()
 		}
 	}
@@ -48,8 +49,9 @@ func (r expand) Instructions(p *plan.Plan, v *ir.Value) int {
 	if !r.Loads[v] {
 		return 0
 	}
+	reversals := terse.If(p.Shapes[v.Args[0]].Step < 0, 3, 0)
 	// Without an instruction for it, a table of shuffles expands eight lanes at a time.
-	return 6 * terse.If(p.Traits.MaskRegisters, 1, max(p.Traits.VectorBytes/v.Type.Size()/8, 1))
+	return reversals + 6*terse.If(p.Traits.MaskRegisters, 1, max(p.Traits.VectorBytes/v.Type.Size()/8, 1))
 }
 
 func (r expand) Build(it *widen.Pass, v *ir.Value) {
@@ -59,6 +61,18 @@ func (r expand) Build(it *widen.Pass, v *ir.Value) {
 	}
 	b, step := it.B, it.Shapes[v.Args[0]].Step
 	address, mask := it.Scalar(v.Args[0], v.Block), it.Spread(it.Masks[v.Block], ir.Bool.Vector(it.Lanes))
+	if step > 0 {
+		it.Vectors[v] = expandUp(it, v, address, mask, step)
+		return
+	}
+	// Seen from the last lane, a cursor that steps down reads upwards.
+	lowest := b.Op(ir.AddPtr, address, facts.Times(b, b.OpInt(ir.Sub, b.Op(ir.Count, mask), 1), step))
+	it.Vectors[v] = it.Reverse(expandUp(it, v, lowest, it.Reverse(mask), -step))
+}
+
+// expandUp builds a Load that gives the elements from an address, a step apart, to the lanes of a mask in turn.
+func expandUp(it *widen.Pass, v, address, mask *ir.Value, step int64) *ir.Value {
+	b := it.B
 	lanes, fields := min(it.Lanes, it.Skeleton.Traits.VectorBytes/v.Type.Size()), int(step)/v.Type.Size()
 	t, result := v.Kind().Vector(lanes*fields), &ir.Var{Type: it.Wide(v.Type)}
 	// Each register has a load of its own, from where the one before left off.
@@ -89,7 +103,7 @@ func (r expand) Build(it *widen.Pass, v *ir.Value) {
 			})
 		})
 	})
-	it.Vectors[v] = b.Get(result)
+	return b.Get(result)
 }
 
 // hasRoom is true if so many bytes from an address are known to lie within its root.

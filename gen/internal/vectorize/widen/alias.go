@@ -22,6 +22,11 @@ func (k *Skeleton) separate(h legality.AliasCheck) (safe, apart *ir.Value) {
 		lo, hi := k.extent(s)
 		otherLo, otherHi := k.extent(other)
 		apart = b.Op(ir.Or, b.Op(ir.LessEqual, hi, otherLo), b.Op(ir.LessEqual, otherHi, lo))
+		if h.TakeTurns() {
+			// Between them they take one step in each iteration, and the first step of each is already outside the gap.
+			steps := b.OpInt(ir.Sub, b.Convert(ir.Int64, b.Get(k.total)), 2)
+			return b.Op(ir.Or, apart, b.Op(ir.LessEqual, facts.Times(b, steps, region.Abs(s.Step)), k.gap(s, other))), apart
+		}
 		if !k.MayTrail(h) {
 			return apart, apart
 		}
@@ -113,25 +118,34 @@ func (k *Skeleton) extent(s *legality.Stream) (lo, hi *ir.Value) {
 	return b.OpInt(ir.Add, lo, s.Lo), b.OpInt(ir.Add, hi, s.Hi)
 }
 
-// stopShort lowers the total, so that the stores of a filter cannot reach a stream that lies above them.
+// stopShort lowers the total, so that the stores of a filter cannot reach a stream that lies ahead of them.
 func (k *Skeleton) stopShort(s, other *legality.Stream) {
 	if !s.Packed {
 		return
 	}
 	b := k.B
-	otherLo, _ := k.extent(other)
-	gap := b.Convert(ir.Uint64, b.Op(ir.Sub, otherLo, b.OpInt(ir.Add, k.base(s), s.Hi))) // It is great if the other lies below.
-	b.Set(k.total, b.Op(ir.Min, b.Get(k.total), b.OpInt(ir.Add, b.OpInt(ir.Div, b.OpInt(ir.Min, gap, -2), s.Step), 1)))
+	otherLo, otherHi := k.extent(other)
+	from, to := b.OpInt(ir.Add, k.base(s), s.Hi), otherLo
+	if s.Step < 0 {
+		from, to = otherHi, b.OpInt(ir.Add, k.base(s), s.Lo)
+	}
+	gap := b.Convert(ir.Uint64, b.Op(ir.Sub, to, from)) // It is great if the other lies behind.
+	b.Set(k.total, b.Op(ir.Min, b.Get(k.total), b.OpInt(ir.Add, b.OpInt(ir.Div, b.OpInt(ir.Min, gap, -2), region.Abs(s.Step)), 1)))
 	k.limitless = false
 }
 
 // stopAtCrossing lowers the total, so that two streams that run towards each other do not meet.
-func (k *Skeleton) stopAtCrossing(up, down *legality.Stream) {
+func (k *Skeleton) stopAtCrossing(s, other *legality.Stream) {
+	b := k.B
+	gap := b.Convert(ir.Uint64, k.gap(s, other)) // It is great once they have met.
+	b.Set(k.total, b.Op(ir.Min, b.Get(k.total), b.OpInt(ir.Add, b.OpInt(ir.Div, gap, region.Abs(s.Step-other.Step)), 1)))
+	k.limitless = false
+}
+
+// gap is the bytes between the first accesses of two streams that run towards each other. It is negative once they have met.
+func (k *Skeleton) gap(up, down *legality.Stream) *ir.Value {
 	if up.Step < 0 {
 		up, down = down, up
 	}
-	b := k.B
-	gap := b.Convert(ir.Uint64, b.OpInt(ir.Add, b.Op(ir.Sub, k.base(down), k.base(up)), down.Lo-up.Hi)) // It is great once they have met.
-	b.Set(k.total, b.Op(ir.Min, b.Get(k.total), b.OpInt(ir.Add, b.OpInt(ir.Div, gap, up.Step-down.Step), 1)))
-	k.limitless = false
+	return k.B.OpInt(ir.Add, k.B.Op(ir.Sub, k.base(down), k.base(up)), down.Lo-up.Hi)
 }

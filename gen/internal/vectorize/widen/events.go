@@ -28,9 +28,14 @@ func (it *Pass) fails(check *ir.Value) *ir.Value {
 		if it.count != nil {
 			lastLane = b.OpInt(ir.Sub, b.Convert(ir.Uint64, it.count), 1)
 		}
-		if s.Packed && s.Step > 0 {
+		if s.Packed {
 			// No lane may be kept, and then the cursor can be just past the end.
 			kept := b.Convert(ir.Uint64, b.Op(ir.Count, it.Spread(it.Masks[block], ir.Bool.Vector(it.Lanes))))
+			if s.Step < 0 {
+				above := b.OpInt(ir.Sub, first, s.Step)
+				b.LeaveIf(b.Op(ir.LessEqual, b.OpInt(ir.Sub, length, s.Step), above), it.giveUp)
+				return b.Op(ir.Less, above, facts.Times(b, kept, -s.Step))
+			}
 			end := b.OpInt(ir.Add, length, s.Step)
 			b.LeaveIf(b.Op(ir.LessEqual, end, first), it.giveUp)
 			return b.Op(ir.LessEqual, end, b.Op(ir.Add, first, facts.Times(b, kept, s.Step)))

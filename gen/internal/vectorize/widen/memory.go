@@ -61,6 +61,11 @@ func (it *Pass) position(w *legality.Window, lane int) int {
 	return lane
 }
 
+// Reverse has the lanes of x in the opposite order.
+func (it *Pass) Reverse(x *ir.Value) *ir.Value {
+	return it.B.Shuffle(x.Type.Lanes, func(i int) int { return x.Type.Lanes - 1 - i }, x)
+}
+
 func (it *Pass) windowAddress(a *legality.Access, w *legality.Window) *ir.Value {
 	return it.B.OpInt(ir.AddPtr, it.Scalar(a.Value.Args[0], a.Value.Block), w.Lo-a.Const+int64(it.position(w, 0))*w.Stream.Step)
 }
@@ -121,7 +126,15 @@ func (it *Pass) store(w *legality.Window) {
 			// All that an iteration writes moves as one lane, which takes fewer shuffles and a shorter mask.
 			wide = b.Bitcast(ir.IntegerKind(int(step), false), wide)
 		}
-		it.storeSome(w, address, wide, masks[:1], func() { b.Op(ir.StoreCompress, address, wide, it.toMemory(it.Spread(masks[0], wide.Type))) })
+		it.storeSome(w, address, wide, masks[:1], func() {
+			from, kept := address, masks[0]
+			if w.Stream.Step < 0 {
+				// What is kept ends where the window does.
+				from = b.Op(ir.AddPtr, address, facts.Times(b, b.Op(ir.Sub, b.Int64(int64(it.Lanes)), b.Op(ir.Count, kept)), step))
+				kept = it.Reverse(kept)
+			}
+			b.Op(ir.StoreCompress, from, wide, it.toMemory(it.Spread(kept, wide.Type)))
+		})
 	default:
 		mask := b.Shuffle(wide.Type.Lanes, func(i int) int {
 			index, lane, _ := owner(i)

@@ -226,12 +226,12 @@ func (k *Skeleton) guard(refused, retry *ir.Block) (trips *ir.Value, exact bool)
 	k.total, k.done, k.limitless = b.NewVar(total), b.NewVar(b.Int(total.Type, 0)), total == trips
 	k.apart = b.Bool(k.Repeatable && len(k.Recurrences) == 0)
 	for _, h := range k.AliasChecks {
+		if k.Crosses(h) {
+			k.stopAtCrossing(h.Store, h.Other)
+		}
 		if k.RunsUpTo(h) {
 			k.stopShort(h.Store, h.Other)
 			k.stopShort(h.Other, h.Store)
-		}
-		if k.Crosses(h) {
-			k.stopAtCrossing(h.Store, h.Other)
 		}
 	}
 	for _, h := range k.AliasChecks {
