@@ -102,6 +102,12 @@ func (w *workload) tripsAt(length int) int64 {
 
 // least is the value of the parameter from which a call pays on a target, where the loops have these outcomes. It is 0 if unknown.
 func (w *workload) least(traits target.Traits, outcomes []vectorize.Outcome) int {
+	for _, o := range outcomes {
+		isLong := func(length int) bool { return w.tripsAt(length) >= int64(o.LeastTrips) }
+		if o.LeastTrips > 0 && isLong(math.MaxInt16) && !slices.ContainsFunc(outcomes, func(other vectorize.Outcome) bool { return other.Demanded }) {
+			return sort.Search(greatestLeast, isLong)
+		}
+	}
 	if traits.MaskRegisters {
 		return 0 // One masked pass runs a short loop, about as fast as Go does.
 	}

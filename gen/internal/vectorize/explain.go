@@ -60,6 +60,7 @@ func outcome(l *ir.Loop, d *plan.Decision) Outcome {
 	case d.Verdict == plan.InLanes:
 		o.Vectorized, o.Text, o.Gain = true, describe(d.Best()), d.Best().Estimate.Gain()
 		o.NeedsRetreat, o.WorthFrom, o.Overhead = d.Best().NeedsRetreat(), d.Best().WorthFrom(), d.Best().Overhead()
+		o.LeastTrips, o.WorthFrom = l.Header.LeastTrips, max(o.WorthFrom, l.Header.LeastTrips)
 	case d.Verdict == plan.Within && o.Demanded:
 		o.Text = "the loop around it has that directive too"
 	case d.Verdict == plan.Within:

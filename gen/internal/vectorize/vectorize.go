@@ -32,6 +32,8 @@ type Outcome struct {
 	NeedsRetreat bool
 	// WorthFrom is the iterations from which Go should enter it, if it can be resumed.
 	WorthFrom int
+	// LeastTrips is the iterations below which a rewritten loop runs only as scalar code, or else 0.
+	LeastTrips int
 	// Overhead is the estimated cycles of its shortest run as vector code.
 	Overhead float64
 	// Plan is the candidates and their costs, for those who work on the compiler.

@@ -29,14 +29,13 @@ func distribute(r *region.Region) change {
 
 // isRegular reports whether the counters of a loop decide its end, its checks and its addresses, and it carries nothing else.
 func isRegular(r *region.Region) bool {
-	isCounted := func(v *ir.Value) bool { return r.IsLimit(v) && r.IsArithmetic(v) }
-	if len(r.Loop.Exits()) > 1 || !r.Counted() || !isCounted(r.Loop.Latch().Controls[0]) {
+	if !isCountedOnly(r) {
 		return false
 	}
 	for v := range r.Values {
 		switch {
 		case v.Op == ir.Check, v.Op == ir.Load && !v.ReadOnly, v.Op == ir.Store:
-			if !isCounted(v.Args[0]) || v.Unbounded {
+			if !isCounted(r, v.Args[0]) || v.Unbounded {
 				return false
 			}
 		case v.Op == ir.Phi && v.Block == r.Loop.Header:
@@ -48,6 +47,14 @@ func isRegular(r *region.Region) bool {
 		}
 	}
 	return true
+}
+
+// isCounted reports whether the counters alone decide a condition or an address.
+func isCounted(r *region.Region, v *ir.Value) bool { return r.IsLimit(v) && r.IsArithmetic(v) }
+
+// isCountedOnly reports whether the counters alone end a loop.
+func isCountedOnly(r *region.Region) bool {
+	return len(r.Loop.Exits()) == 1 && r.Counted() && isCounted(r, r.Loop.Latch().Controls[0])
 }
 
 // runInTurn puts a loop for each part in front of the region's, and returns their headers.
@@ -99,9 +106,17 @@ func runInTurn(r *region.Region, parts [][]*ir.Value) (headers []*ir.Block) {
 // longestRun keeps the distances that a loop's streams cover from wrapping.
 const longestRun = 1 << 40
 
+// An extent is the addresses that some accesses reach.
+type extent struct {
+	facts.Access
+	stores bool
+	lo, hi *ir.Value
+}
+
 // safeIterations builds the number of iterations in which no check fails, and no two streams meet that only
 // run time can tell apart. It leaves out the last iteration, as the loop tests at its end.
-func safeIterations(r *region.Region, b *ir.Builder) *ir.Value {
+// The extents stand for any accesses that the region has dropped.
+func safeIterations(r *region.Region, b *ir.Builder, extents ...*extent) *ir.Value {
 	t := r.TallyAhead(b)
 	trips, _ := t.Trips()
 	for v := range r.Values {
@@ -111,19 +126,14 @@ func safeIterations(r *region.Region, b *ir.Builder) *ir.Value {
 	}
 	count := b.Convert(ir.Int64, b.OpInt(ir.Min, b.Op(ir.Min, t.Least(), b.OpInt(ir.Sub, trips, 1)), longestRun))
 
-	type extent struct {
-		facts.Access
-		stores bool
-		lo, hi *ir.Value
-	}
-	var extents []*extent
+	given := len(extents)
 	for _, v := range accesses(r.Values) {
 		at, travel := facts.AccessOf(v), facts.Times(b, b.OpInt(ir.Sub, count, 1), r.Shapes[v.Args[0]].Step)
 		first := b.Op(ir.Address, t.At(v.Args[0]))
 		last := b.Op(ir.Add, first, travel)
 		lo, hi := b.Op(ir.Min, first, last), b.OpInt(ir.Add, b.Op(ir.Max, first, last), at.Size)
-		if i := slices.IndexFunc(extents, func(e *extent) bool { return e.Parallel(at.Form) }); i >= 0 {
-			e := extents[i]
+		if i := slices.IndexFunc(extents[given:], func(e *extent) bool { return e.Parallel(at.Form) }); i >= 0 {
+			e := extents[given+i]
 			e.stores, e.lo, e.hi = e.stores || v.Op == ir.Store, b.Op(ir.Min, e.lo, lo), b.Op(ir.Max, e.hi, hi)
 		} else {
 			extents = append(extents, &extent{at, v.Op == ir.Store, lo, hi})

@@ -19,9 +19,12 @@ type rewrite struct {
 	find func(r *region.Region) change
 	// keepsForm says that simplifying the result might undo it.
 	keepsForm bool
+	// takesNests says that the loop may have others within it.
+	takesNests bool
 }
 
 var rewrites = []rewrite{
+	{name: "fields", find: packFields, takesNests: true},
 	{name: "ranges", find: splitRange},
 	{name: "periods", find: unrollPeriod},
 	{name: "distribute", find: distribute},
@@ -66,7 +69,7 @@ func Loop(header *ir.Block) []*ir.Block {
 
 func (w rewrite) changeTo(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators) change {
 	values := slices.Collect(l.Values)
-	if pass.Environment.Skips(w.name) || len(l.Children) > 0 || len(l.Reordered()) > 0 || len(values) > mostValues ||
+	if pass.Environment.Skips(w.name) || len(l.Children) > 0 && !w.takesNests || len(l.Reordered()) > 0 || len(values) > mostValues ||
 		slices.ContainsFunc(values, (*ir.Value).HasVectors) || !l.Sealable() {
 		return nil
 	}
