@@ -694,6 +694,16 @@ func TotalsDownColumns(m []uint32, n int) {
 	ondemand.Refuse(totalsDownColumns)
 }
 
+func GreatestTwo(x []int32) (first int32, second int32) {
+	ondemand.Refuse(greatestTwo)
+	return *new(int32), *new(int32)
+}
+
+func FieldEnds(ends []int32, s []byte) (n int) {
+	ondemand.Refuse(fieldEnds)
+	return *new(int)
+}
+
 func StaysPositive(x []int32) bool {
 	ondemand.Refuse(staysPositive)
 	return *new(bool)
@@ -810,6 +820,14 @@ func Covariances(c []float64, a []float64, b []float64, n int) {
 
 func ScaleAndAddProduct(c []float32, a []float32, b []float32, n int) {
 	ondemand.Refuse(scaleAndAddProduct)
+}
+
+func CentreColumns(c []float32, a []float32, b []float32, n int) {
+	ondemand.Refuse(centreColumns)
+}
+
+func SweepColumns(c [][]float32, a [][]float32, b [][]float32) {
+	ondemand.Refuse(sweepColumns)
 }
 
 func MaskWords(b []byte, key uint64) {

@@ -551,11 +551,11 @@ func lanesSum64Pinned(a []float64) (re, im float64) {
 func dotRealFloat32(x []float32, b []float32) (re float64, im float64) {
 //line kernels.go:30
 	return func() (re float64, im float64) {
-		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesDivFloat32Fit == baked.Same {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && (len(x) >= 8) && lanesDivFloat32Fit == baked.Same {
 //line kernels.go:30
 			r, r2 := lanesDotRealFloat32(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
 			return r, r2
-		} else if lanesDivFloat32Fit != baked.Changed {
+		} else if (len(x) >= 8) && lanesDivFloat32Fit != baked.Changed {
 //line kernels.go:30
 			r, r2 := lanesDotRealFloat32Go(x, b)
 			return r, r2
@@ -696,11 +696,11 @@ func lanesDotReal32Pinned(x, b []float32) (re, im float64) {
 func dotRealFloat64(x []float64, b []float64) (re float64, im float64) {
 //line kernels.go:33
 	return func() (re float64, im float64) {
-		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesMulFloat64Fit == baked.Same {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && (len(x) >= 8) && lanesMulFloat64Fit == baked.Same {
 //line kernels.go:33
 			r, r2 := lanesDotRealFloat64(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
 			return r, r2
-		} else if lanesMulFloat64Fit != baked.Changed {
+		} else if (len(x) >= 8) && lanesMulFloat64Fit != baked.Changed {
 //line kernels.go:33
 			r, r2 := lanesDotRealFloat64Go(x, b)
 			return r, r2

@@ -30,6 +30,10 @@ func ChromaKey(out []color.RGBA, picture []color.RGBA, backdrop []color.RGBA, ke
 	ondemand.Refuse(chromaKey)
 }
 
+func Histogram(counts []int, values []float64, lo float64, hi float64) {
+	ondemand.Refuse(histogram)
+}
+
 func Hexadecimal(dst []byte, src []byte) {
 	ondemand.Refuse(hexadecimal)
 }
@@ -54,6 +58,11 @@ func ZoneMap(values []int32, valid []byte) (lo int32, hi int32) {
 	return *new(int32), *new(int32)
 }
 
+func PresentValue(amounts []float64, years []float64, rates []float64) float64 {
+	ondemand.Refuse(presentValue)
+	return *new(float64)
+}
+
 func AveragePrice(trades []Trade, symbol uint32) float64 {
 	ondemand.Refuse(averagePrice)
 	return *new(float64)
@@ -66,6 +75,10 @@ func Sparks(particles []Particle, dt float32) {
 func LennardJones(xs []float64, ys []float64, zs []float64, p [3]float64, box float64, cutoff float64) (energy float64) {
 	ondemand.Refuse(lennardJones)
 	return *new(float64)
+}
+
+func DewPoint(dew []float32, temperature []float32, humidity []float32) {
+	ondemand.Refuse(dewPoint)
 }
 
 func Cull(visible []bool, spheres []Sphere, frustum *[6]Plane) {
@@ -126,6 +139,10 @@ func ExpectedErrors(qualities []byte) float64 {
 func Shoelace(ring [][2]float64) float64 {
 	ondemand.Refuse(shoelace)
 	return *new(float64)
+}
+
+func Resize(dst *Grey, src *Grey) {
+	ondemand.Refuse(resize)
 }
 
 func Convolve(out []float32, in []float32, weights []float32, biases []float32, channels int, size int) {

@@ -86,6 +86,8 @@ func chromaKey(out, picture, backdrop []color.RGBA, key color.RGBA, tolerance in
 }
 
 // histogram counts measurements in bins of equal width, and ignores those out of range.
+//
+//lanes:kernel Histogram
 func histogram(counts []int, values []float64, lo, hi float64) {
 	width := (hi - lo) / float64(len(counts))
 	for _, v := range values {
@@ -170,6 +172,8 @@ func zoneMap(values []int32, valid []byte) (lo, hi int32) {
 }
 
 // presentValue discounts cash flows, each at the rate for its term.
+//
+//lanes:kernel PresentValue reorder approx
 func presentValue(amounts, years, rates []float64) float64 {
 	value := 0.0
 	for i := 0; i < len(amounts); i++ {
@@ -244,6 +248,8 @@ func lennardJones(xs, ys, zs []float64, p [3]float64, box, cutoff float64) (ener
 }
 
 // dewPoint applies the Magnus formula to temperatures in Celsius and humidities in percent.
+//
+//lanes:kernel DewPoint approx
 func dewPoint(dew, temperature, humidity []float32) {
 	const b, c = 17.62, 243.12
 	for i, t := range temperature {

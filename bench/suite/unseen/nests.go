@@ -9,6 +9,8 @@ type Grey struct {
 }
 
 // resize scales a picture by bilinear interpolation in fixed point.
+//
+//lanes:kernel Resize
 func resize(dst, src *Grey) {
 	stepX, stepY := (src.Width-1)<<16/dst.Width, (src.Height-1)<<16/dst.Height
 	for y := 0; y < dst.Height; y++ {

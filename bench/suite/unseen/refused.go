@@ -4,10 +4,6 @@ package unseen
 // To try one again, delete its line here and give the function its directive,
 // with the word reorder if its twin reassociates.
 var (
-	Histogram    = histogram
-	PresentValue = presentValue
-	DewPoint     = dewPoint
-	Kmers        = kmers
-	Resize       = resize
-	Align        = align
+	Kmers = kmers
+	Align = align
 )
