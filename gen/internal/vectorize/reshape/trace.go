@@ -274,6 +274,10 @@ func (t *trace) scale(v *ir.Value) symbol {
 	if !isNumber || !isPair || max(y.n, -(y.n+1)) > greatestTerm || max(x.n, -(x.n+1)) > greatestTerm {
 		return nil
 	}
+	if v.Op.Is(ir.Compares) && x.scale == y.scale {
+		holds, _ := ir.Eval(v.Op, ir.Bool, ir.Int64, uint64(x.n), uint64(y.n))
+		return number{n: int64(holds)}
+	}
 	factor := y.n
 	if v.Op == ir.ShiftLeft || v.Op == ir.ShiftRight {
 		factor = 1 << uint64(y.n)
