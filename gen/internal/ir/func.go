@@ -79,7 +79,7 @@ type Block struct {
 	Packed       bool      // heads a loop whose vectors are like operations of one iteration, and not the user's own
 	LoadsAhead   bool      // heads a loop whose loads may run before the stores of the iteration before
 	SumsColumn   bool      // heads a loop whose float sums keep the source's order even under reorder
-	LeastTrips   int       // heads the first of some loops that stand for an outermost one, and leave it to scalar code below this count
+	LeastTrips   int       // heads one of the loops that stand for an outermost one, and leave it to scalar code below this count
 	Scheduled    bool      // heads a loop that is in its final form, and is not to be unrolled or given lanes
 }
 

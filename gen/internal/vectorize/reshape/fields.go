@@ -23,8 +23,8 @@ type packer struct {
 }
 
 const (
-	// widestField lets two fields share a lane of 64 bits.
-	widestField = 32
+	// usualWidth lets two fields share a lane of 64 bits. Only those of a 64-bit kind may be wider.
+	usualWidth = 32
 	// leastWidths is the number of widths that a loop must be right for, unless its width is a constant.
 	leastWidths = 4
 )

@@ -14,7 +14,8 @@ import (
 // The last moves the words to their place. If a field is too wide, the loop as it was takes over at that strip.
 
 const (
-	// piecesPerTurn pieces fill whole bytes, so each lane keeps its shift from one turn to the next.
+	// piecesPerTurn pieces of even length fill whole bytes, so each lane keeps its shift from one turn to the next.
+	// Pieces of a single field take twice as many.
 	piecesPerTurn = 4
 	// padding is the most fields that a turn takes.
 	padding = 8 * piecesPerTurn
@@ -36,7 +37,7 @@ type packing struct {
 func (p *packer) rebuild() []*ir.Block {
 	l, b := p.Loop, ahead(p.Loop)
 	frame := ir.At(l.Header.Func.Entry())
-	const stripBytes = (stripLength + padding) * widestField / 8
+	stripBytes := (stripLength + padding) * terse.If(p.widest > usualWidth, 8, 4)
 	g := &packing{packer: p, b: b, fields: frame.Local("fields", stripBytes), words: frame.Local("words", stripBytes), bits: b.Convert(ir.Int64, p.width)}
 	first, count := g.extent()
 	done, held := b.NewVar(b.Int64(0)), b.NewVar(b.Const(p.word.Unsigned().Scalar(), 0))
@@ -72,8 +73,8 @@ func (p *packer) rebuild() []*ir.Block {
 	for _, block := range l.Blocks {
 		block.Scheduled = p.Nest.Of(block).Header == block
 	}
-	if l.Parent == nil {
-		g.headers[0].LeastTrips = fewestFields + 1
+	for _, header := range g.headers {
+		header.LeastTrips = terse.If(l.Parent == nil, fewestFields+1, 0)
 	}
 	return g.headers
 }
@@ -139,15 +140,25 @@ func (g *packing) element(array *ir.Value, k ir.Kind, i *ir.Value) *ir.Value {
 // strip packs the fields of n iterations at a position. It leaves in held the word that is not yet full, if the loop has an accumulator.
 func (g *packing) strip(done, n, position *ir.Value, held *ir.Var) {
 	b := g.b
-	g.gather(done, n)
 	index, offset := g.split(b, position)
 	target := g.element(g.base, g.word, index)
 	join := func(lane ir.Kind) func() {
 		return func() { g.join(lane, n, offset, b.Convert(ir.Uint64, b.Get(held))) }
 	}
-	b.IfElse(b.OpInt(ir.LessEqual, g.bits, 8), join(ir.Uint8), func() {
-		b.IfElse(b.OpInt(ir.LessEqual, g.bits, 16), join(ir.Uint16), join(ir.Uint32))
-	})
+	usual := func() {
+		g.gather(ir.Uint32, done, n)
+		b.IfElse(b.OpInt(ir.LessEqual, g.bits, 8), join(ir.Uint8), func() {
+			b.IfElse(b.OpInt(ir.LessEqual, g.bits, 16), join(ir.Uint16), join(ir.Uint32))
+		})
+	}
+	if g.widest <= usualWidth {
+		usual()
+	} else {
+		b.IfElse(b.OpInt(ir.LessEqual, g.bits, usualWidth), usual, func() {
+			g.gather(ir.Uint64, done, n)
+			join(ir.Uint64)()
+		})
+	}
 
 	end := b.Op(ir.Add, offset, b.Op(ir.Mul, n, g.bits))
 	count, _ := g.split(b, b.OpInt(ir.Add, end, terse.If(g.accumulator == nil, g.wordBits()-1, 0)))
@@ -192,18 +203,18 @@ func (g *packing) refuseStrayBits(target, offset, count *ir.Value) {
 	b.LeaveIf(b.OpInt(ir.NotEqual, b.Get(stray), 0), g.rest)
 }
 
-// gather puts the fields of n iterations in the frame, with zeros after them. It gives up if one is too wide.
-func (g *packing) gather(done, n *ir.Value) {
+// gather puts the fields of n iterations in cells of the frame, with zeros after them. It gives up if one is too wide.
+func (g *packing) gather(cell ir.Kind, done, n *ir.Value) {
 	b, kind := g.b, g.field.Kind().Unsigned()
 	all := b.NewVar(b.Const(kind.Scalar(), 0))
 	g.each(n, func(i *ir.Value) {
 		x := b.Convert(kind, g.iteration(b.Op(ir.Add, done, i)).At(g.field))
 		b.Set(all, b.Op(ir.Or, b.Get(all), x))
-		b.Op(ir.Store, g.element(g.fields, ir.Uint32, i), b.Convert(ir.Uint32, x))
+		b.Op(ir.Store, g.element(g.fields, cell, i), b.Convert(cell, x))
 	})
 	allowed := b.OpInt(ir.Min, g.bits, int64(bits.Len64(g.field.Kind().Max())))
 	b.LeaveIf(b.OpInt(ir.NotEqual, b.Op(ir.ShiftRight, b.Convert(ir.Uint64, b.Get(all)), b.Convert(ir.Uint64, allowed)), 0), g.rest)
-	b.Op(ir.Store, g.element(g.fields, ir.Uint32, n), b.Const(ir.Uint32.Vector(padding), 0))
+	b.Op(ir.Store, g.element(g.fields, cell, n), b.Const(cell.Vector(padding), 0))
 }
 
 // join packs n fields that fit in lanes of some kind into the words in the frame, after the offset bits that are held.
@@ -211,9 +222,12 @@ func (g *packing) join(lane ir.Kind, n, offset, held *ir.Value) {
 	b, perPiece := g.b, 8/lane.Size()
 	width, offset := b.Convert(ir.Uint64, g.bits), b.Convert(ir.Uint64, offset)
 	length := facts.Times(b, width, int64(perPiece))
+	cell, t := ir.Uint32, ir.Uint64.Vector(piecesPerTurn)
+	if perPiece == 1 {
+		cell, t = lane, lane.Vector(2*piecesPerTurn)
+	}
 	// A piece starts with the last bits of the one before, which share its first byte.
-	t := ir.Uint64.Vector(piecesPerTurn)
-	shifts, places := b.Const(t, 0), make([]*ir.Value, piecesPerTurn)
+	shifts, places := b.Const(t, 0), make([]*ir.Value, t.Lanes)
 	for i := range places {
 		start := b.Op(ir.Add, offset, facts.Times(b, length, int64(i)))
 		shifts, places[i] = b.Insert(shifts, i, b.OpInt(ir.And, start, 7)), b.Convert(ir.Int64, b.OpInt(ir.ShiftRight, start, 3))
@@ -226,7 +240,7 @@ func (g *packing) join(lane ir.Kind, n, offset, held *ir.Value) {
 	taken, filled := b.NewVar(b.Int64(0)), b.NewVar(b.Int64(0))
 	place := func(i int) *ir.Value { return b.Op(ir.AddPtr, b.Op(ir.AddPtr, g.words, b.Get(filled)), places[i]) }
 	header := b.Repeat(func() *ir.Value {
-		x := b.Typed(ir.Load, ir.Uint32.Vector(perPiece*t.Lanes), g.element(g.fields, ir.Uint32, b.Get(taken)))
+		x := b.Typed(ir.Load, cell.Vector(perPiece*t.Lanes), g.element(g.fields, cell, b.Get(taken)))
 		x = joinNeighbours(b, b.Emit(ir.Convert, x.Type.With(lane), ir.Aux{InRange: true}, x), width)
 		before := b.Slice(b.Concat(b.Get(last), x), t.Lanes-1, 2*t.Lanes-1)
 		pieces := b.Op(ir.Or, b.Emit(ir.ShiftLeft, t, ir.Aux{InRange: true}, x, shifts), b.Op(ir.ShiftRight, before, drops))
@@ -234,7 +248,7 @@ func (g *packing) join(lane ir.Kind, n, offset, held *ir.Value) {
 			b.Op(ir.Store, place(i), b.Extract(pieces, i))
 		}
 		b.Set(last, x)
-		b.Set(filled, b.Op(ir.Add, b.Get(filled), b.Convert(ir.Int64, b.OpInt(ir.Div, length, 8/piecesPerTurn))))
+		b.Set(filled, b.Op(ir.Add, b.Get(filled), b.Convert(ir.Int64, b.OpInt(ir.Div, length, int64(8/t.Lanes)))))
 		b.Set(taken, b.OpInt(ir.Add, b.Get(taken), int64(perPiece*t.Lanes)))
 		return b.Op(ir.Less, b.Get(taken), n)
 	})

@@ -55,9 +55,9 @@ const (
 // prove reports whether the guess is right for enough widths, and fills in the findings.
 func (p *packer) prove() bool {
 	p.findings = findings{}
-	first, last, needed := int64(1), int64(widestField), int64(leastWidths)
+	first, last, needed := int64(1), int64(max(usualWidth, p.field.Kind().Bits())), int64(leastWidths)
 	if n, isConst := p.width.ConstInt(); isConst {
-		first, last, needed = max(n, 1), min(n, widestField), max(n, 1)
+		first, last, needed = max(n, 1), min(n, last), max(n, 1)
 	}
 	for width := first; width <= last && p.packsAt(width); width++ {
 		p.widest = width
@@ -279,9 +279,10 @@ func (t *trace) scale(v *ir.Value) symbol {
 		return number{n: int64(holds)}
 	}
 	factor := y.n
-	if v.Op == ir.ShiftLeft || v.Op == ir.ShiftRight {
+	switch v.Op {
+	case ir.ShiftLeft, ir.ShiftRight:
 		factor = 1 << uint64(y.n)
-	} else if v.Op == ir.And {
+	case ir.And:
 		factor++
 	}
 	hasFactor := y.scale == 0 && 0 < factor && factor <= greatestTerm
