@@ -7781,6 +7781,9 @@ func filterLooselyUint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe
 func filterLooselyUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
+func filterLooselyUint64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
 func filterLooselyUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape

@@ -5264,6 +5264,9 @@ func filterLooselyUint32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe
 func filterLooselyUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
+func filterLooselyUint64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
 func filterLooselyUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape

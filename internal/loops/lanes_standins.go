@@ -781,6 +781,34 @@ func FindByHash(s []byte, window uint8, h uint32, power uint32, wanted uint32) i
 	return *new(int)
 }
 
+func PackIntoWords(d []uint32, s []uint32, bits uint8) {
+	ondemand.Refuse(packIntoWords)
+}
+
+func PackUnmasked(d []uint64, s []uint8, bits uint8) {
+	ondemand.Refuse(packUnmasked)
+}
+
+func PackThroughAccumulator(d []byte, s []uint16, bits uint8) (j int, acc uint64) {
+	ondemand.Refuse(packThroughAccumulator)
+	return *new(int), *new(uint64)
+}
+
+func KeepFromTheEnd(d []int32, s []int32) int {
+	ondemand.Refuse(keepFromTheEnd)
+	return *new(int)
+}
+
+func PopWhereSet(d []float32, stack []float32, set []bool) int {
+	ondemand.Refuse(popWhereSet)
+	return *new(int)
+}
+
+func PartitionToBothEnds(d []int32, s []int32, pivot int32) int {
+	ondemand.Refuse(partitionToBothEnds)
+	return *new(int)
+}
+
 func ProductOfSlices(c [][]float32, a [][]float32, b [][]float32) {
 	ondemand.Refuse(productOfSlices)
 }

@@ -76,8 +76,8 @@ func (p *Plan) storesInTurn(w *legality.Window) bool {
 }
 
 // TestsMasks reports whether a pass asks if a mask is empty or full, before it moves lanes by that mask.
-// The library's data is taken to be random, on which that is a loss.
-func (p *Plan) TestsMasks() bool { return !p.Traits.MaskRegisters && !p.Func.Trusted }
+// A compress that may overshoot is cheap enough without that.
+func (p *Plan) TestsMasks() bool { return !p.Traits.MaskRegisters && !p.Func.Overshoots }
 
 // TestsFullMask reports whether a pass writes a window with a plain store, if it finds that all its lanes write.
 func (p *Plan) TestsFullMask(w *legality.Window) bool {
