@@ -8447,16 +8447,10 @@ func prefixSumUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer
 func prefixSumFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
-func prefixSumFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
-
-//go:noescape
 func prefixSumFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
 func prefixSumFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
-
-//go:noescape
-func prefixSumFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
 func prefixSumFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)

@@ -19224,141 +19224,19 @@ func prefixSumUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Point
 
 func prefixSumFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
-	if len(dst) > 0 {
-		v := uint64(uint(len(dst)))
-		v2 := int((v - 1) & 0xfffffffffffffff8)
-		var total float32
-		var i int
-		if !(len(dst) > 0 && v > 64) {
-			total = math.Float32frombits(0x80000000)
-			i = 0
-		} else {
-			total = math.Float32frombits(0x80000000)
-			i = 0
-			terms := 0
-			for {
-				v3 := a[i]
-				dst[i] = total + v3
-				i++
-				v4 := terms + 1
-				if v4 >= v2 {
-					break
-				}
-				v5 := v3 + a[i]
-				dst[i] = total + v5
-				i++
-				v6 := v4 + 1
-				if v6 >= v2 {
-					break
-				}
-				v7 := v5 + a[i]
-				dst[i] = total + v7
-				i++
-				v8 := v6 + 1
-				if v8 >= v2 {
-					break
-				}
-				v9 := v7 + a[i]
-				dst[i] = total + v9
-				i++
-				v10 := v8 + 1
-				if v10 >= v2 {
-					break
-				}
-				v11 := a[i]
-				dst[i] = total + (v9 + v11)
-				i++
-				v12 := v10 + 1
-				if v12 >= v2 {
-					break
-				}
-				v13 := v11 + a[i]
-				dst[i] = total + (v9 + v13)
-				i++
-				v14 := v12 + 1
-				if v14 >= v2 {
-					break
-				}
-				v15 := v13 + a[i]
-				dst[i] = total + (v9 + v15)
-				i++
-				v16 := v14 + 1
-				if v16 >= v2 {
-					break
-				}
-				total += v9 + (v15 + a[i])
-				dst[i] = total
-				i++
-				terms = v16 + 1
-				if terms >= v2 {
-					break
-				}
-			}
-		}
-		for {
-			total += a[i]
-			dst[i] = total
-			i++
-			if i >= len(dst) {
-				break
-			}
-		}
+	total := math.Float32frombits(0x80000000)
+	for i := 0; i < len(dst); i++ {
+		total += a[i]
+		dst[i] = total
 	}
 }
 
 func prefixSumFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
-	if len(dst) > 0 {
-		v := uint64(uint(len(dst)))
-		v2 := int((v - 1) & 0xfffffffffffffff8)
-		var total float64
-		var i int
-		if !(len(dst) > 0 && v > 64) {
-			total = math.Float64frombits(0x8000000000000000)
-			i = 0
-		} else {
-			total = math.Float64frombits(0x8000000000000000)
-			i = 0
-			terms := 0
-			for {
-				v3 := a[i]
-				dst[i] = total + v3
-				i++
-				v4 := terms + 1
-				if v4 >= v2 {
-					break
-				}
-				v5 := v3 + a[i]
-				dst[i] = total + v5
-				i++
-				v6 := v4 + 1
-				if v6 >= v2 {
-					break
-				}
-				v7 := a[i]
-				dst[i] = total + (v5 + v7)
-				i++
-				v8 := v6 + 1
-				if v8 >= v2 {
-					break
-				}
-				total += v5 + (v7 + a[i])
-				dst[i] = total
-				i++
-				terms = v8 + 1
-				if terms >= v2 {
-					break
-				}
-			}
-		}
-		for {
-			total += a[i]
-			dst[i] = total
-			i++
-			if i >= len(dst) {
-				break
-			}
-		}
+	total := math.Float64frombits(0x8000000000000000)
+	for i := 0; i < len(dst); i++ {
+		total += a[i]
+		dst[i] = total
 	}
 }
 

@@ -49,7 +49,8 @@ func markSums(r *region.Region) bool {
 		return false
 	}
 	if len(sums) == 0 {
-		return !walksColumn(r.Loop, r.Nest) && reshape.OrderRunningTotal(r)
+		// The library's running totals promise the bits of adding in turn.
+		return !r.Loop.Header.Func.Trusted && !walksColumn(r.Loop, r.Nest) && reshape.OrderRunningTotal(r)
 	}
 	if walksColumn(r.Loop, r.Nest) {
 		r.Loop.Header.SumsColumn = true
