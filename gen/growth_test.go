@@ -81,3 +81,12 @@ func TestRefusesWhatIsPastItsLimits(t *testing.T) {
 		})
 	}
 }
+
+func TestTooManyInstancesAreRefusedBeforeTheyAreBuilt(t *testing.T) {
+	m := newSerialModule(t, files{"k.go": "package p\n//lanes:kernel K\nfunc k[A, B, C any](a []A, b []B, c []C) { clear(a) }"})
+	var err error
+	loading := allocatedBy(func() { _, err = source.Load(m.dir, nil) })
+	require.NoError(t, err)
+	refusing := allocatedBy(func() { require.Contains(t, m.refuses(), "the kernel has more than 200 instances") })
+	require.Less(t, refusing, 5*loading)
+}

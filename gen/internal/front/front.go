@@ -7,9 +7,7 @@
 package front
 
 import (
-	"fmt"
 	"go/ast"
-	"go/parser"
 	"go/types"
 	"slices"
 	"sync"
@@ -44,12 +42,6 @@ type Program struct {
 	kernels   map[*region.Kernel][]*ssa.Function // by instance
 }
 
-// An instance is a function of Lanes itself, with its type argument if it takes one.
-type instance struct {
-	pkg        *types.Package
-	name, kind string
-}
-
 // A Limit is the error of code that is too large to translate.
 type Limit struct{ error }
 
@@ -63,11 +55,8 @@ func New(pkg *source.Package, kernels ...*region.Kernel) *Program {
 		bodies: map[instance]*ir.Func{}, inits: map[*types.Var]ast.Expr{}, kernels: map[*region.Kernel][]*ssa.Function{},
 	}
 	// The syntax is changed only while go/ssa reads it.
-	mentions := make([][]*ast.FuncLit, len(kernels))
-	for i, k := range kernels {
-		var restore func()
-		mentions[i], restore = p.addHolders(k)
-		defer restore()
+	for _, k := range kernels {
+		defer addHolders(k)()
 	}
 	defer orderLikeGo(pkg)()
 	p.ssa.CreatePackage(types.Unsafe, nil, nil, true)
@@ -80,8 +69,8 @@ func New(pkg *source.Package, kernels ...*region.Kernel) *Program {
 		}
 	}
 	p.ssa.Build()
-	for i, k := range kernels {
-		p.kernels[k] = p.instancesOf(k, mentions[i])
+	for _, k := range kernels {
+		p.kernels[k] = p.instancesOf(k)
 	}
 	return p
 }
@@ -125,38 +114,4 @@ func (p *Program) Body(v *ir.Value) (*ir.Func, error) {
 	})
 	p.bodies[key] = f
 	return f, nil
-}
-
-// instantiate builds an instance. go/ssa does that only for code that mentions
-// one, so this makes a package that does.
-func (p *Program) instantiate(key instance) (*ssa.Function, error) {
-	if fn := p.instances[key]; fn != nil {
-		return fn, nil
-	}
-	generic, ok := key.pkg.Scope().Lookup(key.name).(*types.Func)
-	if !ok {
-		return nil, fmt.Errorf("package %s has no function %s", key.pkg.Name(), key.name)
-	}
-	if generic.Signature().TypeParams() == nil {
-		return p.ssa.FuncValue(generic), nil
-	}
-	src := fmt.Sprintf("package p; import q %q; func F() any { return q.%s[%s] }", key.pkg.Path(), key.name, key.kind)
-	file, err := parser.ParseFile(p.pkg.Fset, "", src, parser.SkipObjectResolution)
-	if err != nil {
-		return nil, err
-	}
-	config := types.Config{Importer: source.Importer(func(string) *types.Package { return key.pkg })}
-	info, files := source.NewInfo(), []*ast.File{file}
-	checked, err := config.Check("p", p.pkg.Fset, files, info)
-	if err != nil {
-		return nil, err
-	}
-	built := p.ssa.CreatePackage(checked, files, info, false)
-	built.Build()
-	for _, instr := range built.Func("F").Blocks[0].Instrs {
-		if box, ok := instr.(*ssa.MakeInterface); ok {
-			p.instances[key] = box.X.(*ssa.Function)
-		}
-	}
-	return p.instances[key], nil
 }

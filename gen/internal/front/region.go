@@ -65,55 +65,18 @@ type Request struct {
 	Retreats bool
 }
 
-// addHolders puts the literals of a kernel's regions at the start of its body, and one that mentions each of its instances.
-func (p *Program) addHolders(k *region.Kernel) (mentions []*ast.FuncLit, restore func()) {
-	m, body := synth.Maker{Info: p.pkg.Info}, k.Decl.Body
+// addHolders puts the literals of a kernel's regions at the start of its body.
+func addHolders(k *region.Kernel) (restore func()) {
 	var holders []ast.Stmt
 	for r := range k.Body.Regions {
 		if r.Holder != nil {
 			holders = append(holders, synth.Discard(r.Holder))
 		}
 	}
-	for _, instance := range k.Instances {
-		if signature, _ := instance.Of(k.Kernel); signature != nil && k.Decl.Recv == nil {
-			id := m.Use(k.Func)
-			m.Instances[id] = types.Instance{TypeArgs: typeList(instance), Type: signature}
-			mentions = append(mentions, m.Returning(m.Typed(id, signature)))
-			holders = append(holders, synth.Discard(mentions[len(mentions)-1]))
-		}
-	}
+	body := k.Decl.Body
 	own := body.List
 	body.List = append(holders, own...)
-	return mentions, func() { body.List = own }
-}
-
-// typeList makes a list, which go/types lets only an instance do.
-func typeList(list []types.Type) *types.TypeList {
-	params := make([]*types.TypeParam, len(list))
-	for i := range params {
-		params[i] = types.NewTypeParam(types.NewTypeName(0, nil, fmt.Sprint("T", i), nil), types.NewInterfaceType(nil, nil))
-	}
-	generic := types.NewNamed(types.NewTypeName(0, nil, "List", nil), types.NewStruct(nil, nil), nil)
-	generic.SetTypeParams(params)
-	instance, _ := types.Instantiate(nil, generic, list, false) // Without validation it cannot fail.
-	return instance.(*types.Named).TypeArgs()
-}
-
-// instancesOf returns the function of each of a kernel's instances.
-func (p *Program) instancesOf(k *region.Kernel, mentions []*ast.FuncLit) (functions []*ssa.Function) {
-	generic := p.ssa.FuncValue(k.Func)
-	for i, instance := range k.Instances {
-		switch receiver, _ := instance.Of(k.Kernel); {
-		case receiver == nil:
-			functions = append(functions, generic)
-		case k.Decl.Recv != nil:
-			functions = append(functions, p.ssa.LookupMethod(receiver, k.Func.Pkg(), k.Func.Name()))
-		default:
-			instrs := literalIn(generic, mentions[i]).Blocks[0].Instrs
-			functions = append(functions, instrs[len(instrs)-1].(*ssa.Return).Results[0].(*ssa.Function))
-		}
-	}
-	return functions
+	return func() { body.List = own }
 }
 
 func literalIn(fn *ssa.Function, literal *ast.FuncLit) *ssa.Function {
