@@ -44,7 +44,11 @@ func agreesWithSource[T float32 | float64](t *testing.T, kernel, source product[
 		for i := range start {
 			start[i] = T(i%23-11) / 997
 		}
-		for _, p := range placements(n * n) {
+		tried := placements(n * n)
+		if testing.Short() && n > 64 { // The large products take minutes under an emulator.
+			tried = tried[:1]
+		}
+		for _, p := range tried {
 			want, got := slices.Clone(start), slices.Clone(start)
 			wantPanic, gotPanic := source.on(want, p, n), kernel.on(got, p, n)
 			if wantPanic == nil {
