@@ -74,6 +74,8 @@ func TestInstallFromCheckout(t *testing.T) {
 	lanes := checkout(t)
 	block := regexp.MustCompile("(?s)## Installing.*?```sh\n(.*?)```").FindStringSubmatch(lanes.read("README.md"))
 	require.NotNil(t, block)
+	// Tidying also needs what the tests of dependencies import, which no build brings into the cache.
+	lanes.exec("go", "mod", "tidy", "-diff")
 	m := module{t, t.TempDir()}
 	settings := []string{"GOPROXY=" + cacheProxy(m), "GOSUMDB=off", "GOWORK=off"}
 	m.exec("go", "mod", "init", "example.com/user")
