@@ -32,7 +32,7 @@ var (
 )
 
 func TestSurveyOfTheStandardLibrary(t *testing.T) {
-	findings, err := suggest.Packages([]string{"std"}, emit.Targets...)
+	findings, err := suggest.Packages([]string{"std"}, emit.Targets()...)
 	require.NoError(t, err)
 	require.Greater(t, len(findings), 500)
 }
@@ -162,7 +162,7 @@ func TestStandardPackagesPassTheirOwnTests(t *testing.T) {
 			m.copyStandard(p, true)
 		}
 	}
-	findings, err := suggest.Packages([]string{m.dir + "/..."}, emit.Targets...)
+	findings, err := suggest.Packages([]string{m.dir + "/..."}, emit.Targets()...)
 	require.NoError(t, err)
 	// The words would change the bits that the tests expect.
 	findings = slices.DeleteFunc(findings, func(f suggest.Finding) bool { return f.Words.Reorder || f.Words.Approx })

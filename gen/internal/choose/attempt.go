@@ -147,7 +147,7 @@ func (c *chooser) compile(a *attempt, request front.Request) (*Version, error) {
 		return nil, c.errorAt(request.Region.Pos(), fmt.Sprintf(
 			"Go would run some of its iterations, and might round the floats in %s otherwise; write that arithmetic in this package", unpinned.Name()))
 	}
-	compiled, err := emit.CompileOne(code.Func, c.program)
+	compiled, err := emit.CompileOne(code.Func, c.program, c.targets)
 	if err != nil {
 		return nil, err
 	}

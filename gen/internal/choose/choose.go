@@ -17,6 +17,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/region"
 	"github.com/lanes/lanes/gen/internal/source"
+	"github.com/lanes/lanes/gen/internal/target"
 )
 
 // Kernel is a kernel with the regions that replace parts of it.
@@ -71,10 +72,14 @@ type Note struct {
 
 // Kernels chooses the regions of all the kernels of a package, several at a time.
 // Each has either a result or an error, which joins [*source.Error] values unless gen is at fault.
-func Kernels(pkg *source.Package) ([]*Kernel, []error) { return chooseAll(pkg, false) }
+func Kernels(pkg *source.Package, targets []target.Target) ([]*Kernel, []error) {
+	return chooseAll(pkg, targets, false)
+}
 
 // Survey is [Kernels] for functions that the user has not marked. It gives the word reorder to those that need it.
-func Survey(pkg *source.Package) ([]*Kernel, []error) { return chooseAll(pkg, true) }
+func Survey(pkg *source.Package, targets []target.Target) ([]*Kernel, []error) {
+	return chooseAll(pkg, targets, true)
+}
 
 // IsRefusal reports whether an error of [Kernels] is about the user's code, and not a bug in gen.
 func IsRefusal(err error) bool {
@@ -84,7 +89,7 @@ func IsRefusal(err error) bool {
 	return isPlaced || isRefusal || isLarge
 }
 
-func chooseAll(pkg *source.Package, addsReorder bool) ([]*Kernel, []error) {
+func chooseAll(pkg *source.Package, targets []target.Target, addsReorder bool) ([]*Kernel, []error) {
 	found := region.Find(pkg)
 	program := front.New(pkg, found...)
 	kernels, errs := make([]*Kernel, len(found)), make([]error, len(found))
@@ -95,10 +100,10 @@ func chooseAll(pkg *source.Package, addsReorder bool) ([]*Kernel, []error) {
 		group.Go(func() {
 			defer func() { <-turns }()
 			defer emit.Recover(&errs[i], pkg.Fset.Position(k.Pos).String()+": "+k.Name)
-			kernels[i], errs[i] = chooseOne(k, pkg, program)
+			kernels[i], errs[i] = chooseOne(k, pkg, program, targets)
 			if addsReorder && errors.Is(errs[i], compile.ErrNeedsReorder) {
 				k.Reorder = true
-				kernels[i], errs[i] = chooseOne(k, pkg, program)
+				kernels[i], errs[i] = chooseOne(k, pkg, program, targets)
 			}
 		})
 	}
@@ -106,8 +111,8 @@ func chooseAll(pkg *source.Package, addsReorder bool) ([]*Kernel, []error) {
 	return kernels, errs
 }
 
-func chooseOne(k *region.Kernel, pkg *source.Package, program *front.Program) (*Kernel, error) {
-	c := &chooser{Kernel: &Kernel{Kernel: k}, pkg: pkg, program: program}
+func chooseOne(k *region.Kernel, pkg *source.Package, program *front.Program, targets []target.Target) (*Kernel, error) {
+	c := &chooser{Kernel: &Kernel{Kernel: k}, pkg: pkg, program: program, targets: targets}
 	if err := c.choose(); err != nil {
 		return nil, err
 	}
@@ -119,6 +124,7 @@ type chooser struct {
 	*Kernel
 	pkg     *source.Package
 	program *front.Program
+	targets []target.Target
 
 	accepted bool // some of it could be vector code, whether or not that gains
 	failures []failure

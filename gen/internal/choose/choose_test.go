@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/gen/internal/choose"
+	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/region"
 	"github.com/lanes/lanes/gen/internal/source"
 )
@@ -16,7 +17,7 @@ import (
 func partsOf(t *testing.T, dir string) map[string]*choose.Part {
 	pkg, err := source.Load(dir, nil)
 	require.NoError(t, err)
-	kernels, errs := choose.Kernels(pkg)
+	kernels, errs := choose.Kernels(pkg, emit.Targets())
 	require.NoError(t, errors.Join(errs...))
 	parts := map[string]*choose.Part{}
 	for _, k := range kernels {

@@ -25,7 +25,7 @@ func eachKernel(t *testing.T, dir string, check func(t *testing.T, f *ir.Func, r
 		t.Run(k.Name, func(t *testing.T) {
 			f, err := program.Kernel(k)
 			require.NoError(t, err)
-			r, err := compile.Kernel(f, program, emit.Targets)
+			r, err := compile.Kernel(f, program, emit.Targets())
 			check(t, f, r, err)
 		})
 	}
@@ -45,7 +45,7 @@ func TestEveryShapeOfLoopFillsTheRegisters(t *testing.T) {
 					polls++
 				}
 			}
-			assert.Equal(t, emit.Targets[i].Traits().VectorBytes, widest)
+			assert.Equal(t, emit.Targets()[i].Traits().VectorBytes, widest)
 			assert.Positive(t, polls)
 		}
 	})

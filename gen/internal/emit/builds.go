@@ -16,7 +16,7 @@ func FallbackBuilds() string {
 
 // Architectures returns the GOARCH of each target, once.
 func Architectures() (archs []string) {
-	for _, t := range Targets {
+	for _, t := range Targets() {
 		archs = append(archs, t.Traits().Arch)
 	}
 	return slices.Compact(archs)

@@ -17,26 +17,28 @@ import (
 
 // Targets lists the instruction sets, with the best of an architecture first. A
 // variant that needs more of the CPU comes directly before its base.
-var Targets = []target.Target{
-	avx512.Target, avx2.GaloisField, avx2.Carryless, avx2.Target, neon.Carryless, neon.DotProduct, neon.Target,
+func Targets() []target.Target {
+	return []target.Target{
+		avx512.Target, avx2.GaloisField, avx2.Carryless, avx2.Target, neon.Carryless, neon.DotProduct, neon.Target,
+	}
 }
 
 // Compiled is a kernel with its assembly.
 type Compiled struct {
 	*compile.Result
-	Routines []*Routine // one for each of [Targets] that is of use to it
+	Routines []*Routine // one for each target that is of use to it
 }
 
 // Compile compiles and assembles portable functions, several at a time. It
 // returns the errors of them all, and nil in the place of each that failed.
-func Compile(funcs []*ir.Func, lib compile.Library) ([]*Compiled, error) {
+func Compile(funcs []*ir.Func, lib compile.Library, targets []target.Target) ([]*Compiled, error) {
 	compiled, errs := make([]*Compiled, len(funcs)), make([]error, len(funcs))
 	var group sync.WaitGroup
 	turns := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for i, f := range funcs {
 		turns <- struct{}{}
 		group.Go(func() {
-			compiled[i], errs[i] = CompileOne(f, lib)
+			compiled[i], errs[i] = CompileOne(f, lib, targets)
 			<-turns
 		})
 	}
@@ -45,13 +47,13 @@ func Compile(funcs []*ir.Func, lib compile.Library) ([]*Compiled, error) {
 }
 
 // CompileOne compiles and assembles one portable function.
-func CompileOne(f *ir.Func, lib compile.Library) (_ *Compiled, err error) {
+func CompileOne(f *ir.Func, lib compile.Library, targets []target.Target) (_ *Compiled, err error) {
 	where := f.Name
 	if f.Fset != nil {
 		where = fmt.Sprintf("%v: %s", f.Fset.Position(f.Pos), f.Name)
 	}
 	defer Recover(&err, where)
-	targets := target.For(f, Targets)
+	targets = target.For(f, targets)
 	result, err := compile.Kernel(f, lib, targets)
 	if _, refused := errors.AsType[*compile.Refusal](err); refused {
 		return nil, err

@@ -76,7 +76,7 @@ func EntryVariables(pkg *gofile.Package, arch string) string {
 	// Assembly cannot spell a variable of a package whose path has a hyphen.
 	out := fmt.Sprintf("// What the entry points read.\nvar (\nactiveBackend = &%s\n_ = %s // Its package makes the choice.\n",
 		pkg.Qualify(gofile.Root+"/internal/choice", "Current"), pkg.Qualify(gofile.Backend, "Generic"))
-	for _, t := range Targets {
+	for _, t := range Targets() {
 		if traits := t.Traits(); traits.Arch == arch && traits.Needs != "" {
 			out += fmt.Sprintf("%s = %s()\n", flagName(traits.Needs), pkg.Qualify(gofile.Backend, traits.Needs))
 		}

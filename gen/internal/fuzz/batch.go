@@ -75,7 +75,7 @@ func (w *workshop) compile(programs []program) (*batch, error) {
 		return nil, err
 	}
 	watchdog := time.AfterFunc(10*time.Minute, func() { panic("the compiler does not end") })
-	kernels, errs := choose.Kernels(b.pkg)
+	kernels, errs := choose.Kernels(b.pkg, b.targets())
 	watchdog.Stop()
 	if err := errors.Join(errs[len(b.verdicts):]...); err != nil {
 		return nil, err

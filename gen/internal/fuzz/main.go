@@ -39,6 +39,13 @@ type options struct {
 	reduces, vets, times               bool
 }
 
+// targets returns the instruction sets that the flags ask for.
+func (o options) targets() []target.Target {
+	return slices.DeleteFunc(emit.Targets(), func(t target.Target) bool {
+		return t.Traits().Arch != o.arch || o.backends != "" && !strings.Contains(o.backends, t.Traits().Name)
+	})
+}
+
 func parseFlags(args []string) (o options) {
 	flags := flag.NewFlagSet("fuzz", flag.ExitOnError)
 	flags.Uint64Var(&o.seed, "seed", 1, "the `seed` of the first program; the others follow it")
@@ -89,11 +96,7 @@ func fuzz(o options, out io.Writer) (err error) {
 	if o.dir, err = filepath.Abs(o.dir); err != nil {
 		return err
 	}
-	defer func(all []target.Target) { emit.Targets = all }(emit.Targets)
-	emit.Targets = slices.DeleteFunc(slices.Clone(emit.Targets), func(t target.Target) bool {
-		return t.Traits().Arch != o.arch || o.backends != "" && !strings.Contains(o.backends, t.Traits().Name)
-	})
-	if len(emit.Targets) == 0 {
+	if len(o.targets()) == 0 {
 		return fmt.Errorf("no assembly back end for %s is among %q", o.arch, o.backends)
 	}
 	if !o.times { // Timed code polls no more often than a user's.

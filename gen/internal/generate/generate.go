@@ -18,6 +18,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/output"
 	"github.com/lanes/lanes/gen/internal/rewrite"
 	"github.com/lanes/lanes/gen/internal/source"
+	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/terse"
 )
 
@@ -47,7 +48,7 @@ func Package(dir string, link rewrite.Link) (_ *Result, err error) {
 	if pkg == nil {
 		return nil, loadErr
 	}
-	kernels, compileErr := compileKernels(pkg)
+	kernels, compileErr := compileKernels(pkg, emit.Targets())
 	if err := errors.Join(loadErr, compileErr); err != nil {
 		return nil, inOrder(pkg.Fset, err)
 	}
@@ -115,11 +116,11 @@ func isForeign(name string) bool {
 	return !strings.HasPrefix(name, "lanes_") && !strings.Contains(name, rewrite.Suffix)
 }
 
-func compileKernels(pkg *source.Package) ([]*choose.Kernel, error) {
+func compileKernels(pkg *source.Package, targets []target.Target) ([]*choose.Kernel, error) {
 	if len(pkg.Kernels) == 0 {
 		return nil, nil
 	}
-	kernels, errs := choose.Kernels(pkg)
+	kernels, errs := choose.Kernels(pkg, targets)
 	for _, name := range slices.Concat(pkg.TopLevel(), pkg.InTests) {
 		if slices.Contains(rewrite.Reserved, name) {
 			reason := fmt.Sprintf("this package declares its own %s, and generated code needs Go's: rename it", name)

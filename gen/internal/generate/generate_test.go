@@ -5,7 +5,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/rewrite"
 	"github.com/lanes/lanes/gen/internal/target"
 )
@@ -15,9 +14,8 @@ type brokenTarget struct{ target.Target }
 func (brokenTarget) Traits() target.Traits { panic("no traits") }
 
 func TestAPanicNamesTheKernelAndBlamesGen(t *testing.T) {
-	defer func(all []target.Target) { emit.Targets = all }(emit.Targets)
-	emit.Targets = []target.Target{brokenTarget{}}
-	result, err := Package("testdata/double", rewrite.Tested)
-	require.Nil(t, result)
+	pkg, err := load("testdata/double", rewrite.Tested)
+	require.NoError(t, err)
+	_, err = compileKernels(pkg, []target.Target{brokenTarget{}})
 	require.Regexp(t, `(?s)double.go:4:6: Double: internal error: no traits\nThis is a bug in gen, not in your code.*brokenTarget.Traits`, err)
 }

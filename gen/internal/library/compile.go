@@ -14,7 +14,7 @@ import (
 
 // compileKernels gives each kernel its code.
 func compileKernels(kernels []*kernel) error {
-	compiled, err := compileFor(emit.Targets, kernels, 0)
+	compiled, err := compileFor(emit.Targets(), kernels, 0)
 	if err != nil {
 		return err
 	}
@@ -25,7 +25,7 @@ func compileKernels(kernels []*kernel) error {
 		}
 	}
 	// Those have their Go fallback now, and each target compiles a source of its own.
-	for _, t := range emit.Targets {
+	for _, t := range emit.Targets() {
 		if t.Traits().Needs != "" || byRegisters == nil {
 			continue
 		}
@@ -65,9 +65,7 @@ func compileFor(targets []target.Target, kernels []*kernel, registerBytes int) (
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	defer func(all []target.Target) { emit.Targets = all }(emit.Targets)
-	emit.Targets = targets
-	compiled, err := emit.Compile(funcs, program)
+	compiled, err := emit.Compile(funcs, program, targets)
 	if err != nil {
 		return nil, err
 	}

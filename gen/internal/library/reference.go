@@ -92,7 +92,7 @@ func newReference(kernels []*kernel) (*reference, error) {
 }
 
 func backendColumns() (columns []backendColumn) {
-	for _, t := range emit.Targets {
+	for _, t := range emit.Targets() {
 		if t.Traits().Needs != "" {
 			continue
 		}

@@ -32,22 +32,19 @@ const Worthwhile = 3
 
 // Packages returns what gen can vectorise in the packages that folders and patterns stand
 // for, the greatest gain first. Its error is about the packages that could not be read, and bugs in gen.
-// It compiles for the given targets, and no other work of gen may run meanwhile.
 func Packages(patterns []string, targets ...target.Target) ([]Finding, error) {
-	defer func(all []target.Target) { emit.Targets = all }(emit.Targets)
-	emit.Targets = targets
 	all, err := source.List(patterns)
 	errs := []error{err}
 	var findings []Finding
 	for _, listed := range all {
-		found, err := inPackage(listed)
+		found, err := inPackage(listed, targets)
 		findings, errs = append(findings, found...), append(errs, err)
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Gain, a.Gain) })
 	return findings, errors.Join(errs...)
 }
 
-func inPackage(listed source.Listed) (findings []Finding, err error) {
+func inPackage(listed source.Listed, targets []target.Target) (findings []Finding, err error) {
 	defer emit.Recover(&err, listed.Path())
 	pkg, err := listed.Survey(region.HasLoop)
 	if pkg == nil {
@@ -56,7 +53,7 @@ func inPackage(listed source.Listed) (findings []Finding, err error) {
 	for _, k := range pkg.Kernels {
 		k.Approx = callsInexactMath(pkg, k.Decl)
 	}
-	kernels, errs := choose.Survey(pkg)
+	kernels, errs := choose.Survey(pkg, targets)
 	for _, k := range kernels {
 		if k != nil && k.Parts != nil {
 			name := k.Decl.Name
