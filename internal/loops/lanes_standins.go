@@ -609,6 +609,29 @@ func RollingFloatSum(d []float64, x []float64, window uint8) {
 	ondemand.Refuse(rollingFloatSum)
 }
 
+func MarkAbove(bitmap []uint64, x []int32, bound int32) {
+	ondemand.Refuse(markAbove)
+}
+
+func MarkHighestFirst(bitmap []byte, x []bool, from int) {
+	ondemand.Refuse(markHighestFirst)
+}
+
+func MarkValid(bitmap []byte, x []float64, from uint) (missing int) {
+	ondemand.Refuse(markValid)
+	return *new(int)
+}
+
+func Slug(d []byte, s []byte) (n int) {
+	ondemand.Refuse(slug)
+	return *new(int)
+}
+
+func EscapedLength(s []byte) (n int) {
+	ondemand.Refuse(escapedLength)
+	return *new(int)
+}
+
 func Upsample(dst []int16, src []int16) {
 	ondemand.Refuse(upsample)
 }
@@ -672,6 +695,15 @@ func UnpackFromBytes(d []uint32, s []byte, bits uint8) {
 
 func StretchRow(d []byte, s []byte, step uint16) {
 	ondemand.Refuse(stretchRow)
+}
+
+func Autocorrelation(r []float32, x []float32) {
+	ondemand.Refuse(autocorrelation)
+}
+
+func GreatestOfAll(x []float64) float64 {
+	ondemand.Refuse(greatestOfAll)
+	return *new(float64)
 }
 
 func ProductByRows(c []float32, a []float32, b []float32, n int) {

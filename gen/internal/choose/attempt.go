@@ -20,11 +20,12 @@ import (
 
 // An attempt is what came of compiling a region for each instance.
 type attempt struct {
-	region     *region.Region
-	versions   []*Version // those that could be vector code
-	lesser     []Note     // on the instances that could not
-	translated bool
-	retreats   bool // see [front.Request.Retreats]
+	region   *region.Region
+	versions []*Version // those that could be vector code
+	lesser   []Note     // on the instances that could not
+	portable *ir.Func   // of some instance, if one could be translated
+	retreats bool       // see [front.Request.Retreats]
+	skips    front.Skip
 
 	why          *source.Error // the first instance that failed did so; it has no position if none is known
 	sequential   *compile.Sequential
@@ -84,7 +85,7 @@ func (c *chooser) attempt(r *region.Region, obstacle string) *attempt {
 func (c *chooser) compileInstances(a *attempt) {
 	instances := c.instancesFor(a.region)
 	for _, i := range instances {
-		switch v, err := c.compile(a, front.Request{Kernel: c.Kernel.Kernel, Instance: i, Region: a.region, Retreats: a.retreats}); {
+		switch v, err := c.compile(a, front.Request{Kernel: c.Kernel.Kernel, Instance: i, Region: a.region, Retreats: a.retreats, Skips: a.skips}); {
 		case err == nil:
 			a.versions = append(a.versions, v)
 		case !c.explain(a, c.Instances[i], err):
@@ -141,7 +142,7 @@ func (c *chooser) compile(a *attempt, request front.Request) (*Version, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.translated = true
+	a.portable = code.Func
 	unpinned := c.unpinnedHelper(code)
 	if unpinned != nil && request.Region.Kind == region.Iterations {
 		return nil, c.errorAt(request.Region.Pos(), fmt.Sprintf(

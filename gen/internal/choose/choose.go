@@ -146,7 +146,7 @@ func (c *chooser) choose() error {
 		return body.fatal
 	case body.needsReorder != nil:
 		return body.needsReorder
-	case body.gains() && !body.wastesScalarCode() && !body.needsRetreat() && !c.Parallel:
+	case c.mayTake(body) && !body.wastesScalarCode() && !body.needsRetreat():
 		c.take(body)
 	default:
 		c.chooseWithin(body)
@@ -160,21 +160,26 @@ func (c *chooser) choose() error {
 	return c.noteFailures()
 }
 
+// mayTake reports whether the whole body could do better than its parts.
+func (c *chooser) mayTake(body *attempt) bool {
+	isBusy := func(outermost *region.Candidate) bool { return body.hasLanesIn(outermost.Node) }
+	return body.gains() && !c.Parallel && (slices.ContainsFunc(c.Body.Inner, isBusy) || !body.seldomLoops(1))
+}
+
 // chooseWithin takes the parts of the kernel one by one, unless its whole body does better.
 func (c *chooser) chooseWithin(body *attempt) {
 	for _, candidate := range c.Body.Inner {
 		c.consider(candidate)
 	}
 	retreats := slices.ContainsFunc(c.Parts, func(part *Part) bool { return part.Retreats })
-	if body.gains() && (!c.covers(body) || !body.wastesScalarCode() && !retreats) && !c.Parallel {
+	if c.mayTake(body) && (!c.covers(body) || !body.wastesScalarCode() && !retreats) {
 		c.Parts, c.Inlined, c.Notes, c.failures, c.refusals = nil, nil, nil, nil, nil
 		c.take(body)
 		return
 	}
-	// The helpers keep the bits that they would have in assembly.
-	c.accepted = c.accepted || body.versions != nil
+	c.leave(body)
 	for _, v := range body.versions {
-		if c.inlines(v); len(c.Body.Inner) == 0 {
+		if len(c.Body.Inner) == 0 {
 			c.noteLoops(body.region, v) // No part can say why it stays in Go.
 		}
 	}
@@ -190,7 +195,13 @@ func (c *chooser) consider(candidate *region.Candidate) {
 		r, obstacle = nil, "it holds a loop that runs on several cores"
 	}
 	whole := c.attempt(r, obstacle)
-	if shared == nil {
+	switch {
+	case shared != nil:
+	case c.declinesCall(whole):
+		return
+	case region.LoopOf(candidate.Node) != nil && whole.seldomLoops(1) && !whole.hasLanesIn(candidate.Node):
+		whole = c.withoutInnerLoops(whole, candidate)
+	default:
 		whole = c.withRetreat(whole, candidate)
 	}
 	if c.settles(whole) {
@@ -205,7 +216,7 @@ func (c *chooser) consider(candidate *region.Candidate) {
 		c.noteAround(candidate)
 		return
 	}
-	if candidate.Iterations != nil && !whole.translated && shared == nil {
+	if candidate.Iterations != nil && whole.portable == nil && shared == nil {
 		iterations := c.withRetreat(c.attempt(candidate.Iterations, ""), candidate)
 		if iterations.versions != nil {
 			c.failures, c.Notes = c.failures[:failures], c.Notes[:notes]
@@ -215,6 +226,13 @@ func (c *chooser) consider(candidate *region.Candidate) {
 		}
 		if iterations.why != nil {
 			whole = iterations
+		}
+	}
+	if whole.sequential != nil && shared == nil && !c.Reorder {
+		if usual := c.skipping(front.RareCharacters, candidate); usual != nil {
+			c.failures, c.Notes = c.failures[:failures], c.Notes[:notes]
+			c.take(usual)
+			return
 		}
 	}
 	c.failures = append(c.failures, failure{candidate, whole})

@@ -55,3 +55,19 @@ func TestGoTakesOverWhereAssemblyWouldLose(t *testing.T) {
 		}
 	})
 }
+
+func TestWhatALoopSeldomComesToIsLeftToGo(t *testing.T) {
+	reasons := map[string][]string{}
+	for name, part := range partsOf(t, "testdata/seldom") {
+		assert.Equal(t, region.Iterations, part.Kind, name)
+		for _, why := range part.Versions[0].Code.HandBacks {
+			reasons[name] = append(reasons[name], why.Reason)
+		}
+	}
+	// A search through the input itself may be long, and keeps its vector code.
+	assert.Equal(t, map[string][]string{
+		"Capitals":         {"it comes to an inner loop"},
+		"CapitalsInString": {region.NotASCII},
+		"Escape":           {"it meets a character that is treated apart"},
+	}, reasons)
+}

@@ -65,7 +65,7 @@ func (c *chooser) noteAround(candidate *region.Candidate) {
 // advice returns what to do about a call whose function holds a loop and was not inlined, if anything.
 func (c *chooser) advice(f failure) string {
 	call, isCall := f.Node.(*ast.CallExpr)
-	if !isCall || f.translated {
+	if !isCall || f.portable != nil {
 		return ""
 	}
 	callee := typeutil.StaticCallee(c.pkg.Info, call)

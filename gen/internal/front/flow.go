@@ -208,8 +208,11 @@ func (t *translator) translateBlock(block *ssa.BasicBlock) {
 			values = append(values, t.merge(column(j.incoming, i)))
 		}
 		t.Pos = before
-		if pos, isHeader := t.frame.loops[block]; isHeader {
-			t.moveTo(pos)
+		pos, isHeader := t.frame.loops[block]
+		if t.moveTo(pos); t.skips(isHeader) {
+			return
+		}
+		if isHeader {
 			t.Enter(t.f.NewBlock())
 			t.Block.Pos, t.Block.Vectorize = t.Pos, t.pkg.Vectorize[t.pkg.Fset.Position(pos)]
 			if t.frame.looped != nil {

@@ -63,6 +63,8 @@ type Request struct {
 	Sketch bool
 	// Retreats asks for Iterations that leave the loop to Go where vector code does not pay.
 	Retreats bool
+	// Skips is what Iterations are to hand back to Go, although it could be translated.
+	Skips Skip
 }
 
 // addHolders puts the literals of a kernel's regions at the start of its body.

@@ -80,6 +80,7 @@ type Block struct {
 	LoadsAhead   bool      // heads a loop whose loads may run before the stores of the iteration before
 	SumsColumn   bool      // heads a loop whose float sums keep the source's order even under reorder
 	LeastTrips   int       // heads one of the loops that stand for an outermost one, and leave it to scalar code below this count
+	Unanimous    bool      // ends in an exit that may be taken sooner than its test says, as it leads to a copy of its loop
 	Scheduled    bool      // heads a loop that is in its final form, and is not to be unrolled or given lanes
 }
 

@@ -194,6 +194,8 @@ func (g *guard) known(v *ir.Value) *ir.Value {
 	case g.copies[v] != nil:
 	case v.Op == ir.Load:
 		g.copies[v] = g.loadEarly(g.accessOf(v))
+	case !g.hasFixedOperands(v) && v.Kind() == ir.Bool:
+		g.copies[v] = g.b.Bool(true) // It is a premise.
 	case !g.hasFixedOperands(v):
 		g.copies[v] = g.b.Convert(v.Kind(), g.number(g.form(v).base))
 	default:

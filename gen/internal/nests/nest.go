@@ -196,6 +196,8 @@ func (n *nest) follow(depth int, entry *ir.Block) *ir.Block {
 			skip = b
 		case !n.require(b.Controls[0]):
 			return nil
+		case !n.isFixed(b.Controls[0]):
+			n.early = append(n.early, b.Controls[0]) // It is true in every iteration.
 		}
 		if len(inner) > 0 && next == inner[0].Header {
 			from, next = inner[0].Latch(), n.passThrough(inner, depth+1, skip)

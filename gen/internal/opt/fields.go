@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // sinkShuffles undoes a needless trip apart and back together. A loop over
@@ -13,6 +14,9 @@ import (
 func sinkShuffles(f *ir.Func) bool {
 	uses, nest := f.Uses(), f.Loops()
 	return f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		if v.Op == ir.Any {
+			return anyUnreversed(b, v)
+		}
 		if v.Op != ir.Shuffle || len(v.Args) < 2 && !reverses(v) || len(v.Index) != len(v.Args)*v.Args[0].Type.Lanes || slices.Contains(v.Index, -1) {
 			return nil
 		}
@@ -37,7 +41,33 @@ func reverses(v *ir.Value) bool {
 	return true
 }
 
-const sunkDepth = 12
+// anyUnreversed asks whether any lane is set without first reversing what a search that counts down has loaded.
+func anyUnreversed(b *ir.Builder, test *ir.Value) *ir.Value {
+	saves := false
+	var unreversed func(v *ir.Value, depth int) *ir.Value
+	unreversed = func(v *ir.Value, depth int) *ir.Value {
+		switch v = v.Resolve(); {
+		case reverses(v):
+			saves = true
+			return v.Args[0]
+		case v.Op == ir.Splat, v.Op == ir.Const && len(v.Bits) == 1:
+			return v
+		case depth == 0 || !v.Op.Is(ir.LaneWise):
+			return nil
+		}
+		args := terse.Map(v.Args, func(arg *ir.Value) *ir.Value { return unreversed(arg, depth-1) })
+		if slices.Contains(args, nil) {
+			return nil
+		}
+		return b.Emit(v.Op, v.Type, v.Aux, args...)
+	}
+	if mask := unreversed(test.Args[0], unreversedDepth); mask != nil && saves {
+		return b.Op(ir.Any, mask)
+	}
+	return nil
+}
+
+const sunkDepth, unreversedDepth = 12, 5
 
 type sinker struct {
 	b       *ir.Builder

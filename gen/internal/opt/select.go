@@ -171,12 +171,11 @@ func (s simplifier) conditionalUpdate(cond, updated, total *ir.Value) *ir.Value 
 	return result
 }
 
-// eitherUpdate moves the condition of "if c { total += x } else { total -= y }" on floats to the terms. Integers
-// need no such help, as the order of their terms does not matter.
+// eitherUpdate moves the condition of "if c { total += x } else { total -= y }" to the terms.
 func (s simplifier) eitherUpdate(cond, yes, no *ir.Value) *ir.Value {
-	family := map[ir.Op]ir.Op{ir.Add: ir.Add, ir.Sub: ir.Add, ir.Mul: ir.Mul}
+	family := map[ir.Op]ir.Op{ir.Add: ir.Add, ir.Sub: ir.Add, ir.Mul: ir.Mul, ir.And: ir.And, ir.Or: ir.Or, ir.Xor: ir.Xor}
 	op, ok := family[yes.Op]
-	if !ok || family[no.Op] != op || !yes.Kind().IsFloat() {
+	if !ok || family[no.Op] != op || yes.Kind() == ir.Bool {
 		return nil
 	}
 	for _, total := range yes.Args {

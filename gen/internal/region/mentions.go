@@ -100,7 +100,7 @@ func valueFor(c inspector.Cursor) ast.Expr {
 }
 
 func (f *finder) classify(c inspector.Cursor, v *types.Var) mention {
-	m := mention{pos: c.Node().Pos(), reslices: f.reslices(valueFor(c), v)}
+	m := mention{pos: c.Node().Pos(), reslices: f.reslices(valueFor(c), v, appenderDepth)}
 	for literal := range c.Enclosing((*ast.FuncLit)(nil)) {
 		m.captures = !holds(literal.Node(), v.Pos())
 		break
@@ -136,21 +136,6 @@ func (f *finder) isPartOfOperand(c inspector.Cursor) bool {
 	case edge.SelectorExpr_X:
 		selection := f.Selections[c.Parent().Node().(*ast.SelectorExpr)]
 		return selection.Kind() == types.FieldVal && !selection.Indirect()
-	}
-	return false
-}
-
-// reslices reports whether x is a part of v whose start follows from its capacity, or for a string from its length.
-func (f *finder) reslices(x ast.Expr, v *types.Var) bool {
-	isV := func(x ast.Expr) bool {
-		id, ok := ast.Unparen(x).(*ast.Ident)
-		return ok && f.Uses[id] == v
-	}
-	switch x := ast.Unparen(x).(type) {
-	case *ast.SliceExpr:
-		return isV(x.X) && !x.Slice3 && (x.High == nil || is[*types.Slice](v.Type()))
-	case *ast.CallExpr:
-		return f.isBuiltin(x, "append") && isV(x.Args[0])
 	}
 	return false
 }

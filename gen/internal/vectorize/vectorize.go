@@ -57,6 +57,10 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 		nest = f.SimplifyLoops()
 		decisions = plan.Decide(nest, f.Dominators(), recipe.All, traits, made.short)
 	}
+	if !pass.Environment.Skips("ragged") && splitRaggedLoops(f, nest, decisions) {
+		nest = f.SimplifyLoops()
+		decisions = plan.Decide(nest, f.Dominators(), recipe.All, traits, made.short)
+	}
 	outcomes := explain(nest, decisions, made)
 	pass.Environment.Print(f, "plan", listing(outcomes))
 

@@ -49,6 +49,7 @@ type Analysis struct {
 	Windows  []*Window
 	Cells    []*Cell
 	Tables   map[*ir.Value]*Lookup // by Load
+	Ragged   map[*ir.Value]*Span   // by Load or Check, where lanes that have left an inner loop may be out of range
 	Keyed    []*Update
 	Updates  map[*ir.Value]*Update // by their Loads, steps and Stores
 	Totals   []*ir.Value           // the stores of reductions to one place, which vector code makes only at its end
@@ -56,6 +57,7 @@ type Analysis struct {
 	Parts      map[*ir.Value]Part      // of positions
 	Near       map[*ir.Value]NearLoad  // by Load
 	Monotone   map[*ir.Value]*ir.Value // by Check, the side of its comparison that follows a position
+	BitTerms   map[*ir.Value]bool      // the terms, such as 1<<j, that a reduction takes from the bits of a mask
 	ScalarOnly map[*ir.Value]bool      // the values that scalar code works out for the few lanes that need them
 
 	AliasChecks    []AliasCheck            // the pairs of streams that need an alias check before the loop
@@ -79,7 +81,7 @@ func Analyze(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, kinds Matchers) (*An
 	p := &Analysis{
 		Region: region.New(l, l.Blocks, nest, dom), Func: l.Header.Func, LiveOut: region.LiveAfterLatch(l),
 		Settled: map[*ir.Value]bool{}, Bounded: map[*ir.Block]bool{}, Assumed: map[*ir.Value]int{}, CounterBits: opt.AnyBits,
-		Guesses: map[*ir.Value]bool{}, Endless: map[*ir.Block]bool{}, Speculative: map[*ir.Value]bool{},
+		Guesses: map[*ir.Value]bool{}, Endless: map[*ir.Block]bool{}, Speculative: map[*ir.Value]bool{}, BitTerms: map[*ir.Value]bool{},
 		Accesses: map[*ir.Value]*Access{}, Watched: map[*ir.Value][]*Stream{}, Forwards: map[*ir.Value]Forward{},
 	}
 	p.DropExitValues(p.LiveOut)
@@ -93,7 +95,7 @@ func Analyze(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, kinds Matchers) (*An
 	p.findUniformTests()
 	p.FindShapes()
 	p.boundTruncations()
-	for _, step := range []func() error{p.checkRecipes, p.findUpdates, p.findStreams, p.findDependences, p.findLimits, p.findSpeculativeLoads, p.findEndlessLoops, p.checkForwards} {
+	for _, step := range []func() error{p.checkRecipes, p.findUpdates, p.findStreams, p.findDependences, p.findRagged, p.findLimits, p.findSpeculativeLoads, p.findEndlessLoops, p.checkForwards} {
 		if err := step(); err != nil {
 			return nil, p.Blame(err)
 		}

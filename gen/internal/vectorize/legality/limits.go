@@ -130,7 +130,7 @@ func (p *Analysis) limitValue(v *ir.Value) error {
 		}
 		p.HasEvents = p.HasEvents || !p.Settled[v]
 		// Lanes that are switched off can fail such a check, as at the edges of a convolution.
-		p.Speculates = p.Speculates || !p.Settled[v] && !s.Uniform() && !p.ChecksOwnLane(v) && p.IsOptional(v.Block) && p.MayGuess() &&
+		p.Speculates = p.Speculates || !p.Settled[v] && !s.Uniform() && !p.ChecksOwnLane(v) && p.Ragged[v] == nil && p.IsOptional(v.Block) && p.MayGuess() &&
 			!slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return p.Shapes[arg].Packed })
 	case p.IsUniformTest(v):
 		p.Guesses[v], p.HasEvents, p.Speculates = true, true, p.Speculates || p.Closing(v) != 0

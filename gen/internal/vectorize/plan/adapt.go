@@ -96,7 +96,7 @@ func (m *model) idleLimits(p *Plan) *IdleLimits {
 	limits := &IdleLimits{LeastShare: map[*ir.Block]float64{}, Allowance: 2}
 	for _, b := range p.Blocks {
 		l := p.Inner(b)
-		if l == nil || !p.Nodes[b].Splits || !p.MayGuess() {
+		if l == nil || !p.Nodes[b].Splits || !p.MayGuess() || p.IsRagged(l) {
 			continue
 		}
 		_, short := facts.ConstantTrips(l, usualTrips)

@@ -285,7 +285,7 @@ func (m *model) vectorIteration(p *Plan, l *ir.Loop) float64 {
 func (m *model) vectorValue(p *Plan, v *ir.Value) float64 {
 	register := float64(p.Traits.VectorBytes)
 	switch a, s := p.Accesses[v], p.Shapes[v]; {
-	case p.Updates[v] != nil || p.WidensIndex(v) || p.ScalarOnly[v]:
+	case p.Updates[v] != nil || p.WidensIndex(v) || p.ScalarOnly[v] || p.BitTerms[v]:
 		return 0
 	case p.Near[v].Part != nil:
 		return m.loadingNear(p, v)

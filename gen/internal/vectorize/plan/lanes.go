@@ -14,7 +14,7 @@ func (p *Plan) isData(v *ir.Value) bool {
 	if c := p.RecurrenceOf(v); c != nil && c.Narrow && c.Members[v] {
 		return false
 	}
-	return p.Shapes[v].Varying && v.Kind() != ir.Void && v.Kind() != ir.Ptr && v.Kind() != ir.Bool
+	return p.Shapes[v].Varying && !p.BitTerms[v] && v.Kind() != ir.Void && v.Kind() != ir.Ptr && v.Kind() != ir.Bool
 }
 
 // sizeOf is the bytes that one iteration's v takes, once the guesses have narrowed it.

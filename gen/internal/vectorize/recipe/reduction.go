@@ -47,6 +47,18 @@ func (r reduction) Admit(a *legality.Analysis) error {
 	return o
 }
 
+// Check notes the terms that need no lanes of their own.
+func (r reduction) Check(a *legality.Analysis) error {
+	for _, update := range r.Updates {
+		if term := r.Term(update); r.Op == ir.Or && bitPlace(a, term) != nil && len(a.Uses.Users[term]) == 1 {
+			if a.BitTerms[term] = true; term.Op == ir.Select {
+				a.BitTerms[term.Args[1]] = true
+			}
+		}
+	}
+	return nil
+}
+
 // CountsIn32Bits reports whether this is a count that is kept in 32-bit lanes.
 func (r reduction) CountsIn32Bits(p *plan.Plan) bool {
 	if r.Op != ir.Add || r.Phi.Kind().Size() != 8 || !r.Phi.Kind().IsInteger() || len(r.Updates) > 1 || p.LaneSize() != 4 {
@@ -121,8 +133,11 @@ func bitPlace(p *legality.Analysis, term *ir.Value) *ir.Value {
 	if term.Op != ir.ShiftLeft || term.Type.IsVector() || !term.Args[0].IsInt(1) {
 		return nil
 	}
-	place := term.Args[1]
-	if r := p.Ranges.Of(place); p.Shapes[place] != (region.Shape{Step: 1}) || r.Lo < 0 || r.Hi >= 64 {
+	place, r := term.Args[1], p.Ranges.Of(term.Args[1])
+	if place.Op == ir.Assume {
+		place = place.Args[0]
+	}
+	if p.Shapes[place] != (region.Shape{Step: 1}) || r.Lo < 0 || r.Hi >= 64 {
 		return nil
 	}
 	return place

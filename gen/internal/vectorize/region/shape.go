@@ -149,7 +149,7 @@ func (r *Region) derive(v *ir.Value) Shape {
 	if v.Op == ir.Reorder {
 		return Varying // Each lane has a sum of its own.
 	}
-	if r.IsUniformTest(v) {
+	if r.IsUnanimous(v) || r.IsUniformTest(v) {
 		return Shape{Dynamic: true}
 	}
 	var s Shape
@@ -242,7 +242,7 @@ func (r *Region) IsArithmetic(v *ir.Value) bool {
 // IsUniformTest reports whether a comparison is likely to be the same in all lanes:
 // its operands move together, or it tests an inner loop's index against an edge.
 func (r *Region) IsUniformTest(v *ir.Value) bool {
-	if !r.UniformTests[v] {
+	if !r.UniformTests[v] || r.IsUnanimous(v) {
 		return false
 	}
 	x, y := r.ShapeAt(v.Args[0], v.Block), r.ShapeAt(v.Args[1], v.Block)

@@ -25,6 +25,8 @@ type rewrite struct {
 
 var rewrites = []rewrite{
 	{name: "fields", find: packFields, takesNests: true},
+	{name: "bitmap", find: collectBits},
+	{name: "outputs", find: joinOutputs},
 	{name: "ranges", find: splitRange},
 	{name: "periods", find: unrollPeriod},
 	{name: "distribute", find: distribute},
@@ -100,6 +102,21 @@ func ahead(l *ir.Loop) *ir.Builder { return &ir.Builder{Block: l.Preheader(), Po
 // setAside gives a sealed loop a copy that stays as it is, and runs unless the preheader finds that cond holds.
 func setAside(l *ir.Loop, cond *ir.Value) {
 	opt.Version(l, ahead(l).Op(ir.Not, cond)).Blocks[l.Header].Unlikely = true
+}
+
+// CopyInFront makes a copy of l run in its place. From the block that it returns too, l takes over at the start of the copy's current iteration.
+func CopyInFront(l *ir.Loop) (c ir.Copy, takeOver *ir.Block) {
+	header, before, f := l.Header, l.Preheader(), l.Header.Func
+	f.Seal(l.Blocks)
+	c, takeOver = f.CopyRegion(l.Blocks), f.NewBlock()
+	for _, phi := range header.Phis() {
+		c.Of(phi).Args = append(c.Of(phi).Args, phi.Args[0])
+		phi.Args[0] = c.Of(phi)
+	}
+	header.Preds[0], takeOver.Succs = takeOver, []*ir.Block{header}
+	before.Succs = nil
+	before.Link(c.Blocks[header])
+	return c, takeOver
 }
 
 // runOnce makes a copy of l, whose Phis have been replaced, a single iteration at the builder's place.

@@ -24,10 +24,7 @@ func (it *Pass) fails(check *ir.Value) *ir.Value {
 	}
 	index, length := check.Args[1], b.Convert(ir.Uint64, it.Scalar(check.Args[2], block))
 	if s := it.ShapeAt(index, block); !s.Varying {
-		first, lastLane := b.Convert(ir.Uint64, it.Scalar(index, block)), b.Int(length.Type, int64(it.Lanes-1))
-		if it.count != nil {
-			lastLane = b.OpInt(ir.Sub, b.Convert(ir.Uint64, it.count), 1)
-		}
+		first, last := it.ends(index, block)
 		if s.Packed {
 			// No lane may be kept, and then the cursor can be just past the end.
 			kept := b.Convert(ir.Uint64, b.Op(ir.Count, it.Spread(it.Masks[block], ir.Bool.Vector(it.Lanes))))
@@ -41,8 +38,24 @@ func (it *Pass) fails(check *ir.Value) *ir.Value {
 			return b.Op(ir.LessEqual, end, b.Op(ir.Add, first, facts.Times(b, kept, s.Step)))
 		}
 		b.LeaveIf(b.Op(ir.LessEqual, length, first), it.giveUp)
-		return b.Op(ir.LessEqual, length, b.Op(ir.Add, first, facts.Times(b, lastLane, s.Step)))
+		return b.Op(ir.LessEqual, length, last)
 	}
+	return it.exceeds(index, length, needed, block)
+}
+
+// ends is an index that steps, in the first lane and in the last that counts, as Uint64.
+func (it *Pass) ends(index *ir.Value, user *ir.Block) (first, last *ir.Value) {
+	b := it.B
+	first, lastLane := b.Convert(ir.Uint64, it.Scalar(index, user)), b.Int(ir.Uint64.Scalar(), int64(it.Lanes-1))
+	if it.count != nil {
+		lastLane = b.OpInt(ir.Sub, b.Convert(ir.Uint64, it.count), 1)
+	}
+	return first, b.Op(ir.Add, first, facts.Times(b, lastLane, it.ShapeAt(index, user).Step))
+}
+
+// exceeds is true if an index is out of range in one of the needed lanes.
+func (it *Pass) exceeds(index, length, needed *ir.Value, block *ir.Block) *ir.Value {
+	b := it.B
 	// Compare in the index's own lanes, where a negative one is too great.
 	b.LeaveIf(b.OpInt(ir.Equal, length, 0), it.giveUp)
 	indices := it.narrowest(index, block)
@@ -55,6 +68,12 @@ func (it *Pass) fails(check *ir.Value) *ir.Value {
 func (it *Pass) check(v *ir.Value) {
 	b := it.B
 	test := func() { b.LeaveIf(it.fails(v), it.giveUp) }
+	if span := it.Skeleton.Ragged[v]; span != nil {
+		it.ragged(span, v.Block, func() {}, func(length *ir.Value) {
+			b.LeaveIf(it.exceeds(span.Index, length, it.Masks[v.Block], v.Block), it.giveUp)
+		})
+		return
+	}
 	if it.Skeleton.Monotone[v] != nil {
 		either(b, it.holdsAtEnds(v), func() {}, func() { it.otherwise(test, v.Args...) })
 		return
@@ -157,8 +176,7 @@ func (it *Pass) guess(v *ir.Value) {
 	b := it.B
 	if v.Op.Is(ir.Compares) {
 		x, y := it.Scalar(v.Args[0], v.Block), it.Scalar(v.Args[1], v.Block)
-		moderate := b.Op(ir.Or, b.OpInt(ir.Add, x, 1<<62), b.OpInt(ir.Add, y, 1<<62))
-		b.LeaveIf(b.OpInt(ir.Less, moderate, 0), it.giveUp)
+		b.LeaveIf(mayWrap(b, x, y), it.giveUp)
 		it.Scalars[v] = b.Op(v.Op, x, y)
 		if closing := it.Closing(v); closing != 0 {
 			b.LeaveIf(b.Op(ir.Xor, it.Scalars[v], b.Op(v.Op, b.OpInt(ir.Add, x, closing*int64(it.Lanes-1)), y)), it.giveUp)

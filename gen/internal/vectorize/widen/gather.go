@@ -22,6 +22,11 @@ func (w *widener) index(address *ir.Value, user *ir.Block) indexed {
 		steps := w.B.ConstOf(ir.Int32.Vector(w.Lanes), func(i int) uint64 { return uint64(int64(i) * s.Step / region.Abs(s.Step)) })
 		return indexed{base: w.Scalar(address, user), indices: steps, scale: region.Abs(s.Step), within: facts.Unknown}
 	}
+	return w.indexFromStart(address, user)
+}
+
+// indexFromStart is index, with what all the lanes share as the base.
+func (w *widener) indexFromStart(address *ir.Value, user *ir.Block) indexed {
 	var shared, own []*ir.Value
 	for ; address.Op == ir.AddPtr; address = address.Args[0] {
 		if offset := address.Args[1]; w.ShapeAt(offset, user).Uniform() {

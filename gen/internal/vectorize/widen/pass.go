@@ -160,6 +160,8 @@ func (it *Pass) build(v *ir.Value) {
 		}
 	case it.Skeleton.Forwards[v].Store != nil && it.Skeleton.Forwards[v].Distance < it.Lanes:
 		it.Vectors[v] = it.forward(v, it.Skeleton.Forwards[v])
+	case it.Skeleton.Ragged[v] != nil:
+		it.Vectors[v] = it.loadRagged(a)
 	case a.Record != nil:
 		if v == a.Record.Last {
 			it.gatherRecord(a.Record)

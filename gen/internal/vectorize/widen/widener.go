@@ -150,6 +150,8 @@ func (w *widener) value(v *ir.Value) {
 		w.Vectors[v] = w.B.Get(w.phis[v])
 	case v.Op == ir.Phi:
 		w.Scalars[v] = w.B.Get(w.phis[v])
+	case w.IsUnanimous(v):
+		w.Scalars[v] = w.allStay(v)
 	case !s.Varying:
 		w.Scalars[v] = w.replay(v, func(arg *ir.Value) *ir.Value { return w.Scalar(arg, v.Block) })
 	case v.Kind() == ir.Ptr:
