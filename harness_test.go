@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/backend"
+	"github.com/lanes/lanes/internal/choice"
 	"github.com/lanes/lanes/internal/lanetest"
 	"github.com/lanes/lanes/intrinsic"
 )
@@ -133,7 +134,7 @@ type bench struct {
 const margin = 128
 
 func newBench(t *testing.T, longest int) *bench {
-	b := &bench{backends: backend.Supported(), longest: max(2*longest, 11*min(longest, 1000), tableLength), data: map[[2]int]reflect.Value{}}
+	b := &bench{backends: choice.Tested(backend.Supported()), longest: max(2*longest, 11*min(longest, 1000), tableLength), data: map[[2]int]reflect.Value{}}
 	room := make([]byte, 8*b.longest+4*margin)
 	for i := range b.starts {
 		guard := lanetest.NewGuard[uint8](t, len(room))

@@ -13,7 +13,7 @@ import (
 // holds for the whole process, so neither test nor its caller may be parallel.
 func EachBackend(t *testing.T, test func(t *testing.T)) {
 	t.Helper()
-	for _, b := range backend.Supported() {
+	for _, b := range choice.Tested(backend.Supported()) {
 		t.Run(b.String(), func(t *testing.T) {
 			t.Cleanup(choice.Override(b))
 			test(t)

@@ -13,11 +13,18 @@ import (
 )
 
 func TestEachBackendVisitsAllAndRestores(t *testing.T) {
+	t.Setenv("LANES_TEST_BEST", "")
 	before := backend.Active()
 	var visited []backend.Backend
 	EachBackend(t, func(*testing.T) { visited = append(visited, backend.Active()) })
 	assert.Equal(t, backend.Supported(), visited)
 	assert.Equal(t, before, backend.Active())
+
+	t.Setenv("LANES_TEST_BEST", "1")
+	best := visited[len(visited)-1:]
+	visited = nil
+	EachBackend(t, func(*testing.T) { visited = append(visited, backend.Active()) })
+	assert.Equal(t, best, visited)
 }
 
 func TestBits(t *testing.T) {

@@ -57,7 +57,7 @@ func (k Kernel) Compare(t testing.TB) {
 			t.Logf("stopped early, as %s does not end with %v", referenceName, trial)
 			return
 		}
-		for i, b := range backend.Supported() {
+		for i, b := range choice.Tested(backend.Supported()) {
 			got, ended := run(kernel, b, trial, state, 4*patience)
 			if !ended {
 				t.Fatalf("%v does not end with %v, but %s does\n%v", b, trial, referenceName, trial.arguments(kernel.Type()))
