@@ -66,5 +66,8 @@ func Advance[T Number](index, end T, n int) T {
 	return index + T(n)
 }
 
+// Bytes returns the bytes of s, without a copy. They must not be written.
+func Bytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
 // Box returns x in a struct. Converting that to one with a tag tests the type of x, and the error of a mismatch quotes the tag.
 func Box[T any](x T) struct{ V T } { return struct{ V T }{x} }

@@ -55,14 +55,14 @@ func (t *translator) binary(operator token.Token, x, y value, typ types.Type) va
 	case op == ir.NotEqual && !isNumber(irType):
 		return t.Op(ir.Not, t.equal(x, y, typ))
 	case isString(typ):
-		t.refuse(noStringComparison)
+		t.refuse("it orders strings")
 	case op == ir.ShiftLeft || op == ir.ShiftRight:
 		return t.shift(op, t.single(x), t.single(y))
 	}
 	return t.apply(op, irType, t.single(x), t.single(y))
 }
 
-const noStringComparison = "it compares strings"
+const noStringComparison = "it compares strings, and neither is a short constant"
 
 func (t *translator) equal(x, y value, typ types.Type) *ir.Value {
 	if _, single := typeOf(typ); !single && partsOf(typ) >= 0 {
@@ -88,6 +88,10 @@ func (t *translator) equal(x, y value, typ types.Type) *ir.Value {
 	switch {
 	case isString(typ) && (a.Op == ir.Const || b.Op == ir.Const): // one is empty
 		return t.Op(ir.Equal, t.length(a), t.length(b))
+	case isString(typ) && isShortText(b):
+		return t.holdsText(a, b, ir.Equal, false)
+	case isString(typ) && isShortText(a):
+		return t.holdsText(b, a, ir.Equal, false)
 	case isString(typ):
 		t.refuse(noStringComparison)
 	case a.Kind() == ir.Bool:
@@ -167,6 +171,8 @@ func (t *translator) convert(v *ssa.Convert) value {
 		return t.Convert(to.Kind, x)
 	case isString(v.X.Type()) && types.Identical(ir.ElemOf(v.Type()), ir.ElemOf(stringType)) && isOnlyRead(v):
 		return x // as in range []byte(s)
+	case isString(v.Type()) && x.Type == refType && types.Identical(ir.ElemOf(v.X.Type()), ir.ElemOf(stringType)) && isComparedAtOnce(v):
+		return x // as in string(b) == "GET"
 	}
 	panic(refusal("it converts to or from a string, which allocates"))
 }

@@ -78,6 +78,8 @@ func (t *translator) known(fn *ssa.Function, args []value, site token.Pos) value
 		return c.math(object)
 	case "math/bits":
 		return c.bits()
+	case "strings":
+		return c.strings()
 	}
 	return nil
 }

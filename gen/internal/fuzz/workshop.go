@@ -35,7 +35,7 @@ var oddTypes = []string{"Float6", "Short5", "UChar12", "ULong5"}
 // imported gives a value from each package that kernels may use.
 var imported = map[string]string{
 	"cmp": "cmp.Less[int]", "encoding/binary": "binary.Size", "image": "image.Pt", "image/color": "color.Black",
-	"errors": "errors.New", "math/rand/v2": "rand.New", "strconv": "strconv.Itoa", "sync": "sync.OnceFunc",
+	"errors": "errors.New", "math/rand/v2": "rand.New", "strconv": "strconv.Itoa", "strings": "strings.Clone", "sync": "sync.OnceFunc",
 	"math": "math.Pi", "math/bits": "bits.Len", "slices": "slices.Max[[]int]", "unicode": "unicode.IsUpper", "unicode/utf8": "utf8.RuneLen", "unsafe": "unsafe.Pointer(nil)",
 	gofile.Scalar: "scalar.Abs[int8]", gofile.Vec: "vec.Int2{}", oddPath: "odd.Float6{}",
 }

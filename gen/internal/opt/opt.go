@@ -33,6 +33,7 @@ var Definition = pass.Group("simplify",
 // checks are how the vectoriser learns where it may load.
 var BeforeVectors = pass.Group("canonical",
 	Definition,
+	pass.New("tables", tabulateLocals, settling),
 	pass.New("guards", assumeGuards, settling),
 	pass.New("counters", divideCounters, settling),
 	pass.New("forward", forwardLanes, settling).Repeated(),

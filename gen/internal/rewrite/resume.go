@@ -122,6 +122,16 @@ func (s *site) resumingClauses(loop *ast.ForStmt, label, debt string) string {
 		test, s.mark(loop.Body.Pos())+s.text(loop.Body), terse.If(s.Ends, "break\n", ""))
 }
 
+// convertedString is s if x is []byte(s), or else nil. Go ranges over that without a copy, but would make one for assembly.
+func (s *site) convertedString(x ast.Expr) ast.Expr {
+	call, isCall := ast.Unparen(x).(*ast.CallExpr)
+	info := s.pkg.Info
+	if !isCall || !info.Types[call.Fun].IsType() || !region.IsString(info.TypeOf(call.Args[0])) {
+		return nil
+	}
+	return terse.If(types.Identical(info.TypeOf(call), types.NewSlice(types.Typ[types.Byte])), call.Args[0], nil)
+}
+
 // resumingRange spells out a range loop with an index that vector code can move.
 func (s *site) resumingRange(loop *ast.RangeStmt, label, debt string) string {
 	over, i, stop := s.scope.Declare("over"), s.scope.Declare("index"), s.scope.Declare("stop")
@@ -137,6 +147,9 @@ func (s *site) resumingRange(loop *ast.RangeStmt, label, debt string) string {
 		outerLabel, clauses, finish = turns+":\n", fmt.Sprintf("%s, %s := range %s[%s:]", offset, item, over, i), "break"
 		start = fmt.Sprintf("if _ = %s; %s >= %s {\n%s += %s\ncontinue %s\n}\n", item, key, stop, i, offset, turns)
 	case is[*types.Slice](region.Core(t)):
+		if text := s.convertedString(loop.X); text != nil {
+			first = fmt.Sprintf("%s(string(%s)), 0", s.support("Bytes"), s.text(text))
+		}
 		clauses = fmt.Sprintf("%s := %[1]s[:%s]; uint(%s) < uint(len(%[1]s)); %[3]s++", over, stop, i)
 	case is[*types.Basic](region.Core(t)):
 		first, end = fmt.Sprintf("%s(%s), %[1]s(0)", s.spell(t), s.text(loop.X)), over

@@ -2,6 +2,8 @@ package anygo
 
 import (
 	"encoding/binary"
+	"fmt"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -40,4 +42,30 @@ func quote(d, s []byte) (n int) {
 		n++
 	}
 	return n
+}
+
+//lanes:kernel Markers
+func markers(s string, b []byte) (n int) {
+	for i := range len(s) {
+		if strings.HasPrefix(s[i:], "Go") || strings.HasSuffix(s[:i], "SIMD") || strings.IndexByte(",.", s[i]) >= 0 {
+			n++
+		}
+	}
+	for i := range len(b) - 2 {
+		if string(b[i:i+3]) == "get" {
+			n++
+		}
+	}
+	return n
+}
+
+//lanes:kernel Days
+func days(months string) (n int, err error) {
+	for _, month := range []byte(months) {
+		if month >= 12 {
+			return 0, fmt.Errorf("no month %d", month)
+		}
+		n += []int{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}[month]
+	}
+	return n, nil
 }

@@ -14,6 +14,14 @@ func TestTextComesOutAsTheStandardLibraryMakesIt(t *testing.T) {
 	require.Equal(t, text, string(EncodeRunes(nil, runes)))
 	require.Equal(t, text, string(EncodeRunes(room[:0], runes)))
 	require.Equal(t, strconv.Quote(text), `"`+string(room[:Quote(room, []byte(text))])+`"`)
+	require.Equal(t, 4*9*5, Markers(text, []byte(text))) // Go, its comma, the full stop after SIMD, and get
 	LowerRunes(runes)
 	require.Equal(t, strings.ToLower(text), string(runes))
+}
+
+func TestRangingOverTheBytesOfAStringCopiesNothing(t *testing.T) {
+	century := strings.Repeat("\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b", 100)
+	var n int
+	require.Zero(t, testing.AllocsPerRun(10, func() { n, _ = Days(century) }))
+	require.Equal(t, 36500, n)
 }

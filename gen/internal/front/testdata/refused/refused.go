@@ -44,7 +44,7 @@ func statements(x []int, s string) {
 	for _, r := range s { // want the runes of a string
 		x[0] += int(r)
 	}
-	if s == "a" { // want compares strings
+	if s == s[1:] { // want compares strings
 		panic(len(s)) // want other than a constant string
 	}
 	println() // want it calls println
