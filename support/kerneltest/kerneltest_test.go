@@ -14,7 +14,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/backend"
-	"github.com/lanes/lanes/internal/choice"
 )
 
 // recorder keeps what a test has said.
@@ -59,7 +58,7 @@ func TestFindsEachKindOfMistake(t *testing.T) {
 		"short tail":     {func(dst, src []float32) { double(dst[:len(dst)&^1], src) }, "memory 0"},
 		"overlap":        {func(dst, src []float32) { double(dst, slices.Clone(src)) }, "overlapping"},
 		"missing panic":  {func(dst, src []float32) { double(dst[:min(len(dst), len(src))], src) }, "index out of range"},
-		"write past cap": {func(dst, src []float32) { double(dst, src); unsafe.Slice(&dst[:1][0], cap(dst)+1)[cap(dst)]++ }, " on " + choice.Tested(backend.Supported())[0].String()},
+		"write past cap": {func(dst, src []float32) { double(dst, src); unsafe.Slice(&dst[:1][0], cap(dst)+1)[cap(dst)]++ }, " on generic"},
 		"sign of zero": {func(dst, src []float32) {
 			double(dst, src)
 			for i := range dst {
