@@ -128,3 +128,19 @@ func TestSaysWhatCannotBeStandalone(t *testing.T) {
 	require.Equal(t, failure, run([]string{m.dir}, &out, &out))
 	require.Contains(t, out.String(), "-standalone")
 }
+
+func TestAOneLineKernelIsLittleToCommit(t *testing.T) {
+	m := newModule(t, nil)
+	for _, kernel := range []string{
+		"func k(y, x []float32, a float32) {\nfor i := range y {\ny[i] += a * x[i]\n}\n}",
+		"func k(d, x, y []byte) {\nfor i := range d {\nd[i] = x[i] + y[i]\n}\n}",
+	} {
+		m.write(files{"k.go": "package p\n\n//lanes:kernel K\n" + kernel + "\n"})
+		m.gen(success)
+		lines := 0
+		for _, name := range m.generated() {
+			lines += strings.Count(m.read(name), "\n")
+		}
+		require.LessOrEqual(t, lines, 600, kernel)
+	}
+}

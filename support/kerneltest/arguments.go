@@ -184,6 +184,9 @@ func clearStrayBits(v reflect.Value) {
 	}
 }
 
+// longestRow keeps a slice of slices small.
+const longestRow = 40
+
 // allocate returns a filled slice of at least n elements.
 func (m *maker) allocate(elem reflect.Type, n, depth int) reflect.Value {
 	if block, ok := m.shared[elem]; ok && block.Len() >= n {
@@ -192,7 +195,7 @@ func (m *maker) allocate(elem reflect.Type, n, depth int) reflect.Value {
 	block := reflect.MakeSlice(reflect.SliceOf(elem), n, n)
 	inner := m.length
 	if n > 3 {
-		inner = min(inner, 40) // so that a slice of slices stays small
+		inner = min(inner, longestRow)
 	}
 	repeat(m.filler(elem, inner, depth+1), n, elem.Size())(block.UnsafePointer())
 	if m.overlap {

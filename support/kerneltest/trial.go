@@ -53,7 +53,7 @@ func trials(f reflect.Type, short bool) (list []trial) {
 	if short {
 		sizes, bytes = []int{0, 5, 64, 331}, 8<<10
 	}
-	longest := max(bytes/largestElement(f), 3)
+	longest := max(bytes/largestElement(f, short), 3)
 	for i, n := range sizes {
 		sizes[i] = min(n, longest)
 	}
@@ -83,7 +83,8 @@ func benchmarkTrials() (list []trial) {
 }
 
 // largestElement is the size in bytes of the largest element of a slice that f's parameters lead to, or 1.
-func largestElement(f reflect.Type) int {
+// With withRows, an element that is a slice counts with what it holds.
+func largestElement(f reflect.Type, withRows bool) int {
 	size := 1
 	var visit func(t reflect.Type, depth int)
 	visit = func(t reflect.Type, depth int) {
@@ -97,6 +98,9 @@ func largestElement(f reflect.Type) int {
 			visit(t.Elem(), depth)
 		case kind == reflect.Slice:
 			size = max(size, int(t.Elem().Size()))
+			if withRows && t.Elem().Kind() == reflect.Slice {
+				size = max(size, longestRow*int(t.Elem().Elem().Size()))
+			}
 			fallthrough
 		case kind == reflect.Pointer:
 			visit(t.Elem(), depth+1)

@@ -3,7 +3,10 @@ package emit
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // sourceComment matches what [routineFile.Comment] writes.
@@ -13,10 +16,10 @@ var sourceComment = regexp.MustCompile(`^\t// (.+?\.go):(\d+): (.*)$`)
 const widestLine = 150
 
 // withLineDirectives turns the comments that quote the source into line directives. The assembler
-// counts on from a directive, so the instructions of one source line share a line, or repeat it.
+// counts on from a directive, so the instructions of one source line share a line, or repeat it. A label starts that line.
 func withLineDirectives(routine string) string {
 	var out strings.Builder
-	var directive, quote, quoted, line string
+	var directive, quote, quoted, label, line string
 	flush := func() {
 		if line == "" {
 			return
@@ -28,8 +31,8 @@ func withLineDirectives(routine string) string {
 			}
 			out.WriteString("\n")
 		}
-		out.WriteString("\t" + line + "\n")
-		line, quoted = "", quote
+		out.WriteString(label + "\t" + line + "\n")
+		label, line, quoted = "", "", quote
 	}
 	for text := range strings.SplitSeq(strings.TrimSuffix(routine, "\n"), "\n") {
 		if m := sourceComment.FindStringSubmatch(text); m != nil {
@@ -40,8 +43,12 @@ func withLineDirectives(routine string) string {
 			continue
 		}
 		if !strings.HasPrefix(text, "\t") {
-			flush()
-			out.WriteString(text + "\n")
+			if flush(); label != "" {
+				out.WriteString(label + "\n")
+			}
+			if label = terse.If(strings.HasSuffix(text, ":"), text, ""); label == "" {
+				out.WriteString(text + "\n")
+			}
 			continue
 		}
 		instruction, comment, hasComment := strings.Cut(text, "//")
@@ -49,11 +56,8 @@ func withLineDirectives(routine string) string {
 		if hasComment {
 			instruction += " /*" + comment + " */"
 		}
-		// go vet checks an argument against the first instruction of its line, and its last comma.
-		hasArgument := strings.Contains(instruction, "(FP)")
-		movesWord := strings.HasPrefix(instruction, "MOVQ ") || strings.HasPrefix(instruction, "MOVD ")
-		alone := hasArgument && !movesWord || instruction == "NO_LOCAL_POINTERS" || directive == ""
-		if alone || hasArgument || len(line)+len(instruction) > widestLine {
+		alone := instruction == "NO_LOCAL_POINTERS" || directive == ""
+		if alone || strings.Contains(instruction, "(FP)") && !vetsAlike(line, instruction) || len(line)+len(instruction) > widestLine {
 			flush()
 		}
 		if line = strings.TrimPrefix(line+"; "+instruction, "; "); alone {
@@ -62,4 +66,12 @@ func withLineDirectives(routine string) string {
 	}
 	flush()
 	return out.String()
+}
+
+// sizedInstructions match those whose arguments go vet takes for 4 bytes, and for 8. It goes by the last letters of their names.
+var sizedInstructions = []*regexp.Regexp{regexp.MustCompile(`^(MOVL|XORL|V\w+SS) `), regexp.MustCompile(`^[A-KM-Z]\w*[DQ] `)}
+
+// vetsAlike reports whether an instruction with an argument may go on a line. go vet checks that against the line's first instruction.
+func vetsAlike(line, instruction string) bool {
+	return slices.ContainsFunc(sizedInstructions, func(size *regexp.Regexp) bool { return size.MatchString(line) && size.MatchString(instruction) })
 }
