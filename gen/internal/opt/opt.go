@@ -85,6 +85,7 @@ func BeforeLegal(traits target.Traits) pass.Pass {
 				relieveDivider(f)
 			}
 		}),
+		pass.New("products", func(f *ir.Func) bool { return traits.ShortProducts && shortenProducts(f) }),
 		tidying,
 		pass.Always("pipeline", func(f *ir.Func) { pipeline(f, traits.VectorBytes) }),
 		addressing,

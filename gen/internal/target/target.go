@@ -73,6 +73,8 @@ type Traits struct {
 	Streams bool
 	// SlowDivider says that a division of vectors takes longer than ten simple instructions and a branch.
 	SlowDivider bool
+	// ShortProducts says that MulAddGroups of Int16 lanes is one instruction, which on many makes is twice as fast as a Mul of Int32 lanes.
+	ShortProducts bool
 	// SlowGather says that some makes take far longer for a Gather than for a load of each lane,
 	// as Intel's do from Skylake to Tiger Lake with the microcode against Gather Data Sampling.
 	SlowGather bool

@@ -20,6 +20,6 @@ var (
 func variant(needs string, adds ...ir.Op) target.Target {
 	return x86.New(target.Traits{
 		Name: "avx2", Arch: "amd64", Needs: needs, Adds: adds, VectorBytes: 32, VectorRegisters: 16, BlockBytes: 16,
-		MaskBits: true, Streams: true, SlowDivider: true, SlowGather: true, OverflowsDown: true, MaskedStoreLane: 4,
+		MaskBits: true, Streams: true, SlowDivider: true, SlowGather: true, OverflowsDown: true, ShortProducts: true, MaskedStoreLane: 4,
 	})
 }

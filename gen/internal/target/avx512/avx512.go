@@ -10,5 +10,5 @@ import (
 // Target is AVX-512.
 var Target target.Target = x86.New(target.Traits{
 	Name: "avx512", Arch: "amd64", VectorBytes: 64, VectorRegisters: 32, MaskRegisters: true,
-	MaskBits: true, Streams: true, SlowDivider: true, OverflowsDown: true, MaskedStoreLane: 1,
+	MaskBits: true, Streams: true, SlowDivider: true, OverflowsDown: true, ShortProducts: true, MaskedStoreLane: 1,
 })
