@@ -40,7 +40,20 @@ type Aux struct {
 	// marks the Recast or Element that stands for a conversion or a function of package unsafe.
 	// Such a Recast may have a length as a second operand.
 	Unbounded bool
+	// Sync says of a Store that it only keeps memory up with a variable of a loop.
+	Sync Sync
 }
+
+// Sync says when a Store must be made. One that is not always made may also be left out if memory holds its value.
+type Sync uint8
+
+// The occasions.
+const (
+	Always Sync = iota
+	// InScalarCode is for a Store in the loop. Vector code may leave it out, as scalar code takes over before anything can tell.
+	InScalarCode
+	AfterLoop
+)
 
 // Symbol is memory that the kernel owns: an array in its frame, or a table.
 type Symbol struct {

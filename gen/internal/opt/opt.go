@@ -9,14 +9,17 @@ import (
 )
 
 var (
-	settling   = pass.Always("settle", settle)
-	hoisting   = pass.Always("hoist", hoist)
-	sharing    = pass.New("share", shareValues)
-	addressing = pass.Always("addresses", arrangeAddresses)
-	tidying    = pass.Group("tidy", settling, hoisting)
-	narrowing  = pass.New("narrow", narrow, tidying)
-	unrolling  = pass.New("unroll", func(f *ir.Func) bool { return unroll(f, unrolledTrips) }, settling).Repeated()
-	flattening = pass.New("ifconvert", func(f *ir.Func) bool { return flattenBranches(f) || mergeArms(f) }, settling).Repeated()
+	settling      = pass.Always("settle", settle)
+	hoisting      = pass.Always("hoist", hoist)
+	sharing       = pass.New("share", shareValues)
+	addressing    = pass.Always("addresses", arrangeAddresses)
+	tidying       = pass.Group("tidy", settling, hoisting)
+	narrowing     = pass.New("narrow", narrow, tidying)
+	straightening = pass.New("recurrences", straightenRecurrences, tidying)
+	selecting     = pass.New("selected", carrySelected, settling).Repeated()
+	extending     = pass.Always("extensions", extendAfterLoops)
+	unrolling     = pass.New("unroll", func(f *ir.Func) bool { return unroll(f, unrolledTrips) }, settling).Repeated()
+	flattening    = pass.New("ifconvert", func(f *ir.Func) bool { return flattenBranches(f) || mergeArms(f) }, settling).Repeated()
 )
 
 // Definition readies the body of a derived operation. It finds no idioms, which could lead back to that operation.
@@ -47,18 +50,21 @@ var BeforeVectors = pass.Group("canonical",
 	pass.New("unswitch", unswitch, tidying),
 	pass.New("edges", compareOnEdges, settling),
 	pass.New("infinities", splitInfiniteFolds, settling).Repeated(),
-	pass.New("recurrences", straightenRecurrences, tidying),
-	pass.New("selected", carrySelected, settling).Repeated(),
+	straightening,
+	selecting,
 	pass.New("truncations", saturateTruncations, settling),
 	narrowing,
 	pass.New("assume", assumeSmall, narrowing, tidying),
 	pass.Always("parts", expectWholeParts),
 	sharing,
-	pass.Always("extensions", extendAfterLoops),
+	extending,
 ).Needed()
 
 // Specialised brings loops back into shape once a constant has taken the place of a count.
 var Specialised = pass.Group("specialised", settling, unrolling, flattening, hoisting, narrowing, sharing).Needed()
+
+// Promoted does for variables that have taken the place of memory what [BeforeVectors] has done for the others.
+var Promoted = pass.Group("promoted", settling, flattening, hoisting, straightening, selecting, narrowing, sharing, extending).Needed()
 
 // Rearranged brings a nest into shape that has been built anew. Hoisting brings together values that can be shared.
 var Rearranged = pass.Group("rearranged", tidying, sharing).Needed()

@@ -81,6 +81,7 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 		}
 	}
 	dropMarks(f)
+	reshape.SpellOutSyncs(f)
 	if f.Reorder {
 		reshape.BranchRunningTotals(f)
 	}

@@ -78,7 +78,7 @@ func (p *Analysis) findStreams() error {
 			return ObstacleAt(v, "each iteration goes through a different slice or pointer; keep the values in one slice")
 		case stores && p.Nest.Of(v.Block) != p.Loop && (!s.Static() || region.Abs(s.Step) > GreatestWindow):
 			return ObstacleAt(v, "an inner loop stores to more than one place")
-		case stores && s.Uniform() && !slices.Contains(p.Totals, v):
+		case stores && s.Uniform() && !slices.Contains(p.Totals, v) && !p.IsSync(v), stores && v.Sync != ir.Always && !p.IsSync(v):
 			return ObstacleAt(v, samePlace)
 		case v.Op != ir.Load && v.Op != ir.Store && (stores || p.Shapes[v].Varying):
 			return ObstacleAt(v, notLaneWise)

@@ -52,7 +52,7 @@ func (p *Analysis) relate(s, other *Stream) error {
 	}
 	switch {
 	case a.Root != b.Root && facts.DistinctRoots(a.Root, b.Root), !slices.ContainsFunc(s.Members, touches):
-	case s == other && s.Uniform() && len(s.Members) == 1:
+	case s == other && s.Uniform() && (len(s.Members) == 1 || p.IsSync(a.Value)):
 	case s.Updates && other.Updates && a.Root == b.Root:
 		p.Repeatable, p.Unordered = false, false
 	case s == other && s.Varying:

@@ -185,6 +185,10 @@ func (c *Recurrence) Reordered() bool { return c.Phi.Args[0].Op == ir.Reorder }
 // findKeptTotals finds the stores that keep a copy of a carried integer in one place. They do not count as reading it.
 func (p *Analysis) findKeptTotals() {
 	for v := range p.Values {
+		if p.IsSync(v) {
+			p.Uses.Users[v.Args[1]] = slices.DeleteFunc(p.Uses.Users[v.Args[1]], func(user *ir.Value) bool { return user == v })
+			continue
+		}
 		if v.Op != ir.Store || !p.Unconditional(v.Block) || p.Holds(v.Args[0].Block) || len(p.Loop.Reordered()) > 0 {
 			continue
 		}

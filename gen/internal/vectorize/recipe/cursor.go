@@ -104,7 +104,7 @@ func (r cursor) places(a *legality.Analysis) map[*ir.Value]bool {
 	found := map[*ir.Value]bool{r.Phi: true}
 	follows := func(arg *ir.Value) bool { return found[arg] && arg.Op != ir.Load }
 	for v := range a.Values {
-		if (v.Op != ir.Phi || v.Block != a.Loop.Header) && slices.ContainsFunc(v.Args, follows) {
+		if (v.Op != ir.Phi || v.Block != a.Loop.Header) && !a.IsSync(v) && slices.ContainsFunc(v.Args, follows) {
 			found[v] = true
 		}
 	}

@@ -44,7 +44,12 @@ func LiveAfterLatch(l *ir.Loop) map[*ir.Value]bool {
 	return live
 }
 
-// DropExitValues takes the values that only early exits use out of the region.
+// IsSync reports whether v is a Store that only the scalar loop has to make.
+func (r *Region) IsSync(v *ir.Value) bool {
+	return v.Op == ir.Store && v.Sync == ir.InScalarCode && r.Nest.Of(v.Block) == r.Loop && !r.Holds(v.Args[0].Block)
+}
+
+// DropExitValues takes the values that only early exits and such stores use out of the region.
 func (r *Region) DropExitValues(liveOut map[*ir.Value]bool) {
 	needed := map[*ir.Value]bool{}
 	var need func(values ...*ir.Value)
@@ -60,7 +65,9 @@ func (r *Region) DropExitValues(liveOut map[*ir.Value]bool) {
 	for _, b := range r.Blocks {
 		need(b.Controls...)
 		for _, v := range b.Values {
-			if liveOut[v] || v.HasEffect() && v.Op != ir.Anchor {
+			if r.IsSync(v) {
+				needed[v] = true
+			} else if liveOut[v] || v.HasEffect() && v.Op != ir.Anchor {
 				need(v)
 			}
 		}

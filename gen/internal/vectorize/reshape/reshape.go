@@ -17,22 +17,22 @@ type change func() []*ir.Block
 type rewrite struct {
 	name string
 	find func(r *region.Region) change
-	// keepsForm says that simplifying the result might undo it.
-	keepsForm bool
+	then pass.Pass // brings the result into shape
 	// takesNests says that the loop may have others within it.
 	takesNests bool
 }
 
 var rewrites = []rewrite{
-	{name: "fields", find: packFields, takesNests: true},
-	{name: "bitmap", find: collectBits},
-	{name: "outputs", find: joinOutputs},
-	{name: "ranges", find: splitRange},
-	{name: "periods", find: unrollPeriod},
-	{name: "distribute", find: distribute},
-	{name: "stored", find: carryStored},
-	{name: "saturation", find: deferSaturation},
-	{name: "terms", find: gatherTerms, keepsForm: true},
+	{name: "fields", find: packFields, then: opt.Specialised, takesNests: true},
+	{name: "cells", find: promoteCells, then: opt.Promoted},
+	{name: "bitmap", find: collectBits, then: opt.Specialised},
+	{name: "outputs", find: joinOutputs, then: opt.Specialised},
+	{name: "ranges", find: splitRange, then: opt.Specialised},
+	{name: "periods", find: unrollPeriod, then: opt.Specialised},
+	{name: "distribute", find: distribute, then: opt.Specialised},
+	{name: "stored", find: carryStored, then: opt.Specialised},
+	{name: "saturation", find: deferSaturation, then: opt.Specialised},
+	{name: "terms", find: gatherTerms, then: pass.Group("asgathered")}, // Simplifying would undo it.
 }
 
 // mostValues bounds the size of a loop that is rewritten, as most rewrites copy it.
@@ -60,9 +60,8 @@ func Loop(header *ir.Block) []*ir.Block {
 				continue
 			}
 			heirs = append(heirs, apply()...)
-			if f.Clean(); !w.keepsForm {
-				pass.Must(f, opt.Specialised)
-			}
+			f.Clean()
+			pass.Must(f, w.then)
 		}
 		headers = heirs
 	}
