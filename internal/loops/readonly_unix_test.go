@@ -27,5 +27,6 @@ func TestAStoreUnderAConditionKeepsOffPagesThatTheLoopOnlyReads(t *testing.T) {
 			Rectify(x[start : page+200])
 			require.Zero(t, x[page-1])
 		}
+		CountNegatives((*statistics)(unsafe.Pointer(&x[page])), x[:page])
 	})
 }

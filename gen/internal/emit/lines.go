@@ -68,8 +68,9 @@ func withLineDirectives(routine string) string {
 	return out.String()
 }
 
-// sizedInstructions match those whose arguments go vet takes for 4 bytes, and for 8. It goes by the last letters of their names.
-var sizedInstructions = []*regexp.Regexp{regexp.MustCompile(`^(MOVL|XORL|V\w+SS) `), regexp.MustCompile(`^[A-KM-Z]\w*[DQ] `)}
+// sizedInstructions match those whose arguments go vet takes for 4 bytes, and for 8. It goes by the last letters of their names,
+// up to the first digit, except for LEA and SET.
+var sizedInstructions = []*regexp.Regexp{regexp.MustCompile(`^(MOVL|XORL|V[A-Z]+SS) `), regexp.MustCompile(`^([A-KM-RT-Z]|S[^E])[A-Z]*[DQ] `)}
 
 // vetsAlike reports whether an instruction with an argument may go on a line. go vet checks that against the line's first instruction.
 func vetsAlike(line, instruction string) bool {

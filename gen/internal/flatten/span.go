@@ -3,6 +3,7 @@ package flatten
 import (
 	"go/types"
 	"math/bits"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -69,11 +70,17 @@ func (s *flattener) span(v *ir.Value) span {
 	return s.newSpan(v.Go, parts...)
 }
 
-// loadRef loads a slice, string or pointer, which no kernel can store.
+// loadRef loads a slice, string or pointer. No kernel can store any part of one, but for the length of a slice.
 func (s *flattener) loadRef(v *ir.Value) []*ir.Value {
 	address, aux := s.dereference(v.Args[0]), ir.Aux{ReadOnly: true, Checked: s.isChecked(v.Args[0]), Unbounded: s.unbounded[v.Args[0]]}
-	parts := []*ir.Value{s.anchor(s.Emit(ir.Load, ir.Ptr.Scalar(), aux, address))}
+	pointer := s.Emit(ir.Load, ir.Ptr.Scalar(), aux, address)
+	if _, isSlice := v.Go.Underlying().(*types.Slice); isSlice {
+		pointer.ElemSize = elemSize(v.Go)
+	}
+	isResized := slices.ContainsFunc(s.f.Resized, func(t types.Type) bool { return types.Identical(t.Underlying(), v.Go.Underlying()) })
+	parts := []*ir.Value{s.anchor(pointer)}
 	for i := 1; i < words(v.Go); i++ {
+		aux.ReadOnly = i > 1 || !isResized
 		parts = append(parts, s.Emit(ir.Load, ir.Int64.Scalar(), aux, s.OpInt(ir.AddPtr, address, int64(8*i))))
 	}
 	return parts

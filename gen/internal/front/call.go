@@ -64,8 +64,8 @@ func (t *translator) known(fn *ssa.Function, args []value, site token.Pos) value
 	if pattern, vector := vectorFunction(object); vector != nil && fn.Blocks == nil {
 		return c.vector(pattern, vector)
 	}
-	if object.Signature().Recv() != nil {
-		return nil
+	if receiver := object.Signature().Recv(); receiver != nil {
+		return c.builder(receiver.Type())
 	}
 	switch object.Pkg().Path() {
 	case gofile.Scalar:

@@ -10,6 +10,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/region"
 	"github.com/lanes/lanes/gen/internal/source"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // In a region of iterations, what cannot be translated is no error. The path to it
@@ -63,16 +64,24 @@ func (t *translator) appendTo(c *ssa.Call) value {
 	case t.iteration == nil:
 		t.refuse("it appends, which may allocate")
 	}
-	s, n := t.operand(c.Call.Args[0]), len(items.parts)
-	length, elem := t.length(s), ir.ElemOf(c.Type())
-	isFull := t.Op(ir.LessEqual, t.Typed(ir.Cap, intType, s), t.OpInt(ir.Add, length, int64(n-1)))
-	t.report(t.Pos, mustGrow)
-	t.LeaveIf(isFull, t.f.NewBlock())
-	longer := t.Emit(ir.Reslice, refType, ir.Aux{Go: c.Type(), InRange: true}, s, t.integer(0), t.OpInt(ir.Add, length, int64(n)))
-	for i, item := range items.parts {
-		t.store(t.element(longer, t.OpInt(ir.Add, length, int64(i)), true), elem, t.load(item, elem))
+	values := terse.Map(items.parts, func(item value) value { return t.load(item, ir.ElemOf(c.Type())) })
+	return t.extend(t.operand(c.Call.Args[0]), c.Type(), values)
+}
+
+// extend appends to a slice of some type, if it has room.
+func (t *translator) extend(s *ir.Value, typ types.Type, items []value) *ir.Value {
+	length, n := t.length(s), int64(len(items))
+	t.handBackIf(t.Op(ir.LessEqual, t.Typed(ir.Cap, intType, s), t.OpInt(ir.Add, length, n-1)), mustGrow)
+	longer := t.Emit(ir.Reslice, refType, ir.Aux{Go: typ, InRange: true}, s, t.integer(0), t.OpInt(ir.Add, length, n))
+	for i, item := range items {
+		t.store(t.element(longer, t.OpInt(ir.Add, length, int64(i)), true), ir.ElemOf(typ), item)
 	}
 	return longer
+}
+
+func (t *translator) handBackIf(cond *ir.Value, reason string) {
+	t.report(t.Pos, reason)
+	t.LeaveIf(cond, t.f.NewBlock())
 }
 
 // failsWithError reports whether a helper's return statement gives an error that is not known to be nil.

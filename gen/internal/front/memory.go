@@ -207,6 +207,8 @@ func (t *translator) store(pointer value, typ types.Type, x value) {
 	address, inMemory := pointer.(*ir.Value)
 	array, isSnapshot := x.(snapshot)
 	switch vector := wholeVector(x, typ); {
+	case inMemory && t.iteration != nil && is[*types.Slice](typ) && isResized(t.single(x), address):
+		t.resize(address, t.single(x))
 	case irType == refType:
 		t.refuse("it stores a slice, string or pointer in memory")
 	case single || partsOf(typ) < 0:

@@ -22,6 +22,8 @@ type Func struct {
 	// range, no divisor is 0, and a slice that is written is apart from each other one, or has
 	// elements of the same size and starts no later.
 	Trusted bool
+	// Resized lists the types of the slices whose lengths the function may change in memory. It changes nothing else of any.
+	Resized []types.Type
 	// Overshoots allows a StoreCompress to write anything to the 8 lanes after those that it keeps.
 	Overshoots bool
 	// Faults says that the last three results are a fault's number, x and y.

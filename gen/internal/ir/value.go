@@ -40,6 +40,8 @@ type Aux struct {
 	// marks the Recast or Element that stands for a conversion or a function of package unsafe.
 	// Such a Recast may have a length as a second operand.
 	Unbounded bool
+	// ElemSize, if not 0, says that a Load is of the pointer of a slice, whose elements have so many bytes.
+	ElemSize int64
 	// Sync says of a Store that it only keeps memory up with a variable of a loop.
 	Sync Sync
 }

@@ -69,3 +69,28 @@ func days(months string) (n int, err error) {
 	}
 	return n, nil
 }
+
+//lanes:kernel Letters
+func letters(s string) string {
+	var b strings.Builder
+	b.Grow(len(s))
+	for _, r := range s {
+		if unicode.IsLetter(r) {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+type encoder struct {
+	buf     []byte
+	written int
+}
+
+//lanes:kernel Put
+func (e *encoder) put(x []uint16) {
+	for _, v := range x {
+		e.buf = binary.BigEndian.AppendUint16(e.buf, v)
+		e.written++
+	}
+}

@@ -1,6 +1,7 @@
 package anygo
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,4 +25,20 @@ func TestRangingOverTheBytesOfAStringCopiesNothing(t *testing.T) {
 	var n int
 	require.Zero(t, testing.AllocsPerRun(10, func() { n, _ = Days(century) }))
 	require.Equal(t, 36500, n)
+}
+
+func TestABuilderGetsEveryLetterInOneAllocation(t *testing.T) {
+	text := strings.Repeat(strings.Repeat("Write Go, get SIMD. ", 9)+"Ä€Ω", 5)
+	var got string
+	require.Equal(t, 1.0, testing.AllocsPerRun(10, func() { got = Letters(text) }))
+	require.Equal(t, strings.Repeat(strings.Repeat("WriteGogetSIMD", 9)+"ÄΩ", 5), got)
+}
+
+func TestAFieldGrowsAsItIsAppendedTo(t *testing.T) {
+	var e encoder
+	for range 3 {
+		e.Put(slices.Repeat([]uint16{'G'<<8 | 'o'}, 500))
+	}
+	require.Equal(t, strings.Repeat("Go", 1500), string(e.buf))
+	require.Equal(t, 1500, e.written)
 }

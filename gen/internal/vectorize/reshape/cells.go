@@ -153,12 +153,7 @@ func SpellOutSyncs(f *ir.Func) {
 		rest := block.SplitAt(slices.Index(block.Values, store))
 		block.Unlink(rest)
 		b := &ir.Builder{Block: block, Pos: store.Pos}
-		bits := func(x *ir.Value) *ir.Value {
-			if x.Kind() == ir.Bool {
-				return b.Op(ir.Select, x, b.Const(ir.Uint8.Scalar(), 1), b.Const(ir.Uint8.Scalar(), 0))
-			}
-			return b.Bitcast(ir.IntegerKind(x.Kind().Size(), false), x)
-		}
+		bits := func(x *ir.Value) *ir.Value { return b.Bitcast(ir.IntegerKind(x.Kind().Size(), false), x) }
 		b.If(b.Op(ir.NotEqual, bits(x), bits(b.Typed(ir.Load, x.Type, address))), func() { b.Op(ir.Store, address, x) })
 		b.Jump(rest)
 		store.Remove()

@@ -59,7 +59,7 @@ func outputsOf(r *region.Region, u region.Usage, c *legality.Recurrence) []outpu
 		o := in(b)
 		for _, v := range b.Values {
 			switch {
-			case !follows[v], v == c.Phi, v == c.Next():
+			case !follows[v], v == c.Phi, v == c.Next(), r.IsSync(v) && v.Args[1] == c.Phi:
 			case slices.Contains(escaping, v) || !c.Members[v] && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return c.Members[arg] && arg != c.Phi }):
 				return nil
 			case c.Members[v]:
@@ -94,7 +94,7 @@ func isSameFunction(r *region.Region, phi, v, w *ir.Value) bool {
 	if v == phi || !r.Holds(v.Block) {
 		return v.Same(w)
 	}
-	isPure := v.Op.Is(ir.LaneWise) && !v.MayTrap() || v.Op == ir.AddPtr || v.Op == ir.Bitcast
+	isPure := v.Op.Is(ir.LaneWise) && !v.MayTrap() || v.Op == ir.AddPtr || v.Op == ir.Bitcast || v.Op == ir.Anchor || v.Op == ir.Load && v.ReadOnly
 	return isPure && v.Op == w.Op && v.Type == w.Type && slices.Equal(v.Bits, w.Bits) &&
 		slices.EqualFunc(v.Args, w.Args, func(x, y *ir.Value) bool { return isSameFunction(r, phi, x, y) })
 }
@@ -112,7 +112,7 @@ func mayPostpone(r *region.Region, outputs []output) bool {
 		for _, v := range b.Values {
 			if isOwn(v, nil) {
 				late = true
-			} else if v.Op.Is(ir.Writes) || late && (v.HasEffect() || v.MayTrap()) {
+			} else if v.Op.Is(ir.Writes) && !r.IsSync(v) || late && (v.HasEffect() || v.MayTrap()) {
 				return false
 			}
 		}

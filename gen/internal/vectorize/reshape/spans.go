@@ -31,50 +31,35 @@ type reach func(b *ir.Builder) span
 
 // reachOf returns that of a store, or nil if it is not known.
 func reachOf(r *region.Region, store *ir.Value) reach {
-	at := facts.AccessOf(store)
-	if legality.HasExtent(at.Root) {
-		return func(b *ir.Builder) span { return rootSpan(b, at.Root) }
+	root := store.Args[0].Root()
+	if legality.HasExtent(root) {
+		return func(b *ir.Builder) span { return rootSpan(b, root) }
 	}
-	// It goes to an element of a slice in a field.
-	if at.Root.Op != ir.Anchor || len(at.Terms) != 1 || at.Terms[0].Scale <= 0 || at.Const < 0 {
+	if root.Op != ir.Anchor || root.Args[0].ElemSize == 0 || r.Holds(root.Args[0].Args[0].Block) {
 		return nil
 	}
-	index, start := at.Terms[0], aheadOf(r, at.Root)
-	for check := range r.Values {
-		isOwn := check.Op == ir.Check && check.Fault.Kind == ir.BadIndex && len(check.Args) == 3 && check.Args[1] == index.Value
-		if !isOwn || !r.Dom.Dominates(check.Block, store.Block) || !r.Before(check, store) {
-			continue
-		}
-		if length := aheadOf(r, check.Args[2]); start != nil && length != nil {
-			return func(b *ir.Builder) span {
-				lo := start(b)
-				return span{lo, b.OpInt(ir.Add, b.Op(ir.Add, lo, facts.Times(b, length(b), index.Scale)), at.Const+at.Size-index.Scale)}
-			}
-		}
+	// It stays within the capacity of a slice in memory.
+	pointer := root.Args[0]
+	field := facts.AccessOf(pointer)
+	capacity := func(b *ir.Builder) span {
+		const capacityOffset = 16
+		lo, n := b.Typed(ir.Load, ir.Int64.Scalar(), pointer.Args[0]), b.Typed(ir.Load, ir.Int64.Scalar(), b.OpInt(ir.AddPtr, pointer.Args[0], capacityOffset))
+		return span{lo, b.Op(ir.Add, lo, facts.Times(b, n, pointer.ElemSize))}
 	}
-	return nil
-}
-
-// aheadOf returns what builds a pointer or a length before the loop, as an Int64, or nil if that cannot be done.
-// A field behind a nil pointer counts as 0, since the loop will panic before it uses that.
-func aheadOf(r *region.Region, v *ir.Value) func(b *ir.Builder) *ir.Value {
-	switch {
-	case !r.Holds(v.Block) && v.Kind() == ir.Ptr:
-		return func(b *ir.Builder) *ir.Value { return b.Op(ir.Address, v) }
-	case !r.Holds(v.Block):
-		return func(b *ir.Builder) *ir.Value { return b.Convert(ir.Int64, v) }
-	case v.Op == ir.Anchor && r.Holds(v.Args[0].Block):
-		return aheadOf(r, v.Args[0])
-	case v.Op != ir.Load || !v.ReadOnly || r.Holds(v.Args[0].Block):
+	if !r.Holds(pointer.Block) {
+		return capacity
+	}
+	if size, isFixed := facts.FixedSize(field.Root); !isFixed || len(field.Terms) > 0 || field.Const < 0 || field.Const >= size {
 		return nil
 	}
-	field := facts.AccessOf(v)
-	if size, isFixed := facts.FixedSize(field.Root); !isFixed || len(field.Terms) > 0 || field.Size != 8 || field.Const < 0 || field.Const+field.Size > size {
-		return nil
-	}
-	return func(b *ir.Builder) *ir.Value {
-		x := b.NewVar(b.Int64(0))
-		b.If(b.OpInt(ir.NotEqual, b.Op(ir.Address, field.Root), 0), func() { b.Set(x, b.Typed(ir.Load, x.Type, v.Args[0])) })
-		return b.Get(x)
+	// Behind a nil pointer there is nothing to reach, as the loop will panic first.
+	return func(b *ir.Builder) span {
+		lo, hi := b.NewVar(b.Int64(0)), b.NewVar(b.Int64(0))
+		b.If(b.OpInt(ir.NotEqual, b.Op(ir.Address, field.Root), 0), func() {
+			s := capacity(b)
+			b.Set(lo, s.lo)
+			b.Set(hi, s.hi)
+		})
+		return span{b.Get(lo), b.Get(hi)}
 	}
 }
