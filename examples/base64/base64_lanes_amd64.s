@@ -9,21 +9,19 @@
 TEXT ·lanesEncodeGroupsAVX2(SB), NOSPLIT, $168-56
 	NO_LOCAL_POINTERS
 #line 13 "base64.go" // for i := range len(src) / 3 {
-	MOVQ src_len+24(FP), BX; SARQ $63, BX
+	MOVQ src_len+24(FP), BX; SARQ $63, BX; MOVQ src_len+24(FP), SI; MOVQ $-6148914691236517205, DI; MOVQ SI, AX; IMULQ DI; LEAQ (DX)(SI*1), R8; SARQ $1, R8
 #line 13 "base64.go"
-	MOVQ src_len+24(FP), SI; MOVQ $-6148914691236517205, DI; MOVQ SI, AX; IMULQ DI; LEAQ (DX)(SI*1), R8; SARQ $1, R8; SUBQ BX, R8; TESTQ R8, R8; JLE done14
-#line 13 "base64.go"
-	XORL R9, R9; CMPQ R8, $8; JCS block11; TESTQ SI, SI; JLS block11; CMPQ SI, $2; JLS block11
+	SUBQ BX, R8; TESTQ R8, R8; JLE done14; XORL R9, R9; CMPQ R8, $8; JCS block11; TESTQ SI, SI; JLS block11; CMPQ SI, $2; JLS block11
 #line 13 "base64.go"
 	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLS block11; CMPQ BX, $3; JLS block11; LEAQ -3(SI), R9; MOVQ DI, DX; MULXQ R9, DI, DI; SHRQ $1, DI; ADDQ $1, DI
 #line 13 "base64.go"
 	LEAQ -4(BX), R9; SHRQ $2, R9; ADDQ $1, R9; CMPQ R8, DI; CMOVQCS R8, DI; CMPQ DI, R9; CMOVQCS DI, R9
 #line 13 "base64.go"
-	MOVQ dst_ptr+0(FP), DI; LEAQ -1(R9), R10; LEAQ 4(DI)(R10*4), R11
+	MOVQ dst_ptr+0(FP), DI; LEAQ -1(R9), R10; LEAQ 4(DI)(R10*4), R11; MOVQ src_ptr+16(FP), R12; LEAQ (R10)(R10*2), R10; LEAQ 3(R12)(R10*1), R10
 #line 13 "base64.go"
-	MOVQ src_ptr+16(FP), R12; LEAQ (R10)(R10*2), R10; LEAQ 3(R12)(R10*1), R10; XORL R13, R13; CMPQ R11, R12; SETLE R13; XORL R11, R11; CMPQ R10, DI
+	XORL R13, R13; CMPQ R11, R12; SETLE R13; XORL R11, R11; CMPQ R10, DI; SETLE R11; ORL R11, R13; TESTB R13, R13; JEQ block15; CMPQ R9, $32; JCS block6
 #line 13 "base64.go"
-	SETLE R11; ORL R11, R13; TESTB R13, R13; JEQ block15; CMPQ R9, $32; JCS block6; LEAQ -32(R9), DI
+	LEAQ -32(R9), DI
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
 	LEAQ (R9)(R9*2), R10
 #line 14 "base64.go"
@@ -63,13 +61,11 @@ TEXT ·lanesEncodeGroupsAVX2(SB), NOSPLIT, $168-56
 #line 18 "base64.go"
 	MOVQ dst_ptr+0(FP), R13; VBROADCASTF128 data16<>(SB), Y0
 
-loop1:
 #line 13 "base64.go" // for i := range len(src) / 3 {
-	MOVQ R12, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQCS R10, R14; PCALIGN $64
+loop1:	MOVQ R12, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQCS R10, R14; PCALIGN $64
 
-loop2:
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ (R12)(R12*2), CX; VMOVUPS (R11)(CX*1), X2; VINSERTI128 $1, 48(R11)(CX*1), Y2, Y2; VMOVUPS 16(R11)(CX*1), X4; VINSERTI128 $1, 64(R11)(CX*1), Y4, Y4
+loop2:	LEAQ (R12)(R12*2), CX; VMOVUPS (R11)(CX*1), X2; VINSERTI128 $1, 48(R11)(CX*1), Y2, Y2; VMOVUPS 16(R11)(CX*1), X4; VINSERTI128 $1, 64(R11)(CX*1), Y4, Y4
 #line 14 "base64.go"
 	VMOVUPS 32(R11)(CX*1), X6; VINSERTI128 $1, 80(R11)(CX*1), Y6, Y6; VPBLENDVB Y3, Y4, Y2, Y9; VPBLENDVB Y5, Y6, Y9, Y9; VPSHUFB Y0, Y9, Y9
 #line 14 "base64.go"
@@ -139,15 +135,13 @@ loop2:
 #line 13 "base64.go" // for i := range len(src) / 3 {
 	ADDQ $64, R12; CMPQ R12, R14; JCS loop2; CMPQ R12, R10; JCS rare16; VMOVUPS 96(SP), Y0; VMOVUPS 64(SP), Y6; VMOVUPS 32(SP), Y4; VMOVUPS 0(SP), Y2
 
-block3:
 #line 13 "base64.go"
-	MOVQ R9, R10; SUBQ R12, R10; CMPQ R10, $33; JCS block5; VMOVUPS Y0, 96(SP); VMOVUPS Y6, 64(SP); VMOVUPS Y4, 32(SP); VMOVUPS Y2, 0(SP)
+block3:	MOVQ R9, R10; SUBQ R12, R10; CMPQ R10, $33; JCS block5; VMOVUPS Y0, 96(SP); VMOVUPS Y6, 64(SP); VMOVUPS Y4, 32(SP); VMOVUPS Y2, 0(SP)
 #line 13 "base64.go"
 	MOVQ dst_ptr+0(FP), R13; VBROADCASTF128 data16<>(SB), Y0
 
-loop4:
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ (R12)(R12*2), R10; VMOVUPS (R11)(R10*1), X2; VINSERTI128 $1, 48(R11)(R10*1), Y2, Y2; VMOVUPS 16(R11)(R10*1), X4
+loop4:	LEAQ (R12)(R12*2), R10; VMOVUPS (R11)(R10*1), X2; VINSERTI128 $1, 48(R11)(R10*1), Y2, Y2; VMOVUPS 16(R11)(R10*1), X4
 #line 14 "base64.go"
 	VINSERTI128 $1, 64(R11)(R10*1), Y4, Y4; VMOVUPS 32(R11)(R10*1), X6; VINSERTI128 $1, 80(R11)(R10*1), Y6, Y6; VPBLENDVB Y3, Y4, Y2, Y9
 #line 14 "base64.go"
@@ -183,9 +177,8 @@ loop4:
 #line 13 "base64.go" // for i := range len(src) / 3 {
 	ADDQ $32, R12; CMPQ R12, DI; JCS loop4; VMOVUPS 96(SP), Y0; VMOVUPS 64(SP), Y6; VMOVUPS 32(SP), Y4; VMOVUPS 0(SP), Y2
 
-block5:
 #line 13 "base64.go"
-	VPUNPCKLBW Y6, Y2, Y1; VPUNPCKHBW Y6, Y2, Y2; VPUNPCKLBW Y0, Y4, Y3; VPUNPCKHBW Y0, Y4, Y0; VPUNPCKLBW Y3, Y1, Y4; VPUNPCKHBW Y3, Y1, Y1
+block5:	VPUNPCKLBW Y6, Y2, Y1; VPUNPCKHBW Y6, Y2, Y2; VPUNPCKLBW Y0, Y4, Y3; VPUNPCKHBW Y0, Y4, Y0; VPUNPCKLBW Y3, Y1, Y4; VPUNPCKHBW Y3, Y1, Y1
 #line 13 "base64.go"
 	VPUNPCKLBW Y0, Y2, Y3; VPUNPCKHBW Y0, Y2, Y0
 #line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
@@ -195,9 +188,8 @@ block5:
 #line 15 "base64.go"
 	VMOVUPS Y1, -64(R13)(R9*4); VPERM2I128 $49, Y0, Y3, Y0; VMOVUPS Y0, -32(R13)(R9*4); JMP block10
 
-block6:
 #line 15 "base64.go"
-	CMPQ R9, $16; JCS block7
+block6:	CMPQ R9, $16; JCS block7
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
 	MOVQ src_ptr+16(FP), R11; VMOVUPS 32(R11), X0; VMOVUPS (R11), X1; VMOVUPS 16(R11), X2; VMOVUPS data0<>(SB), X3; VPBLENDVB X3, X2, X1, X4
 #line 14 "base64.go"
@@ -269,9 +261,8 @@ block6:
 #line 15 "base64.go"
 	VINSERTI128 $1, X3, Y1, Y1; VMOVUPS Y1, -64(R13)(R9*4); VINSERTI128 $1, X0, Y4, Y0; VMOVUPS Y0, -32(R13)(R9*4); JMP block10
 
-block7:
 #line 13 "base64.go" // for i := range len(src) / 3 {
-	CMPQ R9, $8; JCS block8
+block7:	CMPQ R9, $8; JCS block8
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
 	MOVQ src_ptr+16(FP), R11; VMOVUPS (R11), X0; VMOVSD 16(R11), X1; VINSERTI128 $1, X1, Y0, Y0; VMOVUPS data23<>(SB), X1; VPSHUFB X1, X0, X2
 #line 14 "base64.go"
@@ -343,9 +334,8 @@ block7:
 #line 15 "base64.go"
 	VMOVUPS Y0, -32(R13)(R9*4); JMP block10
 
-block8:
 #line 13 "base64.go" // for i := range len(src) / 3 {
-	CMPQ R9, $4; JCS block9
+block8:	CMPQ R9, $4; JCS block9
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
 	MOVQ src_ptr+16(FP), R11; VMOVSD (R11), X0; VPINSRD $2, 8(R11), X0, X0; VMOVUPS data32<>(SB), X1; VPSHUFB X1, X0, X2; VMOVUPS data33<>(SB), X3
 #line 14 "base64.go"
@@ -403,31 +393,20 @@ block8:
 #line 15 "base64.go"
 	VPUNPCKLBW X5, X5, X2; VPUNPCKLBW X2, X1, X1; VPBLENDW $0xaa, X1, X0, X0; VMOVUPS X0, -16(R13)(R9*4); JMP block10
 
-block9:
 #line 15 "base64.go"
-	XORL R9, R9
+block9:	XORL R9, R9
 
-block10:
 #line 13 "base64.go" // for i := range len(src) / 3 {
-	CMPQ R9, R8; JEQ done14
+block10:	CMPQ R9, R8; JEQ done14
 
-block11:
 #line 13 "base64.go"
-	MOVQ R8, 128(SP)
-#line 13 "base64.go"
-	MOVQ dst_len+8(FP), DI
-#line 13 "base64.go"
-	MOVQ dst_ptr+0(FP), R13; LEAQ data36<>(SB), BX
-#line 13 "base64.go"
-	MOVQ src_ptr+16(FP), R11; MOVQ (TLS), R14
+block11:	MOVQ R8, 128(SP); MOVQ dst_len+8(FP), DI; MOVQ dst_ptr+0(FP), R13; LEAQ data36<>(SB), BX; MOVQ src_ptr+16(FP), R11; MOVQ (TLS), R14
 
-loop12:
 #line 13 "base64.go"
-	CMPQ SP, 16(R14); JLS yield17
+loop12:	CMPQ SP, 16(R14); JLS yield17
 
-block13:
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ (R9)(R9*2), R8; CMPQ R8, SI; JCC done24; MOVBLZX (R11)(R8*1), R10; LEAQ 1(R8), R12; CMPQ R12, SI; JCC done23; MOVBLZX 1(R11)(R8*1), R12
+block13:	LEAQ (R9)(R9*2), R8; CMPQ R8, SI; JCC done24; MOVBLZX (R11)(R8*1), R10; LEAQ 1(R8), R12; CMPQ R12, SI; JCC done23; MOVBLZX 1(R11)(R8*1), R12
 #line 14 "base64.go"
 	LEAQ 2(R8), CX; CMPQ CX, SI; JCC done22; MOVBLZX 2(R11)(R8*1), R8
 #line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
@@ -443,155 +422,98 @@ block13:
 #line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
 	LEAQ 3(CX), R10; ANDL $63, R8; MOVBLZX (BX)(R8*1), R8; CMPQ R10, DI; JCC done18; MOVB R8, 3(R13)(R9*4); ADDQ $1, R9; CMPQ R9, 128(SP); JLT loop12
 
-done14:
 #line 18 "base64.go"
-	XORL BX, BX
+done14:	XORL BX, BX
 #line 18 "base64.go"
 	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
-block15:
 #line 18 "base64.go"
-	XORL R9, R9; JMP block11
+block15:	XORL R9, R9; JMP block11
 
-rare16:
 #line 13 "base64.go" // for i := range len(src) / 3 {
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; MOVQ R12, 152(SP); MOVQ R10, 160(SP); MOVQ DI, 144(SP); MOVQ R9, 136(SP); MOVQ R8, 128(SP); VZEROUPPER
+rare16:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; MOVQ R12, 152(SP); MOVQ R10, 160(SP); MOVQ DI, 144(SP); MOVQ R9, 136(SP); MOVQ R8, 128(SP); VZEROUPPER
 #line 13 "base64.go"
 	CALL yield<>(SB)
 #line 13 "base64.go"
-	MOVQ src_len+24(FP), SI
+	MOVQ src_len+24(FP), SI; MOVQ dst_len+8(FP), BX; MOVQ dst_ptr+0(FP), R13; MOVQ src_ptr+16(FP), R11; MOVQ (TLS), R14; VBROADCASTF128 data11<>(SB), Y13
 #line 13 "base64.go"
-	MOVQ dst_len+8(FP), BX
+	VBROADCASTSS data8<>(SB), Y10; VBROADCASTF128 data10<>(SB), Y12; VBROADCASTF128 data9<>(SB), Y11; VBROADCASTF128 data7<>(SB), Y8
 #line 13 "base64.go"
-	MOVQ dst_ptr+0(FP), R13
+	VBROADCASTSS data6<>(SB), Y7; VBROADCASTF128 data4<>(SB), Y1; VBROADCASTF128 data0<>(SB), Y3; VBROADCASTF128 data1<>(SB), Y5
 #line 13 "base64.go"
-	MOVQ src_ptr+16(FP), R11; MOVQ (TLS), R14; VBROADCASTF128 data11<>(SB), Y13; VBROADCASTSS data8<>(SB), Y10; VBROADCASTF128 data10<>(SB), Y12
-#line 13 "base64.go"
-	VBROADCASTF128 data9<>(SB), Y11; VBROADCASTF128 data7<>(SB), Y8; VBROADCASTSS data6<>(SB), Y7; VBROADCASTF128 data4<>(SB), Y1
-#line 13 "base64.go"
-	VBROADCASTF128 data0<>(SB), Y3; VBROADCASTF128 data1<>(SB), Y5; VBROADCASTF128 data16<>(SB), Y0; MOVQ 152(SP), R12; MOVQ 160(SP), R10; MOVQ 144(SP), DI
-#line 13 "base64.go"
-	MOVQ 136(SP), R9; MOVQ 128(SP), R8; JMP loop1
+	VBROADCASTF128 data16<>(SB), Y0; MOVQ 152(SP), R12; MOVQ 160(SP), R10; MOVQ 144(SP), DI; MOVQ 136(SP), R9; MOVQ 128(SP), R8; JMP loop1
 
-yield17:
 #line 13 "base64.go"
-	MOVQ R9, 136(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), R9
+yield17:	MOVQ R9, 136(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), R9; MOVQ src_len+24(FP), SI; MOVQ dst_len+8(FP), DI; MOVQ dst_ptr+0(FP), R13
 #line 13 "base64.go"
-	MOVQ src_len+24(FP), SI
-#line 13 "base64.go"
-	MOVQ dst_len+8(FP), DI
-#line 13 "base64.go"
-	MOVQ dst_ptr+0(FP), R13; LEAQ data36<>(SB), BX
+	LEAQ data36<>(SB), BX
 #line 13 "base64.go"
 	MOVQ src_ptr+16(FP), R11; MOVQ (TLS), R14; JMP block13
 
-done18:
 #line 13 "base64.go"
-	MOVL $5, BX
+done18:	MOVL $5, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ R10, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R10, r1+40(FP); MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
-done19:
 #line 13 "base64.go"
-	MOVL $4, BX
+done19:	MOVL $4, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ R10, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R10, r1+40(FP); MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
-done20:
 #line 13 "base64.go"
-	MOVL $3, BX
+done20:	MOVL $3, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ AX, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ AX, r1+40(FP); MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
-done21:
 #line 13 "base64.go"
-	MOVL $2, BX
+done21:	MOVL $2, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ CX, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ CX, r1+40(FP); MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
-done22:
 #line 13 "base64.go"
-	MOVL $1, BX
+done22:	MOVL $1, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ CX, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ CX, r1+40(FP); MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
-done23:
 #line 13 "base64.go"
-	MOVL $1, BX
+done23:	MOVL $1, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ R12, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R12, r1+40(FP); MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
-done24:
 #line 13 "base64.go"
-	MOVL $1, BX
+done24:	MOVL $1, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ R8, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R8, r1+40(FP); MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 // func lanesEncodeGroupsAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesEncodeGroupsAVX512(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
 #line 13 "base64.go" // for i := range len(src) / 3 {
-	MOVQ src_len+24(FP), BX; SARQ $63, BX
+	MOVQ src_len+24(FP), BX; SARQ $63, BX; MOVQ src_len+24(FP), SI; MOVQ $-6148914691236517205, DI; MOVQ SI, AX; IMULQ DI; LEAQ (DX)(SI*1), R8; SARQ $1, R8
 #line 13 "base64.go"
-	MOVQ src_len+24(FP), SI; MOVQ $-6148914691236517205, DI; MOVQ SI, AX; IMULQ DI; LEAQ (DX)(SI*1), R8; SARQ $1, R8; SUBQ BX, R8; TESTQ R8, R8; JLE done10
+	SUBQ BX, R8; TESTQ R8, R8; JLE done10; XORL R10, R10; CMPQ R8, $7; JCS block7; TESTQ SI, SI; JLS block7; CMPQ SI, $2; JLS block7; MOVQ dst_len+8(FP), BX
 #line 13 "base64.go"
-	XORL R10, R10; CMPQ R8, $7; JCS block7; TESTQ SI, SI; JLS block7; CMPQ SI, $2; JLS block7
+	TESTQ BX, BX; JLS block7; CMPQ BX, $3; JLS block7; LEAQ -3(SI), R9; MOVQ DI, DX; MULXQ R9, DI, DI; SHRQ $1, DI; ADDQ $1, DI; LEAQ -4(BX), R9
 #line 13 "base64.go"
-	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLS block7; CMPQ BX, $3; JLS block7; LEAQ -3(SI), R9; MOVQ DI, DX; MULXQ R9, DI, DI; SHRQ $1, DI; ADDQ $1, DI
-#line 13 "base64.go"
-	LEAQ -4(BX), R9; SHRQ $2, R9; ADDQ $1, R9; CMPQ R8, DI; CMOVQCS R8, DI; CMPQ DI, R9; CMOVQCS DI, R9
-#line 13 "base64.go"
-	MOVQ dst_ptr+0(FP), DI; LEAQ -1(R9), R10; LEAQ 4(DI)(R10*4), R11
+	SHRQ $2, R9; ADDQ $1, R9; CMPQ R8, DI; CMOVQCS R8, DI; CMPQ DI, R9; CMOVQCS DI, R9; MOVQ dst_ptr+0(FP), DI; LEAQ -1(R9), R10; LEAQ 4(DI)(R10*4), R11
 #line 13 "base64.go"
 	MOVQ src_ptr+16(FP), R12; LEAQ (R10)(R10*2), R10; LEAQ 3(R12)(R10*1), R10; XORL R13, R13; CMPQ R11, R12; SETLE R13; XORL R11, R11; CMPQ R10, DI
 #line 13 "base64.go"
 	SETLE R11; ORL R11, R13; XORL R10, R10; TESTB R13, R13; JEQ block7; TESTQ R9, R9; JLS block6; CMPQ R9, $0x80; JCS block3; LEAQ -128(R9), DI
 #line 13 "base64.go"
-	MOVQ dst_ptr+0(FP), R11
+	MOVQ dst_ptr+0(FP), R11; MOVQ src_ptr+16(FP), R12; VMOVUPS data37<>(SB), Z1; VMOVUPS data38<>(SB), Z0; VMOVUPS data36<>(SB), Z2
 #line 13 "base64.go"
-	MOVQ src_ptr+16(FP), R12; VMOVUPS data37<>(SB), Z1; VMOVUPS data38<>(SB), Z0; VMOVUPS data36<>(SB), Z2; VBROADCASTSS data6<>(SB), Z6
+	VBROADCASTSS data6<>(SB), Z6; VPBROADCASTQ data39<>(SB), Z11; VPBROADCASTQ data40<>(SB), Z10; VPBROADCASTQ data41<>(SB), Z9
 #line 13 "base64.go"
-	VPBROADCASTQ data39<>(SB), Z11; VPBROADCASTQ data40<>(SB), Z10; VPBROADCASTQ data41<>(SB), Z9; VPBROADCASTQ data42<>(SB), Z8
+	VPBROADCASTQ data42<>(SB), Z8; VPBROADCASTQ data43<>(SB), Z7; VMOVUPS data44<>(SB), Z5; KMOVQ data45<>(SB), K3; KMOVQ data46<>(SB), K1
 #line 13 "base64.go"
-	VPBROADCASTQ data43<>(SB), Z7; VMOVUPS data44<>(SB), Z5; KMOVQ data45<>(SB), K3; KMOVQ data46<>(SB), K1; VMOVUPS data47<>(SB), Z4
-#line 13 "base64.go"
-	KMOVQ data48<>(SB), K2; VMOVUPS data49<>(SB), Z3
+	VMOVUPS data47<>(SB), Z4; KMOVQ data48<>(SB), K2; VMOVUPS data49<>(SB), Z3
 
-loop1:
 #line 13 "base64.go"
-	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ DI, R13; CMOVQCS DI, R13; PCALIGN $64
+loop1:	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ DI, R13; CMOVQCS DI, R13; PCALIGN $64
 
-loop2:
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ (R10)(R10*2), R14; VMOVUPS (R12)(R14*1), Z12; VMOVUPS 64(R12)(R14*1), Z13; VMOVUPS 128(R12)(R14*1), Z14; VPBLENDMB Z13, Z12, K1, Z15
+loop2:	LEAQ (R10)(R10*2), R14; VMOVUPS (R12)(R14*1), Z12; VMOVUPS 64(R12)(R14*1), Z13; VMOVUPS 128(R12)(R14*1), Z14; VPBLENDMB Z13, Z12, K1, Z15
 #line 14 "base64.go"
 	VPBLENDMB Z14, Z15, K2, Z15; VPERMB Z15, Z3, Z15; VPBLENDMB Z12, Z13, K2, Z16; VPBLENDMB Z14, Z16, K1, Z16; VPERMB Z16, Z4, Z16
 #line 14 "base64.go"
@@ -633,29 +555,22 @@ loop2:
 #line 13 "base64.go" // for i := range len(src) / 3 {
 	ADDQ $128, R10; CMPQ R10, R13; JLS loop2; CMPQ R10, DI; JLS rare11
 
-block3:
 #line 13 "base64.go"
-	CMPQ R10, R9; JCC block6; MOVQ R8, 0(SP); XORL SI, SI
+block3:	CMPQ R10, R9; JCC block6; MOVQ R8, 0(SP); XORL SI, SI; MOVQ dst_ptr+0(FP), R11; MOVQ src_ptr+16(FP), R12; MOVQ $-1, BX; MOVL $0xc0, R13; MOVL $0x80, R8
 #line 13 "base64.go"
-	MOVQ dst_ptr+0(FP), R11
+	MOVL $64, DI; VMOVUPS data37<>(SB), Z1; VMOVUPS data38<>(SB), Z0; VMOVUPS data36<>(SB), Z2; VBROADCASTSS data6<>(SB), Z6; VPBROADCASTQ data39<>(SB), Z11
 #line 13 "base64.go"
-	MOVQ src_ptr+16(FP), R12; MOVQ $-1, BX; MOVL $0xc0, R13; MOVL $0x80, R8; MOVL $64, DI; VMOVUPS data37<>(SB), Z1; VMOVUPS data38<>(SB), Z0
+	VPBROADCASTQ data40<>(SB), Z10; VPBROADCASTQ data41<>(SB), Z9; VPBROADCASTQ data42<>(SB), Z8; VPBROADCASTQ data43<>(SB), Z7; VMOVUPS data44<>(SB), Z5
 #line 13 "base64.go"
-	VMOVUPS data36<>(SB), Z2; VBROADCASTSS data6<>(SB), Z6; VPBROADCASTQ data39<>(SB), Z11; VPBROADCASTQ data40<>(SB), Z10; VPBROADCASTQ data41<>(SB), Z9
-#line 13 "base64.go"
-	VPBROADCASTQ data42<>(SB), Z8; VPBROADCASTQ data43<>(SB), Z7; VMOVUPS data44<>(SB), Z5; KMOVQ data45<>(SB), K3; KMOVQ data46<>(SB), K1
-#line 13 "base64.go"
-	VMOVUPS data47<>(SB), Z4; KMOVQ data48<>(SB), K2; VMOVUPS data49<>(SB), Z3
+	KMOVQ data45<>(SB), K3; KMOVQ data46<>(SB), K1; VMOVUPS data47<>(SB), Z4; KMOVQ data48<>(SB), K2; VMOVUPS data49<>(SB), Z3
 
-loop4:
 #line 13 "base64.go"
-	MOVQ R9, R14; SUBQ R10, R14; CMPQ R14, $64; CMOVQCC DI, R14; LEAQ (R10)(R10*2), CX; LEAQ 256(R12)(CX*1), AX; ANDL $0xf00, AX; TESTL AX, AX; JEQ rare12
+loop4:	MOVQ R9, R14; SUBQ R10, R14; CMPQ R14, $64; CMOVQCC DI, R14; LEAQ (R10)(R10*2), CX; LEAQ 256(R12)(CX*1), AX; ANDL $0xf00, AX; TESTL AX, AX; JEQ rare12
 #line 13 "base64.go"
 	LEAQ 256(R11)(R10*4), AX; ANDL $0xf00, AX; TESTL AX, AX; JEQ rare12
 
-block5:
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ (R14)(R14*2), AX; MOVQ AX, DX; CMPQ AX, $64; CMOVQGE DI, DX; BZHIQ DX, BX, DX; KMOVQ DX, K4; VMOVDQU8.Z (R12)(CX*1), K4, Z12; MOVQ AX, DX
+block5:	LEAQ (R14)(R14*2), AX; MOVQ AX, DX; CMPQ AX, $64; CMOVQGE DI, DX; BZHIQ DX, BX, DX; KMOVQ DX, K4; VMOVDQU8.Z (R12)(CX*1), K4, Z12; MOVQ AX, DX
 #line 14 "base64.go"
 	CMPQ AX, $0x80; CMOVQGE R8, DX; SUBQ $64, DX; TESTQ DX, DX; CMOVQLE SI, DX; BZHIQ DX, BX, DX; KMOVQ DX, K5; VMOVDQU8.Z 64(R12)(CX*1), K5, Z13
 #line 14 "base64.go"
@@ -687,29 +602,19 @@ block5:
 #line 13 "base64.go" // for i := range len(src) / 3 {
 	ADDQ R14, R10; CMPQ R10, R9; JCS loop4; MOVQ 0(SP), R8
 
-block6:
 #line 13 "base64.go"
-	CMPQ R10, R8; JEQ done10
+block6:	CMPQ R10, R8; JEQ done10
 
-block7:
 #line 13 "base64.go"
-	MOVQ R8, 0(SP)
+block7:	MOVQ R8, 0(SP); MOVQ src_len+24(FP), DI; MOVQ dst_len+8(FP), SI; MOVQ dst_ptr+0(FP), R11; LEAQ data36<>(SB), BX; MOVQ src_ptr+16(FP), R12
 #line 13 "base64.go"
-	MOVQ src_len+24(FP), DI
-#line 13 "base64.go"
-	MOVQ dst_len+8(FP), SI
-#line 13 "base64.go"
-	MOVQ dst_ptr+0(FP), R11; LEAQ data36<>(SB), BX
-#line 13 "base64.go"
-	MOVQ src_ptr+16(FP), R12; MOVQ (TLS), R13
+	MOVQ (TLS), R13
 
-loop8:
 #line 13 "base64.go"
-	CMPQ SP, 16(R13); JLS yield13
+loop8:	CMPQ SP, 16(R13); JLS yield13
 
-block9:
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ (R10)(R10*2), R8; CMPQ R8, DI; JCC done20; MOVBLZX (R12)(R8*1), R9; LEAQ 1(R8), R14; CMPQ R14, DI; JCC done19; MOVBLZX 1(R12)(R8*1), R14
+block9:	LEAQ (R10)(R10*2), R8; CMPQ R8, DI; JCC done20; MOVBLZX (R12)(R8*1), R9; LEAQ 1(R8), R14; CMPQ R14, DI; JCC done19; MOVBLZX 1(R12)(R8*1), R14
 #line 14 "base64.go"
 	LEAQ 2(R8), CX; CMPQ CX, DI; JCC done18; MOVBLZX 2(R12)(R8*1), R8
 #line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
@@ -725,125 +630,76 @@ block9:
 #line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
 	LEAQ 3(CX), R9; ANDL $63, R8; MOVBLZX (BX)(R8*1), R8; CMPQ R9, SI; JCC done14; MOVB R8, 3(R11)(R10*4); ADDQ $1, R10; CMPQ R10, 0(SP); JLT loop8
 
-done10:
 #line 18 "base64.go"
-	XORL SI, SI
+done10:	XORL SI, SI
 #line 18 "base64.go"
 	MOVQ SI, r0+32(FP); VZEROUPPER; RET
 
-rare11:
 #line 13 "base64.go" // for i := range len(src) / 3 {
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop1; MOVQ R10, 8(SP); MOVQ DI, 24(SP); MOVQ R9, 16(SP); MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB)
+rare11:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop1; MOVQ R10, 8(SP); MOVQ DI, 24(SP); MOVQ R9, 16(SP); MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB)
 #line 13 "base64.go"
-	MOVQ src_len+24(FP), SI
+	MOVQ src_len+24(FP), SI; MOVQ dst_len+8(FP), BX; MOVQ dst_ptr+0(FP), R11; MOVQ src_ptr+16(FP), R12; MOVQ (TLS), R13; VMOVUPS data37<>(SB), Z1
 #line 13 "base64.go"
-	MOVQ dst_len+8(FP), BX
+	VMOVUPS data38<>(SB), Z0; VMOVUPS data36<>(SB), Z2; VBROADCASTSS data6<>(SB), Z6; VPBROADCASTQ data39<>(SB), Z11; VPBROADCASTQ data40<>(SB), Z10
 #line 13 "base64.go"
-	MOVQ dst_ptr+0(FP), R11
+	VPBROADCASTQ data41<>(SB), Z9; VPBROADCASTQ data42<>(SB), Z8; VPBROADCASTQ data43<>(SB), Z7; VMOVUPS data44<>(SB), Z5; KMOVQ data45<>(SB), K3
 #line 13 "base64.go"
-	MOVQ src_ptr+16(FP), R12; MOVQ (TLS), R13; VMOVUPS data37<>(SB), Z1; VMOVUPS data38<>(SB), Z0; VMOVUPS data36<>(SB), Z2; VBROADCASTSS data6<>(SB), Z6
+	KMOVQ data46<>(SB), K1; VMOVUPS data47<>(SB), Z4; KMOVQ data48<>(SB), K2; VMOVUPS data49<>(SB), Z3; MOVQ 8(SP), R10; MOVQ 24(SP), DI; MOVQ 16(SP), R9
 #line 13 "base64.go"
-	VPBROADCASTQ data39<>(SB), Z11; VPBROADCASTQ data40<>(SB), Z10; VPBROADCASTQ data41<>(SB), Z9; VPBROADCASTQ data42<>(SB), Z8
-#line 13 "base64.go"
-	VPBROADCASTQ data43<>(SB), Z7; VMOVUPS data44<>(SB), Z5; KMOVQ data45<>(SB), K3; KMOVQ data46<>(SB), K1; VMOVUPS data47<>(SB), Z4
-#line 13 "base64.go"
-	KMOVQ data48<>(SB), K2; VMOVUPS data49<>(SB), Z3; MOVQ 8(SP), R10; MOVQ 24(SP), DI; MOVQ 16(SP), R9; MOVQ 0(SP), R8; JMP loop1
+	MOVQ 0(SP), R8; JMP loop1
 
-rare12:
 #line 13 "base64.go"
-	LEAQ -1(R12)(CX*1), AX; LEAQ (R14)(R14*2), DX; ADDQ DX, AX; LEAQ 191(R12)(CX*1), DX; XORQ DX, AX; TESTQ $-4096, AX; JNE rare21; LEAQ -1(R11)(R10*4), AX
+rare12:	LEAQ -1(R12)(CX*1), AX; LEAQ (R14)(R14*2), DX; ADDQ DX, AX; LEAQ 191(R12)(CX*1), DX; XORQ DX, AX; TESTQ $-4096, AX; JNE rare21; LEAQ -1(R11)(R10*4), AX
 #line 13 "base64.go"
 	LEAQ (AX)(R14*4), AX; LEAQ 255(R11)(R10*4), DX; XORQ DX, AX; TESTQ $-4096, AX; JEQ block5; JMP rare22
 
-yield13:
 #line 13 "base64.go"
-	MOVQ R10, 8(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), R10
+yield13:	MOVQ R10, 8(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), R10; MOVQ src_len+24(FP), DI; MOVQ dst_len+8(FP), SI; MOVQ dst_ptr+0(FP), R11
 #line 13 "base64.go"
-	MOVQ src_len+24(FP), DI
-#line 13 "base64.go"
-	MOVQ dst_len+8(FP), SI
-#line 13 "base64.go"
-	MOVQ dst_ptr+0(FP), R11; LEAQ data36<>(SB), BX
+	LEAQ data36<>(SB), BX
 #line 13 "base64.go"
 	MOVQ src_ptr+16(FP), R12; MOVQ (TLS), R13; JMP block9
 
-done14:
 #line 13 "base64.go"
-	MOVL $5, BX
+done14:	MOVL $5, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ R9, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R9, r1+40(FP); MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
-done15:
 #line 13 "base64.go"
-	MOVL $4, BX
+done15:	MOVL $4, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ R9, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R9, r1+40(FP); MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
-done16:
 #line 13 "base64.go"
-	MOVL $3, BX
+done16:	MOVL $3, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ AX, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ AX, r1+40(FP); MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
-done17:
 #line 13 "base64.go"
-	MOVL $2, BX
+done17:	MOVL $2, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ CX, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ CX, r1+40(FP); MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
-done18:
 #line 13 "base64.go"
-	MOVL $1, BX
+done18:	MOVL $1, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ CX, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ CX, r1+40(FP); MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
-done19:
 #line 13 "base64.go"
-	MOVL $1, BX
+done19:	MOVL $1, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ R14, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R14, r1+40(FP); MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
-done20:
 #line 13 "base64.go"
-	MOVL $1, BX
+done20:	MOVL $1, BX
 #line 13 "base64.go"
-	MOVQ BX, r0+32(FP)
-#line 13 "base64.go"
-	MOVQ R8, r1+40(FP)
-#line 13 "base64.go"
-	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R8, r1+40(FP); MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
-rare21:
 #line 13 "base64.go"
-	MOVQ 0(SP), R8; JMP block6
+rare21:	MOVQ 0(SP), R8; JMP block6
 
-rare22:
 #line 13 "base64.go"
-	MOVQ 0(SP), R8; JMP block6
+rare22:	MOVQ 0(SP), R8; JMP block6
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -17,11 +17,9 @@ TEXT ·lanesEncodeGroupsNEON(SB), NOSPLIT, $112-56
 #line 13 "base64.go"
 	SUB $4, R3, R4; UBFX $2, R4, $62, R4; ADD $1, R4, R4; CMP R1, R2; CSEL LO, R2, R1, R1; CMP R4, R1; CSEL LO, R1, R4, R1
 #line 13 "base64.go"
-	MOVD dst_ptr+0(FP), R4; SUB $1, R1, R5; ADD R5<<2, R4, R6; ADD $4, R6, R6
+	MOVD dst_ptr+0(FP), R4; SUB $1, R1, R5; ADD R5<<2, R4, R6; ADD $4, R6, R6; MOVD src_ptr+16(FP), R7; MOVD $3, R8; MADD R8, R7, R5, R5; ADD $3, R5, R5
 #line 13 "base64.go"
-	MOVD src_ptr+16(FP), R7; MOVD $3, R8; MADD R8, R7, R5, R5; ADD $3, R5, R5; CMP R7, R6; CSET LE, R6; CMP R4, R5; CSET LE, R4; ORR R4, R6, R4
-#line 13 "base64.go"
-	CBZW R4, block19; CMP $16, R1; BLO block6; SUB $16, R1, R4
+	CMP R7, R6; CSET LE, R6; CMP R4, R5; CSET LE, R4; ORR R4, R6, R4; CBZW R4, block19; CMP $16, R1; BLO block6; SUB $16, R1, R4
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
 	MOVD src_ptr+16(FP), R5; MADD R8, R5, R1, R6; SUB $48, R6, R6; WORD $0x4c4040d0 /* ld3 {v16.16b-v18.16b}, [x6] */
 #line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
@@ -83,17 +81,13 @@ TEXT ·lanesEncodeGroupsNEON(SB), NOSPLIT, $112-56
 #line 18 "base64.go"
 	WORD $0x4e080188 /* tbl v8.16b, {v12.16b}, v8.16b */; WORD $0x6e681e00 /* bsl v0.16b, v16.16b, v8.16b */
 #line 18 "base64.go"
-	WORD $0x6e601dee /* bsl v14.16b, v15.16b, v0.16b */; MOVD $0, R7; CMP $33, R1; BLO block3; SUB $32, R1, R6
-#line 18 "base64.go"
-	MOVD dst_ptr+0(FP), R9
+	WORD $0x6e601dee /* bsl v14.16b, v15.16b, v0.16b */; MOVD $0, R7; CMP $33, R1; BLO block3; SUB $32, R1, R6; MOVD dst_ptr+0(FP), R9
 
-loop1:
 #line 13 "base64.go" // for i := range len(src) / 3 {
-	ORR $16383, R7, R10; CMP R10, R6; CSEL LO, R6, R10, R10; PCALIGN $16
+loop1:	ORR $16383, R7, R10; CMP R10, R6; CSEL LO, R6, R10, R10; PCALIGN $16
 
-loop2:
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MADD R8, R5, R7, R11; WORD $0x4c404174 /* ld3 {v20.16b-v22.16b}, [x11] */; ADD $48, R11, R11; WORD $0x4c404178 /* ld3 {v24.16b-v26.16b}, [x11] */
+loop2:	MADD R8, R5, R7, R11; WORD $0x4c404174 /* ld3 {v20.16b-v22.16b}, [x11] */; ADD $48, R11, R11; WORD $0x4c404178 /* ld3 {v24.16b-v26.16b}, [x11] */
 #line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
 	WORD $0x6f0e0680 /* ushr v0.16b, v20.16b, #2 */; WORD $0x6f0e0708 /* ushr v8.16b, v24.16b, #2 */; WORD $0x4e211c0f /* and v15.16b, v0.16b, v1.16b */
 #line 15 "base64.go"
@@ -229,15 +223,13 @@ loop2:
 #line 13 "base64.go" // for i := range len(src) / 3 {
 	ADD $32, R7, R7; CMP R10, R7; BLO loop2; CMP R6, R7; BLO rare20
 
-block3:
 #line 13 "base64.go"
-	SUB R7, R1, R6; CMP $17, R6; BLO block5
+block3:	SUB R7, R1, R6; CMP $17, R6; BLO block5
 #line 13 "base64.go"
 	MOVD dst_ptr+0(FP), R9
 
-loop4:
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MADD R8, R5, R7, R6; WORD $0x4c4040dc /* ld3 {v28.16b-v30.16b}, [x6] */
+loop4:	MADD R8, R5, R7, R6; WORD $0x4c4040dc /* ld3 {v28.16b-v30.16b}, [x6] */
 #line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
 	WORD $0x6f0e0780 /* ushr v0.16b, v28.16b, #2 */; WORD $0x4e211c08 /* and v8.16b, v0.16b, v1.16b */; WORD $0x4e231c0f /* and v15.16b, v0.16b, v3.16b */
 #line 15 "base64.go"
@@ -305,9 +297,8 @@ loop4:
 #line 13 "base64.go" // for i := range len(src) / 3 {
 	ADD $16, R7, R7; CMP R4, R7; BLO loop4
 
-block5:
 #line 13 "base64.go"
-	WORD $0x4e0d3880 /* zip1 v0.16b, v4.16b, v13.16b */; WORD $0x4e0d7881 /* zip2 v1.16b, v4.16b, v13.16b */
+block5:	WORD $0x4e0d3880 /* zip1 v0.16b, v4.16b, v13.16b */; WORD $0x4e0d7881 /* zip2 v1.16b, v4.16b, v13.16b */
 #line 13 "base64.go"
 	WORD $0x4e0e3962 /* zip1 v2.16b, v11.16b, v14.16b */; WORD $0x4e0e7963 /* zip2 v3.16b, v11.16b, v14.16b */
 #line 13 "base64.go"
@@ -317,9 +308,8 @@ block5:
 #line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
 	MOVD dst_ptr+0(FP), R9; ADD R1<<2, R9, R4; WORD $0xad3e0084 /* stp q4, q0, [x4,#-64] */; WORD $0xad3f0482 /* stp q2, q1, [x4,#-32] */; JMP block9
 
-block6:
 #line 15 "base64.go"
-	CMP $8, R1; BLO block7
+block6:	CMP $8, R1; BLO block7
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
 	MOVD src_ptr+16(FP), R5; WORD $0x3dc000a0 /* ldr q0, [x5] */; WORD $0xfd4008a1 /* ldr d1, [x5,#16] */; MOVD $data4<>(SB), R27; FMOVQ (R27), F2
 #line 14 "base64.go"
@@ -475,9 +465,8 @@ block6:
 #line 15 "base64.go"
 	WORD $0x6e631c2c /* bsl v12.16b, v1.16b, v3.16b */; ADD R1<<2, R9, R4; WORD $0xad3f3080 /* stp q0, q12, [x4,#-32] */; JMP block9
 
-block7:
 #line 13 "base64.go" // for i := range len(src) / 3 {
-	CMP $4, R1; BLO block8
+block7:	CMP $4, R1; BLO block8
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
 	MOVD src_ptr+16(FP), R5; WORD $0xfd4000a0 /* ldr d0, [x5] */; ADD $8, R5, R4; WORD $0x4d408080 /* ld1 {v0.s}[2], [x4] */; MOVD $data18<>(SB), R27
 #line 14 "base64.go"
@@ -617,29 +606,20 @@ block7:
 #line 15 "base64.go"
 	WORD $0x3c9f008c /* stur q12, [x4,#-16] */; JMP block9
 
-block8:
 #line 15 "base64.go"
-	MOVD $0, R1
+block8:	MOVD $0, R1
 
-block9:
 #line 13 "base64.go" // for i := range len(src) / 3 {
-	CMP R2, R1; BEQ done13
+block9:	CMP R2, R1; BEQ done13
 
-block10:
 #line 13 "base64.go"
-	MOVD dst_len+8(FP), R4; MOVD $3, R8; MOVD $data21<>(SB), R3
-#line 13 "base64.go"
-	MOVD dst_ptr+0(FP), R9
-#line 13 "base64.go"
-	MOVD src_ptr+16(FP), R5
+block10:	MOVD dst_len+8(FP), R4; MOVD $3, R8; MOVD $data21<>(SB), R3; MOVD dst_ptr+0(FP), R9; MOVD src_ptr+16(FP), R5
 
-loop11:
 #line 13 "base64.go"
-	MOVD 16(g), R6; CMP R6, RSP; BLS yield21
+loop11:	MOVD 16(g), R6; CMP R6, RSP; BLS yield21
 
-block12:
 #line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MUL R8, R1, R6; CMP R0, R6; BHS done28; ADD R6, R5, R7; MOVBU 0(R7), R10; ADD $1, R6, R11; CMP R0, R11; BHS done27; MOVBU 1(R7), R11; ADD $2, R6, R6
+block12:	MUL R8, R1, R6; CMP R0, R6; BHS done28; ADD R6, R5, R7; MOVBU 0(R7), R10; ADD $1, R6, R11; CMP R0, R11; BHS done27; MOVBU 1(R7), R11; ADD $2, R6, R6
 #line 14 "base64.go"
 	CMP R0, R6; BHS done26; MOVBU 2(R7), R6
 #line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
@@ -655,137 +635,67 @@ block12:
 #line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
 	ADD $3, R7, R7; AND $63, R6, R6; MOVBU R6, R6; MOVBU (R3)(R6), R6; CMP R4, R7; BHS done22; MOVBU R6, 3(R13); ADD $1, R1, R1; CMP R2, R1; BLT loop11
 
-done13:
 #line 18 "base64.go"
-	MOVD $0, R0
-#line 18 "base64.go"
-	MOVD R0, r0+32(FP); RET
+done13:	MOVD $0, R0; MOVD R0, r0+32(FP); RET
 
-block14:
 #line 18 "base64.go"
-	MOVD $0, R1; JMP block10
+block14:	MOVD $0, R1; JMP block10
 
-block15:
 #line 18 "base64.go"
-	MOVD $0, R1; JMP block10
+block15:	MOVD $0, R1; JMP block10
 
-block16:
 #line 18 "base64.go"
-	MOVD $0, R1; JMP block10
+block16:	MOVD $0, R1; JMP block10
 
-block17:
 #line 18 "base64.go"
-	MOVD $0, R1; JMP block10
+block17:	MOVD $0, R1; JMP block10
 
-block18:
 #line 18 "base64.go"
-	MOVD $0, R1; JMP block10
+block18:	MOVD $0, R1; JMP block10
 
-block19:
 #line 18 "base64.go"
-	MOVD $0, R1; JMP block10
+block19:	MOVD $0, R1; JMP block10
 
-rare20:
 #line 13 "base64.go" // for i := range len(src) / 3 {
-	MOVD 16(g), R10; CMP R10, RSP; BHI loop1; MOVD R7, 104(RSP); MOVD R6, 112(RSP); FMOVQ F14, 64(RSP); FMOVQ F13, 48(RSP); FMOVQ F11, 32(RSP)
+rare20:	MOVD 16(g), R10; CMP R10, RSP; BHI loop1; MOVD R7, 104(RSP); MOVD R6, 112(RSP); FMOVQ F14, 64(RSP); FMOVQ F13, 48(RSP); FMOVQ F11, 32(RSP)
 #line 13 "base64.go"
-	FMOVQ F4, 16(RSP); MOVD R4, 96(RSP); MOVD R1, 88(RSP); MOVD R2, 80(RSP); CALL yield<>(SB)
+	FMOVQ F4, 16(RSP); MOVD R4, 96(RSP); MOVD R1, 88(RSP); MOVD R2, 80(RSP); CALL yield<>(SB); MOVD src_len+24(FP), R0; MOVD dst_len+8(FP), R3; MOVD $3, R8
 #line 13 "base64.go"
-	MOVD src_len+24(FP), R0
+	MOVD dst_ptr+0(FP), R9; MOVD src_ptr+16(FP), R5; MOVD $data3<>(SB), R27; FMOVQ (R27), F12; MOVD $data2<>(SB), R27; FMOVQ (R27), F10
 #line 13 "base64.go"
-	MOVD dst_len+8(FP), R3; MOVD $3, R8
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F9; MOVD $data0<>(SB), R27; FMOVQ (R27), F7; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
 #line 13 "base64.go"
-	MOVD dst_ptr+0(FP), R9
+	WORD $0x4f00e606 /* movi v6.16b, #0x10 */; WORD $0x4f01e403 /* movi v3.16b, #0x20 */; WORD $0x4f00e5e1 /* movi v1.16b, #0xf */
 #line 13 "base64.go"
-	MOVD src_ptr+16(FP), R5; MOVD $data3<>(SB), R27; FMOVQ (R27), F12; MOVD $data2<>(SB), R27; FMOVQ (R27), F10; MOVD $data1<>(SB), R27; FMOVQ (R27), F9
+	WORD $0x4f01e7e2 /* movi v2.16b, #0x3f */; MOVD 104(RSP), R7; MOVD 112(RSP), R6; FMOVQ 64(RSP), F14; FMOVQ 48(RSP), F13; FMOVQ 32(RSP), F11
 #line 13 "base64.go"
-	MOVD $data0<>(SB), R27; FMOVQ (R27), F7; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x4f00e606 /* movi v6.16b, #0x10 */
-#line 13 "base64.go"
-	WORD $0x4f01e403 /* movi v3.16b, #0x20 */; WORD $0x4f00e5e1 /* movi v1.16b, #0xf */; WORD $0x4f01e7e2 /* movi v2.16b, #0x3f */; MOVD 104(RSP), R7
-#line 13 "base64.go"
-	MOVD 112(RSP), R6; FMOVQ 64(RSP), F14; FMOVQ 48(RSP), F13; FMOVQ 32(RSP), F11; FMOVQ 16(RSP), F4; MOVD 96(RSP), R4; MOVD 88(RSP), R1; MOVD 80(RSP), R2
-#line 13 "base64.go"
-	JMP loop1
+	FMOVQ 16(RSP), F4; MOVD 96(RSP), R4; MOVD 88(RSP), R1; MOVD 80(RSP), R2; JMP loop1
 
-yield21:
 #line 13 "base64.go"
-	MOVD R1, 88(RSP); MOVD R2, 80(RSP); CALL yield<>(SB); MOVD 88(RSP), R1
+yield21:	MOVD R1, 88(RSP); MOVD R2, 80(RSP); CALL yield<>(SB); MOVD 88(RSP), R1; MOVD src_len+24(FP), R0; MOVD dst_len+8(FP), R4; MOVD $3, R8
 #line 13 "base64.go"
-	MOVD src_len+24(FP), R0
-#line 13 "base64.go"
-	MOVD dst_len+8(FP), R4; MOVD $3, R8; MOVD $data21<>(SB), R3
-#line 13 "base64.go"
-	MOVD dst_ptr+0(FP), R9
-#line 13 "base64.go"
-	MOVD src_ptr+16(FP), R5; MOVD 80(RSP), R2; JMP block12
+	MOVD $data21<>(SB), R3; MOVD dst_ptr+0(FP), R9; MOVD src_ptr+16(FP), R5; MOVD 80(RSP), R2; JMP block12
 
-done22:
 #line 13 "base64.go"
-	MOVD $5, R0
-#line 13 "base64.go"
-	MOVD R0, r0+32(FP)
-#line 13 "base64.go"
-	MOVD R7, r1+40(FP)
-#line 13 "base64.go"
-	MOVD R4, r2+48(FP); RET
+done22:	MOVD $5, R0; MOVD R0, r0+32(FP); MOVD R7, r1+40(FP); MOVD R4, r2+48(FP); RET
 
-done23:
 #line 13 "base64.go"
-	MOVD $4, R0
-#line 13 "base64.go"
-	MOVD R0, r0+32(FP)
-#line 13 "base64.go"
-	MOVD R10, r1+40(FP)
-#line 13 "base64.go"
-	MOVD R4, r2+48(FP); RET
+done23:	MOVD $4, R0; MOVD R0, r0+32(FP); MOVD R10, r1+40(FP); MOVD R4, r2+48(FP); RET
 
-done24:
 #line 13 "base64.go"
-	MOVD R8, r0+32(FP)
-#line 13 "base64.go"
-	MOVD R12, r1+40(FP)
-#line 13 "base64.go"
-	MOVD R4, r2+48(FP); RET
+done24:	MOVD R8, r0+32(FP); MOVD R12, r1+40(FP); MOVD R4, r2+48(FP); RET
 
-done25:
 #line 13 "base64.go"
-	MOVD $2, R0
-#line 13 "base64.go"
-	MOVD R0, r0+32(FP)
-#line 13 "base64.go"
-	MOVD R7, r1+40(FP)
-#line 13 "base64.go"
-	MOVD R4, r2+48(FP); RET
+done25:	MOVD $2, R0; MOVD R0, r0+32(FP); MOVD R7, r1+40(FP); MOVD R4, r2+48(FP); RET
 
-done26:
 #line 13 "base64.go"
-	MOVD $1, R1
-#line 13 "base64.go"
-	MOVD R1, r0+32(FP)
-#line 13 "base64.go"
-	MOVD R6, r1+40(FP)
-#line 13 "base64.go"
-	MOVD R0, r2+48(FP); RET
+done26:	MOVD $1, R1; MOVD R1, r0+32(FP); MOVD R6, r1+40(FP); MOVD R0, r2+48(FP); RET
 
-done27:
 #line 13 "base64.go"
-	MOVD $1, R1
-#line 13 "base64.go"
-	MOVD R1, r0+32(FP)
-#line 13 "base64.go"
-	MOVD R11, r1+40(FP)
-#line 13 "base64.go"
-	MOVD R0, r2+48(FP); RET
+done27:	MOVD $1, R1; MOVD R1, r0+32(FP); MOVD R11, r1+40(FP); MOVD R0, r2+48(FP); RET
 
-done28:
 #line 13 "base64.go"
-	MOVD $1, R1
-#line 13 "base64.go"
-	MOVD R1, r0+32(FP)
-#line 13 "base64.go"
-	MOVD R6, r1+40(FP)
-#line 13 "base64.go"
-	MOVD R0, r2+48(FP); RET
+done28:	MOVD $1, R1; MOVD R1, r0+32(FP); MOVD R6, r1+40(FP); MOVD R0, r2+48(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

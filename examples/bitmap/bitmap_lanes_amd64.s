@@ -9,37 +9,23 @@
 TEXT ·lanesIntersectAVX2(SB), NOSPLIT|NOFRAME, $0-80
 	NO_LOCAL_POINTERS
 #line 13 "bitmap.go" // for i := range dst {
-	MOVQ dst_len+8(FP), BX; XORL R8, R8; TESTQ BX, BX; JLE done11; XORL R10, R10; CMPQ BX, $9; JCS block8
+	MOVQ dst_len+8(FP), BX; XORL R8, R8; TESTQ BX, BX; JLE done11; XORL R10, R10; CMPQ BX, $9; JCS block8; MOVQ a_len+24(FP), SI; TESTQ SI, SI; JLS block8
 #line 13 "bitmap.go"
-	MOVQ a_len+24(FP), SI; TESTQ SI, SI; JLS block8
+	MOVQ b_len+40(FP), DI; TESTQ DI, DI; JLS block8; MOVQ dst_ptr+0(FP), R8; MOVQ a_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $31; JCS block12
 #line 13 "bitmap.go"
-	MOVQ b_len+40(FP), DI; TESTQ DI, DI; JLS block8
+	MOVQ dst_ptr+0(FP), R8; MOVQ b_ptr+32(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $31; JCS block13; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8
 #line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R8
+	MOVQ DI, R9; CMPQ R8, DI; CMOVQCS R8, R9; MOVQ BX, R8; CMPQ R9, BX; CMOVQCS R9, R8; CMPQ R8, $4; JCS block6; VXORPS X1, X1, X1; VXORPS X0, X0, X0
 #line 13 "bitmap.go"
-	MOVQ a_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $31; JCS block12
+	CMPQ R8, $16; JCS block3; LEAQ -16(R8), R9; VXORPS X4, X4, X4; MOVQ dst_ptr+0(FP), R13; MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R11
 #line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R8
-#line 13 "bitmap.go"
-	MOVQ b_ptr+32(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $31; JCS block13; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI
-#line 13 "bitmap.go"
-	CMOVQCS R8, R9; MOVQ BX, R8; CMPQ R9, BX; CMOVQCS R9, R8; CMPQ R8, $4; JCS block6; VXORPS X1, X1, X1; VXORPS X0, X0, X0; CMPQ R8, $16; JCS block3
-#line 13 "bitmap.go"
-	LEAQ -16(R8), R9; VXORPS X4, X4, X4
-#line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R13
-#line 13 "bitmap.go"
-	MOVQ b_ptr+32(FP), R12
-#line 13 "bitmap.go"
-	MOVQ a_ptr+16(FP), R11; VBROADCASTF128 data0<>(SB), Y2; VBROADCASTSS data1<>(SB), Y3
+	VBROADCASTF128 data0<>(SB), Y2; VBROADCASTSS data1<>(SB), Y3
 
-loop1:
 #line 13 "bitmap.go"
-	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
+loop1:	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
-loop2:
 #line 14 "bitmap.go" // dst[i] = a[i] & b[i]
-	VMOVUPS (R11)(R10*8), Y5; VPAND (R12)(R10*8), Y5, Y5
+loop2:	VMOVUPS (R11)(R10*8), Y5; VPAND (R12)(R10*8), Y5, Y5
 #line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
 	VPAND Y3, Y5, Y6; VPSHUFB Y6, Y2, Y6; VPSRLW $4, Y5, Y7; VPAND Y3, Y7, Y7; VPSHUFB Y7, Y2, Y7; VPADDB Y7, Y6, Y6; VPSADBW Y4, Y6, Y6; VPADDQ Y6, Y0, Y0
 #line 14 "bitmap.go" // dst[i] = a[i] & b[i]
@@ -59,19 +45,13 @@ loop2:
 #line 13 "bitmap.go" // for i := range dst {
 	ADDQ $16, R10; CMPQ R10, R14; JLS loop2; CMPQ R10, R9; JLS rare14
 
-block3:
 #line 13 "bitmap.go"
-	MOVQ R8, R9; SUBQ R10, R9; CMPQ R9, $4; JCS block5; ADDQ $-4, R8; VXORPS X4, X4, X4
-#line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R13
-#line 13 "bitmap.go"
-	MOVQ b_ptr+32(FP), R12
+block3:	MOVQ R8, R9; SUBQ R10, R9; CMPQ R9, $4; JCS block5; ADDQ $-4, R8; VXORPS X4, X4, X4; MOVQ dst_ptr+0(FP), R13; MOVQ b_ptr+32(FP), R12
 #line 13 "bitmap.go"
 	MOVQ a_ptr+16(FP), R11; VBROADCASTF128 data0<>(SB), Y2; VBROADCASTSS data1<>(SB), Y3
 
-loop4:
 #line 14 "bitmap.go" // dst[i] = a[i] & b[i]
-	VMOVUPS (R11)(R10*8), Y5; VPAND (R12)(R10*8), Y5, Y5
+loop4:	VMOVUPS (R11)(R10*8), Y5; VPAND (R12)(R10*8), Y5, Y5
 #line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
 	VPAND Y3, Y5, Y6; VPSHUFB Y6, Y2, Y6; VPSRLW $4, Y5, Y7; VPAND Y3, Y7, Y7; VPSHUFB Y7, Y2, Y7; VPADDB Y7, Y6, Y6; VPSADBW Y4, Y6, Y6; VPADDQ Y6, Y0, Y0
 #line 14 "bitmap.go" // dst[i] = a[i] & b[i]
@@ -79,163 +59,87 @@ loop4:
 #line 13 "bitmap.go" // for i := range dst {
 	ADDQ $4, R10; CMPQ R10, R8; JLS loop4
 
-block5:
 #line 13 "bitmap.go"
-	VPADDQ Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPADDQ X1, X0, X0; VPSHUFD $14, X0, X1; VPADDQ X1, X0, X0; VMOVQ X0, R8; JMP block7
+block5:	VPADDQ Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPADDQ X1, X0, X0; VPSHUFD $14, X0, X1; VPADDQ X1, X0, X0; VMOVQ X0, R8; JMP block7
 
-block6:
 #line 13 "bitmap.go"
-	XORL R8, R8
+block6:	XORL R8, R8
 
-block7:
 #line 13 "bitmap.go"
-	CMPQ R10, BX; JEQ done11
+block7:	CMPQ R10, BX; JEQ done11
 
-block8:
 #line 13 "bitmap.go"
-	MOVQ a_len+24(FP), SI
-#line 13 "bitmap.go"
-	MOVQ b_len+40(FP), DI
-#line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R13
-#line 13 "bitmap.go"
-	MOVQ b_ptr+32(FP), R12
-#line 13 "bitmap.go"
-	MOVQ a_ptr+16(FP), R11
+block8:	MOVQ a_len+24(FP), SI; MOVQ b_len+40(FP), DI; MOVQ dst_ptr+0(FP), R13; MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R11
 
-loop9:
 #line 13 "bitmap.go"
-	MOVQ R10, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
+loop9:	MOVQ R10, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-loop10:
 #line 14 "bitmap.go" // dst[i] = a[i] & b[i]
-	CMPQ R10, SI; JCC done18; MOVQ (R11)(R10*8), R14; CMPQ R10, DI; JCC done17; ANDQ (R12)(R10*8), R14; CMPQ R10, BX; JCC done16; MOVQ R14, (R13)(R10*8)
+loop10:	CMPQ R10, SI; JCC done18; MOVQ (R11)(R10*8), R14; CMPQ R10, DI; JCC done17; ANDQ (R12)(R10*8), R14; CMPQ R10, BX; JCC done16; MOVQ R14, (R13)(R10*8)
 #line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
 	XORL CX, CX; POPCNTQ R14, CX; ADDQ CX, R8
 #line 13 "bitmap.go" // for i := range dst {
 	ADDQ $1, R10; CMPQ R10, R9; JLT loop10; CMPQ R10, BX; JLT rare15
 
-done11:
 #line 13 "bitmap.go"
-	MOVQ R8, r0+48(FP); XORL SI, SI
-#line 13 "bitmap.go"
-	MOVQ SI, r1+56(FP); VZEROUPPER; RET
+done11:	MOVQ R8, r0+48(FP); XORL SI, SI; MOVQ SI, r1+56(FP); VZEROUPPER; RET
 
-block12:
 #line 13 "bitmap.go"
-	XORL R8, R8; JMP block8
+block12:	XORL R8, R8; JMP block8
 
-block13:
 #line 13 "bitmap.go"
-	XORL R8, R8; JMP block8
+block13:	XORL R8, R8; JMP block8
 
-rare14:
 #line 13 "bitmap.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R10, 72(SP); VMOVUPS Y1, 0(SP); VMOVUPS Y0, 32(SP); MOVQ R9, 88(SP)
+rare14:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R10, 72(SP); VMOVUPS Y1, 0(SP); VMOVUPS Y0, 32(SP); MOVQ R9, 88(SP)
 #line 13 "bitmap.go"
-	MOVQ R8, 80(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X4, X4, X4
+	MOVQ R8, 80(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X4, X4, X4; MOVQ a_len+24(FP), SI; MOVQ b_len+40(FP), DI; MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14
 #line 13 "bitmap.go"
-	MOVQ a_len+24(FP), SI
+	MOVQ dst_ptr+0(FP), R13; MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R11; VBROADCASTF128 data0<>(SB), Y2; VBROADCASTSS data1<>(SB), Y3; MOVQ 72(SP), R10
 #line 13 "bitmap.go"
-	MOVQ b_len+40(FP), DI
-#line 13 "bitmap.go"
-	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14
-#line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R13
-#line 13 "bitmap.go"
-	MOVQ b_ptr+32(FP), R12
-#line 13 "bitmap.go"
-	MOVQ a_ptr+16(FP), R11; VBROADCASTF128 data0<>(SB), Y2; VBROADCASTSS data1<>(SB), Y3; MOVQ 72(SP), R10; VMOVUPS 0(SP), Y1; VMOVUPS 32(SP), Y0
-#line 13 "bitmap.go"
-	MOVQ 88(SP), R9; MOVQ 80(SP), R8; ADJSP $-96; POPQ BP; JMP loop1
+	VMOVUPS 0(SP), Y1; VMOVUPS 32(SP), Y0; MOVQ 88(SP), R9; MOVQ 80(SP), R8; ADJSP $-96; POPQ BP; JMP loop1
 
-rare15:
 #line 13 "bitmap.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R10, 72(SP); MOVQ R8, 64(SP); VZEROUPPER; CALL yield<>(SB)
+rare15:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R10, 72(SP); MOVQ R8, 64(SP); VZEROUPPER; CALL yield<>(SB)
 #line 13 "bitmap.go"
-	MOVQ a_len+24(FP), SI
+	MOVQ a_len+24(FP), SI; MOVQ b_len+40(FP), DI; MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14; MOVQ 72(SP), R10; MOVQ 64(SP), R8; MOVQ dst_ptr+0(FP), R13
 #line 13 "bitmap.go"
-	MOVQ b_len+40(FP), DI
-#line 13 "bitmap.go"
-	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14; MOVQ 72(SP), R10; MOVQ 64(SP), R8
-#line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R13
-#line 13 "bitmap.go"
-	MOVQ b_ptr+32(FP), R12
-#line 13 "bitmap.go"
-	MOVQ a_ptr+16(FP), R11; ADJSP $-96; POPQ BP; JMP loop9
+	MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R11; ADJSP $-96; POPQ BP; JMP loop9
 
-done16:
 #line 13 "bitmap.go"
-	XORL SI, SI
+done16:	XORL SI, SI
 #line 13 "bitmap.go"
-	MOVQ SI, r0+48(FP); MOVL $1, SI
-#line 13 "bitmap.go"
-	MOVQ SI, r1+56(FP)
-#line 13 "bitmap.go"
-	MOVQ R10, r2+64(FP)
-#line 13 "bitmap.go"
-	MOVQ BX, r3+72(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVL $1, SI; MOVQ SI, r1+56(FP); MOVQ R10, r2+64(FP); MOVQ BX, r3+72(FP); VZEROUPPER; RET
 
-done17:
 #line 13 "bitmap.go"
-	XORL SI, SI
+done17:	XORL SI, SI
 #line 13 "bitmap.go"
-	MOVQ SI, r0+48(FP); MOVL $1, SI
-#line 13 "bitmap.go"
-	MOVQ SI, r1+56(FP)
-#line 13 "bitmap.go"
-	MOVQ R10, r2+64(FP)
-#line 13 "bitmap.go"
-	MOVQ DI, r3+72(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVL $1, SI; MOVQ SI, r1+56(FP); MOVQ R10, r2+64(FP); MOVQ DI, r3+72(FP); VZEROUPPER; RET
 
-done18:
 #line 13 "bitmap.go"
-	XORL BX, BX
+done18:	XORL BX, BX
 #line 13 "bitmap.go"
-	MOVQ BX, r0+48(FP); MOVL $1, BX
-#line 13 "bitmap.go"
-	MOVQ BX, r1+56(FP)
-#line 13 "bitmap.go"
-	MOVQ R10, r2+64(FP)
-#line 13 "bitmap.go"
-	MOVQ SI, r3+72(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVL $1, BX; MOVQ BX, r1+56(FP); MOVQ R10, r2+64(FP); MOVQ SI, r3+72(FP); VZEROUPPER; RET
 
 // func lanesIntersectAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesIntersectAVX512(SB), NOSPLIT|NOFRAME, $0-80
 	NO_LOCAL_POINTERS
 #line 13 "bitmap.go" // for i := range dst {
-	MOVQ dst_len+8(FP), BX; XORL DI, DI; TESTQ BX, BX; JLE done12; XORL R10, R10; CMPQ BX, $12; JCS block9
+	MOVQ dst_len+8(FP), BX; XORL DI, DI; TESTQ BX, BX; JLE done12; XORL R10, R10; CMPQ BX, $12; JCS block9; MOVQ a_len+24(FP), SI; TESTQ SI, SI; JLS block9
 #line 13 "bitmap.go"
-	MOVQ a_len+24(FP), SI; TESTQ SI, SI; JLS block9
+	MOVQ b_len+40(FP), DI; TESTQ DI, DI; JLS block13; MOVQ dst_ptr+0(FP), R8; MOVQ a_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $63; JCS block14
 #line 13 "bitmap.go"
-	MOVQ b_len+40(FP), DI; TESTQ DI, DI; JLS block13
+	MOVQ dst_ptr+0(FP), R8; MOVQ b_ptr+32(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $63; JCS block15; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8
 #line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R8
+	MOVQ DI, R9; CMPQ R8, DI; CMOVQCS R8, R9; MOVQ BX, R8; CMPQ R9, BX; CMOVQCS R9, R8; TESTQ R8, R8; JLS block7; VXORPS X1, X1, X1; VXORPS X0, X0, X0
 #line 13 "bitmap.go"
-	MOVQ a_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $63; JCS block14
-#line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R8
-#line 13 "bitmap.go"
-	MOVQ b_ptr+32(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $63; JCS block15; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI
-#line 13 "bitmap.go"
-	CMOVQCS R8, R9; MOVQ BX, R8; CMPQ R9, BX; CMOVQCS R9, R8; TESTQ R8, R8; JLS block7; VXORPS X1, X1, X1; VXORPS X0, X0, X0; CMPQ R8, $32; JCS block3
-#line 13 "bitmap.go"
-	LEAQ -32(R8), R9
-#line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R13
-#line 13 "bitmap.go"
-	MOVQ b_ptr+32(FP), R12
-#line 13 "bitmap.go"
-	MOVQ a_ptr+16(FP), R11
+	CMPQ R8, $32; JCS block3; LEAQ -32(R8), R9; MOVQ dst_ptr+0(FP), R13; MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R11
 
-loop1:
 #line 13 "bitmap.go"
-	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
+loop1:	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
-loop2:
 #line 14 "bitmap.go" // dst[i] = a[i] & b[i]
-	VMOVUPS (R11)(R10*8), Z2; VPANDQ (R12)(R10*8), Z2, Z2
+loop2:	VMOVUPS (R11)(R10*8), Z2; VPANDQ (R12)(R10*8), Z2, Z2
 #line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
 	VPOPCNTQ Z2, Z3; VPADDQ Z3, Z0, Z0
 #line 14 "bitmap.go" // dst[i] = a[i] & b[i]
@@ -255,27 +159,18 @@ loop2:
 #line 13 "bitmap.go" // for i := range dst {
 	ADDQ $32, R10; CMPQ R10, R14; JLS loop2; CMPQ R10, R9; JLS rare16
 
-block3:
 #line 13 "bitmap.go"
-	CMPQ R10, R8; JCC block6
-#line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R13
-#line 13 "bitmap.go"
-	MOVQ b_ptr+32(FP), R12
-#line 13 "bitmap.go"
-	MOVQ a_ptr+16(FP), R11; MOVL $0xff, R9; MOVL $8, DI
+block3:	CMPQ R10, R8; JCC block6; MOVQ dst_ptr+0(FP), R13; MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R11; MOVL $0xff, R9; MOVL $8, DI
 
-loop4:
 #line 13 "bitmap.go"
-	MOVQ R8, R14; SUBQ R10, R14; CMPQ R14, $8; CMOVQCC DI, R14; MOVQ DI, CX; SUBQ R14, CX; SHRXQ CX, R9, AX; LEAQ 64(R11)(R10*8), DX; ANDL $0xfc0, DX
+loop4:	MOVQ R8, R14; SUBQ R10, R14; CMPQ R14, $8; CMOVQCC DI, R14; MOVQ DI, CX; SUBQ R14, CX; SHRXQ CX, R9, AX; LEAQ 64(R11)(R10*8), DX; ANDL $0xfc0, DX
 #line 13 "bitmap.go"
 	TESTL DX, DX; JEQ rare17; LEAQ 64(R12)(R10*8), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare17; LEAQ 64(R13)(R10*8), DX; ANDL $0xfc0, DX; TESTL DX, DX
 #line 13 "bitmap.go"
 	JEQ rare17; MOVQ R10, DX
 
-block5:
 #line 14 "bitmap.go" // dst[i] = a[i] & b[i]
-	KMOVB AX, K1; VMOVDQU64.Z (R11)(DX*8), K1, Z2; VMOVDQU64.Z (R12)(DX*8), K1, Z3; VPANDQ Z3, Z2, Z2
+block5:	KMOVB AX, K1; VMOVDQU64.Z (R11)(DX*8), K1, Z2; VMOVDQU64.Z (R12)(DX*8), K1, Z3; VPANDQ Z3, Z2, Z2
 #line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
 	VPOPCNTQ Z2, Z3; VPADDQ Z3, Z0, K1, Z0
 #line 14 "bitmap.go" // dst[i] = a[i] & b[i]
@@ -283,135 +178,75 @@ block5:
 #line 13 "bitmap.go" // for i := range dst {
 	ADDQ R14, R10; CMPQ R10, R8; JCS loop4
 
-block6:
 #line 13 "bitmap.go"
-	VPADDQ Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDQ Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDQ X1, X0, X0; VPSHUFD $14, X0, X1; VPADDQ X1, X0, X0
+block6:	VPADDQ Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDQ Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDQ X1, X0, X0; VPSHUFD $14, X0, X1; VPADDQ X1, X0, X0
 #line 13 "bitmap.go"
 	VMOVQ X0, DI; JMP block8
 
-block7:
 #line 13 "bitmap.go"
-	XORL DI, DI
+block7:	XORL DI, DI
 
-block8:
 #line 13 "bitmap.go"
-	CMPQ R10, BX; JEQ done12
+block8:	CMPQ R10, BX; JEQ done12
 
-block9:
 #line 13 "bitmap.go"
-	MOVQ a_len+24(FP), SI
-#line 13 "bitmap.go"
-	MOVQ b_len+40(FP), R8
-#line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R13
-#line 13 "bitmap.go"
-	MOVQ b_ptr+32(FP), R12
-#line 13 "bitmap.go"
-	MOVQ a_ptr+16(FP), R11
+block9:	MOVQ a_len+24(FP), SI; MOVQ b_len+40(FP), R8; MOVQ dst_ptr+0(FP), R13; MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R11
 
-loop10:
 #line 13 "bitmap.go"
-	MOVQ R10, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
+loop10:	MOVQ R10, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-loop11:
 #line 14 "bitmap.go" // dst[i] = a[i] & b[i]
-	CMPQ R10, SI; JCC done21; MOVQ (R11)(R10*8), R14; CMPQ R10, R8; JCC done20; ANDQ (R12)(R10*8), R14; CMPQ R10, BX; JCC done19; MOVQ R14, (R13)(R10*8)
+loop11:	CMPQ R10, SI; JCC done21; MOVQ (R11)(R10*8), R14; CMPQ R10, R8; JCC done20; ANDQ (R12)(R10*8), R14; CMPQ R10, BX; JCC done19; MOVQ R14, (R13)(R10*8)
 #line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
 	XORL CX, CX; POPCNTQ R14, CX; ADDQ CX, DI
 #line 13 "bitmap.go" // for i := range dst {
 	ADDQ $1, R10; CMPQ R10, R9; JLT loop11; CMPQ R10, BX; JLT rare18
 
-done12:
 #line 13 "bitmap.go"
-	MOVQ DI, r0+48(FP); XORL SI, SI
-#line 13 "bitmap.go"
-	MOVQ SI, r1+56(FP); VZEROUPPER; RET
+done12:	MOVQ DI, r0+48(FP); XORL SI, SI; MOVQ SI, r1+56(FP); VZEROUPPER; RET
 
-block13:
 #line 13 "bitmap.go"
-	XORL DI, DI; JMP block9
+block13:	XORL DI, DI; JMP block9
 
-block14:
 #line 13 "bitmap.go"
-	XORL DI, DI; JMP block9
+block14:	XORL DI, DI; JMP block9
 
-block15:
 #line 13 "bitmap.go"
-	XORL DI, DI; JMP block9
+block15:	XORL DI, DI; JMP block9
 
-rare16:
 #line 13 "bitmap.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R10, 136(SP); VMOVUPS Z1, 0(SP); VMOVUPS Z0, 64(SP)
+rare16:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R10, 136(SP); VMOVUPS Z1, 0(SP); VMOVUPS Z0, 64(SP)
 #line 13 "bitmap.go"
-	MOVQ R9, 152(SP); MOVQ R8, 144(SP); VZEROUPPER; CALL yield<>(SB)
+	MOVQ R9, 152(SP); MOVQ R8, 144(SP); VZEROUPPER; CALL yield<>(SB); MOVQ a_len+24(FP), SI; MOVQ b_len+40(FP), DI; MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14
 #line 13 "bitmap.go"
-	MOVQ a_len+24(FP), SI
+	MOVQ dst_ptr+0(FP), R13; MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R11; MOVQ 136(SP), R10; VMOVUPS 0(SP), Z1; VMOVUPS 64(SP), Z0; MOVQ 152(SP), R9
 #line 13 "bitmap.go"
-	MOVQ b_len+40(FP), DI
-#line 13 "bitmap.go"
-	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14
-#line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R13
-#line 13 "bitmap.go"
-	MOVQ b_ptr+32(FP), R12
-#line 13 "bitmap.go"
-	MOVQ a_ptr+16(FP), R11; MOVQ 136(SP), R10; VMOVUPS 0(SP), Z1; VMOVUPS 64(SP), Z0; MOVQ 152(SP), R9; MOVQ 144(SP), R8; ADJSP $-160; POPQ BP; JMP loop1
+	MOVQ 144(SP), R8; ADJSP $-160; POPQ BP; JMP loop1
 
-rare17:
 #line 13 "bitmap.go"
-	CMPQ R10, CX; JCS block6; MOVQ R10, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block5
+rare17:	CMPQ R10, CX; JCS block6; MOVQ R10, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block5
 
-rare18:
 #line 13 "bitmap.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R10, 136(SP); MOVQ DI, 128(SP); VZEROUPPER; CALL yield<>(SB)
+rare18:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R10, 136(SP); MOVQ DI, 128(SP); VZEROUPPER; CALL yield<>(SB)
 #line 13 "bitmap.go"
-	MOVQ a_len+24(FP), SI
+	MOVQ a_len+24(FP), SI; MOVQ b_len+40(FP), R8; MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14; MOVQ 136(SP), R10; MOVQ 128(SP), DI; MOVQ dst_ptr+0(FP), R13
 #line 13 "bitmap.go"
-	MOVQ b_len+40(FP), R8
-#line 13 "bitmap.go"
-	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14; MOVQ 136(SP), R10; MOVQ 128(SP), DI
-#line 13 "bitmap.go"
-	MOVQ dst_ptr+0(FP), R13
-#line 13 "bitmap.go"
-	MOVQ b_ptr+32(FP), R12
-#line 13 "bitmap.go"
-	MOVQ a_ptr+16(FP), R11; ADJSP $-160; POPQ BP; JMP loop10
+	MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R11; ADJSP $-160; POPQ BP; JMP loop10
 
-done19:
 #line 13 "bitmap.go"
-	XORL SI, SI
+done19:	XORL SI, SI
 #line 13 "bitmap.go"
-	MOVQ SI, r0+48(FP); MOVL $1, SI
-#line 13 "bitmap.go"
-	MOVQ SI, r1+56(FP)
-#line 13 "bitmap.go"
-	MOVQ R10, r2+64(FP)
-#line 13 "bitmap.go"
-	MOVQ BX, r3+72(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVL $1, SI; MOVQ SI, r1+56(FP); MOVQ R10, r2+64(FP); MOVQ BX, r3+72(FP); VZEROUPPER; RET
 
-done20:
 #line 13 "bitmap.go"
-	XORL SI, SI
+done20:	XORL SI, SI
 #line 13 "bitmap.go"
-	MOVQ SI, r0+48(FP); MOVL $1, SI
-#line 13 "bitmap.go"
-	MOVQ SI, r1+56(FP)
-#line 13 "bitmap.go"
-	MOVQ R10, r2+64(FP)
-#line 13 "bitmap.go"
-	MOVQ R8, r3+72(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVL $1, SI; MOVQ SI, r1+56(FP); MOVQ R10, r2+64(FP); MOVQ R8, r3+72(FP); VZEROUPPER; RET
 
-done21:
 #line 13 "bitmap.go"
-	XORL BX, BX
+done21:	XORL BX, BX
 #line 13 "bitmap.go"
-	MOVQ BX, r0+48(FP); MOVL $1, BX
-#line 13 "bitmap.go"
-	MOVQ BX, r1+56(FP)
-#line 13 "bitmap.go"
-	MOVQ R10, r2+64(FP)
-#line 13 "bitmap.go"
-	MOVQ SI, r3+72(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVL $1, BX; MOVQ BX, r1+56(FP); MOVQ R10, r2+64(FP); MOVQ SI, r3+72(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

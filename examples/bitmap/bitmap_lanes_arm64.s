@@ -9,37 +9,21 @@
 TEXT ·lanesIntersectNEON(SB), NOSPLIT, $72-80
 	NO_LOCAL_POINTERS
 #line 13 "bitmap.go" // for i := range dst {
-	MOVD dst_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done11; MOVD $0, R5; CMP $8, R0; BLO block8
+	MOVD dst_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done11; MOVD $0, R5; CMP $8, R0; BLO block8; MOVD a_len+24(FP), R1; CMP $0, R1; BLS block8
 #line 13 "bitmap.go"
-	MOVD a_len+24(FP), R1; CMP $0, R1; BLS block8
+	MOVD b_len+40(FP), R2; CMP $0, R2; BLS block8; MOVD dst_ptr+0(FP), R3; MOVD a_ptr+16(FP), R4; SUB R4, R3, R3; SUB $1, R3, R3; CMP $15, R3; BLO block12
 #line 13 "bitmap.go"
-	MOVD b_len+40(FP), R2; CMP $0, R2; BLS block8
+	MOVD dst_ptr+0(FP), R3; MOVD b_ptr+32(FP), R4; SUB R4, R3, R3; SUB $1, R3, R3; CMP $15, R3; BLO block13; CMP R1, R0; CSEL LO, R0, R1, R3; CMP R2, R3
 #line 13 "bitmap.go"
-	MOVD dst_ptr+0(FP), R3
+	CSEL LO, R3, R2, R3; CMP R0, R3; CSEL LO, R3, R0, R3; CMP $2, R3; BLO block6; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 #line 13 "bitmap.go"
-	MOVD a_ptr+16(FP), R4; SUB R4, R3, R3; SUB $1, R3, R3; CMP $15, R3; BLO block12
-#line 13 "bitmap.go"
-	MOVD dst_ptr+0(FP), R3
-#line 13 "bitmap.go"
-	MOVD b_ptr+32(FP), R4; SUB R4, R3, R3; SUB $1, R3, R3; CMP $15, R3; BLO block13; CMP R1, R0; CSEL LO, R0, R1, R3; CMP R2, R3; CSEL LO, R3, R2, R3
-#line 13 "bitmap.go"
-	CMP R0, R3; CSEL LO, R3, R0, R3; CMP $2, R3; BLO block6; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $8, R3
-#line 13 "bitmap.go"
-	BLO block3; SUB $8, R3, R4
-#line 13 "bitmap.go"
-	MOVD dst_ptr+0(FP), R8
-#line 13 "bitmap.go"
-	MOVD b_ptr+32(FP), R7
-#line 13 "bitmap.go"
-	MOVD a_ptr+16(FP), R6
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $8, R3; BLO block3; SUB $8, R3, R4; MOVD dst_ptr+0(FP), R8; MOVD b_ptr+32(FP), R7; MOVD a_ptr+16(FP), R6
 
-loop1:
 #line 13 "bitmap.go"
-	ORR $16383, R5, R9; CMP R9, R4; CSEL LO, R4, R9, R9; PCALIGN $16
+loop1:	ORR $16383, R5, R9; CMP R9, R4; CSEL LO, R4, R9, R9; PCALIGN $16
 
-loop2:
 #line 14 "bitmap.go" // dst[i] = a[i] & b[i]
-	ADD R5<<3, R6, R10; WORD $0x3dc00142 /* ldr q2, [x10] */; ADD R5<<3, R7, R11; WORD $0x3dc00163 /* ldr q3, [x11] */
+loop2:	ADD R5<<3, R6, R10; WORD $0x3dc00142 /* ldr q2, [x10] */; ADD R5<<3, R7, R11; WORD $0x3dc00163 /* ldr q3, [x11] */
 #line 14 "bitmap.go"
 	WORD $0x4e231c42 /* and v2.16b, v2.16b, v3.16b */
 #line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
@@ -75,19 +59,13 @@ loop2:
 #line 13 "bitmap.go" // for i := range dst {
 	ADD $8, R5, R5; CMP R9, R5; BLS loop2; CMP R4, R5; BLS rare14
 
-block3:
 #line 13 "bitmap.go"
-	SUB R5, R3, R4; CMP $2, R4; BLO block5; SUB $2, R3, R3
+block3:	SUB R5, R3, R4; CMP $2, R4; BLO block5; SUB $2, R3, R3
 #line 13 "bitmap.go"
-	MOVD dst_ptr+0(FP), R8
-#line 13 "bitmap.go"
-	MOVD b_ptr+32(FP), R7
-#line 13 "bitmap.go"
-	MOVD a_ptr+16(FP), R6
+	MOVD dst_ptr+0(FP), R8; MOVD b_ptr+32(FP), R7; MOVD a_ptr+16(FP), R6
 
-loop4:
 #line 14 "bitmap.go" // dst[i] = a[i] & b[i]
-	ADD R5<<3, R6, R4; WORD $0x3dc00082 /* ldr q2, [x4] */; ADD R5<<3, R7, R4; WORD $0x3dc00083 /* ldr q3, [x4] */
+loop4:	ADD R5<<3, R6, R4; WORD $0x3dc00082 /* ldr q2, [x4] */; ADD R5<<3, R7, R4; WORD $0x3dc00083 /* ldr q3, [x4] */
 #line 14 "bitmap.go"
 	WORD $0x4e231c42 /* and v2.16b, v2.16b, v3.16b */
 #line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
@@ -99,39 +77,25 @@ loop4:
 #line 13 "bitmap.go" // for i := range dst {
 	ADD $2, R5, R5; CMP R3, R5; BLS loop4
 
-block5:
 #line 13 "bitmap.go"
-	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+block5:	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
 #line 13 "bitmap.go"
 	WORD $0x4e083c03 /* mov x3, v0.d[0] */; JMP block7
 
-block6:
 #line 13 "bitmap.go"
-	MOVD $0, R3
+block6:	MOVD $0, R3
 
-block7:
 #line 13 "bitmap.go"
-	CMP R0, R5; BEQ done11
+block7:	CMP R0, R5; BEQ done11
 
-block8:
 #line 13 "bitmap.go"
-	MOVD a_len+24(FP), R1
-#line 13 "bitmap.go"
-	MOVD b_len+40(FP), R2
-#line 13 "bitmap.go"
-	MOVD dst_ptr+0(FP), R8
-#line 13 "bitmap.go"
-	MOVD b_ptr+32(FP), R7
-#line 13 "bitmap.go"
-	MOVD a_ptr+16(FP), R6
+block8:	MOVD a_len+24(FP), R1; MOVD b_len+40(FP), R2; MOVD dst_ptr+0(FP), R8; MOVD b_ptr+32(FP), R7; MOVD a_ptr+16(FP), R6
 
-loop9:
 #line 13 "bitmap.go"
-	ORR $16383, R5, R4; CMP R4, R0; CSEL LT, R0, R4, R4
+loop9:	ORR $16383, R5, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-loop10:
 #line 14 "bitmap.go" // dst[i] = a[i] & b[i]
-	CMP R1, R5; BHS done18; MOVD (R6)(R5<<3), R9; CMP R2, R5; BHS done17; MOVD (R7)(R5<<3), R10; AND R10, R9, R9; CMP R0, R5; BHS done16
+loop10:	CMP R1, R5; BHS done18; MOVD (R6)(R5<<3), R9; CMP R2, R5; BHS done17; MOVD (R7)(R5<<3), R10; AND R10, R9, R9; CMP R0, R5; BHS done16
 #line 14 "bitmap.go"
 	MOVD R9, (R8)(R5<<3)
 #line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
@@ -139,87 +103,35 @@ loop10:
 #line 13 "bitmap.go" // for i := range dst {
 	ADD $1, R5, R5; CMP R4, R5; BLT loop10; CMP R0, R5; BLT rare15
 
-done11:
 #line 13 "bitmap.go"
-	MOVD R3, r0+48(FP); MOVD $0, R1
-#line 13 "bitmap.go"
-	MOVD R1, r1+56(FP); RET
+done11:	MOVD R3, r0+48(FP); MOVD $0, R1; MOVD R1, r1+56(FP); RET
 
-block12:
 #line 13 "bitmap.go"
-	MOVD $0, R3; JMP block8
+block12:	MOVD $0, R3; JMP block8
 
-block13:
 #line 13 "bitmap.go"
-	MOVD $0, R3; JMP block8
+block13:	MOVD $0, R3; JMP block8
 
-rare14:
 #line 13 "bitmap.go"
-	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R5, 56(RSP); FMOVQ F1, 16(RSP); FMOVQ F0, 32(RSP); MOVD R4, 72(RSP); MOVD R3, 64(RSP); CALL yield<>(SB)
+rare14:	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R5, 56(RSP); FMOVQ F1, 16(RSP); FMOVQ F0, 32(RSP); MOVD R4, 72(RSP); MOVD R3, 64(RSP); CALL yield<>(SB)
 #line 13 "bitmap.go"
-	MOVD a_len+24(FP), R1
+	MOVD a_len+24(FP), R1; MOVD b_len+40(FP), R2; MOVD dst_len+8(FP), R0; MOVD dst_ptr+0(FP), R8; MOVD b_ptr+32(FP), R7; MOVD a_ptr+16(FP), R6
 #line 13 "bitmap.go"
-	MOVD b_len+40(FP), R2
-#line 13 "bitmap.go"
-	MOVD dst_len+8(FP), R0
-#line 13 "bitmap.go"
-	MOVD dst_ptr+0(FP), R8
-#line 13 "bitmap.go"
-	MOVD b_ptr+32(FP), R7
-#line 13 "bitmap.go"
-	MOVD a_ptr+16(FP), R6; MOVD 56(RSP), R5; FMOVQ 16(RSP), F1; FMOVQ 32(RSP), F0; MOVD 72(RSP), R4; MOVD 64(RSP), R3; JMP loop1
+	MOVD 56(RSP), R5; FMOVQ 16(RSP), F1; FMOVQ 32(RSP), F0; MOVD 72(RSP), R4; MOVD 64(RSP), R3; JMP loop1
 
-rare15:
 #line 13 "bitmap.go"
-	MOVD 16(g), R4; CMP R4, RSP; BHI loop9; MOVD R5, 56(RSP); MOVD R3, 48(RSP); CALL yield<>(SB)
+rare15:	MOVD 16(g), R4; CMP R4, RSP; BHI loop9; MOVD R5, 56(RSP); MOVD R3, 48(RSP); CALL yield<>(SB); MOVD a_len+24(FP), R1; MOVD b_len+40(FP), R2
 #line 13 "bitmap.go"
-	MOVD a_len+24(FP), R1
-#line 13 "bitmap.go"
-	MOVD b_len+40(FP), R2
-#line 13 "bitmap.go"
-	MOVD dst_len+8(FP), R0; MOVD 56(RSP), R5; MOVD 48(RSP), R3
-#line 13 "bitmap.go"
-	MOVD dst_ptr+0(FP), R8
-#line 13 "bitmap.go"
-	MOVD b_ptr+32(FP), R7
-#line 13 "bitmap.go"
-	MOVD a_ptr+16(FP), R6; JMP loop9
+	MOVD dst_len+8(FP), R0; MOVD 56(RSP), R5; MOVD 48(RSP), R3; MOVD dst_ptr+0(FP), R8; MOVD b_ptr+32(FP), R7; MOVD a_ptr+16(FP), R6; JMP loop9
 
-done16:
 #line 13 "bitmap.go"
-	MOVD $0, R1
-#line 13 "bitmap.go"
-	MOVD R1, r0+48(FP); MOVD $1, R1
-#line 13 "bitmap.go"
-	MOVD R1, r1+56(FP)
-#line 13 "bitmap.go"
-	MOVD R5, r2+64(FP)
-#line 13 "bitmap.go"
-	MOVD R0, r3+72(FP); RET
+done16:	MOVD $0, R1; MOVD R1, r0+48(FP); MOVD $1, R1; MOVD R1, r1+56(FP); MOVD R5, r2+64(FP); MOVD R0, r3+72(FP); RET
 
-done17:
 #line 13 "bitmap.go"
-	MOVD $0, R1
-#line 13 "bitmap.go"
-	MOVD R1, r0+48(FP); MOVD $1, R1
-#line 13 "bitmap.go"
-	MOVD R1, r1+56(FP)
-#line 13 "bitmap.go"
-	MOVD R5, r2+64(FP)
-#line 13 "bitmap.go"
-	MOVD R2, r3+72(FP); RET
+done17:	MOVD $0, R1; MOVD R1, r0+48(FP); MOVD $1, R1; MOVD R1, r1+56(FP); MOVD R5, r2+64(FP); MOVD R2, r3+72(FP); RET
 
-done18:
 #line 13 "bitmap.go"
-	MOVD $0, R0
-#line 13 "bitmap.go"
-	MOVD R0, r0+48(FP); MOVD $1, R0
-#line 13 "bitmap.go"
-	MOVD R0, r1+56(FP)
-#line 13 "bitmap.go"
-	MOVD R5, r2+64(FP)
-#line 13 "bitmap.go"
-	MOVD R1, r3+72(FP); RET
+done18:	MOVD $0, R0; MOVD R0, r0+48(FP); MOVD $1, R0; MOVD R0, r1+56(FP); MOVD R5, r2+64(FP); MOVD R1, r3+72(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -13,51 +13,27 @@ TEXT ·lanesPriceAVX2(SB), 0, $976-112
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	MOVQ spots_len+40(FP), BX; TESTQ BX, BX; JLE done31
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VMOVSS volatility_arg+84(FP), X0
-#line 22 "blackscholes.go"
-	VMULSS data0<>(SB), X0, X1; VMULSS X0, X1, X1
-#line 22 "blackscholes.go"
-	VMOVSS rate_arg+80(FP), X2
-#line 22 "blackscholes.go"
-	VADDSS X1, X2, X1
+	VMOVSS volatility_arg+84(FP), X0; VMULSS data0<>(SB), X0, X1; VMULSS X0, X1, X1; VMOVSS rate_arg+80(FP), X2; VADDSS X1, X2, X1
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VXORPS data1<>(SB), X2, X2
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	XORL R9, R9; CMPQ BX, $2; JCS block22
 #line 19 "blackscholes.go"
-	MOVQ strikes_len+56(FP), SI; TESTQ SI, SI; JLS block22
+	MOVQ strikes_len+56(FP), SI; TESTQ SI, SI; JLS block22; MOVQ years_len+72(FP), DI; TESTQ DI, DI; JLS block22; MOVQ calls_len+8(FP), R8; TESTQ R8, R8
 #line 19 "blackscholes.go"
-	MOVQ years_len+72(FP), DI; TESTQ DI, DI; JLS block22
+	JLS block22
 #line 19 "blackscholes.go"
-	MOVQ calls_len+8(FP), R8; TESTQ R8, R8; JLS block22
+	MOVQ puts_len+24(FP), R9; TESTQ R9, R9; JLS block32; MOVQ calls_ptr+0(FP), R10; MOVQ spots_ptr+32(FP), R11; SUBQ R11, R10; LEAQ -1(R10), R11
 #line 19 "blackscholes.go"
-	MOVQ puts_len+24(FP), R9; TESTQ R9, R9; JLS block32
+	CMPQ R11, $0x7f; JCS block33; MOVQ calls_ptr+0(FP), R11; MOVQ strikes_ptr+48(FP), R12; SUBQ R12, R11; LEAQ -1(R11), R12; CMPQ R12, $0x7f; JCS block34
 #line 19 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), R10
-#line 19 "blackscholes.go"
-	MOVQ spots_ptr+32(FP), R11; SUBQ R11, R10; LEAQ -1(R10), R11; CMPQ R11, $0x7f; JCS block33
-#line 19 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), R11
-#line 19 "blackscholes.go"
-	MOVQ strikes_ptr+48(FP), R12; SUBQ R12, R11; LEAQ -1(R11), R12; CMPQ R12, $0x7f; JCS block34
-#line 19 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), R12
-#line 19 "blackscholes.go"
-	MOVQ years_ptr+64(FP), R13; SUBQ R13, R12; LEAQ -1(R12), R13; CMPQ R13, $0x7f; JCS block35
-#line 19 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), R13
+	MOVQ calls_ptr+0(FP), R12; MOVQ years_ptr+64(FP), R13; SUBQ R13, R12; LEAQ -1(R12), R13; CMPQ R13, $0x7f; JCS block35; MOVQ calls_ptr+0(FP), R13
 #line 19 "blackscholes.go"
 	MOVQ puts_ptr+16(FP), R14; SUBQ R14, R13; ADDQ $127, R13; XORL R14, R14; CMPQ R13, $0xff; SETCC R14; CMPQ R13, $0xff; JCS block36
 #line 19 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), R13
+	MOVQ puts_ptr+16(FP), R13; MOVQ spots_ptr+32(FP), CX; SUBQ CX, R13; LEAQ -1(R13), CX; CMPQ CX, $0x7f; JCS block37; MOVQ puts_ptr+16(FP), CX
 #line 19 "blackscholes.go"
-	MOVQ spots_ptr+32(FP), CX; SUBQ CX, R13; LEAQ -1(R13), CX; CMPQ CX, $0x7f; JCS block37
-#line 19 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), CX
-#line 19 "blackscholes.go"
-	MOVQ strikes_ptr+48(FP), AX; SUBQ AX, CX; LEAQ -1(CX), AX; CMPQ AX, $0x7f; JCS block38
-#line 19 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), AX; MOVQ CX, 888(DX)
+	MOVQ strikes_ptr+48(FP), AX; SUBQ AX, CX; LEAQ -1(CX), AX; CMPQ AX, $0x7f; JCS block38; MOVQ puts_ptr+16(FP), AX; MOVQ CX, 888(DX)
 #line 19 "blackscholes.go"
 	MOVQ years_ptr+64(FP), CX; SUBQ CX, AX; LEAQ -1(AX), CX; CMPQ CX, $0x7f; JCS block39; MOVQ SI, CX; CMPQ BX, SI; CMOVQCS BX, CX; MOVQ AX, 896(DX)
 #line 19 "blackscholes.go"
@@ -103,17 +79,13 @@ TEXT ·lanesPriceAVX2(SB), 0, $976-112
 #line 22 "blackscholes.go"
 	VMULPS Y7, Y2, Y4; VMOVUPS Y2, 224(DX); VMOVUPS Y5, 32(DX); VMOVUPS X1, 800(DX)
 #line 22 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), DI
-#line 22 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), SI; MOVQ (TLS), R8; XORL BX, BX; VMOVUPS 96(DX), Y1; PCALIGN $64
+	MOVQ puts_ptr+16(FP), DI; MOVQ calls_ptr+0(FP), SI; MOVQ (TLS), R8; XORL BX, BX; VMOVUPS 96(DX), Y1; PCALIGN $64
 
-loop1:
 #line 19 "blackscholes.go" // for i, spot := range spots {
-	CMPQ SP, 16(R8); JLS yield41
+loop1:	CMPQ SP, 16(R8); JLS yield41
 
-block2:
 #line 19 "blackscholes.go"
-	LEAQ 16(BX), R9; MOVQ BX, R14; CMPQ R9, R10; CMOVQLS R9, R14; VMOVUPS (R12)(R14*4), Y2; VMOVUPS 32(R12)(R14*4), Y5
+block2:	LEAQ 16(BX), R9; MOVQ BX, R14; CMPQ R9, R10; CMOVQLS R9, R14; VMOVUPS (R12)(R14*4), Y2; VMOVUPS 32(R12)(R14*4), Y5
 #line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
 	VMOVUPS (R11)(R14*4), Y7; VMOVUPS 32(R11)(R14*4), Y10
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
@@ -145,9 +117,8 @@ block2:
 #line 22 "blackscholes.go"
 	VPCMPGTD Y6, Y11, Y6; VPOR Y6, Y1, Y11; VTESTPS Y11, Y11; JNE rare42
 
-block3:
 #line 22 "blackscholes.go"
-	VADDPS 128(DX), Y3, Y1; VADDPS 192(DX), Y4, Y3; VDIVPS 64(DX), Y1, Y1; VDIVPS 96(DX), Y3, Y3
+block3:	VADDPS 128(DX), Y3, Y1; VADDPS 192(DX), Y4, Y3; VDIVPS 64(DX), Y1, Y1; VDIVPS 96(DX), Y3, Y3
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VMULPS 0(DX), Y14, Y14; VMULPS 0(DX), Y15, Y15; VBROADCASTSS data14<>(SB), Y4; VFMADD213PS data15<>(SB), Y14, Y4; VBROADCASTSS data14<>(SB), Y6
 #line 23 "blackscholes.go"
@@ -167,9 +138,8 @@ block3:
 #line 23 "blackscholes.go"
 	VPAND Y8, Y6, Y8; VMOVMSKPS Y8, R14; CMPL R14, $0xff; JNE rare43
 
-block4:
 #line 23 "blackscholes.go"
-	VMULPS Y5, Y12, Y5; VMULPS Y4, Y13, Y12
+block4:	VMULPS Y5, Y12, Y5; VMULPS Y4, Y13, Y12
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMULPS data25<>(SB), Y1, Y13; VMULPS data25<>(SB), Y3, Y14; VANDPS data23<>(SB), Y13, Y15; VANDPS data23<>(SB), Y14, Y4; VCMPPS $1, data4<>(SB), Y15, Y6
 #line 13 "blackscholes.go"
@@ -201,9 +171,8 @@ block4:
 #line 13 "blackscholes.go"
 	VBLENDVPS Y6, 512(DX), Y0, Y0; VBLENDVPS Y8, 608(DX), Y2, Y2
 
-block5:
 #line 13 "blackscholes.go"
-	VPAND data43<>(SB), Y13, Y5; VPAND data43<>(SB), Y14, Y12; VPXOR Y5, Y0, Y5; VPXOR Y12, Y2, Y2; VMULPS data44<>(SB), Y5, Y5; VMULPS data44<>(SB), Y2, Y2
+block5:	VPAND data43<>(SB), Y13, Y5; VPAND data43<>(SB), Y14, Y12; VPXOR Y5, Y0, Y5; VPXOR Y12, Y2, Y2; VMULPS data44<>(SB), Y5, Y5; VMULPS data44<>(SB), Y2, Y2
 #line 13 "blackscholes.go"
 	VADDPS data44<>(SB), Y5, Y5; VADDPS data44<>(SB), Y2, Y2
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
@@ -237,9 +206,8 @@ block5:
 #line 13 "blackscholes.go"
 	VBLENDVPS Y0, 512(DX), Y6, Y6; VBLENDVPS Y1, 608(DX), Y8, Y8
 
-block6:
 #line 13 "blackscholes.go"
-	VPAND data43<>(SB), Y12, Y12; VPAND data43<>(SB), Y13, Y13; VPXOR Y12, Y6, Y12; VPXOR Y13, Y8, Y13; VMULPS data44<>(SB), Y12, Y12
+block6:	VPAND data43<>(SB), Y12, Y12; VPAND data43<>(SB), Y13, Y13; VPXOR Y12, Y6, Y12; VPXOR Y13, Y8, Y13; VMULPS data44<>(SB), Y12, Y12
 #line 13 "blackscholes.go"
 	VMULPS data44<>(SB), Y13, Y13; VADDPS data44<>(SB), Y12, Y12; VADDPS data44<>(SB), Y13, Y13
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
@@ -253,37 +221,26 @@ block6:
 #line 19 "blackscholes.go"
 	VMOVUPS 256(DX), Y6; VMOVUPS 288(DX), Y1; CMPQ R9, R10; JLS loop1; VMOVUPS 816(DX), X2; VMOVUPS 800(DX), X1; JMP block8
 
-block7:
 #line 19 "blackscholes.go"
-	XORL R9, R9
+block7:	XORL R9, R9
 
-block8:
 #line 19 "blackscholes.go"
-	LEAQ -7(AX), BX; TESTB CX, CX; CMOVQNE AX, BX; CMPQ R9, BX; JCC block15; LEAQ -8(AX), SI
+block8:	LEAQ -7(AX), BX; TESTB CX, CX; CMOVQNE AX, BX; CMPQ R9, BX; JCC block15; LEAQ -8(AX), SI
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
-	VMOVSS volatility_arg+84(FP), X0
-#line 21 "blackscholes.go"
-	VBROADCASTSS X0, Y3
+	VMOVSS volatility_arg+84(FP), X0; VBROADCASTSS X0, Y3
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	VBROADCASTSS X1, Y4
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VBROADCASTSS X2, Y5; VMOVUPS Y5, 64(DX); VMOVUPS Y4, 32(DX); VMOVUPS Y3, 0(DX); VMOVUPS X2, 816(DX); VMOVUPS X1, 800(DX)
 #line 23 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), R8
+	MOVQ puts_ptr+16(FP), R8; MOVQ calls_ptr+0(FP), DI; MOVQ years_ptr+64(FP), R11; MOVQ strikes_ptr+48(FP), R13; MOVQ spots_ptr+32(FP), R12
 #line 23 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), DI
-#line 23 "blackscholes.go"
-	MOVQ years_ptr+64(FP), R11
-#line 23 "blackscholes.go"
-	MOVQ strikes_ptr+48(FP), R13
-#line 23 "blackscholes.go"
-	MOVQ spots_ptr+32(FP), R12; VBROADCASTSS data0<>(SB), Y1; VBROADCASTSS data45<>(SB), Y0; VBROADCASTSS data33<>(SB), Y9; VBROADCASTSS data3<>(SB), Y12
+	VBROADCASTSS data0<>(SB), Y1; VBROADCASTSS data45<>(SB), Y0; VBROADCASTSS data33<>(SB), Y9; VBROADCASTSS data3<>(SB), Y12
 #line 23 "blackscholes.go"
 	VBROADCASTSS data13<>(SB), Y11
 
-loop9:
 #line 19 "blackscholes.go" // for i, spot := range spots {
-	CMPQ R9, SI; CMOVQCC SI, R9; VMOVUPS (R12)(R9*4), Y2
+loop9:	CMPQ R9, SI; CMOVQCC SI, R9; VMOVUPS (R12)(R9*4), Y2
 #line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
 	VMOVUPS (R13)(R9*4), Y3; VMOVUPS (R11)(R9*4), Y4
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
@@ -297,9 +254,8 @@ loop9:
 #line 22 "blackscholes.go"
 	VFMADD132PS data11<>(SB), Y8, Y7; VPADDD data12<>(SB), Y6, Y8; VPCMPGTD Y8, Y11, Y8; VTESTPS Y8, Y8; JNE rare44
 
-block10:
 #line 22 "blackscholes.go"
-	VMULPS 32(DX), Y4, Y6; VADDPS Y6, Y7, Y6; VDIVPS Y5, Y6, Y6
+block10:	VMULPS 32(DX), Y4, Y6; VADDPS Y6, Y7, Y6; VDIVPS Y5, Y6, Y6
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VMULPS 64(DX), Y4, Y4; VBROADCASTSS data14<>(SB), Y7; VFMADD213PS data15<>(SB), Y4, Y7; VSUBPS data15<>(SB), Y7, Y8; VFMADD231PS data16<>(SB), Y8, Y4
 #line 23 "blackscholes.go"
@@ -309,9 +265,8 @@ block10:
 #line 23 "blackscholes.go"
 	VPADDD Y7, Y4, Y7; VANDPS data23<>(SB), Y8, Y10; VCMPPS $1, data24<>(SB), Y10, Y10; VMOVMSKPS Y10, R10; CMPL R10, $0xff; JNE rare45
 
-block11:
 #line 23 "blackscholes.go"
-	VMULPS Y7, Y3, Y3
+block11:	VMULPS Y7, Y3, Y3
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMULPS data25<>(SB), Y6, Y4; VANDPS data23<>(SB), Y4, Y7; VCMPPS $1, Y0, Y7, Y8; VMULPS Y7, Y7, Y10; VBROADCASTSS data26<>(SB), Y13
 #line 13 "blackscholes.go"
@@ -327,9 +282,8 @@ block11:
 #line 13 "blackscholes.go"
 	VFNMADD213PS Y0, Y7, Y7; VBLENDVPS Y8, Y13, Y7, Y13
 
-block12:
 #line 13 "blackscholes.go"
-	VPAND data43<>(SB), Y4, Y4; VPXOR Y4, Y13, Y4; VMULPS Y1, Y4, Y4; VADDPS Y1, Y4, Y4
+block12:	VPAND data43<>(SB), Y4, Y4; VPXOR Y4, Y13, Y4; VMULPS Y1, Y4, Y4; VADDPS Y1, Y4, Y4
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
 	VMULPS Y4, Y2, Y4; VSUBPS Y5, Y6, Y5
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
@@ -347,9 +301,8 @@ block12:
 #line 13 "blackscholes.go"
 	VFNMADD213PS Y0, Y6, Y6; VBLENDVPS Y7, Y10, Y6, Y10
 
-block13:
 #line 13 "blackscholes.go"
-	VPAND data43<>(SB), Y5, Y5; VPXOR Y5, Y10, Y5; VMULPS Y1, Y5, Y5; VADDPS Y1, Y5, Y5
+block13:	VPAND data43<>(SB), Y5, Y5; VPXOR Y5, Y10, Y5; VMULPS Y1, Y5, Y5; VADDPS Y1, Y5, Y5
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
 	VMULPS Y5, Y3, Y5; VSUBPS Y5, Y4, Y4
 #line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
@@ -357,17 +310,13 @@ block13:
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	ADDQ $8, R9; CMPQ R9, BX; JCS loop9; VMOVUPS 816(DX), X2; VMOVUPS 800(DX), X1; JMP block15
 
-block14:
 #line 19 "blackscholes.go"
-	XORL R9, R9
+block14:	XORL R9, R9
 
-block15:
 #line 19 "blackscholes.go"
-	MOVQ AX, BX; SUBQ R9, BX; CMPQ BX, $4; JCS block21; LEAQ -4(AX), BX
+block15:	MOVQ AX, BX; SUBQ R9, BX; CMPQ BX, $4; JCS block21; LEAQ -4(AX), BX
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
-	VMOVSS volatility_arg+84(FP), X0
-#line 21 "blackscholes.go"
-	VBROADCASTSS X0, X3
+	VMOVSS volatility_arg+84(FP), X0; VBROADCASTSS X0, X3
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	VBROADCASTSS X1, X4
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
@@ -375,19 +324,12 @@ block15:
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	LEAQ -3(AX), SI; TESTB CX, CX; CMOVQNE AX, SI; VMOVUPS X5, 864(DX); VMOVUPS X4, 848(DX); VMOVUPS X3, 832(DX); VMOVUPS X2, 816(DX); VMOVUPS X1, 800(DX)
 #line 19 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), R8
+	MOVQ puts_ptr+16(FP), R8; MOVQ calls_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), X2; VBROADCASTSS data45<>(SB), X0; VBROADCASTSS data33<>(SB), X1
 #line 19 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), X2; VBROADCASTSS data45<>(SB), X0; VBROADCASTSS data33<>(SB), X1
-#line 19 "blackscholes.go"
-	MOVQ years_ptr+64(FP), R11
-#line 19 "blackscholes.go"
-	MOVQ strikes_ptr+48(FP), R13
-#line 19 "blackscholes.go"
-	MOVQ spots_ptr+32(FP), R12; VBROADCASTSS data3<>(SB), X3; VBROADCASTSS data13<>(SB), X4
+	MOVQ years_ptr+64(FP), R11; MOVQ strikes_ptr+48(FP), R13; MOVQ spots_ptr+32(FP), R12; VBROADCASTSS data3<>(SB), X3; VBROADCASTSS data13<>(SB), X4
 
-loop16:
 #line 19 "blackscholes.go"
-	CMPQ R9, BX; CMOVQCC BX, R9; VMOVUPS (R12)(R9*4), X5
+loop16:	CMPQ R9, BX; CMOVQCC BX, R9; VMOVUPS (R12)(R9*4), X5
 #line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
 	VMOVUPS (R13)(R9*4), X6; VMOVUPS (R11)(R9*4), X7
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
@@ -401,9 +343,8 @@ loop16:
 #line 22 "blackscholes.go"
 	VFMADD132PS data50<>(SB), X11, X10; VPADDD data51<>(SB), X9, X11; VPCMPGTD X11, X4, X11; VTESTPS X11, X11; JNE rare46
 
-block17:
 #line 22 "blackscholes.go"
-	VMULPS 848(DX), X7, X9; VADDPS X9, X10, X9; VDIVPS X8, X9, X9
+block17:	VMULPS 848(DX), X7, X9; VADDPS X9, X10, X9; VDIVPS X8, X9, X9
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VMULPS 864(DX), X7, X7; VBROADCASTSS data14<>(SB), X10; VFMADD213PS data52<>(SB), X7, X10; VSUBPS data52<>(SB), X10, X11
 #line 23 "blackscholes.go"
@@ -415,9 +356,8 @@ block17:
 #line 23 "blackscholes.go"
 	CMPL R10, $15; JNE rare47
 
-block18:
 #line 23 "blackscholes.go"
-	VMULPS X10, X6, X6
+block18:	VMULPS X10, X6, X6
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMULPS data61<>(SB), X9, X7; VANDPS data59<>(SB), X7, X10; VCMPPS $1, X0, X10, X11; VMULPS X10, X10, X12; VBROADCASTSS data26<>(SB), X13
 #line 13 "blackscholes.go"
@@ -433,9 +373,8 @@ block18:
 #line 13 "blackscholes.go"
 	VMULPS X14, X14, X10; VFNMADD213PS X0, X10, X10; VBLENDVPS X11, X13, X10, X13
 
-block19:
 #line 13 "blackscholes.go"
-	VPAND data1<>(SB), X7, X7; VPXOR X7, X13, X7; VMULPS X2, X7, X7; VADDPS X2, X7, X7
+block19:	VPAND data1<>(SB), X7, X7; VPXOR X7, X13, X7; VMULPS X2, X7, X7; VADDPS X2, X7, X7
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
 	VMULPS X7, X5, X7; VSUBPS X8, X9, X8
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
@@ -453,9 +392,8 @@ block19:
 #line 13 "blackscholes.go"
 	VFNMADD213PS X0, X9, X9; VBLENDVPS X10, X12, X9, X12
 
-block20:
 #line 13 "blackscholes.go"
-	VPAND data1<>(SB), X8, X8; VPXOR X8, X12, X8; VMULPS X2, X8, X8; VADDPS X2, X8, X8
+block20:	VPAND data1<>(SB), X8, X8; VPXOR X8, X12, X8; VMULPS X2, X8, X8; VADDPS X2, X8, X8
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
 	VMULPS X8, X6, X8; VSUBPS X8, X7, X7
 #line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
@@ -463,45 +401,25 @@ block20:
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	ADDQ $4, R9; CMPQ R9, SI; JCS loop16; VMOVUPS 816(DX), X2; VMOVUPS 800(DX), X1
 
-block21:
 #line 19 "blackscholes.go"
-	CMPQ R9, spots_len+40(FP)
-#line 19 "blackscholes.go"
-	JEQ done31
+block21:	CMPQ R9, spots_len+40(FP); JEQ done31
 
-block22:
 #line 19 "blackscholes.go"
-	VMOVUPS X2, 816(DX); VMOVUPS X1, 800(DX)
+block22:	VMOVUPS X2, 816(DX); VMOVUPS X1, 800(DX)
 #line 19 "blackscholes.go"
-	MOVQ spots_len+40(FP), SI
+	MOVQ spots_len+40(FP), SI; MOVQ puts_ptr+16(FP), BX; MOVQ calls_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), X2; VBROADCASTSS data45<>(SB), X0
 #line 19 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), BX
+	VBROADCASTSS data33<>(SB), X1; VXORPS X4, X4, X4; VMOVSS volatility_arg+84(FP), X3
 #line 19 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), X2; VBROADCASTSS data45<>(SB), X0; VBROADCASTSS data33<>(SB), X1; VXORPS X4, X4, X4
-#line 19 "blackscholes.go"
-	VMOVSS volatility_arg+84(FP), X3
-#line 19 "blackscholes.go"
-	MOVQ years_ptr+64(FP), R11
-#line 19 "blackscholes.go"
-	MOVQ strikes_ptr+48(FP), R13
-#line 19 "blackscholes.go"
-	MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R8
+	MOVQ years_ptr+64(FP), R11; MOVQ strikes_ptr+48(FP), R13; MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R8
 
-loop23:
 #line 19 "blackscholes.go"
-	CMPQ SP, 16(R8); JLS yield48
+loop23:	CMPQ SP, 16(R8); JLS yield48
 
-block24:
 #line 19 "blackscholes.go"
-	CMPQ R9, SI; JCC done55; VMOVSS (R12)(R9*4), X5
+block24:	CMPQ R9, SI; JCC done55; VMOVSS (R12)(R9*4), X5
 #line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
-	CMPQ R9, strikes_len+56(FP)
-#line 20 "blackscholes.go"
-	JCC done54; VMOVSS (R13)(R9*4), X6
-#line 20 "blackscholes.go"
-	CMPQ R9, years_len+72(FP)
-#line 20 "blackscholes.go"
-	JCC done53; VMOVSS (R11)(R9*4), X7
+	CMPQ R9, strikes_len+56(FP); JCC done54; VMOVSS (R13)(R9*4), X6; CMPQ R9, years_len+72(FP); JCC done53; VMOVSS (R11)(R9*4), X7
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
 	VSQRTSS X7, X7, X8; VMULSS X8, X3, X8
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
@@ -513,9 +431,8 @@ block24:
 #line 22 "blackscholes.go"
 	VFMADD213SS X14, X13, X10; VADDSS X10, X12, X10; VFMADD132SS data9<>(SB), X10, X11; ADDL $8388608, R10; CMPL R10, $0x1000000; JLT rare49
 
-block25:
 #line 22 "blackscholes.go"
-	VMULSS 800(DX), X7, X9; VADDSS X9, X11, X9; VDIVSS X8, X9, X9
+block25:	VMULSS 800(DX), X7, X9; VADDSS X9, X11, X9; VDIVSS X8, X9, X9
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VMULSS 816(DX), X7, X7; VBROADCASTSS data14<>(SB), X10; VFMADD213SS data78<>(SB), X7, X10; VSUBSS data78<>(SB), X10, X11
 #line 23 "blackscholes.go"
@@ -527,9 +444,8 @@ block25:
 #line 23 "blackscholes.go"
 	VBROADCASTSS data85<>(SB), X13; VUCOMISS X12, X13; JLS rare50
 
-block26:
 #line 23 "blackscholes.go"
-	VMULSS X10, X6, X6
+block26:	VMULSS X10, X6, X6
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMULSS data86<>(SB), X9, X7; VANDPS data59<>(SB), X7, X10; VUCOMISS X10, X0; JLS block27; VMULSS X10, X10, X11; VBROADCASTSS data26<>(SB), X12
 #line 13 "blackscholes.go"
@@ -537,9 +453,8 @@ block26:
 #line 13 "blackscholes.go"
 	VFMADD213SS data91<>(SB), X11, X12; VFMADD213SS data92<>(SB), X11, X12; VFMADD132SS X12, X10, X10; JMP block28
 
-block27:
 #line 13 "blackscholes.go"
-	VMINSS X10, X1, X10; VSUBSS X0, X10, X10; VMULSS X10, X10, X11; VBROADCASTSS data34<>(SB), X12; VFMADD213SS data93<>(SB), X11, X12
+block27:	VMINSS X10, X1, X10; VSUBSS X0, X10, X10; VMULSS X10, X10, X11; VBROADCASTSS data34<>(SB), X12; VFMADD213SS data93<>(SB), X11, X12
 #line 13 "blackscholes.go"
 	VFMADD213SS data94<>(SB), X11, X12; VBROADCASTSS data37<>(SB), X14; VFMADD213SS data95<>(SB), X11, X14; VFMADD213SS data96<>(SB), X11, X14
 #line 13 "blackscholes.go"
@@ -547,9 +462,8 @@ block27:
 #line 13 "blackscholes.go"
 	VMULSS X10, X10, X10; VFNMADD213SS X0, X10, X10
 
-block28:
 #line 13 "blackscholes.go"
-	VMOVD X10, R10; VMOVD X7, R14; ANDL $-2147483648, R14; XORL R14, R10; VMOVD R10, X7; VMULSS X2, X7, X7; VADDSS X2, X7, X7
+block28:	VMOVD X10, R10; VMOVD X7, R14; ANDL $-2147483648, R14; XORL R14, R10; VMOVD R10, X7; VMULSS X2, X7, X7; VADDSS X2, X7, X7
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
 	VMULSS X7, X5, X7; VSUBSS X8, X9, X8
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
@@ -559,9 +473,8 @@ block28:
 #line 13 "blackscholes.go"
 	VFMADD213SS data91<>(SB), X10, X11; VFMADD213SS data92<>(SB), X10, X11; VFMADD132SS X11, X9, X9; JMP block30
 
-block29:
 #line 13 "blackscholes.go"
-	VMINSS X9, X1, X9; VSUBSS X0, X9, X9; VMULSS X9, X9, X10; VBROADCASTSS data34<>(SB), X11; VFMADD213SS data93<>(SB), X10, X11
+block29:	VMINSS X9, X1, X9; VSUBSS X0, X9, X9; VMULSS X9, X9, X10; VBROADCASTSS data34<>(SB), X11; VFMADD213SS data93<>(SB), X10, X11
 #line 13 "blackscholes.go"
 	VFMADD213SS data94<>(SB), X10, X11; VBROADCASTSS data37<>(SB), X12; VFMADD213SS data95<>(SB), X10, X12; VFMADD213SS data96<>(SB), X10, X12
 #line 13 "blackscholes.go"
@@ -569,69 +482,51 @@ block29:
 #line 13 "blackscholes.go"
 	VFNMADD213SS X0, X9, X9
 
-block30:
 #line 13 "blackscholes.go"
-	VMOVD X9, R10; VMOVD X8, R14; ANDL $-2147483648, R14; XORL R14, R10; VMOVD R10, X8; VMULSS X2, X8, X8; VADDSS X2, X8, X8
+block30:	VMOVD X9, R10; VMOVD X8, R14; ANDL $-2147483648, R14; XORL R14, R10; VMOVD R10, X8; VMULSS X2, X8, X8; VADDSS X2, X8, X8
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
 	VMULSS X8, X6, X8; VSUBSS X8, X7, X7
 #line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
 	VSUBSS X5, X7, X5; VADDSS X6, X5, X5
 #line 25 "blackscholes.go"
-	CMPQ R9, calls_len+8(FP)
-#line 25 "blackscholes.go"
-	JCC done52; VMOVSS X7, (DI)(R9*4)
-#line 25 "blackscholes.go"
-	CMPQ R9, puts_len+24(FP)
-#line 25 "blackscholes.go"
-	JCC done51; VMOVSS X5, (BX)(R9*4)
+	CMPQ R9, calls_len+8(FP); JCC done52; VMOVSS X7, (DI)(R9*4); CMPQ R9, puts_len+24(FP); JCC done51; VMOVSS X5, (BX)(R9*4)
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	ADDQ $1, R9; CMPQ R9, SI; JLT loop23
 
-done31:
 #line 19 "blackscholes.go"
-	XORL BX, BX
+done31:	XORL BX, BX
 #line 19 "blackscholes.go"
 	MOVQ BX, r0+88(FP); VZEROUPPER; RET
 
-block32:
 #line 19 "blackscholes.go"
-	XORL R9, R9; JMP block22
+block32:	XORL R9, R9; JMP block22
 
-block33:
 #line 19 "blackscholes.go"
-	XORL R9, R9; JMP block22
+block33:	XORL R9, R9; JMP block22
 
-block34:
 #line 19 "blackscholes.go"
-	XORL R9, R9; JMP block22
+block34:	XORL R9, R9; JMP block22
 
-block35:
 #line 19 "blackscholes.go"
-	XORL R9, R9; JMP block22
+block35:	XORL R9, R9; JMP block22
 
-block36:
 #line 19 "blackscholes.go"
-	XORL R9, R9; JMP block22
+block36:	XORL R9, R9; JMP block22
 
-block37:
 #line 19 "blackscholes.go"
-	XORL R9, R9; JMP block22
+block37:	XORL R9, R9; JMP block22
 
-block38:
 #line 19 "blackscholes.go"
-	XORL R9, R9; JMP block22
+block38:	XORL R9, R9; JMP block22
 
-block39:
 #line 19 "blackscholes.go"
-	XORL R9, R9; JMP block22
+block39:	XORL R9, R9; JMP block22
 
-block40:
 #line 19 "blackscholes.go"
-	XORL R9, R9; JMP block21
+block40:	XORL R9, R9; JMP block21
 
-yield41:
 #line 19 "blackscholes.go"
-	MOVQ BX, 912(DX); VMOVUPS Y9, 640(DX); VMOVUPS Y11, 160(DX); VMOVUPS Y0, 128(DX); VMOVUPS Y8, 192(DX); VMOVUPS Y3, 672(DX); VMOVUPS Y4, 704(DX)
+yield41:	MOVQ BX, 912(DX); VMOVUPS Y9, 640(DX); VMOVUPS Y11, 160(DX); VMOVUPS Y0, 128(DX); VMOVUPS Y8, 192(DX); VMOVUPS Y3, 672(DX); VMOVUPS Y4, 704(DX)
 #line 19 "blackscholes.go"
 	VMOVUPS Y6, 64(DX); VMOVUPS Y1, 96(DX); MOVQ R10, 896(DX); MOVQ CX, 888(DX); MOVQ AX, 904(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
 #line 19 "blackscholes.go"
@@ -639,19 +534,12 @@ yield41:
 #line 19 "blackscholes.go"
 	VMOVUPS 704(DX), Y4; VMOVUPS 64(DX), Y6; VMOVUPS 96(DX), Y1
 #line 19 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), DI
+	MOVQ puts_ptr+16(FP), DI; MOVQ calls_ptr+0(FP), SI; MOVQ years_ptr+64(FP), R11; MOVQ strikes_ptr+48(FP), R13; MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R8
 #line 19 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), SI
-#line 19 "blackscholes.go"
-	MOVQ years_ptr+64(FP), R11
-#line 19 "blackscholes.go"
-	MOVQ strikes_ptr+48(FP), R13
-#line 19 "blackscholes.go"
-	MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R8; MOVQ 896(DX), R10; MOVQ 888(DX), CX; MOVQ 904(DX), AX; JMP block2
+	MOVQ 896(DX), R10; MOVQ 888(DX), CX; MOVQ 904(DX), AX; JMP block2
 
-rare42:
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VCMPPS $1, data4<>(SB), Y9, Y11; VMOVUPS Y0, 384(DX); VMULPS data100<>(SB), Y9, Y0; VBLENDVPS Y11, Y0, Y9, Y0; VMOVUPS Y5, 480(DX)
+rare42:	VCMPPS $1, data4<>(SB), Y9, Y11; VMOVUPS Y0, 384(DX); VMULPS data100<>(SB), Y9, Y0; VBLENDVPS Y11, Y0, Y9, Y0; VMOVUPS Y5, 480(DX)
 #line 22 "blackscholes.go"
 	VPADDD data10<>(SB), Y0, Y5; VMOVUPS Y8, 416(DX); VBROADCASTSS data3<>(SB), Y8; VMOVUPS Y2, 448(DX); VPANDN Y5, Y8, Y2; VPSUBD Y2, Y0, Y0
 #line 22 "blackscholes.go"
@@ -681,9 +569,8 @@ rare42:
 #line 22 "blackscholes.go"
 	VMOVUPS 384(DX), Y0; JMP block3
 
-rare43:
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data0<>(SB), Y8; VFMADD213PS data106<>(SB), Y9, Y8; VMOVUPS Y0, 384(DX); VBROADCASTSS data0<>(SB), Y0; VFMADD213PS data106<>(SB), Y11, Y0
+rare43:	VBROADCASTSS data0<>(SB), Y8; VFMADD213PS data106<>(SB), Y9, Y8; VMOVUPS Y0, 384(DX); VBROADCASTSS data0<>(SB), Y0; VFMADD213PS data106<>(SB), Y11, Y0
 #line 23 "blackscholes.go"
 	VMOVUPS Y2, 448(DX); VPSLLD $23, Y8, Y2; VMOVUPS Y4, 512(DX); VPSLLD $23, Y0, Y4; VMULPS Y2, Y14, Y2; VMULPS Y4, Y15, Y4; VSUBPS data106<>(SB), Y8, Y14
 #line 23 "blackscholes.go"
@@ -697,9 +584,8 @@ rare43:
 #line 23 "blackscholes.go"
 	VMOVUPS 448(DX), Y2; VMOVUPS 384(DX), Y0; JMP block4
 
-rare44:
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VCMPPS $1, Y0, Y6, Y10; VMULPS data100<>(SB), Y6, Y13; VBLENDVPS Y10, Y13, Y6, Y13; VPAND data101<>(SB), Y10, Y10; VPADDD data10<>(SB), Y13, Y14
+rare44:	VCMPPS $1, Y0, Y6, Y10; VMULPS data100<>(SB), Y6, Y13; VBLENDVPS Y10, Y13, Y6, Y13; VPAND data101<>(SB), Y10, Y10; VPADDD data10<>(SB), Y13, Y14
 #line 22 "blackscholes.go"
 	VPANDN Y14, Y12, Y15; VPSUBD Y15, Y13, Y13; VPSRAD $23, Y14, Y14; VCVTDQ2PS Y14, Y14; VSUBPS Y10, Y14, Y10; VSUBPS Y0, Y13, Y14; VADDPS Y0, Y13, Y13
 #line 22 "blackscholes.go"
@@ -713,17 +599,15 @@ rare44:
 #line 22 "blackscholes.go"
 	JMP block10
 
-rare45:
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data109<>(SB), Y13; VFMADD231PS Y1, Y8, Y13; VPSLLD $23, Y13, Y14; VMULPS Y14, Y4, Y4; VSUBPS data106<>(SB), Y13, Y13; VSUBPS Y13, Y8, Y13
+rare45:	VBROADCASTSS data109<>(SB), Y13; VFMADD231PS Y1, Y8, Y13; VPSLLD $23, Y13, Y14; VMULPS Y14, Y4, Y4; VSUBPS data106<>(SB), Y13, Y13; VSUBPS Y13, Y8, Y13
 #line 23 "blackscholes.go"
 	VADDPS data106<>(SB), Y13, Y13; VPSLLD $23, Y13, Y13; VMULPS Y13, Y4, Y4; VCMPPS $14, data107<>(SB), Y8, Y13; VBLENDVPS Y13, data102<>(SB), Y4, Y4
 #line 23 "blackscholes.go"
 	VCMPPS $1, data108<>(SB), Y8, Y8; VPANDN Y4, Y8, Y4; VBLENDVPS Y10, Y7, Y4, Y7; JMP block11
 
-rare46:
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VCMPPS $1, X0, X9, X12; VMULPS data110<>(SB), X9, X13; VBLENDVPS X12, X13, X9, X13; VPAND data111<>(SB), X12, X12; VPADDD data46<>(SB), X13, X14
+rare46:	VCMPPS $1, X0, X9, X12; VMULPS data110<>(SB), X9, X13; VBLENDVPS X12, X13, X9, X13; VPAND data111<>(SB), X12, X12; VPADDD data46<>(SB), X13, X14
 #line 22 "blackscholes.go"
 	VPANDN X14, X3, X15; VPSUBD X15, X13, X13; VPSRAD $23, X14, X14; VCVTDQ2PS X14, X14; VSUBPS X12, X14, X12; VSUBPS X0, X13, X14; VADDPS X0, X13, X13
 #line 22 "blackscholes.go"
@@ -737,35 +621,24 @@ rare46:
 #line 22 "blackscholes.go"
 	VBROADCASTSS data13<>(SB), X4; JMP block17
 
-rare47:
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data109<>(SB), X13; VFMADD231PS X2, X11, X13; VPSLLD $23, X13, X14; VMULPS X14, X7, X7; VSUBPS data115<>(SB), X13, X13
+rare47:	VBROADCASTSS data109<>(SB), X13; VFMADD231PS X2, X11, X13; VPSLLD $23, X13, X14; VMULPS X14, X7, X7; VSUBPS data115<>(SB), X13, X13
 #line 23 "blackscholes.go"
 	VSUBPS X13, X11, X13; VADDPS data115<>(SB), X13, X13; VPSLLD $23, X13, X13; VMULPS X13, X7, X7; VCMPPS $14, data116<>(SB), X11, X13
 #line 23 "blackscholes.go"
 	VBLENDVPS X13, data113<>(SB), X7, X7; VCMPPS $1, data117<>(SB), X11, X11; VPANDN X7, X11, X7; VBLENDVPS X12, X10, X7, X10; JMP block18
 
-yield48:
 #line 23 "blackscholes.go"
-	MOVQ R9, 880(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 880(DX), R9
-#line 23 "blackscholes.go"
-	MOVQ spots_len+40(FP), SI
-#line 23 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), BX
+yield48:	MOVQ R9, 880(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 880(DX), R9; MOVQ spots_len+40(FP), SI; MOVQ puts_ptr+16(FP), BX
 #line 23 "blackscholes.go"
 	MOVQ calls_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), X2; VBROADCASTSS data45<>(SB), X0; VBROADCASTSS data33<>(SB), X1; VXORPS X4, X4, X4
 #line 23 "blackscholes.go"
 	VMOVSS volatility_arg+84(FP), X3
 #line 23 "blackscholes.go"
-	MOVQ years_ptr+64(FP), R11
-#line 23 "blackscholes.go"
-	MOVQ strikes_ptr+48(FP), R13
-#line 23 "blackscholes.go"
-	MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R8; JMP block24
+	MOVQ years_ptr+64(FP), R11; MOVQ strikes_ptr+48(FP), R13; MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R8; JMP block24
 
-rare49:
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VMULSS data118<>(SB), X9, X10; VCMPSS $1, X0, X9, X11; VBLENDVPS X11, X10, X9, X10; VCMPSS $1, X0, X9, X11; VANDPS data111<>(SB), X11, X11
+rare49:	VMULSS data118<>(SB), X9, X10; VCMPSS $1, X0, X9, X11; VBLENDVPS X11, X10, X9, X10; VCMPSS $1, X0, X9, X11; VANDPS data111<>(SB), X11, X11
 #line 22 "blackscholes.go"
 	VMOVD X10, R10; LEAL -1060439283(R10), R14; MOVQ R14, CX; ANDL $-8388608, CX; SUBL CX, R10; VMOVD R10, X10; SARL $23, R14; VCVTSI2SSL R14, X4, X12
 #line 22 "blackscholes.go"
@@ -779,71 +652,37 @@ rare49:
 #line 22 "blackscholes.go"
 	JMP block25
 
-rare50:
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data109<>(SB), X10; VFMADD231SS X2, X11, X10; VMOVD X10, R10; SHLL $23, R10; VMOVD R10, X12; VMULSS X12, X7, X7
+rare50:	VBROADCASTSS data109<>(SB), X10; VFMADD231SS X2, X11, X10; VMOVD X10, R10; SHLL $23, R10; VMOVD R10, X12; VMULSS X12, X7, X7
 #line 23 "blackscholes.go"
 	VSUBSS data109<>(SB), X10, X10; VSUBSS X10, X11, X10; VADDSS data109<>(SB), X10, X10; VMOVD X10, R10; SHLL $23, R10; VMOVD R10, X10; VMULSS X10, X7, X10
 #line 23 "blackscholes.go"
 	VCMPSS $14, data120<>(SB), X11, X7; VBLENDVPS X7, data113<>(SB), X10, X10; VCMPSS $1, data121<>(SB), X11, X7; VANDNPS X10, X7, X10; JMP block26
 
-done51:
 #line 23 "blackscholes.go"
-	MOVL $3, BX
+done51:	MOVL $3, BX
 #line 23 "blackscholes.go"
-	MOVQ BX, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVQ R9, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVQ puts_len+24(FP), R9
-#line 23 "blackscholes.go"
-	MOVQ R9, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ puts_len+24(FP), R9; MOVQ R9, r2+104(FP); VZEROUPPER; RET
 
-done52:
 #line 23 "blackscholes.go"
-	MOVL $3, BX
+done52:	MOVL $3, BX
 #line 23 "blackscholes.go"
-	MOVQ BX, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVQ R9, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVQ calls_len+8(FP), R8
-#line 23 "blackscholes.go"
-	MOVQ R8, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ calls_len+8(FP), R8; MOVQ R8, r2+104(FP); VZEROUPPER; RET
 
-done53:
 #line 23 "blackscholes.go"
-	MOVL $2, BX
+done53:	MOVL $2, BX
 #line 23 "blackscholes.go"
-	MOVQ BX, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVQ R9, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVQ years_len+72(FP), DI
-#line 23 "blackscholes.go"
-	MOVQ DI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ years_len+72(FP), DI; MOVQ DI, r2+104(FP); VZEROUPPER; RET
 
-done54:
 #line 23 "blackscholes.go"
-	MOVL $2, BX
+done54:	MOVL $2, BX
 #line 23 "blackscholes.go"
-	MOVQ BX, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVQ R9, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVQ strikes_len+56(FP), SI
-#line 23 "blackscholes.go"
-	MOVQ SI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ strikes_len+56(FP), SI; MOVQ SI, r2+104(FP); VZEROUPPER; RET
 
-done55:
 #line 23 "blackscholes.go"
-	MOVL $1, BX
+done55:	MOVL $1, BX
 #line 23 "blackscholes.go"
-	MOVQ BX, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVQ R9, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVQ SI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ SI, r2+104(FP); VZEROUPPER; RET
 
 // func lanesPriceAVX512(calls_ptr unsafe.Pointer, calls_len int64, puts_ptr unsafe.Pointer, puts_len int64, spots_ptr unsafe.Pointer, spots_len int64, strikes_ptr unsafe.Pointer, strikes_len int64, years_ptr unsafe.Pointer, years_len int64, rate_arg float32, volatility_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesPriceAVX512(SB), 0, $1016-112
@@ -853,57 +692,31 @@ TEXT ·lanesPriceAVX512(SB), 0, $1016-112
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	MOVQ spots_len+40(FP), BX; TESTQ BX, BX; JLE done24
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VMOVSS volatility_arg+84(FP), X0
-#line 22 "blackscholes.go"
-	VMULSS data0<>(SB), X0, X1; VMULSS X0, X1, X1
-#line 22 "blackscholes.go"
-	VMOVSS rate_arg+80(FP), X2
-#line 22 "blackscholes.go"
-	VADDSS X1, X2, X1
+	VMOVSS volatility_arg+84(FP), X0; VMULSS data0<>(SB), X0, X1; VMULSS X0, X1, X1; VMOVSS rate_arg+80(FP), X2; VADDSS X1, X2, X1
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VXORPS.BCST data122<>(SB), X2, X2
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	XORL CX, CX; CMPQ BX, $3; JCS block15
 #line 19 "blackscholes.go"
-	MOVQ strikes_len+56(FP), SI; TESTQ SI, SI; JLS block15
+	MOVQ strikes_len+56(FP), SI; TESTQ SI, SI; JLS block15; MOVQ years_len+72(FP), DI; TESTQ DI, DI; JLS block15; MOVQ calls_len+8(FP), R8; TESTQ R8, R8
 #line 19 "blackscholes.go"
-	MOVQ years_len+72(FP), DI; TESTQ DI, DI; JLS block15
+	JLS block15
 #line 19 "blackscholes.go"
-	MOVQ calls_len+8(FP), R8; TESTQ R8, R8; JLS block15
+	MOVQ puts_len+24(FP), R9; TESTQ R9, R9; JLS block15; MOVQ calls_ptr+0(FP), R10; MOVQ spots_ptr+32(FP), R11; SUBQ R11, R10; ADDQ $-1, R10
 #line 19 "blackscholes.go"
-	MOVQ puts_len+24(FP), R9; TESTQ R9, R9; JLS block15
+	CMPQ R10, $0xff; JCS block15; MOVQ calls_ptr+0(FP), R10; MOVQ strikes_ptr+48(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15
 #line 19 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), R10
+	MOVQ calls_ptr+0(FP), R10; MOVQ years_ptr+64(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15; MOVQ calls_ptr+0(FP), R10
 #line 19 "blackscholes.go"
-	MOVQ spots_ptr+32(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15
+	MOVQ puts_ptr+16(FP), R11; SUBQ R11, R10; ADDQ $255, R10; CMPQ R10, $0x1ff; JCS block15; MOVQ puts_ptr+16(FP), R10; MOVQ spots_ptr+32(FP), R11
 #line 19 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), R10
+	SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15; MOVQ puts_ptr+16(FP), R10; MOVQ strikes_ptr+48(FP), R11; SUBQ R11, R10; ADDQ $-1, R10
 #line 19 "blackscholes.go"
-	MOVQ strikes_ptr+48(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15
+	CMPQ R10, $0xff; JCS block15; MOVQ puts_ptr+16(FP), R10; MOVQ years_ptr+64(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15
 #line 19 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), R10
+	MOVQ SI, R10; CMPQ BX, SI; CMOVQCS BX, R10; MOVQ DI, R11; CMPQ R10, DI; CMOVQCS R10, R11; MOVQ R8, R10; CMPQ R11, R8; CMOVQCS R11, R10; MOVQ R9, R11
 #line 19 "blackscholes.go"
-	MOVQ years_ptr+64(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15
-#line 19 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), R10
-#line 19 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), R11; SUBQ R11, R10; ADDQ $255, R10; CMPQ R10, $0x1ff; JCS block15
-#line 19 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), R10
-#line 19 "blackscholes.go"
-	MOVQ spots_ptr+32(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15
-#line 19 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), R10
-#line 19 "blackscholes.go"
-	MOVQ strikes_ptr+48(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15
-#line 19 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), R10
-#line 19 "blackscholes.go"
-	MOVQ years_ptr+64(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15; MOVQ SI, R10; CMPQ BX, SI; CMOVQCS BX, R10; MOVQ DI, R11
-#line 19 "blackscholes.go"
-	CMPQ R10, DI; CMOVQCS R10, R11; MOVQ R8, R10; CMPQ R11, R8; CMOVQCS R11, R10; MOVQ R9, R11; CMPQ R10, R9; CMOVQCS R10, R11; TESTQ R11, R11; JLS block14
-#line 19 "blackscholes.go"
-	CMPQ R11, $32; JCS block7; LEAQ -32(R11), R10
+	CMPQ R10, R9; CMOVQCS R10, R11; TESTQ R11, R11; JLS block14; CMPQ R11, $32; JCS block7; LEAQ -32(R11), R10
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
 	VBROADCASTSS X0, Z3
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
@@ -935,17 +748,15 @@ TEXT ·lanesPriceAVX512(SB), 0, $1016-112
 #line 22 "blackscholes.go"
 	VMOVUPS Z5, 128(DX); VMOVUPS Z4, 64(DX); VMOVUPS Z3, 0(DX); VMOVUPS X2, 912(DX); VMOVUPS X1, 896(DX)
 #line 22 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), R8
+	MOVQ puts_ptr+16(FP), R8; MOVQ calls_ptr+0(FP), DI; MOVQ (TLS), R9; VBROADCASTSS data0<>(SB), Z1; VBROADCASTSS data33<>(SB), Z0; XORL SI, SI
 #line 22 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), DI; MOVQ (TLS), R9; VBROADCASTSS data0<>(SB), Z1; VBROADCASTSS data33<>(SB), Z0; XORL SI, SI; PCALIGN $64
+	PCALIGN $64
 
-loop1:
 #line 19 "blackscholes.go" // for i, spot := range spots {
-	CMPQ SP, 16(R9); JLS yield25
+loop1:	CMPQ SP, 16(R9); JLS yield25
 
-block2:
 #line 19 "blackscholes.go"
-	LEAQ 32(SI), CX; MOVQ SI, AX; CMPQ CX, R10; CMOVQLS CX, AX; VMOVUPS (R12)(AX*4), Z2; VMOVUPS 64(R12)(AX*4), Z3
+block2:	LEAQ 32(SI), CX; MOVQ SI, AX; CMPQ CX, R10; CMOVQLS CX, AX; VMOVUPS (R12)(AX*4), Z2; VMOVUPS 64(R12)(AX*4), Z3
 #line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
 	VMOVUPS (R13)(AX*4), Z4; VMOVUPS 64(R13)(AX*4), Z5
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
@@ -975,9 +786,8 @@ block2:
 #line 22 "blackscholes.go"
 	KORTESTW K2, K1; JNE rare26
 
-block3:
 #line 22 "blackscholes.go"
-	VADDPS Z8, Z13, Z26; VADDPS Z9, Z14, Z27; VDIVPS Z10, Z26, Z26; VDIVPS Z11, Z27, Z27
+block3:	VADDPS Z8, Z13, Z26; VADDPS Z9, Z14, Z27; VDIVPS Z10, Z26, Z26; VDIVPS Z11, Z27, Z27
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VMULPS 128(DX), Z24, Z24; VMULPS 128(DX), Z25, Z25; VBROADCASTSS data14<>(SB), Z28; VFMADD213PS.BCST data78<>(SB), Z24, Z28
 #line 23 "blackscholes.go"
@@ -999,9 +809,8 @@ block3:
 #line 23 "blackscholes.go"
 	JCC rare27
 
-block4:
 #line 23 "blackscholes.go"
-	VMULPS Z28, Z22, Z22; VMULPS Z29, Z23, Z23
+block4:	VMULPS Z28, Z22, Z22; VMULPS Z29, Z23, Z23
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMULPS.BCST data86<>(SB), Z26, Z24; VMULPS.BCST data86<>(SB), Z27, Z25; VANDPS.BCST data124<>(SB), Z24, Z28; VANDPS.BCST data124<>(SB), Z25, Z29
 #line 13 "blackscholes.go"
@@ -1031,9 +840,8 @@ block4:
 #line 13 "blackscholes.go"
 	VMULPS Z29, Z29, Z29; VFNMADD213PS Z18, Z28, Z28; VBLENDMPS Z30, Z28, K1, Z30; VFNMADD213PS Z18, Z29, Z29; VBLENDMPS Z31, Z29, K2, Z31
 
-block5:
 #line 13 "blackscholes.go"
-	VPTERNLOGD.BCST $0x78, data122<>(SB), Z24, Z30; VPTERNLOGD.BCST $0x78, data122<>(SB), Z25, Z31; VMULPS Z1, Z30, Z24; VMULPS Z1, Z31, Z25
+block5:	VPTERNLOGD.BCST $0x78, data122<>(SB), Z24, Z30; VPTERNLOGD.BCST $0x78, data122<>(SB), Z25, Z31; VMULPS Z1, Z30, Z24; VMULPS Z1, Z31, Z25
 #line 13 "blackscholes.go"
 	VADDPS Z1, Z24, Z24; VADDPS Z1, Z25, Z25
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
@@ -1067,9 +875,8 @@ block5:
 #line 13 "blackscholes.go"
 	VMULPS Z29, Z29, Z29; VFNMADD213PS Z18, Z28, Z28; VBLENDMPS Z30, Z28, K1, Z30; VFNMADD213PS Z18, Z29, Z29; VBLENDMPS Z31, Z29, K2, Z31
 
-block6:
 #line 13 "blackscholes.go"
-	VPTERNLOGD.BCST $0x78, data122<>(SB), Z26, Z30; VPTERNLOGD.BCST $0x78, data122<>(SB), Z27, Z31; VMULPS Z1, Z30, Z26; VMULPS Z1, Z31, Z27
+block6:	VPTERNLOGD.BCST $0x78, data122<>(SB), Z26, Z30; VPTERNLOGD.BCST $0x78, data122<>(SB), Z27, Z31; VMULPS Z1, Z30, Z26; VMULPS Z1, Z31, Z27
 #line 13 "blackscholes.go"
 	VADDPS Z1, Z26, Z26; VADDPS Z1, Z27, Z27
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
@@ -1083,41 +890,31 @@ block6:
 #line 19 "blackscholes.go"
 	CMPQ CX, R10; JLS loop1; VMOVUPS 912(DX), X2; VMOVUPS 896(DX), X1
 
-block7:
 #line 19 "blackscholes.go"
-	CMPQ CX, R11; JCC block14
+block7:	CMPQ CX, R11; JCC block14
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
-	VMOVSS volatility_arg+84(FP), X0
-#line 21 "blackscholes.go"
-	VBROADCASTSS X0, Z3
+	VMOVSS volatility_arg+84(FP), X0; VBROADCASTSS X0, Z3
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	VBROADCASTSS X1, Z4
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VBROADCASTSS X2, Z5; VMOVUPS Z5, 128(DX); VMOVUPS Z4, 64(DX); VMOVUPS Z3, 0(DX); VMOVUPS X2, 912(DX); VMOVUPS X1, 896(DX)
 #line 23 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), R8
+	MOVQ puts_ptr+16(FP), R8; MOVQ calls_ptr+0(FP), DI; MOVQ years_ptr+64(FP), R13; MOVQ strikes_ptr+48(FP), R14; MOVQ spots_ptr+32(FP), R12
 #line 23 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), DI
+	VBROADCASTSS data0<>(SB), Z1; VBROADCASTSS data122<>(SB), Z12; VBROADCASTSS data45<>(SB), Z18; VBROADCASTSS data97<>(SB), Z21
 #line 23 "blackscholes.go"
-	MOVQ years_ptr+64(FP), R13
+	VBROADCASTSS data96<>(SB), Z20; VBROADCASTSS data37<>(SB), Z17; VBROADCASTSS data95<>(SB), Z19; VBROADCASTSS data94<>(SB), Z16
 #line 23 "blackscholes.go"
-	MOVQ strikes_ptr+48(FP), R14
+	VBROADCASTSS data34<>(SB), Z13; VBROADCASTSS data93<>(SB), Z14; VBROADCASTSS data33<>(SB), Z0; VBROADCASTSS data92<>(SB), Z11
 #line 23 "blackscholes.go"
-	MOVQ spots_ptr+32(FP), R12; VBROADCASTSS data0<>(SB), Z1; VBROADCASTSS data122<>(SB), Z12; VBROADCASTSS data45<>(SB), Z18
+	VBROADCASTSS data91<>(SB), Z10; VBROADCASTSS data90<>(SB), Z9; VBROADCASTSS data89<>(SB), Z8; VBROADCASTSS data88<>(SB), Z7
 #line 23 "blackscholes.go"
-	VBROADCASTSS data97<>(SB), Z21; VBROADCASTSS data96<>(SB), Z20; VBROADCASTSS data37<>(SB), Z17; VBROADCASTSS data95<>(SB), Z19
+	VBROADCASTSS data26<>(SB), Z5; VBROADCASTSS data87<>(SB), Z6; VBROADCASTSS data124<>(SB), Z2; VBROADCASTSS data86<>(SB), Z4
 #line 23 "blackscholes.go"
-	VBROADCASTSS data94<>(SB), Z16; VBROADCASTSS data34<>(SB), Z13; VBROADCASTSS data93<>(SB), Z14; VBROADCASTSS data33<>(SB), Z0
-#line 23 "blackscholes.go"
-	VBROADCASTSS data92<>(SB), Z11; VBROADCASTSS data91<>(SB), Z10; VBROADCASTSS data90<>(SB), Z9; VBROADCASTSS data89<>(SB), Z8
-#line 23 "blackscholes.go"
-	VBROADCASTSS data88<>(SB), Z7; VBROADCASTSS data26<>(SB), Z5; VBROADCASTSS data87<>(SB), Z6; VBROADCASTSS data124<>(SB), Z2
-#line 23 "blackscholes.go"
-	VBROADCASTSS data86<>(SB), Z4; VBROADCASTSS data78<>(SB), Z3; VBROADCASTSS data3<>(SB), Z15; MOVL $16, BX
+	VBROADCASTSS data78<>(SB), Z3; VBROADCASTSS data3<>(SB), Z15; MOVL $16, BX
 
-loop8:
 #line 19 "blackscholes.go" // for i, spot := range spots {
-	MOVQ R11, SI; SUBQ CX, SI; CMPQ SI, $16; CMOVQCC BX, SI; MOVQ BX, R9; SUBQ SI, R9; SHRXQ R9, data125<>(SB), R10; LEAQ 64(R12)(CX*4), AX; ANDL $0xfc0, AX
+loop8:	MOVQ R11, SI; SUBQ CX, SI; CMPQ SI, $16; CMOVQCC BX, SI; MOVQ BX, R9; SUBQ SI, R9; SHRXQ R9, data125<>(SB), R10; LEAQ 64(R12)(CX*4), AX; ANDL $0xfc0, AX
 #line 19 "blackscholes.go"
 	TESTL AX, AX; JEQ rare28; LEAQ 64(R14)(CX*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare28; LEAQ 64(R13)(CX*4), AX; ANDL $0xfc0, AX; TESTL AX, AX
 #line 19 "blackscholes.go"
@@ -1125,9 +922,8 @@ loop8:
 #line 19 "blackscholes.go"
 	MOVQ CX, AX
 
-block9:
 #line 19 "blackscholes.go"
-	KMOVW R10, K1; VMOVDQU32.Z (R12)(AX*4), K1, Z22
+block9:	KMOVW R10, K1; VMOVDQU32.Z (R12)(AX*4), K1, Z22
 #line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
 	VMOVDQU32.Z (R14)(AX*4), K1, Z23; VMOVDQU32.Z (R13)(AX*4), K1, Z24
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
@@ -1143,9 +939,8 @@ block9:
 #line 22 "blackscholes.go"
 	VPCMPD.BCST $1, data13<>(SB), Z28, K2; KORTESTW K2, K2; JNE rare29
 
-block10:
 #line 22 "blackscholes.go"
-	VMULPS 64(DX), Z24, Z26; VADDPS Z26, Z27, Z26; VDIVPS Z25, Z26, Z26
+block10:	VMULPS 64(DX), Z24, Z26; VADDPS Z26, Z27, Z26; VDIVPS Z25, Z26, Z26
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VMOVAPS Z1, Z27; VMULPS 128(DX), Z24, K1, Z27; VBROADCASTSS data14<>(SB), Z24; VFMADD213PS Z3, Z27, Z24; VSUBPS Z3, Z24, Z28
 #line 23 "blackscholes.go"
@@ -1157,9 +952,8 @@ block10:
 #line 23 "blackscholes.go"
 	VANDPS Z2, Z28, Z29; VCMPPS.BCST $1, data85<>(SB), Z29, K2; KORTESTW K2, K2; JCC rare30
 
-block11:
 #line 23 "blackscholes.go"
-	VMULPS Z24, Z23, Z23
+block11:	VMULPS Z24, Z23, Z23
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMOVAPS Z1, Z24; VMULPS Z4, Z26, K1, Z24; VANDPS Z2, Z24, Z27; VCMPPS $1, Z18, Z27, K2; VMULPS Z27, Z27, Z28; VMOVAPS Z28, Z29; VFMADD213PS Z6, Z5, Z29
 #line 13 "blackscholes.go"
@@ -1173,9 +967,8 @@ block11:
 #line 13 "blackscholes.go"
 	VFNMADD213PS Z18, Z27, Z27; VBLENDMPS Z29, Z27, K2, Z29
 
-block12:
 #line 13 "blackscholes.go"
-	VPTERNLOGD $0x78, Z12, Z24, Z29; VMULPS Z1, Z29, Z24; VADDPS Z1, Z24, Z24
+block12:	VPTERNLOGD $0x78, Z12, Z24, Z29; VMULPS Z1, Z29, Z24; VADDPS Z1, Z24, Z24
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
 	VMULPS Z24, Z22, Z24; VSUBPS Z25, Z26, Z25
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
@@ -1191,9 +984,8 @@ block12:
 #line 13 "blackscholes.go"
 	VFNMADD213PS Z18, Z25, Z25; VBLENDMPS Z28, Z25, K2, Z28
 
-block13:
 #line 13 "blackscholes.go"
-	VPTERNLOGD $0x78, Z12, Z26, Z28; VMULPS Z1, Z28, Z25; VADDPS Z1, Z25, Z25
+block13:	VPTERNLOGD $0x78, Z12, Z26, Z28; VMULPS Z1, Z28, Z25; VADDPS Z1, Z25, Z25
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
 	VMULPS Z25, Z23, Z25; VSUBPS Z25, Z24, Z24
 #line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
@@ -1201,53 +993,33 @@ block13:
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	ADDQ SI, CX; CMPQ CX, R11; JCS loop8; VMOVUPS 912(DX), X2; VMOVUPS 896(DX), X1
 
-block14:
 #line 19 "blackscholes.go"
-	CMPQ CX, spots_len+40(FP)
-#line 19 "blackscholes.go"
-	JEQ done24
+block14:	CMPQ CX, spots_len+40(FP); JEQ done24
 
-block15:
 #line 19 "blackscholes.go"
-	VMOVUPS X2, 912(DX); VMOVUPS X1, 896(DX)
+block15:	VMOVUPS X2, 912(DX); VMOVUPS X1, 896(DX)
 #line 19 "blackscholes.go"
-	MOVQ spots_len+40(FP), BX
+	MOVQ spots_len+40(FP), BX; MOVQ puts_ptr+16(FP), R8; MOVQ calls_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), X2; VBROADCASTSS data45<>(SB), X0
 #line 19 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), R8
+	VBROADCASTSS data96<>(SB), X20; VBROADCASTSS data37<>(SB), X17; VBROADCASTSS data95<>(SB), X18; VBROADCASTSS data94<>(SB), X15
 #line 19 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), X2; VBROADCASTSS data45<>(SB), X0; VBROADCASTSS data96<>(SB), X20; VBROADCASTSS data37<>(SB), X17
+	VBROADCASTSS data34<>(SB), X12; VBROADCASTSS data93<>(SB), X13; VBROADCASTSS data33<>(SB), X1; VBROADCASTSS data92<>(SB), X21
 #line 19 "blackscholes.go"
-	VBROADCASTSS data95<>(SB), X18; VBROADCASTSS data94<>(SB), X15; VBROADCASTSS data34<>(SB), X12; VBROADCASTSS data93<>(SB), X13
+	VBROADCASTSS data91<>(SB), X19; VBROADCASTSS data90<>(SB), X16; VBROADCASTSS data89<>(SB), X14; VBROADCASTSS data88<>(SB), X11
 #line 19 "blackscholes.go"
-	VBROADCASTSS data33<>(SB), X1; VBROADCASTSS data92<>(SB), X21; VBROADCASTSS data91<>(SB), X19; VBROADCASTSS data90<>(SB), X16
+	VBROADCASTSS data26<>(SB), X9; VBROADCASTSS data87<>(SB), X10; VBROADCASTSS data124<>(SB), X5; VBROADCASTSS data86<>(SB), X8
 #line 19 "blackscholes.go"
-	VBROADCASTSS data89<>(SB), X14; VBROADCASTSS data88<>(SB), X11; VBROADCASTSS data26<>(SB), X9; VBROADCASTSS data87<>(SB), X10
+	VBROADCASTSS data85<>(SB), X6; VBROADCASTSS data78<>(SB), X7; VXORPS X4, X4, X4; VMOVSS volatility_arg+84(FP), X3
 #line 19 "blackscholes.go"
-	VBROADCASTSS data124<>(SB), X5; VBROADCASTSS data86<>(SB), X8; VBROADCASTSS data85<>(SB), X6; VBROADCASTSS data78<>(SB), X7; VXORPS X4, X4, X4
-#line 19 "blackscholes.go"
-	VMOVSS volatility_arg+84(FP), X3
-#line 19 "blackscholes.go"
-	MOVQ years_ptr+64(FP), R13
-#line 19 "blackscholes.go"
-	MOVQ strikes_ptr+48(FP), R14
-#line 19 "blackscholes.go"
-	MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R9
+	MOVQ years_ptr+64(FP), R13; MOVQ strikes_ptr+48(FP), R14; MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R9
 
-loop16:
 #line 19 "blackscholes.go"
-	CMPQ SP, 16(R9); JLS yield31
+loop16:	CMPQ SP, 16(R9); JLS yield31
 
-block17:
 #line 19 "blackscholes.go"
-	CMPQ CX, BX; JCC done38; VMOVSS (R12)(CX*4), X22
+block17:	CMPQ CX, BX; JCC done38; VMOVSS (R12)(CX*4), X22
 #line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
-	CMPQ CX, strikes_len+56(FP)
-#line 20 "blackscholes.go"
-	JCC done37; VMOVSS (R14)(CX*4), X23
-#line 20 "blackscholes.go"
-	CMPQ CX, years_len+72(FP)
-#line 20 "blackscholes.go"
-	JCC done36; VMOVSS (R13)(CX*4), X24
+	CMPQ CX, strikes_len+56(FP); JCC done37; VMOVSS (R14)(CX*4), X23; CMPQ CX, years_len+72(FP); JCC done36; VMOVSS (R13)(CX*4), X24
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
 	VSQRTSS X24, X24, X25; VMULSS X25, X3, X25
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
@@ -1261,9 +1033,8 @@ block17:
 #line 22 "blackscholes.go"
 	CMPL SI, $0x1000000; JLT rare32
 
-block18:
 #line 22 "blackscholes.go"
-	VMULSS 896(DX), X24, X26; VADDSS X26, X28, X26; VDIVSS X25, X26, X26
+block18:	VMULSS 896(DX), X24, X26; VADDSS X26, X28, X26; VDIVSS X25, X26, X26
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VMULSS 912(DX), X24, X24; VBROADCASTSS data14<>(SB), X27; VFMADD213SS X7, X24, X27; VSUBSS X7, X27, X28; VFMADD231SS data79<>(SB), X28, X24
 #line 23 "blackscholes.go"
@@ -1273,9 +1044,8 @@ block18:
 #line 23 "blackscholes.go"
 	VMOVD X27, R10; SHLL $23, R10; ADDL R10, SI; VMOVD SI, X27; VANDPS X5, X28, X29; VUCOMISS X29, X6; JLS rare33
 
-block19:
 #line 23 "blackscholes.go"
-	VMULSS X27, X23, X23
+block19:	VMULSS X27, X23, X23
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMULSS X8, X26, X24; VANDPS X5, X24, X27; VUCOMISS X27, X0; JLS block20; VMULSS X27, X27, X28; VMOVAPS X28, X29; VFMADD213SS X10, X9, X29
 #line 13 "blackscholes.go"
@@ -1283,17 +1053,15 @@ block19:
 #line 13 "blackscholes.go"
 	VFMADD132SS X29, X27, X27; JMP block21
 
-block20:
 #line 13 "blackscholes.go"
-	VMINSS X27, X1, X27; VSUBSS X0, X27, X27; VMULSS X27, X27, X28; VMOVAPS X28, X29; VFMADD213SS X13, X12, X29; VFMADD213SS X15, X28, X29; VMOVAPS X28, X30
+block20:	VMINSS X27, X1, X27; VSUBSS X0, X27, X27; VMULSS X27, X27, X28; VMOVAPS X28, X29; VFMADD213SS X13, X12, X29; VFMADD213SS X15, X28, X29; VMOVAPS X28, X30
 #line 13 "blackscholes.go"
 	VFMADD213SS X18, X17, X30; VFMADD213SS X20, X28, X30; VFMADD213SS X30, X27, X29; VFMADD213SS data97<>(SB), X27, X29; VFMADD213SS data98<>(SB), X27, X29
 #line 13 "blackscholes.go"
 	VFMADD213SS data99<>(SB), X29, X27; VMULSS X27, X27, X27; VFNMADD213SS X0, X27, X27
 
-block21:
 #line 13 "blackscholes.go"
-	VMOVD X27, SI; VMOVD X24, R10; ANDL $-2147483648, R10; XORL R10, SI; VMOVD SI, X24; VMULSS X2, X24, X24; VADDSS X2, X24, X24
+block21:	VMOVD X27, SI; VMOVD X24, R10; ANDL $-2147483648, R10; XORL R10, SI; VMOVD SI, X24; VMULSS X2, X24, X24; VADDSS X2, X24, X24
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
 	VMULSS X24, X22, X24; VSUBSS X25, X26, X25
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
@@ -1303,41 +1071,31 @@ block21:
 #line 13 "blackscholes.go"
 	VFMADD132SS X28, X26, X26; JMP block23
 
-block22:
 #line 13 "blackscholes.go"
-	VMINSS X26, X1, X26; VSUBSS X0, X26, X26; VMULSS X26, X26, X27; VMOVAPS X27, X28; VFMADD213SS X13, X12, X28; VFMADD213SS X15, X27, X28; VMOVAPS X27, X29
+block22:	VMINSS X26, X1, X26; VSUBSS X0, X26, X26; VMULSS X26, X26, X27; VMOVAPS X27, X28; VFMADD213SS X13, X12, X28; VFMADD213SS X15, X27, X28; VMOVAPS X27, X29
 #line 13 "blackscholes.go"
 	VFMADD213SS X18, X17, X29; VFMADD213SS X20, X27, X29; VFMADD213SS X29, X26, X28; VFMADD213SS data97<>(SB), X26, X28; VFMADD213SS data98<>(SB), X26, X28
 #line 13 "blackscholes.go"
 	VFMADD213SS data99<>(SB), X28, X26; VMULSS X26, X26, X26; VFNMADD213SS X0, X26, X26
 
-block23:
 #line 13 "blackscholes.go"
-	VMOVD X26, SI; VMOVD X25, R10; ANDL $-2147483648, R10; XORL R10, SI; VMOVD SI, X25; VMULSS X2, X25, X25; VADDSS X2, X25, X25
+block23:	VMOVD X26, SI; VMOVD X25, R10; ANDL $-2147483648, R10; XORL R10, SI; VMOVD SI, X25; VMULSS X2, X25, X25; VADDSS X2, X25, X25
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
 	VMULSS X25, X23, X25; VSUBSS X25, X24, X24
 #line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
 	VSUBSS X22, X24, X22; VADDSS X23, X22, X22
 #line 25 "blackscholes.go"
-	CMPQ CX, calls_len+8(FP)
-#line 25 "blackscholes.go"
-	JCC done35; VMOVSS X24, (DI)(CX*4)
-#line 25 "blackscholes.go"
-	CMPQ CX, puts_len+24(FP)
-#line 25 "blackscholes.go"
-	JCC done34; VMOVSS X22, (R8)(CX*4)
+	CMPQ CX, calls_len+8(FP); JCC done35; VMOVSS X24, (DI)(CX*4); CMPQ CX, puts_len+24(FP); JCC done34; VMOVSS X22, (R8)(CX*4)
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	ADDQ $1, CX; CMPQ CX, BX; JLT loop16
 
-done24:
 #line 19 "blackscholes.go"
-	XORL BX, BX
+done24:	XORL BX, BX
 #line 19 "blackscholes.go"
 	MOVQ BX, r0+88(FP); VZEROUPPER; RET
 
-yield25:
 #line 19 "blackscholes.go"
-	MOVQ SI, 952(DX); VMOVUPS Z6, 320(DX); VMOVUPS Z7, 384(DX); VMOVUPS Z13, 448(DX); VMOVUPS Z14, 512(DX); VMOVUPS Z8, 576(DX); VMOVUPS Z9, 640(DX)
+yield25:	MOVQ SI, 952(DX); VMOVUPS Z6, 320(DX); VMOVUPS Z7, 384(DX); VMOVUPS Z13, 448(DX); VMOVUPS Z14, 512(DX); VMOVUPS Z8, 576(DX); VMOVUPS Z9, 640(DX)
 #line 19 "blackscholes.go"
 	VMOVUPS Z10, 192(DX); VMOVUPS Z11, 256(DX); MOVQ R10, 944(DX); MOVQ R11, 936(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
 #line 19 "blackscholes.go"
@@ -1345,23 +1103,14 @@ yield25:
 #line 19 "blackscholes.go"
 	VMOVUPS 192(DX), Z10; VMOVUPS 256(DX), Z11
 #line 19 "blackscholes.go"
-	MOVQ spots_len+40(FP), BX
-#line 19 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), R8
-#line 19 "blackscholes.go"
-	MOVQ calls_ptr+0(FP), DI
-#line 19 "blackscholes.go"
-	MOVQ years_ptr+64(FP), R13
-#line 19 "blackscholes.go"
-	MOVQ strikes_ptr+48(FP), R14
+	MOVQ spots_len+40(FP), BX; MOVQ puts_ptr+16(FP), R8; MOVQ calls_ptr+0(FP), DI; MOVQ years_ptr+64(FP), R13; MOVQ strikes_ptr+48(FP), R14
 #line 19 "blackscholes.go"
 	MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R9; VBROADCASTSS data0<>(SB), Z1; VBROADCASTSS data45<>(SB), Z18; VBROADCASTSS data33<>(SB), Z0
 #line 19 "blackscholes.go"
 	VBROADCASTSS data3<>(SB), Z15; MOVQ 944(DX), R10; MOVQ 936(DX), R11; JMP block2
 
-rare26:
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VCMPPS $1, Z18, Z6, K3; VCMPPS $1, Z18, Z7, K4; VMOVAPS Z6, Z26; VMULPS.BCST data118<>(SB), Z6, K3, Z26; VMOVAPS Z7, Z27
+rare26:	VCMPPS $1, Z18, Z6, K3; VCMPPS $1, Z18, Z7, K4; VMOVAPS Z6, Z26; VMULPS.BCST data118<>(SB), Z6, K3, Z26; VMOVAPS Z7, Z27
 #line 22 "blackscholes.go"
 	VMULPS.BCST data118<>(SB), Z7, K4, Z27; VPADDD.BCST data2<>(SB), Z26, Z28; VPADDD.BCST data2<>(SB), Z27, Z29; VPANDND Z28, Z15, Z30
 #line 22 "blackscholes.go"
@@ -1389,9 +1138,8 @@ rare26:
 #line 22 "blackscholes.go"
 	JMP block3
 
-rare27:
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data109<>(SB), Z6; VFMADD231PS Z1, Z30, Z6; VBROADCASTSS data109<>(SB), Z7; VFMADD231PS Z1, Z31, Z7; VPSLLD $23, Z6, Z8; VPSLLD $23, Z7, Z9
+rare27:	VBROADCASTSS data109<>(SB), Z6; VFMADD231PS Z1, Z30, Z6; VBROADCASTSS data109<>(SB), Z7; VFMADD231PS Z1, Z31, Z7; VPSLLD $23, Z6, Z8; VPSLLD $23, Z7, Z9
 #line 23 "blackscholes.go"
 	VMULPS Z8, Z24, Z24; VMULPS Z9, Z25, Z25; VSUBPS.BCST data109<>(SB), Z6, Z6; VSUBPS.BCST data109<>(SB), Z7, Z7; VSUBPS Z6, Z30, Z6; VSUBPS Z7, Z31, Z7
 #line 23 "blackscholes.go"
@@ -1403,13 +1151,11 @@ rare27:
 #line 23 "blackscholes.go"
 	VMOVDQU32.Z Z24, K1, Z24; VBLENDMPS Z29, Z24, K2, Z29; JMP block4
 
-rare28:
 #line 19 "blackscholes.go" // for i, spot := range spots {
-	CMPQ CX, R9; JCS rare39; MOVQ CX, AX; SUBQ R9, AX; SHLXQ R9, R10, R10; JMP block9
+rare28:	CMPQ CX, R9; JCS rare39; MOVQ CX, AX; SUBQ R9, AX; SHLXQ R9, R10, R10; JMP block9
 
-rare29:
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VCMPPS $1, Z18, Z26, K3; VMOVAPS Z26, Z28; VMULPS.BCST data118<>(SB), Z26, K3, Z28; VPADDD.BCST data2<>(SB), Z28, Z29; VPANDND Z29, Z15, Z30
+rare29:	VCMPPS $1, Z18, Z26, K3; VMOVAPS Z26, Z28; VMULPS.BCST data118<>(SB), Z26, K3, Z28; VPADDD.BCST data2<>(SB), Z28, Z29; VPANDND Z29, Z15, Z30
 #line 22 "blackscholes.go"
 	VPSUBD Z30, Z28, Z28; VPSRAD $23, Z29, Z29; VCVTDQ2PS Z29, Z29; VSUBPS.BCST data126<>(SB), Z29, K3, Z29; VSUBPS Z18, Z28, Z30; VADDPS Z18, Z28, Z28
 #line 22 "blackscholes.go"
@@ -1423,9 +1169,8 @@ rare29:
 #line 22 "blackscholes.go"
 	VBLENDMPS Z28, Z27, K2, Z27; VBROADCASTSS data3<>(SB), Z15; JMP block10
 
-rare30:
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data109<>(SB), Z29; VFMADD231PS Z1, Z28, Z29; VPSLLD $23, Z29, Z30; VMULPS Z30, Z27, Z27; VSUBPS.BCST data109<>(SB), Z29, Z29
+rare30:	VBROADCASTSS data109<>(SB), Z29; VFMADD231PS Z1, Z28, Z29; VPSLLD $23, Z29, Z30; VMULPS Z30, Z27, Z27; VSUBPS.BCST data109<>(SB), Z29, Z29
 #line 23 "blackscholes.go"
 	VSUBPS Z29, Z28, Z29; VADDPS.BCST data109<>(SB), Z29, Z29; VPSLLD $23, Z29, Z29; VCMPPS.BCST $10, data120<>(SB), Z28, K3
 #line 23 "blackscholes.go"
@@ -1433,13 +1178,8 @@ rare30:
 #line 23 "blackscholes.go"
 	JMP block11
 
-yield31:
 #line 23 "blackscholes.go"
-	MOVQ CX, 928(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 928(DX), CX
-#line 23 "blackscholes.go"
-	MOVQ spots_len+40(FP), BX
-#line 23 "blackscholes.go"
-	MOVQ puts_ptr+16(FP), R8
+yield31:	MOVQ CX, 928(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 928(DX), CX; MOVQ spots_len+40(FP), BX; MOVQ puts_ptr+16(FP), R8
 #line 23 "blackscholes.go"
 	MOVQ calls_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), X2; VBROADCASTSS data45<>(SB), X0; VBROADCASTSS data96<>(SB), X20; VBROADCASTSS data37<>(SB), X17
 #line 23 "blackscholes.go"
@@ -1453,15 +1193,10 @@ yield31:
 #line 23 "blackscholes.go"
 	VMOVSS volatility_arg+84(FP), X3
 #line 23 "blackscholes.go"
-	MOVQ years_ptr+64(FP), R13
-#line 23 "blackscholes.go"
-	MOVQ strikes_ptr+48(FP), R14
-#line 23 "blackscholes.go"
-	MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R9; JMP block17
+	MOVQ years_ptr+64(FP), R13; MOVQ strikes_ptr+48(FP), R14; MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R9; JMP block17
 
-rare32:
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VCMPSS $1, X0, X26, K1; VMOVAPS X26, X27; VMULSS data118<>(SB), X26, K1, X27; VCMPSS $1, X0, X26, K1; VMOVDQU32.Z data111<>(SB), K1, X28; VMOVD X27, SI
+rare32:	VCMPSS $1, X0, X26, K1; VMOVAPS X26, X27; VMULSS data118<>(SB), X26, K1, X27; VCMPSS $1, X0, X26, K1; VMOVDQU32.Z data111<>(SB), K1, X28; VMOVD X27, SI
 #line 22 "blackscholes.go"
 	LEAL -1060439283(SI), R10; MOVQ R10, R11; ANDL $-8388608, R11; SUBL R11, SI; VMOVD SI, X27; SARL $23, R10; VCVTSI2SSL R10, X4, X29; VSUBSS X28, X29, X28
 #line 22 "blackscholes.go"
@@ -1473,9 +1208,8 @@ rare32:
 #line 22 "blackscholes.go"
 	VBLENDMPS.BCST data128<>(SB), X28, K1, X28; VCMPSS $4, X4, X26, K1; VBROADCASTSS data105<>(SB), X26; VBLENDMPS X28, X26, K1, X28; JMP block18
 
-rare33:
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data109<>(SB), X27; VFMADD231SS X2, X28, X27; VMOVD X27, SI; SHLL $23, SI; VMOVD SI, X29; VMULSS X29, X24, X24
+rare33:	VBROADCASTSS data109<>(SB), X27; VFMADD231SS X2, X28, X27; VMOVD X27, SI; SHLL $23, SI; VMOVD SI, X29; VMULSS X29, X24, X24
 #line 23 "blackscholes.go"
 	VSUBSS data109<>(SB), X27, X27; VSUBSS X27, X28, X27; VADDSS data109<>(SB), X27, X27; VMOVD X27, SI; SHLL $23, SI; VMOVD SI, X27
 #line 23 "blackscholes.go"
@@ -1483,67 +1217,33 @@ rare33:
 #line 23 "blackscholes.go"
 	VMOVDQU32.Z X29, K1, X27; JMP block19
 
-done34:
 #line 23 "blackscholes.go"
-	MOVL $3, BX
+done34:	MOVL $3, BX
 #line 23 "blackscholes.go"
-	MOVQ BX, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVQ CX, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVQ puts_len+24(FP), R9
-#line 23 "blackscholes.go"
-	MOVQ R9, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ CX, r1+96(FP); MOVQ puts_len+24(FP), R9; MOVQ R9, r2+104(FP); VZEROUPPER; RET
 
-done35:
 #line 23 "blackscholes.go"
-	MOVL $3, BX
+done35:	MOVL $3, BX
 #line 23 "blackscholes.go"
-	MOVQ BX, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVQ CX, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVQ calls_len+8(FP), R8
-#line 23 "blackscholes.go"
-	MOVQ R8, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ CX, r1+96(FP); MOVQ calls_len+8(FP), R8; MOVQ R8, r2+104(FP); VZEROUPPER; RET
 
-done36:
 #line 23 "blackscholes.go"
-	MOVL $2, BX
+done36:	MOVL $2, BX
 #line 23 "blackscholes.go"
-	MOVQ BX, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVQ CX, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVQ years_len+72(FP), DI
-#line 23 "blackscholes.go"
-	MOVQ DI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ CX, r1+96(FP); MOVQ years_len+72(FP), DI; MOVQ DI, r2+104(FP); VZEROUPPER; RET
 
-done37:
 #line 23 "blackscholes.go"
-	MOVL $2, BX
+done37:	MOVL $2, BX
 #line 23 "blackscholes.go"
-	MOVQ BX, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVQ CX, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVQ strikes_len+56(FP), SI
-#line 23 "blackscholes.go"
-	MOVQ SI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ CX, r1+96(FP); MOVQ strikes_len+56(FP), SI; MOVQ SI, r2+104(FP); VZEROUPPER; RET
 
-done38:
 #line 23 "blackscholes.go"
-	MOVL $1, SI
+done38:	MOVL $1, SI
 #line 23 "blackscholes.go"
-	MOVQ SI, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVQ CX, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ SI, r0+88(FP); MOVQ CX, r1+96(FP); MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-rare39:
 #line 23 "blackscholes.go"
-	VMOVUPS 912(DX), X2; VMOVUPS 896(DX), X1; JMP block14
+rare39:	VMOVUPS 912(DX), X2; VMOVUPS 896(DX), X1; JMP block14
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

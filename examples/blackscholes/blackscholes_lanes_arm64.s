@@ -11,57 +11,33 @@ TEXT ·lanesPriceNEON(SB), NOSPLIT, $352-112
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	MOVD spots_len+40(FP), R0; CMP $0, R0; BLE done23
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	FMOVS volatility_arg+84(FP), F0
+	FMOVS volatility_arg+84(FP), F0; WORD $0x4f03f401 /* fmov v1.4s, #5.000000000000000000e-01 */; FMULS F1, F0, F2; FMULS F0, F2, F2
 #line 22 "blackscholes.go"
-	WORD $0x4f03f401 /* fmov v1.4s, #5.000000000000000000e-01 */; FMULS F1, F0, F2; FMULS F0, F2, F2
-#line 22 "blackscholes.go"
-	FMOVS rate_arg+80(FP), F3
-#line 22 "blackscholes.go"
-	FADDS F2, F3, F2
+	FMOVS rate_arg+80(FP), F3; FADDS F2, F3, F2
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	FNEGS F3, F3
 #line 19 "blackscholes.go" // for i, spot := range spots {
-	MOVD $0, R21; CMP $2, R0; BLO block14
+	MOVD $0, R21; CMP $2, R0; BLO block14; MOVD strikes_len+56(FP), R1; CMP $0, R1; BLS block14; MOVD years_len+72(FP), R2; CMP $0, R2; BLS block14
 #line 19 "blackscholes.go"
-	MOVD strikes_len+56(FP), R1; CMP $0, R1; BLS block14
+	MOVD calls_len+8(FP), R3; CMP $0, R3; BLS block14; MOVD puts_len+24(FP), R4; CMP $0, R4; BLS block14; MOVD calls_ptr+0(FP), R5
 #line 19 "blackscholes.go"
-	MOVD years_len+72(FP), R2; CMP $0, R2; BLS block14
+	MOVD spots_ptr+32(FP), R6; SUB R6, R5, R5; SUB $1, R5, R6; CMP $63, R6; BLO block14; MOVD calls_ptr+0(FP), R6; MOVD strikes_ptr+48(FP), R7
 #line 19 "blackscholes.go"
-	MOVD calls_len+8(FP), R3; CMP $0, R3; BLS block14
+	SUB R7, R6, R6; SUB $1, R6, R7; CMP $63, R7; BLO block14
 #line 19 "blackscholes.go"
-	MOVD puts_len+24(FP), R4; CMP $0, R4; BLS block14
+	MOVD calls_ptr+0(FP), R7; MOVD years_ptr+64(FP), R8; SUB R8, R7, R7; SUB $1, R7, R8; CMP $63, R8; BLO block14; MOVD calls_ptr+0(FP), R8
 #line 19 "blackscholes.go"
-	MOVD calls_ptr+0(FP), R5
+	MOVD puts_ptr+16(FP), R9; SUB R9, R8, R8; ADD $63, R8, R8; CMP $127, R8; CSET HS, R9; CMP $127, R8; BLO block14; MOVD puts_ptr+16(FP), R8
 #line 19 "blackscholes.go"
-	MOVD spots_ptr+32(FP), R6; SUB R6, R5, R5; SUB $1, R5, R6; CMP $63, R6; BLO block14
+	MOVD spots_ptr+32(FP), R10; SUB R10, R8, R8; SUB $1, R8, R10; CMP $63, R10; BLO block14; MOVD puts_ptr+16(FP), R10; MOVD strikes_ptr+48(FP), R11
 #line 19 "blackscholes.go"
-	MOVD calls_ptr+0(FP), R6
+	SUB R11, R10, R10; SUB $1, R10, R11; CMP $63, R11; BLO block14
 #line 19 "blackscholes.go"
-	MOVD strikes_ptr+48(FP), R7; SUB R7, R6, R6; SUB $1, R6, R7; CMP $63, R7; BLO block14
+	MOVD puts_ptr+16(FP), R11; MOVD years_ptr+64(FP), R12; SUB R12, R11, R11; SUB $1, R11, R12; CMP $63, R12; BLO block14; CMP R1, R0; CSEL LO, R0, R1, R12
 #line 19 "blackscholes.go"
-	MOVD calls_ptr+0(FP), R7
+	CMP R2, R12; CSEL LO, R12, R2, R12; CMP R3, R12; CSEL LO, R12, R3, R12; CMP R4, R12; CSEL LO, R12, R4, R12; CMP $4, R12; BLO block13; CMP $8, R12
 #line 19 "blackscholes.go"
-	MOVD years_ptr+64(FP), R8; SUB R8, R7, R7; SUB $1, R7, R8; CMP $63, R8; BLO block14
-#line 19 "blackscholes.go"
-	MOVD calls_ptr+0(FP), R8
-#line 19 "blackscholes.go"
-	MOVD puts_ptr+16(FP), R9; SUB R9, R8, R8; ADD $63, R8, R8; CMP $127, R8; CSET HS, R9; CMP $127, R8; BLO block14
-#line 19 "blackscholes.go"
-	MOVD puts_ptr+16(FP), R8
-#line 19 "blackscholes.go"
-	MOVD spots_ptr+32(FP), R10; SUB R10, R8, R8; SUB $1, R8, R10; CMP $63, R10; BLO block14
-#line 19 "blackscholes.go"
-	MOVD puts_ptr+16(FP), R10
-#line 19 "blackscholes.go"
-	MOVD strikes_ptr+48(FP), R11; SUB R11, R10, R10; SUB $1, R10, R11; CMP $63, R11; BLO block14
-#line 19 "blackscholes.go"
-	MOVD puts_ptr+16(FP), R11
-#line 19 "blackscholes.go"
-	MOVD years_ptr+64(FP), R12; SUB R12, R11, R11; SUB $1, R11, R12; CMP $63, R12; BLO block14; CMP R1, R0; CSEL LO, R0, R1, R12; CMP R2, R12
-#line 19 "blackscholes.go"
-	CSEL LO, R12, R2, R12; CMP R3, R12; CSEL LO, R12, R3, R12; CMP R4, R12; CSEL LO, R12, R4, R12; CMP $4, R12; BLO block13; CMP $8, R12; BLO block7
-#line 19 "blackscholes.go"
-	SUB $8, R12, R13
+	BLO block7; SUB $8, R12, R13
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
 	WORD $0x4e040404 /* dup v4.4s, v0.s[0] */
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
@@ -71,9 +47,7 @@ TEXT ·lanesPriceNEON(SB), NOSPLIT, $352-112
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	MOVD spots_ptr+32(FP), R14; WORD $0xad4021c7 /* ldp q7, q8, [x14] */
 #line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
-	MOVD strikes_ptr+48(FP), R15; WORD $0xad4029e9 /* ldp q9, q10, [x15] */
-#line 20 "blackscholes.go"
-	MOVD years_ptr+64(FP), R16; WORD $0xad40320b /* ldp q11, q12, [x16] */
+	MOVD strikes_ptr+48(FP), R15; WORD $0xad4029e9 /* ldp q9, q10, [x15] */; MOVD years_ptr+64(FP), R16; WORD $0xad40320b /* ldp q11, q12, [x16] */
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
 	WORD $0x6ea1f96d /* fsqrt v13.4s, v11.4s */; WORD $0x6ea1f98e /* fsqrt v14.4s, v12.4s */; WORD $0x4f8091ad /* fmul v13.4s, v13.4s, v0.s[0] */
 #line 21 "blackscholes.go"
@@ -117,19 +91,13 @@ TEXT ·lanesPriceNEON(SB), NOSPLIT, $352-112
 #line 22 "blackscholes.go"
 	WORD $0x4f82916a /* fmul v10.4s, v11.4s, v2.s[0] */; WORD $0x4f82918b /* fmul v11.4s, v12.4s, v2.s[0] */; FMOVQ F6, 48(RSP); FMOVQ F5, 32(RSP)
 #line 22 "blackscholes.go"
-	FMOVQ F4, 16(RSP); FMOVS F3, 352(RSP); FMOVS F2, 344(RSP)
-#line 22 "blackscholes.go"
-	MOVD puts_ptr+16(FP), R20
-#line 22 "blackscholes.go"
-	MOVD calls_ptr+0(FP), R19; MOVD $0, R17; PCALIGN $16
+	FMOVQ F4, 16(RSP); FMOVS F3, 352(RSP); FMOVS F2, 344(RSP); MOVD puts_ptr+16(FP), R20; MOVD calls_ptr+0(FP), R19; MOVD $0, R17; PCALIGN $16
 
-loop1:
 #line 19 "blackscholes.go" // for i, spot := range spots {
-	MOVD 16(g), R21; CMP R21, RSP; BLS yield24
+loop1:	MOVD 16(g), R21; CMP R21, RSP; BLS yield24
 
-block2:
 #line 19 "blackscholes.go"
-	ADD $8, R17, R21; CMP R13, R21; CSEL LS, R21, R17, R22; ADD R22<<2, R14, R23; WORD $0xad4006e0 /* ldp q0, q1, [x23] */
+block2:	ADD $8, R17, R21; CMP R13, R21; CSEL LS, R21, R17, R22; ADD R22<<2, R14, R23; WORD $0xad4006e0 /* ldp q0, q1, [x23] */
 #line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
 	ADD R22<<2, R15, R23; WORD $0xad400ee2 /* ldp q2, q3, [x23] */; ADD R22<<2, R16, R22; WORD $0xad4016c4 /* ldp q4, q5, [x22] */
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
@@ -187,9 +155,8 @@ block2:
 #line 22 "blackscholes.go"
 	CBNZ R22, rare25
 
-block3:
 #line 22 "blackscholes.go"
-	WORD $0x4e2ad623 /* fadd v3.4s, v17.4s, v10.4s */; WORD $0x4e2bd65e /* fadd v30.4s, v18.4s, v11.4s */; WORD $0x6e2dfc63 /* fdiv v3.4s, v3.4s, v13.4s */
+block3:	WORD $0x4e2ad623 /* fadd v3.4s, v17.4s, v10.4s */; WORD $0x4e2bd65e /* fadd v30.4s, v18.4s, v11.4s */; WORD $0x6e2dfc63 /* fdiv v3.4s, v3.4s, v13.4s */
 #line 22 "blackscholes.go"
 	WORD $0x6e2effde /* fdiv v30.4s, v30.4s, v14.4s */
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
@@ -229,9 +196,8 @@ block3:
 #line 23 "blackscholes.go"
 	CMN $1, R22; BNE rare26
 
-block4:
 #line 23 "blackscholes.go"
-	WORD $0x6e3ddf39 /* fmul v25.4s, v25.4s, v29.4s */; WORD $0x6e27df7b /* fmul v27.4s, v27.4s, v7.4s */
+block4:	WORD $0x6e3ddf39 /* fmul v25.4s, v25.4s, v29.4s */; WORD $0x6e27df7b /* fmul v27.4s, v27.4s, v7.4s */
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	MOVD $data16<>(SB), R27; FMOVQ (R27), F28; WORD $0x6e3cdc7d /* fmul v29.4s, v3.4s, v28.4s */; WORD $0x6e3cdfdf /* fmul v31.4s, v30.4s, v28.4s */
 #line 13 "blackscholes.go"
@@ -297,9 +263,8 @@ block4:
 #line 13 "blackscholes.go"
 	WORD $0x6eeb1c5a /* bif v26.16b, v2.16b, v11.16b */
 
-block5:
 #line 13 "blackscholes.go"
-	WORD $0x4f046402 /* movi v2.4s, #0x80, lsl #24 */; WORD $0x4e221fac /* and v12.16b, v29.16b, v2.16b */
+block5:	WORD $0x4f046402 /* movi v2.4s, #0x80, lsl #24 */; WORD $0x4e221fac /* and v12.16b, v29.16b, v2.16b */
 #line 13 "blackscholes.go"
 	WORD $0x4e221ff0 /* and v16.16b, v31.16b, v2.16b */; WORD $0x6e2c1f0c /* eor v12.16b, v24.16b, v12.16b */
 #line 13 "blackscholes.go"
@@ -379,9 +344,8 @@ block5:
 #line 13 "blackscholes.go"
 	WORD $0x6eff1f8b /* bif v11.16b, v28.16b, v31.16b */
 
-block6:
 #line 13 "blackscholes.go"
-	WORD $0x4e221c63 /* and v3.16b, v3.16b, v2.16b */; WORD $0x4e221f18 /* and v24.16b, v24.16b, v2.16b */
+block6:	WORD $0x4e221c63 /* and v3.16b, v3.16b, v2.16b */; WORD $0x4e221f18 /* and v24.16b, v24.16b, v2.16b */
 #line 13 "blackscholes.go"
 	WORD $0x6e231d03 /* eor v3.16b, v8.16b, v3.16b */; WORD $0x6e381d78 /* eor v24.16b, v11.16b, v24.16b */
 #line 13 "blackscholes.go"
@@ -405,9 +369,8 @@ block6:
 #line 19 "blackscholes.go"
 	WORD $0x4ea61ccd /* mov v13.16b, v6.16b */; WORD $0x4ea91d2e /* mov v14.16b, v9.16b */; CMP R13, R21; BLS loop1; FMOVS 352(RSP), F3; FMOVS 344(RSP), F2
 
-block7:
 #line 19 "blackscholes.go"
-	ADD $63, R5, R5; CMP $127, R5; CSET HS, R5; ADD $63, R6, R6; CMP $127, R6; CSET HS, R6; AND R6, R5, R5; ADD $63, R7, R6; CMP $127, R6; CSET HS, R6
+block7:	ADD $63, R5, R5; CMP $127, R5; CSET HS, R5; ADD $63, R6, R6; CMP $127, R6; CSET HS, R6; AND R6, R5, R5; ADD $63, R7, R6; CMP $127, R6; CSET HS, R6
 #line 19 "blackscholes.go"
 	AND R6, R5, R5; AND R9, R5, R5; ADD $63, R8, R6; CMP $127, R6; CSET HS, R6; AND R6, R5, R5; ADD $63, R10, R6; CMP $127, R6; CSET HS, R6; AND R6, R5, R5
 #line 19 "blackscholes.go"
@@ -415,37 +378,26 @@ block7:
 #line 19 "blackscholes.go"
 	SUB $4, R12, R6
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
-	FMOVS volatility_arg+84(FP), F0
-#line 21 "blackscholes.go"
-	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+	FMOVS volatility_arg+84(FP), F0; WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	WORD $0x4e040444 /* dup v4.4s, v2.s[0] */
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
-	WORD $0x4e040465 /* dup v5.4s, v3.s[0] */; FMOVS F3, 352(RSP); FMOVS F2, 344(RSP)
+	WORD $0x4e040465 /* dup v5.4s, v3.s[0] */; FMOVS F3, 352(RSP); FMOVS F2, 344(RSP); MOVD puts_ptr+16(FP), R20; MOVD calls_ptr+0(FP), R19
 #line 23 "blackscholes.go"
-	MOVD puts_ptr+16(FP), R20
+	MOVD years_ptr+64(FP), R16; MOVD strikes_ptr+48(FP), R15; MOVD spots_ptr+32(FP), R14; WORD $0x4f03f408 /* fmov v8.4s, #5.000000000000000000e-01 */
 #line 23 "blackscholes.go"
-	MOVD calls_ptr+0(FP), R19
+	WORD $0x4f046402 /* movi v2.4s, #0x80, lsl #24 */; WORD $0x4f03f613 /* fmov v19.4s, #1.000000000000000000e+00 */; MOVD $data27<>(SB), R27
 #line 23 "blackscholes.go"
-	MOVD years_ptr+64(FP), R16
+	FMOVQ (R27), F3; MOVD $data24<>(SB), R27; FMOVQ (R27), F0; WORD $0x4f00f610 /* fmov v16.4s, #4.000000000000000000e+00 */; MOVD $data17<>(SB), R27
 #line 23 "blackscholes.go"
-	MOVD strikes_ptr+48(FP), R15
+	FMOVQ (R27), F22; MOVD $data16<>(SB), R27; FMOVQ (R27), F28; MOVD $data7<>(SB), R27; FMOVQ (R27), F11; MOVD $data5<>(SB), R27; FMOVQ (R27), F20
 #line 23 "blackscholes.go"
-	MOVD spots_ptr+32(FP), R14; WORD $0x4f03f408 /* fmov v8.4s, #5.000000000000000000e-01 */; WORD $0x4f046402 /* movi v2.4s, #0x80, lsl #24 */
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F7; MOVD $data1<>(SB), R27; FMOVQ (R27), F24; WORD $0x4f03d7e6 /* movi v6.4s, #0x7f, msl #16 */
 #line 23 "blackscholes.go"
-	WORD $0x4f03f613 /* fmov v19.4s, #1.000000000000000000e+00 */; MOVD $data27<>(SB), R27; FMOVQ (R27), F3; MOVD $data24<>(SB), R27; FMOVQ (R27), F0
-#line 23 "blackscholes.go"
-	WORD $0x4f00f610 /* fmov v16.4s, #4.000000000000000000e+00 */; MOVD $data17<>(SB), R27; FMOVQ (R27), F22; MOVD $data16<>(SB), R27; FMOVQ (R27), F28
-#line 23 "blackscholes.go"
-	MOVD $data7<>(SB), R27; FMOVQ (R27), F11; MOVD $data5<>(SB), R27; FMOVQ (R27), F20; MOVD $data4<>(SB), R27; FMOVQ (R27), F7; MOVD $data1<>(SB), R27
-#line 23 "blackscholes.go"
-	FMOVQ (R27), F24; WORD $0x4f03d7e6 /* movi v6.4s, #0x7f, msl #16 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F9
-#line 23 "blackscholes.go"
-	WORD $0x4f00642a /* movi v10.4s, #0x1, lsl #24 */; WORD $0x4f04441e /* movi v30.4s, #0x80, lsl #16 */
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F9; WORD $0x4f00642a /* movi v10.4s, #0x1, lsl #24 */; WORD $0x4f04441e /* movi v30.4s, #0x80, lsl #16 */
 
-loop8:
 #line 19 "blackscholes.go" // for i, spot := range spots {
-	CMP R6, R21; CSEL LO, R21, R6, R21; ADD R21<<2, R14, R7; WORD $0x3dc000ec /* ldr q12, [x7] */
+loop8:	CMP R6, R21; CSEL LO, R21, R6, R21; ADD R21<<2, R14, R7; WORD $0x3dc000ec /* ldr q12, [x7] */
 #line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
 	ADD R21<<2, R15, R7; WORD $0x3dc000ed /* ldr q13, [x7] */; ADD R21<<2, R16, R7; WORD $0x3dc000ee /* ldr q14, [x7] */
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
@@ -471,9 +423,8 @@ loop8:
 #line 22 "blackscholes.go"
 	CBNZ R7, rare27
 
-block9:
 #line 22 "blackscholes.go"
-	WORD $0x6e2edc91 /* fmul v17.4s, v4.4s, v14.4s */; WORD $0x4e31d6b1 /* fadd v17.4s, v21.4s, v17.4s */
+block9:	WORD $0x6e2edc91 /* fmul v17.4s, v4.4s, v14.4s */; WORD $0x4e31d6b1 /* fadd v17.4s, v21.4s, v17.4s */
 #line 22 "blackscholes.go"
 	WORD $0x6e2ffe31 /* fdiv v17.4s, v17.4s, v15.4s */
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
@@ -497,9 +448,8 @@ block9:
 #line 23 "blackscholes.go"
 	WORD $0x4e083ea7 /* mov x7, v21.d[0] */; CMN $1, R7; BNE rare28
 
-block10:
 #line 23 "blackscholes.go"
-	WORD $0x6e2eddad /* fmul v13.4s, v13.4s, v14.4s */
+block10:	WORD $0x6e2eddad /* fmul v13.4s, v13.4s, v14.4s */
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	WORD $0x6e3cde2e /* fmul v14.4s, v17.4s, v28.4s */; WORD $0x4ea0f9d5 /* fabs v21.4s, v14.4s */; WORD $0x6eaeee77 /* facgt v23.4s, v19.4s, v14.4s */
 #line 13 "blackscholes.go"
@@ -531,9 +481,8 @@ block10:
 #line 13 "blackscholes.go"
 	WORD $0x4eb31e79 /* mov v25.16b, v19.16b */; WORD $0x4eb5ceb9 /* fmls v25.4s, v21.4s, v21.4s */; WORD $0x6ef71f3d /* bif v29.16b, v25.16b, v23.16b */
 
-block11:
 #line 13 "blackscholes.go"
-	WORD $0x4e221dce /* and v14.16b, v14.16b, v2.16b */; WORD $0x6e2e1fae /* eor v14.16b, v29.16b, v14.16b */
+block11:	WORD $0x4e221dce /* and v14.16b, v14.16b, v2.16b */; WORD $0x6e2e1fae /* eor v14.16b, v29.16b, v14.16b */
 #line 13 "blackscholes.go"
 	WORD $0x6e28ddce /* fmul v14.4s, v14.4s, v8.4s */; WORD $0x4e28d5ce /* fadd v14.4s, v14.4s, v8.4s */
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
@@ -569,9 +518,8 @@ block11:
 #line 13 "blackscholes.go"
 	WORD $0x4eb31e79 /* mov v25.16b, v19.16b */; WORD $0x4eb1ce39 /* fmls v25.4s, v17.4s, v17.4s */; WORD $0x6ef51f37 /* bif v23.16b, v25.16b, v21.16b */
 
-block12:
 #line 13 "blackscholes.go"
-	WORD $0x4e221def /* and v15.16b, v15.16b, v2.16b */; WORD $0x6e2f1eef /* eor v15.16b, v23.16b, v15.16b */
+block12:	WORD $0x4e221def /* and v15.16b, v15.16b, v2.16b */; WORD $0x6e2f1eef /* eor v15.16b, v23.16b, v15.16b */
 #line 13 "blackscholes.go"
 	WORD $0x6e28ddef /* fmul v15.4s, v15.4s, v8.4s */; WORD $0x4e28d5ef /* fadd v15.4s, v15.4s, v8.4s */
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
@@ -583,23 +531,13 @@ block12:
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	ADD $4, R21, R21; CMP R5, R21; BLO loop8; FMOVS 352(RSP), F3; FMOVS 344(RSP), F2
 
-block13:
 #line 19 "blackscholes.go"
-	CMP R0, R21; BEQ done23
+block13:	CMP R0, R21; BEQ done23
 
-block14:
 #line 19 "blackscholes.go"
-	FMOVS F3, 352(RSP); FMOVS F2, 344(RSP)
+block14:	FMOVS F3, 352(RSP); FMOVS F2, 344(RSP)
 #line 19 "blackscholes.go"
-	MOVD strikes_len+56(FP), R1
-#line 19 "blackscholes.go"
-	MOVD years_len+72(FP), R2
-#line 19 "blackscholes.go"
-	MOVD calls_len+8(FP), R5
-#line 19 "blackscholes.go"
-	MOVD puts_len+24(FP), R6
-#line 19 "blackscholes.go"
-	MOVD puts_ptr+16(FP), R20
+	MOVD strikes_len+56(FP), R1; MOVD years_len+72(FP), R2; MOVD calls_len+8(FP), R5; MOVD puts_len+24(FP), R6; MOVD puts_ptr+16(FP), R20
 #line 19 "blackscholes.go"
 	MOVD calls_ptr+0(FP), R19; WORD $0x4f03f402 /* fmov v2.4s, #5.000000000000000000e-01 */; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */
 #line 19 "blackscholes.go"
@@ -613,29 +551,21 @@ block14:
 #line 19 "blackscholes.go"
 	FMOVS (R27), F10; MOVD $data46<>(SB), R27; FMOVS (R27), F7; MOVD $data47<>(SB), R27; FMOVS (R27), F5; MOVD $data48<>(SB), R27; FMOVS (R27), F6
 #line 19 "blackscholes.go"
-	MOVD $data49<>(SB), R27; FMOVS (R27), F4; MOVD $data50<>(SB), R27; FMOVS (R27), F3; MOVD $3234528013, R3; MOVD $16777216, R4
+	MOVD $data49<>(SB), R27; FMOVS (R27), F4; MOVD $data50<>(SB), R27; FMOVS (R27), F3; MOVD $3234528013, R3; MOVD $16777216, R4; MOVD years_ptr+64(FP), R16
 #line 19 "blackscholes.go"
-	MOVD years_ptr+64(FP), R16
-#line 19 "blackscholes.go"
-	MOVD strikes_ptr+48(FP), R15
-#line 19 "blackscholes.go"
-	MOVD spots_ptr+32(FP), R14
+	MOVD strikes_ptr+48(FP), R15; MOVD spots_ptr+32(FP), R14
 
-loop15:
 #line 19 "blackscholes.go"
-	MOVD 16(g), R7; CMP R7, RSP; BLS yield29
+loop15:	MOVD 16(g), R7; CMP R7, RSP; BLS yield29
 
-block16:
 #line 19 "blackscholes.go"
-	CMP R0, R21; BHS done36; WORD $0xbc7579d5 /* ldr s21, [x14,x21,lsl #2] */
+block16:	CMP R0, R21; BHS done36; WORD $0xbc7579d5 /* ldr s21, [x14,x21,lsl #2] */
 #line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
 	CMP R1, R21; BHS done35; WORD $0xbc7579f6 /* ldr s22, [x15,x21,lsl #2] */; CMP R2, R21; BHS done34; WORD $0xbc757a17 /* ldr s23, [x16,x21,lsl #2] */
 #line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
 	FSQRTS F23, F24
 #line 21 "blackscholes.go"
-	FMOVS volatility_arg+84(FP), F25
-#line 21 "blackscholes.go"
-	FMULS F24, F25, F24
+	FMOVS volatility_arg+84(FP), F25; FMULS F24, F25, F24
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	FDIVS F22, F21, F26; FMOVS F26, R7; ADD R3, R7, R8; BIC $8388607, R8, R9; SUB R9, R7, R9; FMOVS R9, F27; SBFX $23, R8, $9, R8; SCVTFWS R8, F28
 #line 22 "blackscholes.go"
@@ -647,9 +577,8 @@ block16:
 #line 22 "blackscholes.go"
 	FMOVS (R27), F27; FMADDS F27, F25, F28, F25; ADD $8388608, R7, R7; CMPW R4, R7; BLT rare30
 
-block17:
 #line 22 "blackscholes.go"
-	FMOVS 344(RSP), F26; FMULS F23, F26, F28; FADDS F28, F25, F25; FDIVS F24, F25, F25
+block17:	FMOVS 344(RSP), F26; FMULS F23, F26, F28; FADDS F28, F25, F25; FDIVS F24, F25, F25
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	FMOVS 352(RSP), F28; FMULS F23, F28, F23; MOVD $data56<>(SB), R27; FMOVS (R27), F29; FMADDS F29, F3, F23, F30; FSUBS F3, F30, F29
 #line 23 "blackscholes.go"
@@ -663,25 +592,22 @@ block17:
 #line 23 "blackscholes.go"
 	FMOVS R7, F26; FABSS F29, F30; MOVD $data64<>(SB), R27; FMOVS (R27), F28; FCMPS F28, F30; BPL rare31
 
-block18:
 #line 23 "blackscholes.go"
-	FMULS F26, F22, F22
+block18:	FMULS F26, F22, F22
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	FMULS F4, F25, F23; FABSS F23, F26; FCMPS F0, F26; BPL block19; FMULS F26, F26, F29; FMADDS F5, F6, F29, F30; FMADDS F29, F7, F30, F30
 #line 13 "blackscholes.go"
 	FMADDS F29, F10, F30, F30; FMADDS F29, F12, F30, F30; FMADDS F29, F15, F30, F30; FMADDS F29, F17, F30, F29; FMADDS F29, F26, F26, F26; JMP block20
 
-block19:
 #line 13 "blackscholes.go"
-	FCMPS F26, F1; FCSELS MI, F1, F26, F26; FSUBS F0, F26, F26; FMULS F26, F26, F29; FMADDS F8, F9, F29, F30; FMADDS F29, F11, F30, F30
+block19:	FCMPS F26, F1; FCSELS MI, F1, F26, F26; FSUBS F0, F26, F26; FMULS F26, F26, F29; FMADDS F8, F9, F29, F30; FMADDS F29, F11, F30, F30
 #line 13 "blackscholes.go"
 	FMADDS F13, F14, F29, F28; FMADDS F29, F16, F28, F28; FMADDS F26, F28, F30, F28; FMADDS F26, F18, F28, F28; FMADDS F26, F19, F28, F28
 #line 13 "blackscholes.go"
 	FMADDS F26, F20, F28, F26; FMULS F26, F26, F26; FMSUBS F26, F0, F26, F26
 
-block20:
 #line 13 "blackscholes.go"
-	FMOVS F26, R7; FMOVS F23, R8; AND $2147483648, R8, R8; EOR R8, R7, R7; FMOVS R7, F23; FMULS F2, F23, F23; FADDS F2, F23, F23
+block20:	FMOVS F26, R7; FMOVS F23, R8; AND $2147483648, R8, R8; EOR R8, R7, R7; FMOVS R7, F23; FMULS F2, F23, F23; FADDS F2, F23, F23
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
 	FMULS F23, F21, F23; FSUBS F24, F25, F24
 #line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
@@ -689,17 +615,15 @@ block20:
 #line 13 "blackscholes.go"
 	FMADDS F26, F10, F28, F28; FMADDS F26, F12, F28, F28; FMADDS F26, F15, F28, F28; FMADDS F26, F17, F28, F26; FMADDS F26, F25, F25, F25; JMP block22
 
-block21:
 #line 13 "blackscholes.go"
-	FCMPS F25, F1; FCSELS MI, F1, F25, F25; FSUBS F0, F25, F25; FMULS F25, F25, F26; FMADDS F8, F9, F26, F28; FMADDS F26, F11, F28, F28
+block21:	FCMPS F25, F1; FCSELS MI, F1, F25, F25; FSUBS F0, F25, F25; FMULS F25, F25, F26; FMADDS F8, F9, F26, F28; FMADDS F26, F11, F28, F28
 #line 13 "blackscholes.go"
 	FMADDS F13, F14, F26, F29; FMADDS F26, F16, F29, F26; FMADDS F25, F26, F28, F26; FMADDS F25, F18, F26, F26; FMADDS F25, F19, F26, F26
 #line 13 "blackscholes.go"
 	FMADDS F25, F20, F26, F25; FMULS F25, F25, F25; FMSUBS F25, F0, F25, F25
 
-block22:
 #line 13 "blackscholes.go"
-	FMOVS F25, R7; FMOVS F24, R8; AND $2147483648, R8, R8; EOR R8, R7, R7; FMOVS R7, F24; FMULS F2, F24, F24; FADDS F2, F24, F24
+block22:	FMOVS F25, R7; FMOVS F24, R8; AND $2147483648, R8, R8; EOR R8, R7, R7; FMOVS R7, F24; FMULS F2, F24, F24; FADDS F2, F24, F24
 #line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
 	FMULS F24, F22, F24; FSUBS F24, F23, F23
 #line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
@@ -709,47 +633,26 @@ block22:
 #line 19 "blackscholes.go" // for i, spot := range spots {
 	ADD $1, R21, R21; CMP R0, R21; BLT loop15
 
-done23:
 #line 19 "blackscholes.go"
-	MOVD $0, R0
-#line 19 "blackscholes.go"
-	MOVD R0, r0+88(FP); RET
+done23:	MOVD $0, R0; MOVD R0, r0+88(FP); RET
 
-yield24:
 #line 19 "blackscholes.go"
-	MOVD R17, 336(RSP); FMOVQ F7, 96(RSP); FMOVQ F8, 112(RSP); FMOVQ F17, 128(RSP); FMOVQ F18, 144(RSP); FMOVQ F10, 160(RSP); FMOVQ F11, 176(RSP)
+yield24:	MOVD R17, 336(RSP); FMOVQ F7, 96(RSP); FMOVQ F8, 112(RSP); FMOVQ F17, 128(RSP); FMOVQ F18, 144(RSP); FMOVQ F10, 160(RSP); FMOVQ F11, 176(RSP)
 #line 19 "blackscholes.go"
 	FMOVQ F13, 64(RSP); FMOVQ F14, 80(RSP); MOVD R13, 328(RSP); MOVD R12, 320(RSP); MOVD R11, 312(RSP); MOVD R10, 304(RSP); MOVD R8, 296(RSP)
 #line 19 "blackscholes.go"
 	MOVD R9, 288(RSP); MOVD R7, 280(RSP); MOVD R6, 272(RSP); MOVD R5, 264(RSP); CALL yield<>(SB); MOVD 336(RSP), R17; FMOVQ 96(RSP), F7; FMOVQ 112(RSP), F8
 #line 19 "blackscholes.go"
-	FMOVQ 128(RSP), F17; FMOVQ 144(RSP), F18; FMOVQ 160(RSP), F10; FMOVQ 176(RSP), F11; FMOVQ 64(RSP), F13; FMOVQ 80(RSP), F14
+	FMOVQ 128(RSP), F17; FMOVQ 144(RSP), F18; FMOVQ 160(RSP), F10; FMOVQ 176(RSP), F11; FMOVQ 64(RSP), F13; FMOVQ 80(RSP), F14; MOVD spots_len+40(FP), R0
 #line 19 "blackscholes.go"
-	MOVD spots_len+40(FP), R0
+	MOVD strikes_len+56(FP), R1; MOVD years_len+72(FP), R2; MOVD calls_len+8(FP), R3; MOVD puts_len+24(FP), R4; MOVD puts_ptr+16(FP), R20
 #line 19 "blackscholes.go"
-	MOVD strikes_len+56(FP), R1
+	MOVD calls_ptr+0(FP), R19; MOVD years_ptr+64(FP), R16; MOVD strikes_ptr+48(FP), R15; MOVD spots_ptr+32(FP), R14; MOVD 328(RSP), R13; MOVD 320(RSP), R12
 #line 19 "blackscholes.go"
-	MOVD years_len+72(FP), R2
-#line 19 "blackscholes.go"
-	MOVD calls_len+8(FP), R3
-#line 19 "blackscholes.go"
-	MOVD puts_len+24(FP), R4
-#line 19 "blackscholes.go"
-	MOVD puts_ptr+16(FP), R20
-#line 19 "blackscholes.go"
-	MOVD calls_ptr+0(FP), R19
-#line 19 "blackscholes.go"
-	MOVD years_ptr+64(FP), R16
-#line 19 "blackscholes.go"
-	MOVD strikes_ptr+48(FP), R15
-#line 19 "blackscholes.go"
-	MOVD spots_ptr+32(FP), R14; MOVD 328(RSP), R13; MOVD 320(RSP), R12; MOVD 312(RSP), R11; MOVD 304(RSP), R10; MOVD 296(RSP), R8; MOVD 288(RSP), R9
-#line 19 "blackscholes.go"
-	MOVD 280(RSP), R7; MOVD 272(RSP), R6; MOVD 264(RSP), R5; JMP block2
+	MOVD 312(RSP), R11; MOVD 304(RSP), R10; MOVD 296(RSP), R8; MOVD 288(RSP), R9; MOVD 280(RSP), R7; MOVD 272(RSP), R6; MOVD 264(RSP), R5; JMP block2
 
-rare25:
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD $0x6ea7e6a3 /* fcmgt v3.4s, v21.4s, v7.4s */; WORD $0x6ea8e6ac /* fcmgt v12.4s, v21.4s, v8.4s */; MOVD $data65<>(SB), R27; FMOVQ (R27), F22
+rare25:	WORD $0x6ea7e6a3 /* fcmgt v3.4s, v21.4s, v7.4s */; WORD $0x6ea8e6ac /* fcmgt v12.4s, v21.4s, v8.4s */; MOVD $data65<>(SB), R27; FMOVQ (R27), F22
 #line 22 "blackscholes.go"
 	WORD $0x6e36dcf8 /* fmul v24.4s, v7.4s, v22.4s */; WORD $0x6e36dd16 /* fmul v22.4s, v8.4s, v22.4s */; WORD $0x6ee31cf8 /* bif v24.16b, v7.16b, v3.16b */
 #line 22 "blackscholes.go"
@@ -811,9 +714,8 @@ rare25:
 #line 22 "blackscholes.go"
 	FMOVQ 240(RSP), F5; FMOVQ 224(RSP), F20; FMOVQ 208(RSP), F9; FMOVQ 192(RSP), F6; FMOVQ 16(RSP), F12; JMP block3
 
-rare26:
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
-	WORD $0x4f03f408 /* fmov v8.4s, #5.000000000000000000e-01 */; MOVD $data69<>(SB), R27; FMOVQ (R27), F22
+rare26:	WORD $0x4f03f408 /* fmov v8.4s, #5.000000000000000000e-01 */; MOVD $data69<>(SB), R27; FMOVQ (R27), F22
 #line 23 "blackscholes.go"
 	WORD $0x4e28ce36 /* fmla v22.4s, v17.4s, v8.4s */; MOVD $data69<>(SB), R27; FMOVQ (R27), F24; WORD $0x4e28ce58 /* fmla v24.4s, v18.4s, v8.4s */
 #line 23 "blackscholes.go"
@@ -841,9 +743,8 @@ rare26:
 #line 23 "blackscholes.go"
 	MOVD $data4<>(SB), R27; FMOVQ (R27), F24; MOVD $data1<>(SB), R27; FMOVQ (R27), F26; WORD $0x4f03d7f0 /* movi v16.4s, #0x7f, msl #16 */; JMP block4
 
-rare27:
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD $0x6eb1e677 /* fcmgt v23.4s, v19.4s, v17.4s */; MOVD $data65<>(SB), R27; FMOVQ (R27), F25; WORD $0x6e39de3a /* fmul v26.4s, v17.4s, v25.4s */
+rare27:	WORD $0x6eb1e677 /* fcmgt v23.4s, v19.4s, v17.4s */; MOVD $data65<>(SB), R27; FMOVQ (R27), F25; WORD $0x6e39de3a /* fmul v26.4s, v17.4s, v25.4s */
 #line 22 "blackscholes.go"
 	WORD $0x6ef71e3a /* bif v26.16b, v17.16b, v23.16b */; MOVD $data66<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e3b1ef7 /* and v23.16b, v23.16b, v27.16b */
 #line 22 "blackscholes.go"
@@ -871,9 +772,8 @@ rare27:
 #line 22 "blackscholes.go"
 	WORD $0x6eb21e35 /* bit v21.16b, v17.16b, v18.16b */; JMP block9
 
-rare28:
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
-	MOVD $data69<>(SB), R27; FMOVQ (R27), F21; WORD $0x4e28cef5 /* fmla v21.4s, v23.4s, v8.4s */; WORD $0x4f3756bb /* shl v27.4s, v21.4s, #23 */
+rare28:	MOVD $data69<>(SB), R27; FMOVQ (R27), F21; WORD $0x4e28cef5 /* fmla v21.4s, v23.4s, v8.4s */; WORD $0x4f3756bb /* shl v27.4s, v21.4s, #23 */
 #line 23 "blackscholes.go"
 	WORD $0x6e3bdffb /* fmul v27.4s, v31.4s, v27.4s */; MOVD $data69<>(SB), R27; FMOVQ (R27), F31; WORD $0x4ebfd6b5 /* fsub v21.4s, v21.4s, v31.4s */
 #line 23 "blackscholes.go"
@@ -887,45 +787,29 @@ rare28:
 #line 23 "blackscholes.go"
 	WORD $0x6efd1eee /* bif v14.16b, v23.16b, v29.16b */; MOVD $data10<>(SB), R27; FMOVQ (R27), F27; JMP block10
 
-yield29:
 #line 23 "blackscholes.go"
-	MOVD R21, 256(RSP); CALL yield<>(SB); MOVD 256(RSP), R21
+yield29:	MOVD R21, 256(RSP); CALL yield<>(SB); MOVD 256(RSP), R21; MOVD spots_len+40(FP), R0; MOVD strikes_len+56(FP), R1; MOVD years_len+72(FP), R2
 #line 23 "blackscholes.go"
-	MOVD spots_len+40(FP), R0
+	MOVD calls_len+8(FP), R5; MOVD puts_len+24(FP), R6; MOVD puts_ptr+16(FP), R20; MOVD calls_ptr+0(FP), R19
 #line 23 "blackscholes.go"
-	MOVD strikes_len+56(FP), R1
+	WORD $0x4f03f402 /* fmov v2.4s, #5.000000000000000000e-01 */; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; MOVD $data33<>(SB), R27
 #line 23 "blackscholes.go"
-	MOVD years_len+72(FP), R2
+	FMOVS (R27), F20; MOVD $data34<>(SB), R27; FMOVS (R27), F19; MOVD $data35<>(SB), R27; FMOVS (R27), F18; MOVD $data36<>(SB), R27; FMOVS (R27), F16
 #line 23 "blackscholes.go"
-	MOVD calls_len+8(FP), R5
+	MOVD $data37<>(SB), R27; FMOVS (R27), F13; MOVD $data38<>(SB), R27; FMOVS (R27), F14; MOVD $data39<>(SB), R27; FMOVS (R27), F11; MOVD $data40<>(SB), R27
 #line 23 "blackscholes.go"
-	MOVD puts_len+24(FP), R6
+	FMOVS (R27), F8; MOVD $data41<>(SB), R27; FMOVS (R27), F9; WORD $0x4f00f601 /* fmov v1.4s, #4.000000000000000000e+00 */; MOVD $data42<>(SB), R27
 #line 23 "blackscholes.go"
-	MOVD puts_ptr+16(FP), R20
+	FMOVS (R27), F17; MOVD $data43<>(SB), R27; FMOVS (R27), F15; MOVD $data44<>(SB), R27; FMOVS (R27), F12; MOVD $data45<>(SB), R27; FMOVS (R27), F10
 #line 23 "blackscholes.go"
-	MOVD calls_ptr+0(FP), R19; WORD $0x4f03f402 /* fmov v2.4s, #5.000000000000000000e-01 */; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */
+	MOVD $data46<>(SB), R27; FMOVS (R27), F7; MOVD $data47<>(SB), R27; FMOVS (R27), F5; MOVD $data48<>(SB), R27; FMOVS (R27), F6; MOVD $data49<>(SB), R27
 #line 23 "blackscholes.go"
-	MOVD $data33<>(SB), R27; FMOVS (R27), F20; MOVD $data34<>(SB), R27; FMOVS (R27), F19; MOVD $data35<>(SB), R27; FMOVS (R27), F18; MOVD $data36<>(SB), R27
+	FMOVS (R27), F4; MOVD $data50<>(SB), R27; FMOVS (R27), F3; MOVD $3234528013, R3; MOVD $16777216, R4
 #line 23 "blackscholes.go"
-	FMOVS (R27), F16; MOVD $data37<>(SB), R27; FMOVS (R27), F13; MOVD $data38<>(SB), R27; FMOVS (R27), F14; MOVD $data39<>(SB), R27; FMOVS (R27), F11
-#line 23 "blackscholes.go"
-	MOVD $data40<>(SB), R27; FMOVS (R27), F8; MOVD $data41<>(SB), R27; FMOVS (R27), F9; WORD $0x4f00f601 /* fmov v1.4s, #4.000000000000000000e+00 */
-#line 23 "blackscholes.go"
-	MOVD $data42<>(SB), R27; FMOVS (R27), F17; MOVD $data43<>(SB), R27; FMOVS (R27), F15; MOVD $data44<>(SB), R27; FMOVS (R27), F12; MOVD $data45<>(SB), R27
-#line 23 "blackscholes.go"
-	FMOVS (R27), F10; MOVD $data46<>(SB), R27; FMOVS (R27), F7; MOVD $data47<>(SB), R27; FMOVS (R27), F5; MOVD $data48<>(SB), R27; FMOVS (R27), F6
-#line 23 "blackscholes.go"
-	MOVD $data49<>(SB), R27; FMOVS (R27), F4; MOVD $data50<>(SB), R27; FMOVS (R27), F3; MOVD $3234528013, R3; MOVD $16777216, R4
-#line 23 "blackscholes.go"
-	MOVD years_ptr+64(FP), R16
-#line 23 "blackscholes.go"
-	MOVD strikes_ptr+48(FP), R15
-#line 23 "blackscholes.go"
-	MOVD spots_ptr+32(FP), R14; JMP block16
+	MOVD years_ptr+64(FP), R16; MOVD strikes_ptr+48(FP), R15; MOVD spots_ptr+32(FP), R14; JMP block16
 
-rare30:
 #line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	MOVD $data72<>(SB), R27; FMOVS (R27), F25; FMULS F25, F26, F28; FCMPS F0, F26; FCSELS MI, F28, F26, F28; MOVD $data73<>(SB), R27; FMOVS (R27), F29
+rare30:	MOVD $data72<>(SB), R27; FMOVS (R27), F25; FMULS F25, F26, F28; FCMPS F0, F26; FCSELS MI, F28, F26, F28; MOVD $data73<>(SB), R27; FMOVS (R27), F29
 #line 22 "blackscholes.go"
 	WORD $0x6f00e41e /* movi v30.2d, #0x0 */; FCMPS F0, F26; FCSELS MI, F29, F30, F25; FMOVS F28, R7; ADD R3, R7, R8; BIC $8388607, R8, R9; SUB R9, R7, R7
 #line 22 "blackscholes.go"
@@ -943,9 +827,8 @@ rare30:
 #line 22 "blackscholes.go"
 	WORD $0x4ebc1f9b /* mov v27.16b, v28.16b */; JMP block17
 
-rare31:
 #line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
-	MOVD $data76<>(SB), R27; FMOVS (R27), F26; FMADDS F2, F26, F29, F30; FMOVS F30, R7; LSL $23, R7, R7; FMOVS R7, F26; FMULS F26, F23, F26
+rare31:	MOVD $data76<>(SB), R27; FMOVS (R27), F26; FMADDS F2, F26, F29, F30; FMOVS F30, R7; LSL $23, R7, R7; FMOVS R7, F26; FMULS F26, F23, F26
 #line 23 "blackscholes.go"
 	MOVD $data76<>(SB), R27; FMOVS (R27), F23; FSUBS F23, F30, F30; FSUBS F30, F29, F30; FADDS F23, F30, F30; FMOVS F30, R7; LSL $23, R7, R7; FMOVS R7, F30
 #line 23 "blackscholes.go"
@@ -953,55 +836,20 @@ rare31:
 #line 23 "blackscholes.go"
 	WORD $0x6f00e417 /* movi v23.2d, #0x0 */; MOVD $data78<>(SB), R27; FMOVS (R27), F30; FCMPS F30, F29; FCSELS MI, F23, F26, F26; JMP block18
 
-done32:
 #line 23 "blackscholes.go"
-	MOVD $3, R0
-#line 23 "blackscholes.go"
-	MOVD R0, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVD R21, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVD R6, r2+104(FP); RET
+done32:	MOVD $3, R0; MOVD R0, r0+88(FP); MOVD R21, r1+96(FP); MOVD R6, r2+104(FP); RET
 
-done33:
 #line 23 "blackscholes.go"
-	MOVD $3, R0
-#line 23 "blackscholes.go"
-	MOVD R0, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVD R21, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVD R5, r2+104(FP); RET
+done33:	MOVD $3, R0; MOVD R0, r0+88(FP); MOVD R21, r1+96(FP); MOVD R5, r2+104(FP); RET
 
-done34:
 #line 23 "blackscholes.go"
-	MOVD $2, R0
-#line 23 "blackscholes.go"
-	MOVD R0, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVD R21, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVD R2, r2+104(FP); RET
+done34:	MOVD $2, R0; MOVD R0, r0+88(FP); MOVD R21, r1+96(FP); MOVD R2, r2+104(FP); RET
 
-done35:
 #line 23 "blackscholes.go"
-	MOVD $2, R0
-#line 23 "blackscholes.go"
-	MOVD R0, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVD R21, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVD R1, r2+104(FP); RET
+done35:	MOVD $2, R0; MOVD R0, r0+88(FP); MOVD R21, r1+96(FP); MOVD R1, r2+104(FP); RET
 
-done36:
 #line 23 "blackscholes.go"
-	MOVD $1, R1
-#line 23 "blackscholes.go"
-	MOVD R1, r0+88(FP)
-#line 23 "blackscholes.go"
-	MOVD R21, r1+96(FP)
-#line 23 "blackscholes.go"
-	MOVD R0, r2+104(FP); RET
+done36:	MOVD $1, R1; MOVD R1, r0+88(FP); MOVD R21, r1+96(FP); MOVD R0, r2+104(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

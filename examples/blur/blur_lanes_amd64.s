@@ -15,31 +15,22 @@ TEXT ·lanesBoxAVX2(SB), NOSPLIT, $144-72
 #line 11 "blur.go" // for y := 1; y < height-1; y++ {
 	LEAQ -2(SI), R9; XORL R10, R10; CMPQ R9, $3; SETCS R10; TESTB R10, R8; JEQ block5; MOVQ R8, 16(SP); MOVQ DI, 8(SP); MOVQ BX, 0(SP); MOVL $1, BX
 
-loop1:
 #line 11 "blur.go"
-	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield32
+loop1:	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield32
 
-block2:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	MOVQ 16(SP), R8; MOVQ BX, 40(SP); TESTB R8, R8; JEQ block4
+block2:	MOVQ 16(SP), R8; MOVQ BX, 40(SP); TESTB R8, R8; JEQ block4
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
 	LEAQ -1(BX), DI
 #line 16 "blur.go"
-	IMULQ width_arg+32(FP), DI
+	IMULQ width_arg+32(FP), DI; MOVQ width_arg+32(FP), R9; IMULQ BX, R9; LEAQ 1(BX), R10; IMULQ width_arg+32(FP), R10; MOVQ src_ptr+16(FP), R11
 #line 16 "blur.go"
-	MOVQ width_arg+32(FP), R9; IMULQ BX, R9; LEAQ 1(BX), R10
-#line 16 "blur.go"
-	IMULQ width_arg+32(FP), R10
-#line 16 "blur.go"
-	MOVQ src_ptr+16(FP), R11; LEAQ (R11)(DI*1), R12; LEAQ (R11)(R9*1), R13; LEAQ (R11)(R10*1), R14
+	LEAQ (R11)(DI*1), R12; LEAQ (R11)(R9*1), R13; LEAQ (R11)(R10*1), R14
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
-	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R9*1), AX; MOVQ BX, 40(SP)
-#line 19 "blur.go"
-	MOVQ src_len+24(FP), SI; MOVL $1, BX
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R9*1), AX; MOVQ BX, 40(SP); MOVQ src_len+24(FP), SI; MOVL $1, BX
 
-loop3:
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
-	LEAQ (DI)(BX*1), R8; LEAQ -1(R8), R11; CMPQ R11, SI; JCC done42; MOVBLZX -1(R12)(BX*1), R11; CMPQ R8, SI; JCC done41; MOVBLZX (R12)(BX*1), CX
+loop3:	LEAQ (DI)(BX*1), R8; LEAQ -1(R8), R11; CMPQ R11, SI; JCC done42; MOVBLZX -1(R12)(BX*1), R11; CMPQ R8, SI; JCC done41; MOVBLZX (R12)(BX*1), CX
 #line 16 "blur.go"
 	ADDL CX, R11; ADDQ $1, R8; CMPQ R8, SI; JCC done40; MOVBLZX 1(R12)(BX*1), R8; ADDL R11, R8; LEAQ (R9)(BX*1), R11; LEAQ -1(R11), CX; CMPQ CX, SI
 #line 16 "blur.go"
@@ -51,101 +42,57 @@ loop3:
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	MOVWLZX R8, R8; IMUL3Q $0x1c72, R8, R8; SHRQ $16, R8
 #line 19 "blur.go"
-	CMPQ R11, dst_len+8(FP)
-#line 19 "blur.go"
-	JCC done33; MOVB R8, (AX)(BX*1)
+	CMPQ R11, dst_len+8(FP); JCC done33; MOVB R8, (AX)(BX*1)
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADDQ $1, BX; CMPQ BX, 8(SP); JLT loop3
 
-block4:
 #line 11 "blur.go" // for y := 1; y < height-1; y++ {
-	MOVQ 40(SP), BX; ADDQ $1, BX; CMPQ BX, 0(SP); JLT loop1; XORL BX, BX
-#line 11 "blur.go"
-	MOVQ BX, r0+48(FP); VZEROUPPER; RET
+block4:	MOVQ 40(SP), BX; ADDQ $1, BX; CMPQ BX, 0(SP); JLT loop1; XORL BX, BX; MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-block5:
 #line 11 "blur.go"
-	MOVQ R10, 32(SP); MOVQ R9, 24(SP); MOVQ R8, 16(SP); MOVQ DI, 8(SP); MOVQ BX, 0(SP); VMOVUPS data0<>(SB), X3; VBROADCASTSS data1<>(SB), X1
+block5:	MOVQ R10, 32(SP); MOVQ R9, 24(SP); MOVQ R8, 16(SP); MOVQ DI, 8(SP); MOVQ BX, 0(SP); VMOVUPS data0<>(SB), X3; VBROADCASTSS data1<>(SB), X1
 #line 11 "blur.go"
 	VMOVUPS data2<>(SB), X2; VBROADCASTSS data1<>(SB), Y0; MOVL $1, BX
 
-loop6:
 #line 11 "blur.go"
-	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield43
+loop6:	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield43
 
-block7:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	MOVQ 16(SP), R8; MOVQ BX, 40(SP); TESTB R8, R8; JEQ block20
+block7:	MOVQ 16(SP), R8; MOVQ BX, 40(SP); TESTB R8, R8; JEQ block20
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
 	LEAQ -1(BX), DI
 #line 16 "blur.go"
-	IMULQ width_arg+32(FP), DI
-#line 16 "blur.go"
-	MOVQ width_arg+32(FP), R9; IMULQ BX, R9; LEAQ 1(BX), R10
-#line 16 "blur.go"
-	IMULQ width_arg+32(FP), R10
+	IMULQ width_arg+32(FP), DI; MOVQ width_arg+32(FP), R9; IMULQ BX, R9; LEAQ 1(BX), R10; IMULQ width_arg+32(FP), R10
 #line 11 "blur.go" // for y := 1; y < height-1; y++ {
 	MOVQ 32(SP), R11; TESTB R11, R11; JNE block22
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	CMPQ DI, src_len+24(FP)
+	CMPQ DI, src_len+24(FP); JCC block23; LEAQ 2(DI), R12; CMPQ R12, src_len+24(FP); JCC block24; MOVQ src_len+24(FP), R13; SUBQ R12, R13
 #line 12 "blur.go"
-	JCC block23; LEAQ 2(DI), R12
+	CMPQ R9, src_len+24(FP); JCC block25; LEAQ 2(R9), R12; CMPQ R12, src_len+24(FP); JCC block26; MOVQ src_len+24(FP), R14; SUBQ R12, R14
 #line 12 "blur.go"
-	CMPQ R12, src_len+24(FP)
+	CMPQ R10, src_len+24(FP); JCC block27; LEAQ 2(R10), R12; CMPQ R12, src_len+24(FP); JCC block28; MOVQ src_len+24(FP), CX; SUBQ R12, CX; LEAQ 1(R9), R12
 #line 12 "blur.go"
-	JCC block24
+	CMPQ R12, dst_len+8(FP); JCC block29; MOVQ dst_len+8(FP), AX; SUBQ R12, AX; MOVQ 24(SP), DX; CMPQ DX, R13; CMOVQCS DX, R13; CMPQ R13, R14
 #line 12 "blur.go"
-	MOVQ src_len+24(FP), R13; SUBQ R12, R13
+	CMOVQCS R13, R14; CMPQ R14, CX; CMOVQCS R14, CX; CMPQ CX, AX; CMOVQCS CX, AX
 #line 12 "blur.go"
-	CMPQ R9, src_len+24(FP)
+	MOVQ dst_ptr+0(FP), CX; ADDQ CX, R12; MOVQ R12, R13; MOVQ src_ptr+16(FP), R14; LEAQ (R14)(DI*1), R11; MOVQ R11, R8; ADDQ $1, R8; SUBQ R8, R13
 #line 12 "blur.go"
-	JCC block25; LEAQ 2(R9), R12
+	LEAQ 128(R13), R8; XORL DX, DX; CMPQ R8, $0x101; SETCC DX; CMPQ R13, $0x81; JCS block30; MOVQ R12, R8; LEAQ (R14)(R9*1), R13; MOVQ R13, SI; ADDQ $1, SI
 #line 12 "blur.go"
-	CMPQ R12, src_len+24(FP)
+	SUBQ SI, R8; LEAQ 128(R8), SI; XORL CX, CX; CMPQ SI, $0x101; SETCC CX; MOVL $1, SI; CMPQ R8, $0x81; JCS block17; ANDL CX, DX; LEAQ (R14)(R10*1), SI
 #line 12 "blur.go"
-	JCC block26
+	MOVQ SI, R8; ADDQ $1, R8; SUBQ R8, R12; LEAQ 128(R12), R8; XORL CX, CX; CMPQ R8, $0x101; SETCC CX; CMPQ R12, $0x81; JCS block31; ANDL CX, DX
 #line 12 "blur.go"
-	MOVQ src_len+24(FP), R14; SUBQ R12, R14
-#line 12 "blur.go"
-	CMPQ R10, src_len+24(FP)
-#line 12 "blur.go"
-	JCC block27; LEAQ 2(R10), R12
-#line 12 "blur.go"
-	CMPQ R12, src_len+24(FP)
-#line 12 "blur.go"
-	JCC block28
-#line 12 "blur.go"
-	MOVQ src_len+24(FP), CX; SUBQ R12, CX; LEAQ 1(R9), R12
-#line 12 "blur.go"
-	CMPQ R12, dst_len+8(FP)
-#line 12 "blur.go"
-	JCC block29
-#line 12 "blur.go"
-	MOVQ dst_len+8(FP), AX; SUBQ R12, AX; MOVQ 24(SP), DX; CMPQ DX, R13; CMOVQCS DX, R13; CMPQ R13, R14; CMOVQCS R13, R14; CMPQ R14, CX; CMOVQCS R14, CX
-#line 12 "blur.go"
-	CMPQ CX, AX; CMOVQCS CX, AX
-#line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), CX; ADDQ CX, R12; MOVQ R12, R13
-#line 12 "blur.go"
-	MOVQ src_ptr+16(FP), R14; LEAQ (R14)(DI*1), R11; MOVQ R11, R8; ADDQ $1, R8; SUBQ R8, R13; LEAQ 128(R13), R8; XORL DX, DX; CMPQ R8, $0x101; SETCC DX
-#line 12 "blur.go"
-	CMPQ R13, $0x81; JCS block30; MOVQ R12, R8; LEAQ (R14)(R9*1), R13; MOVQ R13, SI; ADDQ $1, SI; SUBQ SI, R8; LEAQ 128(R8), SI; XORL CX, CX
-#line 12 "blur.go"
-	CMPQ SI, $0x101; SETCC CX; MOVL $1, SI; CMPQ R8, $0x81; JCS block17; ANDL CX, DX; LEAQ (R14)(R10*1), SI; MOVQ SI, R8; ADDQ $1, R8; SUBQ R8, R12
-#line 12 "blur.go"
-	LEAQ 128(R12), R8; XORL CX, CX; CMPQ R8, $0x101; SETCC CX; CMPQ R12, $0x81; JCS block31; ANDL CX, DX; XORL R8, R8; CMPQ AX, $4; JCS block16
-#line 12 "blur.go"
-	CMPQ AX, $32; JCS block12; CMPQ AX, $64; JCS block10; LEAQ -64(AX), R8
+	XORL R8, R8; CMPQ AX, $4; JCS block16; CMPQ AX, $32; JCS block12; CMPQ AX, $64; JCS block10; LEAQ -64(AX), R8
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R9*1), R12; MOVQ R10, 56(SP); MOVQ DI, 48(SP); XORL DI, DI
 
-loop8:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
+loop8:	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
-loop9:
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
-	VPMOVZXBW (R11)(DI*1), Y4; VPMOVZXBW 16(R11)(DI*1), Y5; VPMOVZXBW 32(R11)(DI*1), Y6; VPMOVZXBW 48(R11)(DI*1), Y7; VPMOVZXBW 1(R11)(DI*1), Y8
+loop9:	VPMOVZXBW (R11)(DI*1), Y4; VPMOVZXBW 16(R11)(DI*1), Y5; VPMOVZXBW 32(R11)(DI*1), Y6; VPMOVZXBW 48(R11)(DI*1), Y7; VPMOVZXBW 1(R11)(DI*1), Y8
 #line 16 "blur.go"
 	VPMOVZXBW 17(R11)(DI*1), Y9; VPMOVZXBW 33(R11)(DI*1), Y10; VPMOVZXBW 49(R11)(DI*1), Y11; VPADDW Y8, Y4, Y4; VPADDW Y9, Y5, Y5; VPADDW Y10, Y6, Y6
 #line 16 "blur.go"
@@ -175,15 +122,13 @@ loop9:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADDQ $64, DI; CMPQ DI, R10; JLS loop9; CMPQ DI, R8; JLS rare44; MOVQ 56(SP), R10; MOVQ DI, R8; MOVQ 48(SP), DI
 
-block10:
 #line 12 "blur.go"
-	LEAQ -31(AX), R12; TESTB DX, DX; CMOVQNE AX, R12; CMPQ R8, R12; JCC block12; LEAQ -32(AX), CX
+block10:	LEAQ -31(AX), R12; TESTB DX, DX; CMOVQNE AX, R12; CMPQ R8, R12; JCC block12; LEAQ -32(AX), CX
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	MOVQ dst_ptr+0(FP), R14; ADDQ R9, R14
 
-loop11:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	CMPQ R8, CX; CMOVQCC CX, R8
+loop11:	CMPQ R8, CX; CMOVQCC CX, R8
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
 	VPMOVZXBW (R11)(R8*1), Y4; VPMOVZXBW 16(R11)(R8*1), Y5; VPMOVZXBW 1(R11)(R8*1), Y6; VPMOVZXBW 17(R11)(R8*1), Y7; VPADDW Y6, Y4, Y4; VPADDW Y7, Y5, Y5
 #line 16 "blur.go"
@@ -201,15 +146,13 @@ loop11:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADDQ $32, R8; CMPQ R8, R12; JCS loop11
 
-block12:
 #line 12 "blur.go"
-	MOVQ AX, R12; SUBQ R8, R12; CMPQ R12, $8; JCS block14; LEAQ -8(AX), R12; LEAQ -7(AX), R14; TESTB DX, DX; CMOVQNE AX, R14
+block12:	MOVQ AX, R12; SUBQ R8, R12; CMPQ R12, $8; JCS block14; LEAQ -8(AX), R12; LEAQ -7(AX), R14; TESTB DX, DX; CMOVQNE AX, R14
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	MOVQ dst_ptr+0(FP), CX; ADDQ R9, CX
 
-loop13:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	CMPQ R8, R12; CMOVQCC R12, R8
+loop13:	CMPQ R8, R12; CMOVQCC R12, R8
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
 	VPMOVZXBW (R11)(R8*1), X4; VPMOVZXBW 1(R11)(R8*1), X5; VPADDW X5, X4, X4; VPMOVZXBW 2(R11)(R8*1), X5; VPADDW X5, X4, X4; VPMOVZXBW (R13)(R8*1), X5
 #line 16 "blur.go"
@@ -221,15 +164,13 @@ loop13:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADDQ $8, R8; CMPQ R8, R14; JCS loop13
 
-block14:
 #line 12 "blur.go"
-	MOVQ AX, R12; SUBQ R8, R12; CMPQ R12, $4; JCS block16; LEAQ -4(AX), R12; LEAQ -3(AX), R14; TESTB DX, DX; CMOVQNE AX, R14
+block14:	MOVQ AX, R12; SUBQ R8, R12; CMPQ R12, $4; JCS block16; LEAQ -4(AX), R12; LEAQ -3(AX), R14; TESTB DX, DX; CMOVQNE AX, R14
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R9*1), AX
 
-loop15:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	CMPQ R8, R12; CMOVQCC R12, R8
+loop15:	CMPQ R8, R12; CMOVQCC R12, R8
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
 	VMOVSS (R11)(R8*1), X4; VMOVSS 1(R11)(R8*1), X5; VPMOVZXBW X4, X4; VPMOVZXBW X5, X5; VPADDW X5, X4, X4; VMOVSS 2(R11)(R8*1), X5; VPMOVZXBW X5, X5
 #line 16 "blur.go"
@@ -243,25 +184,19 @@ loop15:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADDQ $4, R8; CMPQ R8, R14; JCS loop15
 
-block16:
 #line 12 "blur.go"
-	LEAQ 1(R8), SI; MOVQ BX, 40(SP); CMPQ R8, 24(SP); JEQ block20
+block16:	LEAQ 1(R8), SI; MOVQ BX, 40(SP); CMPQ R8, 24(SP); JEQ block20
 
-block17:
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
-	MOVQ src_ptr+16(FP), R14; LEAQ (R14)(DI*1), R8; LEAQ (R14)(R9*1), R11; LEAQ (R14)(R10*1), R12
+block17:	MOVQ src_ptr+16(FP), R14; LEAQ (R14)(DI*1), R8; LEAQ (R14)(R9*1), R11; LEAQ (R14)(R10*1), R12
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
-	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R9*1), R13; MOVQ BX, 40(SP); MOVQ R13, 64(SP); MOVQ R10, 56(SP)
-#line 19 "blur.go"
-	MOVQ src_len+24(FP), BX; MOVQ (TLS), R10
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R9*1), R13; MOVQ BX, 40(SP); MOVQ R13, 64(SP); MOVQ R10, 56(SP); MOVQ src_len+24(FP), BX; MOVQ (TLS), R10
 
-loop18:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	CMPQ SP, 16(R10); JLS yield45
+loop18:	CMPQ SP, 16(R10); JLS yield45
 
-block19:
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
-	LEAQ (DI)(SI*1), R13; LEAQ -1(R13), R14; CMPQ R14, BX; JCC done55; MOVBLZX -1(R8)(SI*1), R14; CMPQ R13, BX; JCC done54; MOVBLZX (R8)(SI*1), CX
+block19:	LEAQ (DI)(SI*1), R13; LEAQ -1(R13), R14; CMPQ R14, BX; JCC done55; MOVBLZX -1(R8)(SI*1), R14; CMPQ R13, BX; JCC done54; MOVBLZX (R8)(SI*1), CX
 #line 16 "blur.go"
 	ADDL CX, R14; ADDQ $1, R13; CMPQ R13, BX; JCC done53; MOVBLZX 1(R8)(SI*1), R13; ADDL R14, R13; LEAQ (R9)(SI*1), R14; LEAQ -1(R14), CX; CMPQ CX, BX
 #line 16 "blur.go"
@@ -275,327 +210,189 @@ block19:
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	MOVWLZX R13, R13; IMUL3Q $0x1c72, R13, R13; SHRQ $16, R13
 #line 19 "blur.go"
-	CMPQ R14, dst_len+8(FP)
-#line 19 "blur.go"
-	JCC done46; MOVQ 64(SP), R14; MOVB R13, (R14)(SI*1)
+	CMPQ R14, dst_len+8(FP); JCC done46; MOVQ 64(SP), R14; MOVB R13, (R14)(SI*1)
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADDQ $1, SI; CMPQ SI, 8(SP); JLT loop18
 
-block20:
 #line 11 "blur.go" // for y := 1; y < height-1; y++ {
-	MOVQ 40(SP), BX; ADDQ $1, BX; CMPQ BX, 0(SP); JLT loop6
+block20:	MOVQ 40(SP), BX; ADDQ $1, BX; CMPQ BX, 0(SP); JLT loop6
 
-done21:
 #line 11 "blur.go"
-	XORL BX, BX
+done21:	XORL BX, BX
 #line 11 "blur.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-block22:
 #line 11 "blur.go"
-	MOVL $1, SI; JMP block17
+block22:	MOVL $1, SI; JMP block17
 
-block23:
 #line 11 "blur.go"
-	MOVL $1, SI; JMP block17
+block23:	MOVL $1, SI; JMP block17
 
-block24:
 #line 11 "blur.go"
-	MOVL $1, SI; JMP block17
+block24:	MOVL $1, SI; JMP block17
 
-block25:
 #line 11 "blur.go"
-	MOVL $1, SI; JMP block17
+block25:	MOVL $1, SI; JMP block17
 
-block26:
 #line 11 "blur.go"
-	MOVL $1, SI; JMP block17
+block26:	MOVL $1, SI; JMP block17
 
-block27:
 #line 11 "blur.go"
-	MOVL $1, SI; JMP block17
+block27:	MOVL $1, SI; JMP block17
 
-block28:
 #line 11 "blur.go"
-	MOVL $1, SI; JMP block17
+block28:	MOVL $1, SI; JMP block17
 
-block29:
 #line 11 "blur.go"
-	MOVL $1, SI; JMP block17
+block29:	MOVL $1, SI; JMP block17
 
-block30:
 #line 11 "blur.go"
-	MOVL $1, SI; JMP block17
+block30:	MOVL $1, SI; JMP block17
 
-block31:
 #line 11 "blur.go"
-	MOVL $1, SI; JMP block17
+block31:	MOVL $1, SI; JMP block17
 
-yield32:
 #line 11 "blur.go"
-	MOVQ BX, 40(SP); CALL yield<>(SB); MOVQ 40(SP), BX; MOVQ (TLS), SI; JMP block2
+yield32:	MOVQ BX, 40(SP); CALL yield<>(SB); MOVQ 40(SP), BX; MOVQ (TLS), SI; JMP block2
 
-done33:
 #line 11 "blur.go"
-	MOVL $2, BX
+done33:	MOVL $2, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ R11, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ dst_len+8(FP), BX
-#line 11 "blur.go"
-	MOVQ BX, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ R11, r1+56(FP); MOVQ dst_len+8(FP), BX; MOVQ BX, r2+64(FP); RET
 
-done34:
 #line 11 "blur.go"
-	MOVL $1, BX
+done34:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ CX, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done35:
 #line 11 "blur.go"
-	MOVL $1, BX
+done35:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ CX, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done36:
 #line 11 "blur.go"
-	MOVL $1, BX
+done36:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ DX, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ DX, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done37:
 #line 11 "blur.go"
-	MOVL $1, BX
+done37:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ CX, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done38:
 #line 11 "blur.go"
-	MOVL $1, BX
+done38:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ R11, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ R11, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done39:
 #line 11 "blur.go"
-	MOVL $1, BX
+done39:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ CX, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done40:
 #line 11 "blur.go"
-	MOVL $1, BX
+done40:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ R8, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done41:
 #line 11 "blur.go"
-	MOVL $1, BX
+done41:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ R8, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done42:
 #line 11 "blur.go"
-	MOVL $1, BX
+done42:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ R11, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ R11, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-yield43:
 #line 11 "blur.go"
-	MOVQ BX, 40(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 40(SP), BX; MOVQ (TLS), SI; VMOVUPS data0<>(SB), X3; VBROADCASTSS data1<>(SB), X1
+yield43:	MOVQ BX, 40(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 40(SP), BX; MOVQ (TLS), SI; VMOVUPS data0<>(SB), X3; VBROADCASTSS data1<>(SB), X1
 #line 11 "blur.go"
 	VMOVUPS data2<>(SB), X2; VBROADCASTSS data1<>(SB), Y0; JMP block7
 
-rare44:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop8; MOVQ BX, 40(SP); MOVQ DI, 120(SP); MOVQ R12, 136(SP); MOVQ R8, 128(SP); MOVQ DX, 112(SP); MOVQ SI, 64(SP)
+rare44:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop8; MOVQ BX, 40(SP); MOVQ DI, 120(SP); MOVQ R12, 136(SP); MOVQ R8, 128(SP); MOVQ DX, 112(SP); MOVQ SI, 64(SP)
 #line 12 "blur.go"
-	MOVQ R13, 104(SP); MOVQ R11, 96(SP); MOVQ AX, 88(SP); MOVQ R9, 72(SP); MOVQ 136(SP), BX
+	MOVQ R13, 104(SP); MOVQ R11, 96(SP); MOVQ AX, 88(SP); MOVQ R9, 72(SP); MOVQ 136(SP), BX; MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 136(SP)
 #line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 136(SP); MOVQ 64(SP), BX
+	MOVQ 64(SP), BX; MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 64(SP); MOVQ 104(SP), BX; MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 104(SP)
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 64(SP); MOVQ 104(SP), BX
+	MOVQ 96(SP), BX; MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 96(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), BX; MOVQ dst_ptr+0(FP), SI
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 104(SP); MOVQ 96(SP), BX
+	ADDQ SI, BX; MOVQ BX, 136(SP); MOVQ 64(SP), BX; MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 64(SP); MOVQ 104(SP), BX; MOVQ src_ptr+16(FP), SI
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 96(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), BX
+	ADDQ SI, BX; MOVQ BX, 104(SP); MOVQ 96(SP), BX; MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 96(SP); MOVQ 40(SP), BX; MOVQ (TLS), R10
 #line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 136(SP); MOVQ 64(SP), BX
+	MOVQ dst_ptr+0(FP), CX; MOVQ src_ptr+16(FP), R14; VMOVUPS data0<>(SB), X3; VBROADCASTSS data1<>(SB), X1; VMOVUPS data2<>(SB), X2
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 64(SP); MOVQ 104(SP), BX
+	VBROADCASTSS data1<>(SB), Y0; MOVQ 120(SP), DI; MOVQ 136(SP), R12; MOVQ 128(SP), R8; MOVQ 112(SP), DX; MOVQ 64(SP), SI; MOVQ 104(SP), R13
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 104(SP); MOVQ 96(SP), BX
-#line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 96(SP); MOVQ 40(SP), BX; MOVQ (TLS), R10
-#line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), CX
-#line 12 "blur.go"
-	MOVQ src_ptr+16(FP), R14; VMOVUPS data0<>(SB), X3; VBROADCASTSS data1<>(SB), X1; VMOVUPS data2<>(SB), X2; VBROADCASTSS data1<>(SB), Y0; MOVQ 120(SP), DI
-#line 12 "blur.go"
-	MOVQ 136(SP), R12; MOVQ 128(SP), R8; MOVQ 112(SP), DX; MOVQ 64(SP), SI; MOVQ 104(SP), R13; MOVQ 96(SP), R11; MOVQ 88(SP), AX; MOVQ 72(SP), R9; JMP loop8
+	MOVQ 96(SP), R11; MOVQ 88(SP), AX; MOVQ 72(SP), R9; JMP loop8
 
-yield45:
 #line 12 "blur.go"
-	MOVQ SI, 80(SP); MOVQ R12, 104(SP); MOVQ R11, 96(SP); MOVQ R8, 88(SP); MOVQ R9, 72(SP); MOVQ DI, 48(SP); MOVQ 64(SP), BX
+yield45:	MOVQ SI, 80(SP); MOVQ R12, 104(SP); MOVQ R11, 96(SP); MOVQ R8, 88(SP); MOVQ R9, 72(SP); MOVQ DI, 48(SP); MOVQ 64(SP), BX; MOVQ dst_ptr+0(FP), SI
 #line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 64(SP); MOVQ 104(SP), BX
+	SUBQ SI, BX; MOVQ BX, 64(SP); MOVQ 104(SP), BX; MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 104(SP); MOVQ 96(SP), BX; MOVQ src_ptr+16(FP), SI
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 104(SP); MOVQ 96(SP), BX
+	SUBQ SI, BX; MOVQ BX, 96(SP); MOVQ 88(SP), BX; MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 88(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 64(SP), BX
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 96(SP); MOVQ 88(SP), BX
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 64(SP); MOVQ 104(SP), BX; MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 104(SP); MOVQ 96(SP), BX
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 88(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 64(SP), BX
-#line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 64(SP); MOVQ 104(SP), BX
-#line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 104(SP); MOVQ 96(SP), BX
-#line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 96(SP); MOVQ 88(SP), BX
-#line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 88(SP); MOVQ 80(SP), SI
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 96(SP); MOVQ 88(SP), BX; MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 88(SP); MOVQ 80(SP), SI
 #line 12 "blur.go"
 	MOVQ src_len+24(FP), BX; MOVQ (TLS), R10; MOVQ 104(SP), R12; MOVQ 96(SP), R11; MOVQ 88(SP), R8; VMOVUPS data0<>(SB), X3; VBROADCASTSS data1<>(SB), X1
 #line 12 "blur.go"
 	VMOVUPS data2<>(SB), X2; VBROADCASTSS data1<>(SB), Y0; MOVQ 72(SP), R9; MOVQ 48(SP), DI; JMP block19
 
-done46:
 #line 12 "blur.go"
-	MOVL $2, BX
+done46:	MOVL $2, BX
 #line 12 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ R14, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ dst_len+8(FP), BX
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R14, r1+56(FP); MOVQ dst_len+8(FP), BX; MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done47:
 #line 12 "blur.go"
-	MOVL $1, SI
+done47:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ AX, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ AX, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done48:
 #line 12 "blur.go"
-	MOVL $1, SI
+done48:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ AX, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ AX, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done49:
 #line 12 "blur.go"
-	MOVL $1, SI
+done49:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ DX, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ DX, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done50:
 #line 12 "blur.go"
-	MOVL $1, SI
+done50:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ CX, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done51:
 #line 12 "blur.go"
-	MOVL $1, SI
+done51:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ R14, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ R14, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done52:
 #line 12 "blur.go"
-	MOVL $1, SI
+done52:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ CX, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done53:
 #line 12 "blur.go"
-	MOVL $1, SI
+done53:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ R13, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ R13, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done54:
 #line 12 "blur.go"
-	MOVL $1, SI
+done54:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ R13, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ R13, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done55:
 #line 12 "blur.go"
-	MOVL $1, SI
+done55:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ R14, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ R14, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 // func lanesBoxAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, width_arg int64, height_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBoxAVX512(SB), NOSPLIT, $136-72
@@ -607,31 +404,22 @@ TEXT ·lanesBoxAVX512(SB), NOSPLIT, $136-72
 #line 11 "blur.go" // for y := 1; y < height-1; y++ {
 	LEAQ -2(SI), R9; XORL R10, R10; CMPQ R9, $7; SETCS R10; TESTB R10, R8; JEQ block5; MOVQ R8, 16(SP); MOVQ DI, 8(SP); MOVQ BX, 0(SP); MOVL $1, BX
 
-loop1:
 #line 11 "blur.go"
-	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield31
+loop1:	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield31
 
-block2:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	MOVQ 16(SP), R8; MOVQ BX, 40(SP); TESTB R8, R8; JEQ block4
+block2:	MOVQ 16(SP), R8; MOVQ BX, 40(SP); TESTB R8, R8; JEQ block4
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
 	LEAQ -1(BX), DI
 #line 16 "blur.go"
-	IMULQ width_arg+32(FP), DI
+	IMULQ width_arg+32(FP), DI; MOVQ width_arg+32(FP), R9; IMULQ BX, R9; LEAQ 1(BX), R10; IMULQ width_arg+32(FP), R10; MOVQ src_ptr+16(FP), R11
 #line 16 "blur.go"
-	MOVQ width_arg+32(FP), R9; IMULQ BX, R9; LEAQ 1(BX), R10
-#line 16 "blur.go"
-	IMULQ width_arg+32(FP), R10
-#line 16 "blur.go"
-	MOVQ src_ptr+16(FP), R11; LEAQ (R11)(DI*1), R12; LEAQ (R11)(R9*1), R13; LEAQ (R11)(R10*1), R14
+	LEAQ (R11)(DI*1), R12; LEAQ (R11)(R9*1), R13; LEAQ (R11)(R10*1), R14
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
-	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R9*1), AX; MOVQ BX, 40(SP)
-#line 19 "blur.go"
-	MOVQ src_len+24(FP), SI; MOVL $1, BX
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R9*1), AX; MOVQ BX, 40(SP); MOVQ src_len+24(FP), SI; MOVL $1, BX
 
-loop3:
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
-	LEAQ (DI)(BX*1), R8; LEAQ -1(R8), R11; CMPQ R11, SI; JCC done41; MOVBLZX -1(R12)(BX*1), R11; CMPQ R8, SI; JCC done40; MOVBLZX (R12)(BX*1), CX
+loop3:	LEAQ (DI)(BX*1), R8; LEAQ -1(R8), R11; CMPQ R11, SI; JCC done41; MOVBLZX -1(R12)(BX*1), R11; CMPQ R8, SI; JCC done40; MOVBLZX (R12)(BX*1), CX
 #line 16 "blur.go"
 	ADDL CX, R11; ADDQ $1, R8; CMPQ R8, SI; JCC done39; MOVBLZX 1(R12)(BX*1), R8; ADDL R11, R8; LEAQ (R9)(BX*1), R11; LEAQ -1(R11), CX; CMPQ CX, SI
 #line 16 "blur.go"
@@ -643,97 +431,55 @@ loop3:
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	MOVWLZX R8, R8; IMUL3Q $0x1c72, R8, R8; SHRQ $16, R8
 #line 19 "blur.go"
-	CMPQ R11, dst_len+8(FP)
-#line 19 "blur.go"
-	JCC done32; MOVB R8, (AX)(BX*1)
+	CMPQ R11, dst_len+8(FP); JCC done32; MOVB R8, (AX)(BX*1)
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADDQ $1, BX; CMPQ BX, 8(SP); JLT loop3
 
-block4:
 #line 11 "blur.go" // for y := 1; y < height-1; y++ {
-	MOVQ 40(SP), BX; ADDQ $1, BX; CMPQ BX, 0(SP); JLT loop1; XORL BX, BX
-#line 11 "blur.go"
-	MOVQ BX, r0+48(FP); VZEROUPPER; RET
+block4:	MOVQ 40(SP), BX; ADDQ $1, BX; CMPQ BX, 0(SP); JLT loop1; XORL BX, BX; MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-block5:
 #line 11 "blur.go"
-	MOVQ R10, 32(SP); MOVQ R9, 24(SP); MOVQ R8, 16(SP); MOVQ DI, 8(SP); MOVQ BX, 0(SP); VMOVUPS data3<>(SB), Z0; VBROADCASTSS data1<>(SB), Z1
+block5:	MOVQ R10, 32(SP); MOVQ R9, 24(SP); MOVQ R8, 16(SP); MOVQ DI, 8(SP); MOVQ BX, 0(SP); VMOVUPS data3<>(SB), Z0; VBROADCASTSS data1<>(SB), Z1
 #line 11 "blur.go"
 	VMOVUPS data4<>(SB), Z2; KMOVQ data5<>(SB), K1; MOVL $1, BX
 
-loop6:
 #line 11 "blur.go"
-	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield42
+loop6:	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield42
 
-block7:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	MOVQ 16(SP), R8; MOVQ BX, 40(SP); TESTB R8, R8; JEQ block19
+block7:	MOVQ 16(SP), R8; MOVQ BX, 40(SP); TESTB R8, R8; JEQ block19
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
 	LEAQ -1(BX), DI
 #line 16 "blur.go"
-	IMULQ width_arg+32(FP), DI
-#line 16 "blur.go"
-	MOVQ width_arg+32(FP), R9; IMULQ BX, R9; LEAQ 1(BX), R10
-#line 16 "blur.go"
-	IMULQ width_arg+32(FP), R10
+	IMULQ width_arg+32(FP), DI; MOVQ width_arg+32(FP), R9; IMULQ BX, R9; LEAQ 1(BX), R10; IMULQ width_arg+32(FP), R10
 #line 11 "blur.go" // for y := 1; y < height-1; y++ {
 	MOVQ 32(SP), R11; TESTB R11, R11; JNE block21
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	CMPQ DI, src_len+24(FP)
+	CMPQ DI, src_len+24(FP); JCC block22; LEAQ 2(DI), R12; CMPQ R12, src_len+24(FP); JCC block23; MOVQ src_len+24(FP), R13; SUBQ R12, R13
 #line 12 "blur.go"
-	JCC block22; LEAQ 2(DI), R12
+	CMPQ R9, src_len+24(FP); JCC block24; LEAQ 2(R9), R12; CMPQ R12, src_len+24(FP); JCC block25; MOVQ src_len+24(FP), R14; SUBQ R12, R14
 #line 12 "blur.go"
-	CMPQ R12, src_len+24(FP)
+	CMPQ R10, src_len+24(FP); JCC block26; LEAQ 2(R10), R12; CMPQ R12, src_len+24(FP); JCC block27; MOVQ src_len+24(FP), CX; SUBQ R12, CX; LEAQ 1(R9), R12
 #line 12 "blur.go"
-	JCC block23
+	CMPQ R12, dst_len+8(FP); JCC block28; MOVQ dst_len+8(FP), AX; SUBQ R12, AX; MOVQ 24(SP), DX; CMPQ DX, R13; CMOVQCS DX, R13; CMPQ R13, R14
 #line 12 "blur.go"
-	MOVQ src_len+24(FP), R13; SUBQ R12, R13
+	CMOVQCS R13, R14; CMPQ R14, CX; CMOVQCS R14, CX; CMPQ CX, AX; CMOVQCS CX, AX
 #line 12 "blur.go"
-	CMPQ R9, src_len+24(FP)
+	MOVQ dst_ptr+0(FP), CX; ADDQ CX, R12; MOVQ R12, R13; MOVQ src_ptr+16(FP), R14; LEAQ (R14)(DI*1), R11; MOVQ R11, R8; ADDQ $1, R8; SUBQ R8, R13
 #line 12 "blur.go"
-	JCC block24; LEAQ 2(R9), R12
+	MOVL $1, R8; CMPQ R13, $0x101; JCS block16; MOVQ R12, R8; LEAQ (R14)(R9*1), R13; MOVQ R13, DX; ADDQ $1, DX; SUBQ DX, R8; CMPQ R8, $0x101; JCS block29
 #line 12 "blur.go"
-	CMPQ R12, src_len+24(FP)
+	LEAQ (R14)(R10*1), R8; MOVQ R8, DX; ADDQ $1, DX; SUBQ DX, R12; CMPQ R12, $0x101; JCS block30; TESTQ AX, AX; JLS block14; CMPQ AX, $0x80; JCS block10
 #line 12 "blur.go"
-	JCC block25
-#line 12 "blur.go"
-	MOVQ src_len+24(FP), R14; SUBQ R12, R14
-#line 12 "blur.go"
-	CMPQ R10, src_len+24(FP)
-#line 12 "blur.go"
-	JCC block26; LEAQ 2(R10), R12
-#line 12 "blur.go"
-	CMPQ R12, src_len+24(FP)
-#line 12 "blur.go"
-	JCC block27
-#line 12 "blur.go"
-	MOVQ src_len+24(FP), CX; SUBQ R12, CX; LEAQ 1(R9), R12
-#line 12 "blur.go"
-	CMPQ R12, dst_len+8(FP)
-#line 12 "blur.go"
-	JCC block28
-#line 12 "blur.go"
-	MOVQ dst_len+8(FP), AX; SUBQ R12, AX; MOVQ 24(SP), DX; CMPQ DX, R13; CMOVQCS DX, R13; CMPQ R13, R14; CMOVQCS R13, R14; CMPQ R14, CX; CMOVQCS R14, CX
-#line 12 "blur.go"
-	CMPQ CX, AX; CMOVQCS CX, AX
-#line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), CX; ADDQ CX, R12; MOVQ R12, R13
-#line 12 "blur.go"
-	MOVQ src_ptr+16(FP), R14; LEAQ (R14)(DI*1), R11; MOVQ R11, R8; ADDQ $1, R8; SUBQ R8, R13; MOVL $1, R8; CMPQ R13, $0x101; JCS block16; MOVQ R12, R8
-#line 12 "blur.go"
-	LEAQ (R14)(R9*1), R13; MOVQ R13, DX; ADDQ $1, DX; SUBQ DX, R8; CMPQ R8, $0x101; JCS block29; LEAQ (R14)(R10*1), R8; MOVQ R8, DX; ADDQ $1, DX
-#line 12 "blur.go"
-	SUBQ DX, R12; CMPQ R12, $0x101; JCS block30; TESTQ AX, AX; JLS block14; CMPQ AX, $0x80; JCS block10; LEAQ -128(AX), R12
+	LEAQ -128(AX), R12
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	LEAQ (CX)(R9*1), DX; MOVQ R10, 64(SP); XORL SI, SI
 
-loop8:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ R12, R10; CMOVQCS R12, R10; PCALIGN $64
+loop8:	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ R12, R10; CMOVQCS R12, R10; PCALIGN $64
 
-loop9:
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
-	VPMOVZXBW (R11)(SI*1), Z3; VPMOVZXBW 32(R11)(SI*1), Z4; VPMOVZXBW 64(R11)(SI*1), Z5; VPMOVZXBW 96(R11)(SI*1), Z6; VPMOVZXBW 1(R11)(SI*1), Z7
+loop9:	VPMOVZXBW (R11)(SI*1), Z3; VPMOVZXBW 32(R11)(SI*1), Z4; VPMOVZXBW 64(R11)(SI*1), Z5; VPMOVZXBW 96(R11)(SI*1), Z6; VPMOVZXBW 1(R11)(SI*1), Z7
 #line 16 "blur.go"
 	VPMOVZXBW 33(R11)(SI*1), Z8; VPMOVZXBW 65(R11)(SI*1), Z9; VPMOVZXBW 97(R11)(SI*1), Z10; VPADDW Z7, Z3, Z3; VPADDW Z8, Z4, Z4; VPADDW Z9, Z5, Z5
 #line 16 "blur.go"
@@ -763,19 +509,16 @@ loop9:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADDQ $128, SI; CMPQ SI, R10; JLS loop9; CMPQ SI, R12; JLS rare43; MOVQ 64(SP), R10; JMP block11
 
-block10:
 #line 12 "blur.go"
-	XORL SI, SI
+block10:	XORL SI, SI
 
-block11:
 #line 12 "blur.go"
-	CMPQ SI, AX; JCC block15
+block11:	CMPQ SI, AX; JCC block15
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	LEAQ (CX)(R9*1), R12; MOVQ BX, 40(SP); MOVQ R12, 88(SP); MOVQ AX, 72(SP); MOVQ R10, 64(SP); MOVQ R9, 56(SP); MOVQ DI, 48(SP)
 
-loop12:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	MOVQ 72(SP), BX; SUBQ SI, BX; CMPQ BX, $64; CMOVQCC data6<>(SB), BX; MOVL $64, DI; SUBQ BX, DI; SHRXQ DI, data7<>(SB), R9; LEAQ 1(SI), R10
+loop12:	MOVQ 72(SP), BX; SUBQ SI, BX; CMPQ BX, $64; CMOVQCC data6<>(SB), BX; MOVL $64, DI; SUBQ BX, DI; SHRXQ DI, data7<>(SB), R9; LEAQ 1(SI), R10
 #line 12 "blur.go"
 	MOVQ 48(SP), R12; LEAQ -1(R12)(R10*1), CX; LEAQ 64(R14)(CX*1), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare44; LEAQ 65(R14)(CX*1), AX; ANDL $0xfc0, AX
 #line 12 "blur.go"
@@ -787,13 +530,10 @@ loop12:
 #line 12 "blur.go"
 	TESTL DX, DX; JEQ rare44; LEAQ 65(R14)(R10*1), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare44; LEAQ 66(R14)(R10*1), R10; ANDL $0xfc0, R10; TESTL R10, R10
 #line 12 "blur.go"
-	JEQ rare44
-#line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), R10; LEAQ 64(R10)(AX*1), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare44; MOVQ SI, DI
+	JEQ rare44; MOVQ dst_ptr+0(FP), R10; LEAQ 64(R10)(AX*1), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare44; MOVQ SI, DI
 
-block13:
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
-	KMOVQ R9, K2; VMOVDQU8.Z (R11)(DI*1), K2, Z3; VMOVDQU8.Z 1(R11)(DI*1), K2, Z4; VPMOVZXBW Y3, Z5; VPERMB.Z Z3, Z2, K1, Z3; VPMOVZXBW Y4, Z6
+block13:	KMOVQ R9, K2; VMOVDQU8.Z (R11)(DI*1), K2, Z3; VMOVDQU8.Z 1(R11)(DI*1), K2, Z4; VPMOVZXBW Y3, Z5; VPERMB.Z Z3, Z2, K1, Z3; VPMOVZXBW Y4, Z6
 #line 16 "blur.go"
 	VPERMB.Z Z4, Z2, K1, Z4; VPADDW Z6, Z5, Z5; VPADDW Z4, Z3, Z3; VMOVDQU8.Z 2(R11)(DI*1), K2, Z4; VPMOVZXBW Y4, Z6; VPERMB.Z Z4, Z2, K1, Z4
 #line 16 "blur.go"
@@ -811,29 +551,22 @@ block13:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADDQ BX, SI; CMPQ SI, 72(SP); JCS loop12; MOVQ 40(SP), BX; MOVQ 56(SP), R9; MOVQ R12, DI; MOVQ R10, R8; MOVQ CX, R10; MOVQ R8, CX; JMP block15
 
-block14:
 #line 12 "blur.go"
-	XORL SI, SI
+block14:	XORL SI, SI
 
-block15:
 #line 12 "blur.go"
-	LEAQ 1(SI), R8; MOVQ BX, 40(SP); CMPQ SI, 24(SP); JEQ block19
+block15:	LEAQ 1(SI), R8; MOVQ BX, 40(SP); CMPQ SI, 24(SP); JEQ block19
 
-block16:
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
-	MOVQ src_ptr+16(FP), R14; LEAQ (R14)(DI*1), SI; LEAQ (R14)(R9*1), R11; LEAQ (R14)(R10*1), R12
+block16:	MOVQ src_ptr+16(FP), R14; LEAQ (R14)(DI*1), SI; LEAQ (R14)(R9*1), R11; LEAQ (R14)(R10*1), R12
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
-	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R9*1), R13; MOVQ BX, 40(SP); MOVQ R13, 80(SP); MOVQ R10, 64(SP)
-#line 19 "blur.go"
-	MOVQ src_len+24(FP), BX; MOVQ (TLS), R10
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R9*1), R13; MOVQ BX, 40(SP); MOVQ R13, 80(SP); MOVQ R10, 64(SP); MOVQ src_len+24(FP), BX; MOVQ (TLS), R10
 
-loop17:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	CMPQ SP, 16(R10); JLS yield45
+loop17:	CMPQ SP, 16(R10); JLS yield45
 
-block18:
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
-	LEAQ (DI)(R8*1), R13; LEAQ -1(R13), R14; CMPQ R14, BX; JCC done55; MOVBLZX -1(SI)(R8*1), R14; CMPQ R13, BX; JCC done54; MOVBLZX (SI)(R8*1), CX
+block18:	LEAQ (DI)(R8*1), R13; LEAQ -1(R13), R14; CMPQ R14, BX; JCC done55; MOVBLZX -1(SI)(R8*1), R14; CMPQ R13, BX; JCC done54; MOVBLZX (SI)(R8*1), CX
 #line 16 "blur.go"
 	ADDL CX, R14; ADDQ $1, R13; CMPQ R13, BX; JCC done53; MOVBLZX 1(SI)(R8*1), R13; ADDL R14, R13; LEAQ (R9)(R8*1), R14; LEAQ -1(R14), CX; CMPQ CX, BX
 #line 16 "blur.go"
@@ -847,339 +580,195 @@ block18:
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	MOVWLZX R13, R13; IMUL3Q $0x1c72, R13, R13; SHRQ $16, R13
 #line 19 "blur.go"
-	CMPQ R14, dst_len+8(FP)
-#line 19 "blur.go"
-	JCC done46; MOVQ 80(SP), R14; MOVB R13, (R14)(R8*1)
+	CMPQ R14, dst_len+8(FP); JCC done46; MOVQ 80(SP), R14; MOVB R13, (R14)(R8*1)
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADDQ $1, R8; CMPQ R8, 8(SP); JLT loop17
 
-block19:
 #line 11 "blur.go" // for y := 1; y < height-1; y++ {
-	MOVQ 40(SP), BX; ADDQ $1, BX; CMPQ BX, 0(SP); JLT loop6
+block19:	MOVQ 40(SP), BX; ADDQ $1, BX; CMPQ BX, 0(SP); JLT loop6
 
-done20:
 #line 11 "blur.go"
-	XORL BX, BX
+done20:	XORL BX, BX
 #line 11 "blur.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-block21:
 #line 11 "blur.go"
-	MOVL $1, R8; JMP block16
+block21:	MOVL $1, R8; JMP block16
 
-block22:
 #line 11 "blur.go"
-	MOVL $1, R8; JMP block16
+block22:	MOVL $1, R8; JMP block16
 
-block23:
 #line 11 "blur.go"
-	MOVL $1, R8; JMP block16
+block23:	MOVL $1, R8; JMP block16
 
-block24:
 #line 11 "blur.go"
-	MOVL $1, R8; JMP block16
+block24:	MOVL $1, R8; JMP block16
 
-block25:
 #line 11 "blur.go"
-	MOVL $1, R8; JMP block16
+block25:	MOVL $1, R8; JMP block16
 
-block26:
 #line 11 "blur.go"
-	MOVL $1, R8; JMP block16
+block26:	MOVL $1, R8; JMP block16
 
-block27:
 #line 11 "blur.go"
-	MOVL $1, R8; JMP block16
+block27:	MOVL $1, R8; JMP block16
 
-block28:
 #line 11 "blur.go"
-	MOVL $1, R8; JMP block16
+block28:	MOVL $1, R8; JMP block16
 
-block29:
 #line 11 "blur.go"
-	MOVL $1, R8; JMP block16
+block29:	MOVL $1, R8; JMP block16
 
-block30:
 #line 11 "blur.go"
-	MOVL $1, R8; JMP block16
+block30:	MOVL $1, R8; JMP block16
 
-yield31:
 #line 11 "blur.go"
-	MOVQ BX, 40(SP); CALL yield<>(SB); MOVQ 40(SP), BX; MOVQ (TLS), SI; JMP block2
+yield31:	MOVQ BX, 40(SP); CALL yield<>(SB); MOVQ 40(SP), BX; MOVQ (TLS), SI; JMP block2
 
-done32:
 #line 11 "blur.go"
-	MOVL $2, BX
+done32:	MOVL $2, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ R11, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ dst_len+8(FP), BX
-#line 11 "blur.go"
-	MOVQ BX, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ R11, r1+56(FP); MOVQ dst_len+8(FP), BX; MOVQ BX, r2+64(FP); RET
 
-done33:
 #line 11 "blur.go"
-	MOVL $1, BX
+done33:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ CX, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done34:
 #line 11 "blur.go"
-	MOVL $1, BX
+done34:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ CX, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done35:
 #line 11 "blur.go"
-	MOVL $1, BX
+done35:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ DX, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ DX, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done36:
 #line 11 "blur.go"
-	MOVL $1, BX
+done36:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ CX, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done37:
 #line 11 "blur.go"
-	MOVL $1, BX
+done37:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ R11, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ R11, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done38:
 #line 11 "blur.go"
-	MOVL $1, BX
+done38:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ CX, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done39:
 #line 11 "blur.go"
-	MOVL $1, BX
+done39:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ R8, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done40:
 #line 11 "blur.go"
-	MOVL $1, BX
+done40:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ R8, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-done41:
 #line 11 "blur.go"
-	MOVL $1, BX
+done41:	MOVL $1, BX
 #line 11 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 11 "blur.go"
-	MOVQ R11, r1+56(FP)
-#line 11 "blur.go"
-	MOVQ SI, r2+64(FP); RET
+	MOVQ BX, r0+48(FP); MOVQ R11, r1+56(FP); MOVQ SI, r2+64(FP); RET
 
-yield42:
 #line 11 "blur.go"
-	MOVQ BX, 40(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 40(SP), BX; MOVQ (TLS), SI; VMOVUPS data3<>(SB), Z0; VBROADCASTSS data1<>(SB), Z1
+yield42:	MOVQ BX, 40(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 40(SP), BX; MOVQ (TLS), SI; VMOVUPS data3<>(SB), Z0; VBROADCASTSS data1<>(SB), Z1
 #line 11 "blur.go"
 	VMOVUPS data4<>(SB), Z2; KMOVQ data5<>(SB), K1; JMP block7
 
-rare43:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop8; MOVQ BX, 40(SP); MOVQ SI, 128(SP); MOVQ DX, 120(SP); MOVQ R12, 88(SP); MOVQ R8, 80(SP); MOVQ R13, 112(SP)
+rare43:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop8; MOVQ BX, 40(SP); MOVQ SI, 128(SP); MOVQ DX, 120(SP); MOVQ R12, 88(SP); MOVQ R8, 80(SP); MOVQ R13, 112(SP)
 #line 12 "blur.go"
-	MOVQ R11, 104(SP); MOVQ AX, 72(SP); MOVQ R9, 56(SP); MOVQ DI, 48(SP); MOVQ 120(SP), BX
+	MOVQ R11, 104(SP); MOVQ AX, 72(SP); MOVQ R9, 56(SP); MOVQ DI, 48(SP); MOVQ 120(SP), BX; MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 120(SP)
 #line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 120(SP); MOVQ 80(SP), BX
+	MOVQ 80(SP), BX; MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 112(SP), BX; MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 112(SP)
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 112(SP), BX
+	MOVQ 104(SP), BX; MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 104(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 120(SP), BX; MOVQ dst_ptr+0(FP), SI
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 112(SP); MOVQ 104(SP), BX
+	ADDQ SI, BX; MOVQ BX, 120(SP); MOVQ 80(SP), BX; MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 112(SP), BX; MOVQ src_ptr+16(FP), SI
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 104(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 120(SP), BX
+	ADDQ SI, BX; MOVQ BX, 112(SP); MOVQ 104(SP), BX; MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 104(SP); MOVQ 40(SP), BX; MOVQ (TLS), R10
 #line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 120(SP); MOVQ 80(SP), BX
+	MOVQ dst_ptr+0(FP), CX; MOVQ src_ptr+16(FP), R14; VMOVUPS data3<>(SB), Z0; VBROADCASTSS data1<>(SB), Z1; VMOVUPS data4<>(SB), Z2; KMOVQ data5<>(SB), K1
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 112(SP), BX
+	MOVQ 128(SP), SI; MOVQ 120(SP), DX; MOVQ 88(SP), R12; MOVQ 80(SP), R8; MOVQ 112(SP), R13; MOVQ 104(SP), R11; MOVQ 72(SP), AX; MOVQ 56(SP), R9
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 112(SP); MOVQ 104(SP), BX
-#line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 104(SP); MOVQ 40(SP), BX; MOVQ (TLS), R10
-#line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), CX
-#line 12 "blur.go"
-	MOVQ src_ptr+16(FP), R14; VMOVUPS data3<>(SB), Z0; VBROADCASTSS data1<>(SB), Z1; VMOVUPS data4<>(SB), Z2; KMOVQ data5<>(SB), K1; MOVQ 128(SP), SI
-#line 12 "blur.go"
-	MOVQ 120(SP), DX; MOVQ 88(SP), R12; MOVQ 80(SP), R8; MOVQ 112(SP), R13; MOVQ 104(SP), R11; MOVQ 72(SP), AX; MOVQ 56(SP), R9; MOVQ 48(SP), DI; JMP loop8
+	MOVQ 48(SP), DI; JMP loop8
 
-rare44:
 #line 12 "blur.go"
-	CMPQ SI, DI; JCS rare56; MOVQ SI, R10; SUBQ DI, R10; SHLXQ DI, R9, R9; MOVQ 64(SP), CX; MOVQ R10, DI
-#line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), R10; JMP block13
+rare44:	CMPQ SI, DI; JCS rare56; MOVQ SI, R10; SUBQ DI, R10; SHLXQ DI, R9, R9; MOVQ 64(SP), CX; MOVQ R10, DI; MOVQ dst_ptr+0(FP), R10; JMP block13
 
-yield45:
 #line 12 "blur.go"
-	MOVQ R8, 96(SP); MOVQ R12, 112(SP); MOVQ R11, 104(SP); MOVQ SI, 72(SP); MOVQ R9, 56(SP); MOVQ DI, 48(SP); MOVQ 80(SP), BX
+yield45:	MOVQ R8, 96(SP); MOVQ R12, 112(SP); MOVQ R11, 104(SP); MOVQ SI, 72(SP); MOVQ R9, 56(SP); MOVQ DI, 48(SP); MOVQ 80(SP), BX; MOVQ dst_ptr+0(FP), SI
 #line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 112(SP), BX
+	SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 112(SP), BX; MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 112(SP); MOVQ 104(SP), BX; MOVQ src_ptr+16(FP), SI
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 112(SP); MOVQ 104(SP), BX
+	SUBQ SI, BX; MOVQ BX, 104(SP); MOVQ 72(SP), BX; MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 80(SP), BX
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 104(SP); MOVQ 72(SP), BX
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 112(SP), BX; MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 112(SP); MOVQ 104(SP), BX
 #line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 80(SP), BX
-#line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 112(SP), BX
-#line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 112(SP); MOVQ 104(SP), BX
-#line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 104(SP); MOVQ 72(SP), BX
-#line 12 "blur.go"
-	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP); MOVQ 96(SP), R8
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 104(SP); MOVQ 72(SP), BX; MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP); MOVQ 96(SP), R8
 #line 12 "blur.go"
 	MOVQ src_len+24(FP), BX; MOVQ (TLS), R10; MOVQ 112(SP), R12; MOVQ 104(SP), R11; MOVQ 72(SP), SI; VMOVUPS data3<>(SB), Z0; VBROADCASTSS data1<>(SB), Z1
 #line 12 "blur.go"
 	VMOVUPS data4<>(SB), Z2; KMOVQ data5<>(SB), K1; MOVQ 56(SP), R9; MOVQ 48(SP), DI; JMP block18
 
-done46:
 #line 12 "blur.go"
-	MOVL $2, BX
+done46:	MOVL $2, BX
 #line 12 "blur.go"
-	MOVQ BX, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ R14, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ dst_len+8(FP), BX
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R14, r1+56(FP); MOVQ dst_len+8(FP), BX; MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done47:
 #line 12 "blur.go"
-	MOVL $1, SI
+done47:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ AX, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ AX, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done48:
 #line 12 "blur.go"
-	MOVL $1, SI
+done48:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ AX, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ AX, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done49:
 #line 12 "blur.go"
-	MOVL $1, SI
+done49:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ DX, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ DX, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done50:
 #line 12 "blur.go"
-	MOVL $1, SI
+done50:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ CX, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done51:
 #line 12 "blur.go"
-	MOVL $1, SI
+done51:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ R14, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ R14, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done52:
 #line 12 "blur.go"
-	MOVL $1, SI
+done52:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ CX, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done53:
 #line 12 "blur.go"
-	MOVL $1, SI
+done53:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ R13, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ R13, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done54:
 #line 12 "blur.go"
-	MOVL $1, SI
+done54:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ R13, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ R13, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done55:
 #line 12 "blur.go"
-	MOVL $1, SI
+done55:	MOVL $1, SI
 #line 12 "blur.go"
-	MOVQ SI, r0+48(FP)
-#line 12 "blur.go"
-	MOVQ R14, r1+56(FP)
-#line 12 "blur.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ R14, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-rare56:
 #line 12 "blur.go"
-	MOVQ 40(SP), BX
-#line 12 "blur.go"
-	MOVQ dst_ptr+0(FP), CX; MOVQ 64(SP), R10; MOVQ 56(SP), R9; MOVQ R12, DI; JMP block15
+rare56:	MOVQ 40(SP), BX; MOVQ dst_ptr+0(FP), CX; MOVQ 64(SP), R10; MOVQ 56(SP), R9; MOVQ R12, DI; JMP block15
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -15,29 +15,20 @@ TEXT ·lanesBoxNEON(SB), NOSPLIT, $152-72
 #line 11 "blur.go" // for y := 1; y < height-1; y++ {
 	SUB $2, R1, R4; CMP $3, R4; CSET LO, R5; AND R5, R3, R6; CBZW R6, block5
 #line 11 "blur.go"
-	MOVD src_len+24(FP), R5
-#line 11 "blur.go"
-	MOVD dst_len+8(FP), R7; MOVD $7282, R6
-#line 11 "blur.go"
-	MOVD dst_ptr+0(FP), R9
-#line 11 "blur.go"
-	MOVD src_ptr+16(FP), R8; MOVD $1, R4
+	MOVD src_len+24(FP), R5; MOVD dst_len+8(FP), R7; MOVD $7282, R6; MOVD dst_ptr+0(FP), R9; MOVD src_ptr+16(FP), R8; MOVD $1, R4
 
-loop1:
 #line 11 "blur.go"
-	MOVD 16(g), R10; CMP R10, RSP; BLS yield29
+loop1:	MOVD 16(g), R10; CMP R10, RSP; BLS yield29
 
-block2:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	CBZW R3, block4
+block2:	CBZW R3, block4
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
 	SUB $1, R4, R10; MUL R1, R10, R10; MUL R1, R4, R11; ADD $1, R4, R12; MUL R1, R12, R12; ADD R10, R8, R13; ADD R11, R8, R14; ADD R12, R8, R15
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	ADD R11, R9, R16; MOVD $1, R17
 
-loop3:
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
-	ADD R10, R17, R19; SUB $1, R19, R20; CMP R5, R20; BHS done39; ADD R17, R13, R20; MOVBU -1(R20), R21; CMP R5, R19; BHS done38; MOVBU 0(R20), R22
+loop3:	ADD R10, R17, R19; SUB $1, R19, R20; CMP R5, R20; BHS done39; ADD R17, R13, R20; MOVBU -1(R20), R21; CMP R5, R19; BHS done38; MOVBU 0(R20), R22
 #line 16 "blur.go"
 	ADD R22, R21, R21; ADD $1, R19, R19; CMP R5, R19; BHS done37; MOVBU 1(R20), R19; ADD R19, R21, R19; ADD R11, R17, R20; SUB $1, R20, R21; CMP R5, R21
 #line 16 "blur.go"
@@ -53,29 +44,19 @@ loop3:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADD $1, R17, R17; CMP R2, R17; BLT loop3
 
-block4:
 #line 11 "blur.go" // for y := 1; y < height-1; y++ {
-	ADD $1, R4, R4; CMP R0, R4; BLT loop1; MOVD $0, R0
-#line 11 "blur.go"
-	MOVD R0, r0+48(FP); RET
+block4:	ADD $1, R4, R4; CMP R0, R4; BLT loop1; MOVD $0, R0; MOVD R0, r0+48(FP); RET
 
-block5:
 #line 11 "blur.go"
-	MOVD src_len+24(FP), R7
+block5:	MOVD src_len+24(FP), R7; MOVD dst_len+8(FP), R8; MOVD $7282, R9; MOVD dst_ptr+0(FP), R11; MOVD src_ptr+16(FP), R10; MOVD $data0<>(SB), R27
 #line 11 "blur.go"
-	MOVD dst_len+8(FP), R8; MOVD $7282, R9
-#line 11 "blur.go"
-	MOVD dst_ptr+0(FP), R11
-#line 11 "blur.go"
-	MOVD src_ptr+16(FP), R10; MOVD $data0<>(SB), R27; FMOVD (R27), F1; MOVD $data1<>(SB), R27; FMOVQ (R27), F0; MOVD $1, R6
+	FMOVD (R27), F1; MOVD $data1<>(SB), R27; FMOVQ (R27), F0; MOVD $1, R6
 
-loop6:
 #line 11 "blur.go"
-	MOVD 16(g), R12; CMP R12, RSP; BLS yield40
+loop6:	MOVD 16(g), R12; CMP R12, RSP; BLS yield40
 
-block7:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	CBZW R3, block18
+block7:	CBZW R3, block18
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
 	SUB $1, R6, R12; MUL R1, R12, R12; MUL R1, R6, R13; ADD $1, R6, R14; MUL R1, R14, R14
 #line 11 "blur.go" // for y := 1; y < height-1; y++ {
@@ -99,13 +80,11 @@ block7:
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	ADD R13, R11, R22
 
-loop8:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	ORR $16383, R23, R24; CMP R24, R17; CSEL LO, R17, R24, R24; PCALIGN $16
+loop8:	ORR $16383, R23, R24; CMP R24, R17; CSEL LO, R17, R24, R24; PCALIGN $16
 
-loop9:
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
-	ADD R23, R19, R25; WORD $0xad400f22 /* ldp q2, q3, [x25] */; WORD $0x3cc01324 /* ldur q4, [x25,#1] */; WORD $0x3cc11325 /* ldur q5, [x25,#17] */
+loop9:	ADD R23, R19, R25; WORD $0xad400f22 /* ldp q2, q3, [x25] */; WORD $0x3cc01324 /* ldur q4, [x25,#1] */; WORD $0x3cc11325 /* ldur q5, [x25,#17] */
 #line 16 "blur.go"
 	WORD $0x2e240046 /* uaddl v6.8h, v2.8b, v4.8b */; WORD $0x6e240042 /* uaddl2 v2.8h, v2.16b, v4.16b */; WORD $0x2e250064 /* uaddl v4.8h, v3.8b, v5.8b */
 #line 16 "blur.go"
@@ -153,15 +132,13 @@ loop9:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADD $32, R23, R23; CMP R24, R23; BLS loop9; CMP R17, R23; BLS rare41
 
-block10:
 #line 12 "blur.go"
-	SUB $15, R15, R17; CMPW $0, R16; CSEL NE, R15, R17, R17; CMP R17, R23; BHS block12; SUB $16, R15, R22
+block10:	SUB $15, R15, R17; CMPW $0, R16; CSEL NE, R15, R17, R17; CMP R17, R23; BHS block12; SUB $16, R15, R22
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	ADD R13, R11, R24
 
-loop11:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	CMP R22, R23; CSEL LO, R23, R22, R23
+loop11:	CMP R22, R23; CSEL LO, R23, R22, R23
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
 	ADD R23, R19, R25; WORD $0x3dc00322 /* ldr q2, [x25] */; WORD $0x3cc01323 /* ldur q3, [x25,#1] */; WORD $0x2e230044 /* uaddl v4.8h, v2.8b, v3.8b */
 #line 16 "blur.go"
@@ -189,15 +166,13 @@ loop11:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADD $16, R23, R23; CMP R17, R23; BLO loop11
 
-block12:
 #line 12 "blur.go"
-	SUB R23, R15, R17; CMP $4, R17; BLO block14; SUB $4, R15, R17; SUB $3, R15, R22; CMPW $0, R16; CSEL NE, R15, R22, R15
+block12:	SUB R23, R15, R17; CMP $4, R17; BLO block14; SUB $4, R15, R17; SUB $3, R15, R22; CMPW $0, R16; CSEL NE, R15, R22, R15
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	ADD R13, R11, R16
 
-loop13:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	CMP R17, R23; CSEL LO, R23, R17, R23
+loop13:	CMP R17, R23; CSEL LO, R23, R17, R23
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
 	ADD R23, R19, R22; WORD $0xbd4002c2 /* ldr s2, [x22] */; WORD $0xbc4012c3 /* ldur s3, [x22,#1] */; WORD $0x2e230042 /* uaddl v2.8h, v2.8b, v3.8b */
 #line 16 "blur.go"
@@ -217,23 +192,19 @@ loop13:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADD $4, R23, R23; CMP R15, R23; BLO loop13
 
-block14:
 #line 12 "blur.go"
-	ADD $1, R23, R15; CMP R4, R23; BEQ block18
+block14:	ADD $1, R23, R15; CMP R4, R23; BEQ block18
 
-block15:
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
-	ADD R12, R10, R16; ADD R13, R10, R17; ADD R14, R10, R19
+block15:	ADD R12, R10, R16; ADD R13, R10, R17; ADD R14, R10, R19
 #line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
 	ADD R13, R11, R20
 
-loop16:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	MOVD 16(g), R21; CMP R21, RSP; BLS yield42
+loop16:	MOVD 16(g), R21; CMP R21, RSP; BLS yield42
 
-block17:
 #line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
-	ADD R12, R15, R21; SUB $1, R21, R22; CMP R7, R22; BHS done52; ADD R15, R16, R22; MOVBU -1(R22), R23; CMP R7, R21; BHS done51; MOVBU 0(R22), R24
+block17:	ADD R12, R15, R21; SUB $1, R21, R22; CMP R7, R22; BHS done52; ADD R15, R16, R22; MOVBU -1(R22), R23; CMP R7, R21; BHS done51; MOVBU 0(R22), R24
 #line 16 "blur.go"
 	ADD R24, R23, R23; ADD $1, R21, R21; CMP R7, R21; BHS done50; MOVBU 1(R22), R21; ADD R21, R23, R21; ADD R13, R15, R22; SUB $1, R22, R23; CMP R7, R23
 #line 16 "blur.go"
@@ -249,353 +220,158 @@ block17:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
 	ADD $1, R15, R15; CMP R2, R15; BLT loop16
 
-block18:
 #line 11 "blur.go" // for y := 1; y < height-1; y++ {
-	ADD $1, R6, R6; CMP R0, R6; BLT loop6
+block18:	ADD $1, R6, R6; CMP R0, R6; BLT loop6
 
-done19:
 #line 11 "blur.go"
-	MOVD $0, R0
-#line 11 "blur.go"
-	MOVD R0, r0+48(FP); RET
+done19:	MOVD $0, R0; MOVD R0, r0+48(FP); RET
 
-block20:
 #line 11 "blur.go"
-	MOVD $1, R15; JMP block15
+block20:	MOVD $1, R15; JMP block15
 
-block21:
 #line 11 "blur.go"
-	MOVD $1, R15; JMP block15
+block21:	MOVD $1, R15; JMP block15
 
-block22:
 #line 11 "blur.go"
-	MOVD $1, R15; JMP block15
+block22:	MOVD $1, R15; JMP block15
 
-block23:
 #line 11 "blur.go"
-	MOVD $1, R15; JMP block15
+block23:	MOVD $1, R15; JMP block15
 
-block24:
 #line 11 "blur.go"
-	MOVD $1, R15; JMP block15
+block24:	MOVD $1, R15; JMP block15
 
-block25:
 #line 11 "blur.go"
-	MOVD $1, R15; JMP block15
+block25:	MOVD $1, R15; JMP block15
 
-block26:
 #line 11 "blur.go"
-	MOVD $1, R15; JMP block15
+block26:	MOVD $1, R15; JMP block15
 
-block27:
 #line 11 "blur.go"
-	MOVD $1, R15; JMP block15
+block27:	MOVD $1, R15; JMP block15
 
-block28:
 #line 11 "blur.go"
-	MOVD $1, R15; JMP block15
+block28:	MOVD $1, R15; JMP block15
 
-yield29:
 #line 11 "blur.go"
-	MOVD R4, 56(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); MOVD R0, 16(RSP); CALL yield<>(SB); MOVD 56(RSP), R4
+yield29:	MOVD R4, 56(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); MOVD R0, 16(RSP); CALL yield<>(SB); MOVD 56(RSP), R4; MOVD src_len+24(FP), R5
 #line 11 "blur.go"
-	MOVD src_len+24(FP), R5
+	MOVD dst_len+8(FP), R7; MOVD $7282, R6; MOVD dst_ptr+0(FP), R9; MOVD src_ptr+16(FP), R8; MOVD width_arg+32(FP), R1; MOVD 32(RSP), R3; MOVD 24(RSP), R2
 #line 11 "blur.go"
-	MOVD dst_len+8(FP), R7; MOVD $7282, R6
-#line 11 "blur.go"
-	MOVD dst_ptr+0(FP), R9
-#line 11 "blur.go"
-	MOVD src_ptr+16(FP), R8
-#line 11 "blur.go"
-	MOVD width_arg+32(FP), R1; MOVD 32(RSP), R3; MOVD 24(RSP), R2; MOVD 16(RSP), R0; JMP block2
+	MOVD 16(RSP), R0; JMP block2
 
-done30:
 #line 11 "blur.go"
-	MOVD $2, R0
-#line 11 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 11 "blur.go"
-	MOVD R20, r1+56(FP)
-#line 11 "blur.go"
-	MOVD R7, r2+64(FP); RET
+done30:	MOVD $2, R0; MOVD R0, r0+48(FP); MOVD R20, r1+56(FP); MOVD R7, r2+64(FP); RET
 
-done31:
 #line 11 "blur.go"
-	MOVD $1, R0
-#line 11 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 11 "blur.go"
-	MOVD R21, r1+56(FP)
-#line 11 "blur.go"
-	MOVD R5, r2+64(FP); RET
+done31:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R21, r1+56(FP); MOVD R5, r2+64(FP); RET
 
-done32:
 #line 11 "blur.go"
-	MOVD $1, R0
-#line 11 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 11 "blur.go"
-	MOVD R21, r1+56(FP)
-#line 11 "blur.go"
-	MOVD R5, r2+64(FP); RET
+done32:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R21, r1+56(FP); MOVD R5, r2+64(FP); RET
 
-done33:
 #line 11 "blur.go"
-	MOVD $1, R0
-#line 11 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 11 "blur.go"
-	MOVD R22, r1+56(FP)
-#line 11 "blur.go"
-	MOVD R5, r2+64(FP); RET
+done33:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R22, r1+56(FP); MOVD R5, r2+64(FP); RET
 
-done34:
 #line 11 "blur.go"
-	MOVD $1, R0
-#line 11 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 11 "blur.go"
-	MOVD R22, r1+56(FP)
-#line 11 "blur.go"
-	MOVD R5, r2+64(FP); RET
+done34:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R22, r1+56(FP); MOVD R5, r2+64(FP); RET
 
-done35:
 #line 11 "blur.go"
-	MOVD $1, R0
-#line 11 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 11 "blur.go"
-	MOVD R20, r1+56(FP)
-#line 11 "blur.go"
-	MOVD R5, r2+64(FP); RET
+done35:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R20, r1+56(FP); MOVD R5, r2+64(FP); RET
 
-done36:
 #line 11 "blur.go"
-	MOVD $1, R0
-#line 11 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 11 "blur.go"
-	MOVD R21, r1+56(FP)
-#line 11 "blur.go"
-	MOVD R5, r2+64(FP); RET
+done36:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R21, r1+56(FP); MOVD R5, r2+64(FP); RET
 
-done37:
 #line 11 "blur.go"
-	MOVD $1, R0
-#line 11 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 11 "blur.go"
-	MOVD R19, r1+56(FP)
-#line 11 "blur.go"
-	MOVD R5, r2+64(FP); RET
+done37:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R19, r1+56(FP); MOVD R5, r2+64(FP); RET
 
-done38:
 #line 11 "blur.go"
-	MOVD $1, R0
-#line 11 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 11 "blur.go"
-	MOVD R19, r1+56(FP)
-#line 11 "blur.go"
-	MOVD R5, r2+64(FP); RET
+done38:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R19, r1+56(FP); MOVD R5, r2+64(FP); RET
 
-done39:
 #line 11 "blur.go"
-	MOVD $1, R0
-#line 11 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 11 "blur.go"
-	MOVD R20, r1+56(FP)
-#line 11 "blur.go"
-	MOVD R5, r2+64(FP); RET
+done39:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R20, r1+56(FP); MOVD R5, r2+64(FP); RET
 
-yield40:
 #line 11 "blur.go"
-	MOVD R6, 56(RSP); MOVD R5, 48(RSP); MOVD R4, 40(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); MOVD R0, 16(RSP); CALL yield<>(SB); MOVD 56(RSP), R6
+yield40:	MOVD R6, 56(RSP); MOVD R5, 48(RSP); MOVD R4, 40(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); MOVD R0, 16(RSP); CALL yield<>(SB); MOVD 56(RSP), R6
 #line 11 "blur.go"
-	MOVD src_len+24(FP), R7
+	MOVD src_len+24(FP), R7; MOVD dst_len+8(FP), R8; MOVD $7282, R9; MOVD dst_ptr+0(FP), R11; MOVD src_ptr+16(FP), R10; MOVD $data0<>(SB), R27
 #line 11 "blur.go"
-	MOVD dst_len+8(FP), R8; MOVD $7282, R9
+	FMOVD (R27), F1; MOVD $data1<>(SB), R27; FMOVQ (R27), F0; MOVD width_arg+32(FP), R1; MOVD 48(RSP), R5; MOVD 40(RSP), R4; MOVD 32(RSP), R3
 #line 11 "blur.go"
-	MOVD dst_ptr+0(FP), R11
-#line 11 "blur.go"
-	MOVD src_ptr+16(FP), R10; MOVD $data0<>(SB), R27; FMOVD (R27), F1; MOVD $data1<>(SB), R27; FMOVQ (R27), F0
-#line 11 "blur.go"
-	MOVD width_arg+32(FP), R1; MOVD 48(RSP), R5; MOVD 40(RSP), R4; MOVD 32(RSP), R3; MOVD 24(RSP), R2; MOVD 16(RSP), R0; JMP block7
+	MOVD 24(RSP), R2; MOVD 16(RSP), R0; JMP block7
 
-rare41:
 #line 12 "blur.go" // for x := 1; x < width-1; x++ {
-	MOVD 16(g), R24; CMP R24, RSP; BHI loop8; MOVD R6, 56(RSP); MOVD R23, 136(RSP); MOVD R22, 152(RSP); MOVD R17, 144(RSP); MOVD R16, 128(RSP)
+rare41:	MOVD 16(g), R24; CMP R24, RSP; BHI loop8; MOVD R6, 56(RSP); MOVD R23, 136(RSP); MOVD R22, 152(RSP); MOVD R17, 144(RSP); MOVD R16, 128(RSP)
 #line 12 "blur.go"
 	MOVD R20, 120(RSP); MOVD R21, 112(RSP); MOVD R19, 104(RSP); MOVD R15, 96(RSP); MOVD R14, 80(RSP); MOVD R13, 72(RSP); MOVD R12, 64(RSP); MOVD R5, 48(RSP)
 #line 12 "blur.go"
-	MOVD R4, 40(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); MOVD R0, 16(RSP); MOVD 152(RSP), R0
+	MOVD R4, 40(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); MOVD R0, 16(RSP); MOVD 152(RSP), R0; MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 152(RSP)
 #line 12 "blur.go"
-	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 152(RSP); MOVD 120(RSP), R0
+	MOVD 120(RSP), R0; MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 120(RSP); MOVD 112(RSP), R0; MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 112(RSP)
 #line 12 "blur.go"
-	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 120(RSP); MOVD 112(RSP), R0
+	MOVD 104(RSP), R0; MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); CALL yield<>(SB); MOVD 152(RSP), R0; MOVD dst_ptr+0(FP), R1; ADD R1, R0
 #line 12 "blur.go"
-	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+	MOVD R0, 152(RSP); MOVD 120(RSP), R0; MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 120(RSP); MOVD 112(RSP), R0; MOVD src_ptr+16(FP), R1; ADD R1, R0
 #line 12 "blur.go"
-	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); CALL yield<>(SB); MOVD 152(RSP), R0
+	MOVD R0, 112(RSP); MOVD 104(RSP), R0; MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 56(RSP), R6; MOVD src_len+24(FP), R7
 #line 12 "blur.go"
-	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 152(RSP); MOVD 120(RSP), R0
+	MOVD dst_len+8(FP), R8; MOVD $7282, R9; MOVD dst_ptr+0(FP), R11; MOVD src_ptr+16(FP), R10; MOVD $data0<>(SB), R27; FMOVD (R27), F1
 #line 12 "blur.go"
-	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 120(RSP); MOVD 112(RSP), R0
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F0; MOVD 136(RSP), R23; MOVD 152(RSP), R22; MOVD 144(RSP), R17; MOVD 128(RSP), R16; MOVD 120(RSP), R20
 #line 12 "blur.go"
-	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+	MOVD 112(RSP), R21; MOVD 104(RSP), R19; MOVD 96(RSP), R15; MOVD width_arg+32(FP), R1; MOVD 80(RSP), R14; MOVD 72(RSP), R13; MOVD 64(RSP), R12
 #line 12 "blur.go"
-	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 56(RSP), R6
-#line 12 "blur.go"
-	MOVD src_len+24(FP), R7
-#line 12 "blur.go"
-	MOVD dst_len+8(FP), R8; MOVD $7282, R9
-#line 12 "blur.go"
-	MOVD dst_ptr+0(FP), R11
-#line 12 "blur.go"
-	MOVD src_ptr+16(FP), R10; MOVD $data0<>(SB), R27; FMOVD (R27), F1; MOVD $data1<>(SB), R27; FMOVQ (R27), F0; MOVD 136(RSP), R23; MOVD 152(RSP), R22
-#line 12 "blur.go"
-	MOVD 144(RSP), R17; MOVD 128(RSP), R16; MOVD 120(RSP), R20; MOVD 112(RSP), R21; MOVD 104(RSP), R19; MOVD 96(RSP), R15
-#line 12 "blur.go"
-	MOVD width_arg+32(FP), R1; MOVD 80(RSP), R14; MOVD 72(RSP), R13; MOVD 64(RSP), R12; MOVD 48(RSP), R5; MOVD 40(RSP), R4; MOVD 32(RSP), R3
-#line 12 "blur.go"
-	MOVD 24(RSP), R2; MOVD 16(RSP), R0; JMP loop8
+	MOVD 48(RSP), R5; MOVD 40(RSP), R4; MOVD 32(RSP), R3; MOVD 24(RSP), R2; MOVD 16(RSP), R0; JMP loop8
 
-yield42:
 #line 12 "blur.go"
-	MOVD R6, 56(RSP); MOVD R15, 88(RSP); MOVD R20, 120(RSP); MOVD R19, 112(RSP); MOVD R17, 104(RSP); MOVD R16, 96(RSP); MOVD R14, 80(RSP); MOVD R13, 72(RSP)
+yield42:	MOVD R6, 56(RSP); MOVD R15, 88(RSP); MOVD R20, 120(RSP); MOVD R19, 112(RSP); MOVD R17, 104(RSP); MOVD R16, 96(RSP); MOVD R14, 80(RSP); MOVD R13, 72(RSP)
 #line 12 "blur.go"
-	MOVD R12, 64(RSP); MOVD R5, 48(RSP); MOVD R4, 40(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); MOVD R0, 16(RSP); MOVD 120(RSP), R0
+	MOVD R12, 64(RSP); MOVD R5, 48(RSP); MOVD R4, 40(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); MOVD R0, 16(RSP); MOVD 120(RSP), R0; MOVD dst_ptr+0(FP), R1
 #line 12 "blur.go"
-	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 120(RSP); MOVD 112(RSP), R0
+	SUB R1, R0; MOVD R0, 120(RSP); MOVD 112(RSP), R0
 #line 12 "blur.go"
-	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0; MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); MOVD 96(RSP), R0
 #line 12 "blur.go"
-	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); MOVD 96(RSP), R0
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 96(RSP); CALL yield<>(SB); MOVD 120(RSP), R0; MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 120(RSP)
 #line 12 "blur.go"
-	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 96(RSP); CALL yield<>(SB); MOVD 120(RSP), R0
+	MOVD 112(RSP), R0; MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0; MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 104(RSP)
 #line 12 "blur.go"
-	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 120(RSP); MOVD 112(RSP), R0
+	MOVD 96(RSP), R0; MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 96(RSP); MOVD 56(RSP), R6; MOVD 88(RSP), R15; MOVD src_len+24(FP), R7
 #line 12 "blur.go"
-	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+	MOVD dst_len+8(FP), R8; MOVD $7282, R9; MOVD dst_ptr+0(FP), R11; MOVD 120(RSP), R20; MOVD src_ptr+16(FP), R10; MOVD 112(RSP), R19; MOVD 104(RSP), R17
 #line 12 "blur.go"
-	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 96(RSP), R0
+	MOVD 96(RSP), R16; MOVD $data0<>(SB), R27; FMOVD (R27), F1; MOVD $data1<>(SB), R27; FMOVQ (R27), F0; MOVD width_arg+32(FP), R1; MOVD 80(RSP), R14
 #line 12 "blur.go"
-	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 96(RSP); MOVD 56(RSP), R6; MOVD 88(RSP), R15
-#line 12 "blur.go"
-	MOVD src_len+24(FP), R7
-#line 12 "blur.go"
-	MOVD dst_len+8(FP), R8; MOVD $7282, R9
-#line 12 "blur.go"
-	MOVD dst_ptr+0(FP), R11; MOVD 120(RSP), R20
-#line 12 "blur.go"
-	MOVD src_ptr+16(FP), R10; MOVD 112(RSP), R19; MOVD 104(RSP), R17; MOVD 96(RSP), R16; MOVD $data0<>(SB), R27; FMOVD (R27), F1; MOVD $data1<>(SB), R27
-#line 12 "blur.go"
-	FMOVQ (R27), F0
-#line 12 "blur.go"
-	MOVD width_arg+32(FP), R1; MOVD 80(RSP), R14; MOVD 72(RSP), R13; MOVD 64(RSP), R12; MOVD 48(RSP), R5; MOVD 40(RSP), R4; MOVD 32(RSP), R3
-#line 12 "blur.go"
-	MOVD 24(RSP), R2; MOVD 16(RSP), R0; JMP block17
+	MOVD 72(RSP), R13; MOVD 64(RSP), R12; MOVD 48(RSP), R5; MOVD 40(RSP), R4; MOVD 32(RSP), R3; MOVD 24(RSP), R2; MOVD 16(RSP), R0; JMP block17
 
-done43:
 #line 12 "blur.go"
-	MOVD $2, R0
-#line 12 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 12 "blur.go"
-	MOVD R22, r1+56(FP)
-#line 12 "blur.go"
-	MOVD R8, r2+64(FP); RET
+done43:	MOVD $2, R0; MOVD R0, r0+48(FP); MOVD R22, r1+56(FP); MOVD R8, r2+64(FP); RET
 
-done44:
 #line 12 "blur.go"
-	MOVD $1, R0
-#line 12 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 12 "blur.go"
-	MOVD R23, r1+56(FP)
-#line 12 "blur.go"
-	MOVD R7, r2+64(FP); RET
+done44:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R23, r1+56(FP); MOVD R7, r2+64(FP); RET
 
-done45:
 #line 12 "blur.go"
-	MOVD $1, R0
-#line 12 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 12 "blur.go"
-	MOVD R23, r1+56(FP)
-#line 12 "blur.go"
-	MOVD R7, r2+64(FP); RET
+done45:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R23, r1+56(FP); MOVD R7, r2+64(FP); RET
 
-done46:
 #line 12 "blur.go"
-	MOVD $1, R0
-#line 12 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 12 "blur.go"
-	MOVD R24, r1+56(FP)
-#line 12 "blur.go"
-	MOVD R7, r2+64(FP); RET
+done46:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R24, r1+56(FP); MOVD R7, r2+64(FP); RET
 
-done47:
 #line 12 "blur.go"
-	MOVD $1, R0
-#line 12 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 12 "blur.go"
-	MOVD R24, r1+56(FP)
-#line 12 "blur.go"
-	MOVD R7, r2+64(FP); RET
+done47:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R24, r1+56(FP); MOVD R7, r2+64(FP); RET
 
-done48:
 #line 12 "blur.go"
-	MOVD $1, R0
-#line 12 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 12 "blur.go"
-	MOVD R22, r1+56(FP)
-#line 12 "blur.go"
-	MOVD R7, r2+64(FP); RET
+done48:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R22, r1+56(FP); MOVD R7, r2+64(FP); RET
 
-done49:
 #line 12 "blur.go"
-	MOVD $1, R0
-#line 12 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 12 "blur.go"
-	MOVD R23, r1+56(FP)
-#line 12 "blur.go"
-	MOVD R7, r2+64(FP); RET
+done49:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R23, r1+56(FP); MOVD R7, r2+64(FP); RET
 
-done50:
 #line 12 "blur.go"
-	MOVD $1, R0
-#line 12 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 12 "blur.go"
-	MOVD R21, r1+56(FP)
-#line 12 "blur.go"
-	MOVD R7, r2+64(FP); RET
+done50:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R21, r1+56(FP); MOVD R7, r2+64(FP); RET
 
-done51:
 #line 12 "blur.go"
-	MOVD $1, R0
-#line 12 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 12 "blur.go"
-	MOVD R21, r1+56(FP)
-#line 12 "blur.go"
-	MOVD R7, r2+64(FP); RET
+done51:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R21, r1+56(FP); MOVD R7, r2+64(FP); RET
 
-done52:
 #line 12 "blur.go"
-	MOVD $1, R0
-#line 12 "blur.go"
-	MOVD R0, r0+48(FP)
-#line 12 "blur.go"
-	MOVD R22, r1+56(FP)
-#line 12 "blur.go"
-	MOVD R7, r2+64(FP); RET
+done52:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R22, r1+56(FP); MOVD R7, r2+64(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -11,33 +11,19 @@ TEXT ·lanesXORBatchesAVX2(SB), 0, $2048-80
 	LEAQ 56(SP), DX
 	ANDQ $-64, DX
 #line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	CMPQ src_len+32(FP), $0x400
-#line 48 "chacha20.go"
-	JLT done5
+	CMPQ src_len+32(FP), $0x400; JLT done5
 #line 51 "chacha20.go" // s[i] = vec.BroadcastUInt16(first[i])
-	MOVQ first_ptr+48(FP), BX; TESTQ BX, BX; JEQ done11
+	MOVQ first_ptr+48(FP), BX; TESTQ BX, BX; JEQ done11; MOVQ src_len+32(FP), R10; MOVQ dst_len+8(FP), R12; MOVQ dst_ptr+0(FP), DI; MOVQ src_ptr+24(FP), SI
 #line 51 "chacha20.go"
-	MOVQ src_len+32(FP), R10
+	MOVQ dst_cap+16(FP), R13; MOVQ src_cap+40(FP), R11; MOVQ first_ptr+48(FP), R8; MOVQ (TLS), R9; XORL BX, BX; VMOVUPS data0<>(SB), Y0
 #line 51 "chacha20.go"
-	MOVQ dst_len+8(FP), R12
-#line 51 "chacha20.go"
-	MOVQ dst_ptr+0(FP), DI
-#line 51 "chacha20.go"
-	MOVQ src_ptr+24(FP), SI
-#line 51 "chacha20.go"
-	MOVQ dst_cap+16(FP), R13
-#line 51 "chacha20.go"
-	MOVQ src_cap+40(FP), R11
-#line 51 "chacha20.go"
-	MOVQ first_ptr+48(FP), R8; MOVQ (TLS), R9; XORL BX, BX; VMOVUPS data0<>(SB), Y0; VMOVUPS data1<>(SB), Y1
+	VMOVUPS data1<>(SB), Y1
 
-loop1:
 #line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	CMPQ SP, 16(R9); JLS yield6
+loop1:	CMPQ SP, 16(R9); JLS yield6
 
-block2:
 #line 51 "chacha20.go" // s[i] = vec.BroadcastUInt16(first[i])
-	VPBROADCASTD (R8), Y2; VPBROADCASTD 4(R8), Y3; VPBROADCASTD 8(R8), Y4; VPBROADCASTD 12(R8), Y5; VPBROADCASTD 16(R8), Y6; VPBROADCASTD 20(R8), Y7
+block2:	VPBROADCASTD (R8), Y2; VPBROADCASTD 4(R8), Y3; VPBROADCASTD 8(R8), Y4; VPBROADCASTD 12(R8), Y5; VPBROADCASTD 16(R8), Y6; VPBROADCASTD 20(R8), Y7
 #line 51 "chacha20.go"
 	VPBROADCASTD 24(R8), Y8; VPBROADCASTD 28(R8), Y9; VPBROADCASTD 32(R8), Y10; VPBROADCASTD 36(R8), Y11; VPBROADCASTD 40(R8), Y12; VPBROADCASTD 44(R8), Y13
 #line 51 "chacha20.go"
@@ -57,17 +43,15 @@ block2:
 #line 53 "chacha20.go"
 	VMOVAPS Y3, Y11; VMOVAPS Y10, Y8; VMOVAPS Y6, Y4; VMOVAPS Y2, Y5; XORL R14, R14; JMP loop4; PCALIGN $64
 
-block3:
 #line 53 "chacha20.go"
-	VMOVUPS Y3, 832(DX); VMOVUPS Y1, 864(DX); VMOVUPS Y8, 960(DX); VMOVUPS Y6, 992(DX); VMOVUPS Y11, 1152(DX); VMOVUPS Y13, 1184(DX); VMOVUPS 1344(DX), Y15
+block3:	VMOVUPS Y3, 832(DX); VMOVUPS Y1, 864(DX); VMOVUPS Y8, 960(DX); VMOVUPS Y6, 992(DX); VMOVUPS Y11, 1152(DX); VMOVUPS Y13, 1184(DX); VMOVUPS 1344(DX), Y15
 #line 53 "chacha20.go"
 	VMOVAPS Y9, Y3; VMOVUPS 1248(DX), Y9; VMOVUPS 1280(DX), Y11; VMOVAPS Y4, Y8; VMOVAPS Y12, Y1; VMOVAPS Y7, Y6; VMOVUPS 1376(DX), Y7; VMOVAPS Y0, Y4
 #line 53 "chacha20.go"
 	VMOVAPS Y14, Y0
 
-loop4:
 #line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
-	VPADDD Y6, Y2, Y2; VPADDD Y4, Y5, Y5
+loop4:	VPADDD Y6, Y2, Y2; VPADDD Y4, Y5, Y5
 #line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
 	VPXOR Y2, Y0, Y0; VPXOR Y5, Y1, Y1; VPSHUFB data2<>(SB), Y0, Y0; VPSHUFB data2<>(SB), Y1, Y1
 #line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
@@ -383,81 +367,44 @@ loop4:
 #line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
 	LEAQ 2048(BX), R14; ADDQ $1024, BX; CMPQ R14, R10; JLE loop1
 
-done5:
 #line 48 "chacha20.go"
-	XORL BX, BX
+done5:	XORL BX, BX
 #line 48 "chacha20.go"
 	MOVQ BX, r0+56(FP); VZEROUPPER; RET
 
-yield6:
 #line 48 "chacha20.go"
-	MOVQ BX, 1984(DX); VMOVUPS Y0, 0(DX); VMOVUPS Y1, 32(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1984(DX), BX
+yield6:	MOVQ BX, 1984(DX); VMOVUPS Y0, 0(DX); VMOVUPS Y1, 32(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1984(DX), BX
 #line 48 "chacha20.go"
 	VMOVUPS 0(DX), Y0; VMOVUPS 32(DX), Y1
 #line 48 "chacha20.go"
-	MOVQ src_len+32(FP), R10
-#line 48 "chacha20.go"
-	MOVQ dst_len+8(FP), R12
-#line 48 "chacha20.go"
-	MOVQ dst_ptr+0(FP), DI
-#line 48 "chacha20.go"
-	MOVQ src_ptr+24(FP), SI
-#line 48 "chacha20.go"
-	MOVQ dst_cap+16(FP), R13
-#line 48 "chacha20.go"
-	MOVQ src_cap+40(FP), R11
+	MOVQ src_len+32(FP), R10; MOVQ dst_len+8(FP), R12; MOVQ dst_ptr+0(FP), DI; MOVQ src_ptr+24(FP), SI; MOVQ dst_cap+16(FP), R13; MOVQ src_cap+40(FP), R11
 #line 48 "chacha20.go"
 	MOVQ first_ptr+48(FP), R8; MOVQ (TLS), R9; JMP block2
 
-done7:
 #line 48 "chacha20.go"
-	MOVL $3, BX
+done7:	MOVL $3, BX
 #line 48 "chacha20.go"
-	MOVQ BX, r0+56(FP); MOVL $0x400, BX
-#line 48 "chacha20.go"
-	MOVQ BX, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVQ R14, r2+72(FP); VZEROUPPER; RET
+	MOVQ BX, r0+56(FP); MOVL $0x400, BX; MOVQ BX, r1+64(FP); MOVQ R14, r2+72(FP); VZEROUPPER; RET
 
-done8:
 #line 48 "chacha20.go"
-	MOVL $2, SI
+done8:	MOVL $2, SI
 #line 48 "chacha20.go"
-	MOVQ SI, r0+56(FP)
-#line 48 "chacha20.go"
-	MOVQ BX, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVQ R12, r2+72(FP); VZEROUPPER; RET
+	MOVQ SI, r0+56(FP); MOVQ BX, r1+64(FP); MOVQ R12, r2+72(FP); VZEROUPPER; RET
 
-done9:
 #line 48 "chacha20.go"
-	MOVL $3, BX
+done9:	MOVL $3, BX
 #line 48 "chacha20.go"
-	MOVQ BX, r0+56(FP); MOVL $0x400, BX
-#line 48 "chacha20.go"
-	MOVQ BX, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVQ R14, r2+72(FP); VZEROUPPER; RET
+	MOVQ BX, r0+56(FP); MOVL $0x400, BX; MOVQ BX, r1+64(FP); MOVQ R14, r2+72(FP); VZEROUPPER; RET
 
-done10:
 #line 48 "chacha20.go"
-	MOVL $2, SI
+done10:	MOVL $2, SI
 #line 48 "chacha20.go"
-	MOVQ SI, r0+56(FP)
-#line 48 "chacha20.go"
-	MOVQ BX, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVQ R10, r2+72(FP); VZEROUPPER; RET
+	MOVQ SI, r0+56(FP); MOVQ BX, r1+64(FP); MOVQ R10, r2+72(FP); VZEROUPPER; RET
 
-done11:
 #line 48 "chacha20.go"
-	MOVL $1, BX
+done11:	MOVL $1, BX
 #line 48 "chacha20.go"
-	MOVQ BX, r0+56(FP); XORL BX, BX
-#line 48 "chacha20.go"
-	MOVQ BX, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVQ BX, r2+72(FP); RET
+	MOVQ BX, r0+56(FP); XORL BX, BX; MOVQ BX, r1+64(FP); MOVQ BX, r2+72(FP); RET
 
 // func lanesXORBatchesAVX512(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, src_ptr unsafe.Pointer, src_len int64, src_cap int64, first_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesXORBatchesAVX512(SB), NOSPLIT, $192-80
@@ -465,37 +412,20 @@ TEXT ·lanesXORBatchesAVX512(SB), NOSPLIT, $192-80
 	LEAQ 56(SP), DX
 	ANDQ $-64, DX
 #line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	CMPQ src_len+32(FP), $0x400
-#line 48 "chacha20.go"
-	JLT done5
+	CMPQ src_len+32(FP), $0x400; JLT done5
 #line 51 "chacha20.go" // s[i] = vec.BroadcastUInt16(first[i])
-	MOVQ first_ptr+48(FP), BX; TESTQ BX, BX; JEQ done11
+	MOVQ first_ptr+48(FP), BX; TESTQ BX, BX; JEQ done11; MOVQ src_len+32(FP), R10; MOVQ dst_len+8(FP), R12; MOVQ dst_ptr+0(FP), R8; MOVQ src_ptr+24(FP), DI
 #line 51 "chacha20.go"
-	MOVQ src_len+32(FP), R10
-#line 51 "chacha20.go"
-	MOVQ dst_len+8(FP), R12
-#line 51 "chacha20.go"
-	MOVQ dst_ptr+0(FP), R8
-#line 51 "chacha20.go"
-	MOVQ src_ptr+24(FP), DI
-#line 51 "chacha20.go"
-	MOVQ dst_cap+16(FP), R13
-#line 51 "chacha20.go"
-	MOVQ src_cap+40(FP), R11
-#line 51 "chacha20.go"
-	MOVQ first_ptr+48(FP), SI; MOVQ (TLS), R9; XORL BX, BX; VMOVUPS data5<>(SB), Z0; JMP loop2
+	MOVQ dst_cap+16(FP), R13; MOVQ src_cap+40(FP), R11; MOVQ first_ptr+48(FP), SI; MOVQ (TLS), R9; XORL BX, BX; VMOVUPS data5<>(SB), Z0; JMP loop2
 
-block1:
 #line 51 "chacha20.go"
-	VMOVAPS Z2, Z0
+block1:	VMOVAPS Z2, Z0
 
-loop2:
 #line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	CMPQ SP, 16(R9); JLS yield6
+loop2:	CMPQ SP, 16(R9); JLS yield6
 
-block3:
 #line 51 "chacha20.go" // s[i] = vec.BroadcastUInt16(first[i])
-	VPBROADCASTD (SI), Z1; VPBROADCASTD 4(SI), Z2; VPBROADCASTD 8(SI), Z3; VPBROADCASTD 12(SI), Z4; VPBROADCASTD 16(SI), Z5; VPBROADCASTD 20(SI), Z6
+block3:	VPBROADCASTD (SI), Z1; VPBROADCASTD 4(SI), Z2; VPBROADCASTD 8(SI), Z3; VPBROADCASTD 12(SI), Z4; VPBROADCASTD 16(SI), Z5; VPBROADCASTD 20(SI), Z6
 #line 51 "chacha20.go"
 	VPBROADCASTD 24(SI), Z7; VPBROADCASTD 28(SI), Z8; VPBROADCASTD 32(SI), Z9; VPBROADCASTD 36(SI), Z10; VPBROADCASTD 40(SI), Z11; VPBROADCASTD 44(SI), Z12
 #line 51 "chacha20.go"
@@ -507,9 +437,8 @@ block3:
 #line 53 "chacha20.go"
 	XORL R14, R14; PCALIGN $64
 
-loop4:
 #line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
-	VPADDD Z0, Z18, Z18
+loop4:	VPADDD Z0, Z18, Z18
 #line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
 	VPXORD Z18, Z17, Z17; VPROLD $16, Z17, Z17
 #line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
@@ -699,79 +628,42 @@ loop4:
 #line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
 	LEAQ 2048(BX), R14; ADDQ $1024, BX; CMPQ R14, R10; JLE block1
 
-done5:
 #line 48 "chacha20.go"
-	XORL BX, BX
+done5:	XORL BX, BX
 #line 48 "chacha20.go"
 	MOVQ BX, r0+56(FP); VZEROUPPER; RET
 
-yield6:
 #line 48 "chacha20.go"
-	MOVQ BX, 128(DX); VMOVUPS Z0, 0(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 128(DX), BX; VMOVUPS 0(DX), Z0
+yield6:	MOVQ BX, 128(DX); VMOVUPS Z0, 0(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 128(DX), BX; VMOVUPS 0(DX), Z0
 #line 48 "chacha20.go"
-	MOVQ src_len+32(FP), R10
-#line 48 "chacha20.go"
-	MOVQ dst_len+8(FP), R12
-#line 48 "chacha20.go"
-	MOVQ dst_ptr+0(FP), R8
-#line 48 "chacha20.go"
-	MOVQ src_ptr+24(FP), DI
-#line 48 "chacha20.go"
-	MOVQ dst_cap+16(FP), R13
-#line 48 "chacha20.go"
-	MOVQ src_cap+40(FP), R11
+	MOVQ src_len+32(FP), R10; MOVQ dst_len+8(FP), R12; MOVQ dst_ptr+0(FP), R8; MOVQ src_ptr+24(FP), DI; MOVQ dst_cap+16(FP), R13; MOVQ src_cap+40(FP), R11
 #line 48 "chacha20.go"
 	MOVQ first_ptr+48(FP), SI; MOVQ (TLS), R9; JMP block3
 
-done7:
 #line 48 "chacha20.go"
-	MOVL $3, BX
+done7:	MOVL $3, BX
 #line 48 "chacha20.go"
-	MOVQ BX, r0+56(FP); MOVL $0x400, BX
-#line 48 "chacha20.go"
-	MOVQ BX, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVQ R14, r2+72(FP); VZEROUPPER; RET
+	MOVQ BX, r0+56(FP); MOVL $0x400, BX; MOVQ BX, r1+64(FP); MOVQ R14, r2+72(FP); VZEROUPPER; RET
 
-done8:
 #line 48 "chacha20.go"
-	MOVL $2, SI
+done8:	MOVL $2, SI
 #line 48 "chacha20.go"
-	MOVQ SI, r0+56(FP)
-#line 48 "chacha20.go"
-	MOVQ BX, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVQ R12, r2+72(FP); VZEROUPPER; RET
+	MOVQ SI, r0+56(FP); MOVQ BX, r1+64(FP); MOVQ R12, r2+72(FP); VZEROUPPER; RET
 
-done9:
 #line 48 "chacha20.go"
-	MOVL $3, BX
+done9:	MOVL $3, BX
 #line 48 "chacha20.go"
-	MOVQ BX, r0+56(FP); MOVL $0x400, BX
-#line 48 "chacha20.go"
-	MOVQ BX, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVQ R14, r2+72(FP); VZEROUPPER; RET
+	MOVQ BX, r0+56(FP); MOVL $0x400, BX; MOVQ BX, r1+64(FP); MOVQ R14, r2+72(FP); VZEROUPPER; RET
 
-done10:
 #line 48 "chacha20.go"
-	MOVL $2, SI
+done10:	MOVL $2, SI
 #line 48 "chacha20.go"
-	MOVQ SI, r0+56(FP)
-#line 48 "chacha20.go"
-	MOVQ BX, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVQ R10, r2+72(FP); VZEROUPPER; RET
+	MOVQ SI, r0+56(FP); MOVQ BX, r1+64(FP); MOVQ R10, r2+72(FP); VZEROUPPER; RET
 
-done11:
 #line 48 "chacha20.go"
-	MOVL $1, BX
+done11:	MOVL $1, BX
 #line 48 "chacha20.go"
-	MOVQ BX, r0+56(FP); XORL BX, BX
-#line 48 "chacha20.go"
-	MOVQ BX, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVQ BX, r2+72(FP); RET
+	MOVQ BX, r0+56(FP); XORL BX, BX; MOVQ BX, r1+64(FP); MOVQ BX, r2+72(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -11,31 +11,21 @@ TEXT ·lanesXORBatchesNEON(SB), 0, $1784-80
 #line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
 	MOVD src_len+32(FP), R0; CMP $1024, R0; BLT done5
 #line 51 "chacha20.go" // s[i] = vec.BroadcastUInt16(first[i])
-	MOVD first_ptr+48(FP), R1; CBZ R1, done11
+	MOVD first_ptr+48(FP), R1; CBZ R1, done11; MOVD first_ptr+48(FP), R1; ADD $4, R1, R2; ADD $8, R1, R3; ADD $12, R1, R4; ADD $16, R1, R5; ADD $20, R1, R6
 #line 51 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD $4, R1, R2; ADD $8, R1, R3; ADD $12, R1, R4; ADD $16, R1, R5; ADD $20, R1, R6; ADD $24, R1, R7; ADD $28, R1, R8
+	ADD $24, R1, R7; ADD $28, R1, R8; ADD $32, R1, R9; ADD $36, R1, R10; ADD $40, R1, R11; ADD $44, R1, R12; ADD $48, R1, R13; ADD $52, R1, R14
 #line 51 "chacha20.go"
-	ADD $32, R1, R9; ADD $36, R1, R10; ADD $40, R1, R11; ADD $44, R1, R12; ADD $48, R1, R13; ADD $52, R1, R14; ADD $56, R1, R15; ADD $60, R1, R16
-#line 51 "chacha20.go"
-	MOVD dst_len+8(FP), R20
-#line 51 "chacha20.go"
-	MOVD dst_ptr+0(FP), R23
-#line 51 "chacha20.go"
-	MOVD src_ptr+24(FP), R22
-#line 51 "chacha20.go"
-	MOVD dst_cap+16(FP), R21
+	ADD $56, R1, R15; ADD $60, R1, R16; MOVD dst_len+8(FP), R20; MOVD dst_ptr+0(FP), R23; MOVD src_ptr+24(FP), R22; MOVD dst_cap+16(FP), R21
 #line 51 "chacha20.go"
 	MOVD src_cap+40(FP), R19; MOVD $0, R17; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $data1<>(SB), R27; FMOVQ (R27), F1; MOVD $data2<>(SB), R27
 #line 51 "chacha20.go"
 	FMOVQ (R27), F2; MOVD $data3<>(SB), R27; FMOVQ (R27), F3
 
-loop1:
 #line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	MOVD 16(g), R24; CMP R24, RSP; BLS yield6
+loop1:	MOVD 16(g), R24; CMP R24, RSP; BLS yield6
 
-block2:
 #line 51 "chacha20.go" // s[i] = vec.BroadcastUInt16(first[i])
-	WORD $0x4d40c824 /* ld1r {v4.4s}, [x1] */; WORD $0x4d40c845 /* ld1r {v5.4s}, [x2] */; WORD $0x4d40c866 /* ld1r {v6.4s}, [x3] */
+block2:	WORD $0x4d40c824 /* ld1r {v4.4s}, [x1] */; WORD $0x4d40c845 /* ld1r {v5.4s}, [x2] */; WORD $0x4d40c866 /* ld1r {v6.4s}, [x3] */
 #line 51 "chacha20.go"
 	WORD $0x4d40c887 /* ld1r {v7.4s}, [x4] */; WORD $0x4d40c8a8 /* ld1r {v8.4s}, [x5] */; WORD $0x4d40c8c9 /* ld1r {v9.4s}, [x6] */
 #line 51 "chacha20.go"
@@ -79,9 +69,8 @@ block2:
 #line 53 "chacha20.go"
 	WORD $0x4ea41c87 /* mov v7.16b, v4.16b */; MOVD $0, R24; JMP loop4; PCALIGN $16
 
-block3:
 #line 53 "chacha20.go"
-	FMOVQ F2, 592(RSP); FMOVQ F12, 608(RSP); FMOVQ F11, 624(RSP); FMOVQ F13, 640(RSP); FMOVQ F30, 720(RSP); FMOVQ F10, 736(RSP); FMOVQ F6, 752(RSP)
+block3:	FMOVQ F2, 592(RSP); FMOVQ F12, 608(RSP); FMOVQ F11, 624(RSP); FMOVQ F13, 640(RSP); FMOVQ F30, 720(RSP); FMOVQ F10, 736(RSP); FMOVQ F6, 752(RSP)
 #line 53 "chacha20.go"
 	FMOVQ F28, 768(RSP); FMOVQ F31, 912(RSP); FMOVQ F15, 928(RSP); FMOVQ F21, 944(RSP); WORD $0x4eae1dcd /* mov v13.16b, v14.16b */; FMOVQ 992(RSP), F28
 #line 53 "chacha20.go"
@@ -99,9 +88,8 @@ block3:
 #line 53 "chacha20.go"
 	FMOVQ 976(RSP), F27
 
-loop4:
 #line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
-	WORD $0x4ea88484 /* add v4.4s, v4.4s, v8.4s */; WORD $0x4ea08421 /* add v1.4s, v1.4s, v0.4s */; WORD $0x4ea28463 /* add v3.4s, v3.4s, v2.4s */
+loop4:	WORD $0x4ea88484 /* add v4.4s, v4.4s, v8.4s */; WORD $0x4ea08421 /* add v1.4s, v1.4s, v0.4s */; WORD $0x4ea28463 /* add v3.4s, v3.4s, v2.4s */
 #line 25 "chacha20.go"
 	WORD $0x4ea684e7 /* add v7.4s, v7.4s, v6.4s */
 #line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
@@ -955,93 +943,55 @@ loop4:
 #line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
 	ADD $2048, R17, R24; ADD $1024, R17, R17; CMP R0, R24; BLE loop1
 
-done5:
 #line 48 "chacha20.go"
-	MOVD $0, R0
-#line 48 "chacha20.go"
-	MOVD R0, r0+56(FP); RET
+done5:	MOVD $0, R0; MOVD R0, r0+56(FP); RET
 
-yield6:
 #line 48 "chacha20.go"
-	MOVD R17, 1784(RSP); FMOVQ F0, 16(RSP); FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); MOVD R16, 1776(RSP); MOVD R15, 1768(RSP)
+yield6:	MOVD R17, 1784(RSP); FMOVQ F0, 16(RSP); FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); MOVD R16, 1776(RSP); MOVD R15, 1768(RSP)
 #line 48 "chacha20.go"
 	MOVD R14, 1760(RSP); MOVD R13, 1752(RSP); MOVD R12, 1744(RSP); MOVD R11, 1736(RSP); MOVD R10, 1728(RSP); MOVD R9, 1720(RSP); MOVD R8, 1712(RSP)
 #line 48 "chacha20.go"
 	MOVD R7, 1704(RSP); MOVD R6, 1696(RSP); MOVD R5, 1688(RSP); MOVD R4, 1680(RSP); MOVD R3, 1672(RSP); MOVD R2, 1664(RSP); MOVD 1776(RSP), R0
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1776(RSP); MOVD 1768(RSP), R0
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1776(RSP); MOVD 1768(RSP), R0; MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1768(RSP)
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1768(RSP); MOVD 1760(RSP), R0
+	MOVD 1760(RSP), R0; MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1760(RSP); MOVD 1752(RSP), R0; MOVD first_ptr+48(FP), R1; SUB R1, R0
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1760(RSP); MOVD 1752(RSP), R0
+	MOVD R0, 1752(RSP); MOVD 1744(RSP), R0; MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1744(RSP); MOVD 1736(RSP), R0; MOVD first_ptr+48(FP), R1
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1752(RSP); MOVD 1744(RSP), R0
+	SUB R1, R0; MOVD R0, 1736(RSP); MOVD 1728(RSP), R0
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1744(RSP); MOVD 1736(RSP), R0
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1728(RSP); MOVD 1720(RSP), R0; MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1720(RSP)
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1736(RSP); MOVD 1728(RSP), R0
+	MOVD 1712(RSP), R0; MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1712(RSP); MOVD 1704(RSP), R0; MOVD first_ptr+48(FP), R1; SUB R1, R0
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1728(RSP); MOVD 1720(RSP), R0
+	MOVD R0, 1704(RSP); MOVD 1696(RSP), R0; MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1696(RSP); MOVD 1688(RSP), R0; MOVD first_ptr+48(FP), R1
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1720(RSP); MOVD 1712(RSP), R0
+	SUB R1, R0; MOVD R0, 1688(RSP); MOVD 1680(RSP), R0
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1712(RSP); MOVD 1704(RSP), R0
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1680(RSP); MOVD 1672(RSP), R0; MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1672(RSP)
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1704(RSP); MOVD 1696(RSP), R0
+	MOVD 1664(RSP), R0; MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1664(RSP); CALL yield<>(SB); MOVD 1776(RSP), R0; MOVD first_ptr+48(FP), R1
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1696(RSP); MOVD 1688(RSP), R0
+	ADD R1, R0; MOVD R0, 1776(RSP); MOVD 1768(RSP), R0; MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1768(RSP); MOVD 1760(RSP), R0
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1688(RSP); MOVD 1680(RSP), R0
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1760(RSP); MOVD 1752(RSP), R0; MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1752(RSP)
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1680(RSP); MOVD 1672(RSP), R0
+	MOVD 1744(RSP), R0; MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1744(RSP); MOVD 1736(RSP), R0; MOVD first_ptr+48(FP), R1; ADD R1, R0
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1672(RSP); MOVD 1664(RSP), R0
+	MOVD R0, 1736(RSP); MOVD 1728(RSP), R0; MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1728(RSP); MOVD 1720(RSP), R0; MOVD first_ptr+48(FP), R1
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1664(RSP); CALL yield<>(SB); MOVD 1776(RSP), R0
+	ADD R1, R0; MOVD R0, 1720(RSP); MOVD 1712(RSP), R0; MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1712(RSP); MOVD 1704(RSP), R0
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1776(RSP); MOVD 1768(RSP), R0
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1704(RSP); MOVD 1696(RSP), R0; MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1696(RSP)
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1768(RSP); MOVD 1760(RSP), R0
+	MOVD 1688(RSP), R0; MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1688(RSP); MOVD 1680(RSP), R0; MOVD first_ptr+48(FP), R1; ADD R1, R0
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1760(RSP); MOVD 1752(RSP), R0
+	MOVD R0, 1680(RSP); MOVD 1672(RSP), R0; MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1672(RSP); MOVD 1664(RSP), R0; MOVD first_ptr+48(FP), R1
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1752(RSP); MOVD 1744(RSP), R0
+	ADD R1, R0; MOVD R0, 1664(RSP); MOVD 1784(RSP), R17; FMOVQ 16(RSP), F0; FMOVQ 32(RSP), F1; FMOVQ 48(RSP), F2; FMOVQ 64(RSP), F3; MOVD src_len+32(FP), R0
 #line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1744(RSP); MOVD 1736(RSP), R0
-#line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1736(RSP); MOVD 1728(RSP), R0
-#line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1728(RSP); MOVD 1720(RSP), R0
-#line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1720(RSP); MOVD 1712(RSP), R0
-#line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1712(RSP); MOVD 1704(RSP), R0
-#line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1704(RSP); MOVD 1696(RSP), R0
-#line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1696(RSP); MOVD 1688(RSP), R0
-#line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1688(RSP); MOVD 1680(RSP), R0
-#line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1680(RSP); MOVD 1672(RSP), R0
-#line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1672(RSP); MOVD 1664(RSP), R0
-#line 48 "chacha20.go"
-	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1664(RSP); MOVD 1784(RSP), R17; FMOVQ 16(RSP), F0; FMOVQ 32(RSP), F1; FMOVQ 48(RSP), F2
-#line 48 "chacha20.go"
-	FMOVQ 64(RSP), F3
-#line 48 "chacha20.go"
-	MOVD src_len+32(FP), R0
-#line 48 "chacha20.go"
-	MOVD dst_len+8(FP), R20
-#line 48 "chacha20.go"
-	MOVD dst_ptr+0(FP), R23
-#line 48 "chacha20.go"
-	MOVD src_ptr+24(FP), R22
-#line 48 "chacha20.go"
-	MOVD dst_cap+16(FP), R21
-#line 48 "chacha20.go"
-	MOVD src_cap+40(FP), R19
+	MOVD dst_len+8(FP), R20; MOVD dst_ptr+0(FP), R23; MOVD src_ptr+24(FP), R22; MOVD dst_cap+16(FP), R21; MOVD src_cap+40(FP), R19
 #line 48 "chacha20.go"
 	MOVD first_ptr+48(FP), R1; MOVD 1776(RSP), R16; MOVD 1768(RSP), R15; MOVD 1760(RSP), R14; MOVD 1752(RSP), R13; MOVD 1744(RSP), R12; MOVD 1736(RSP), R11
 #line 48 "chacha20.go"
@@ -1049,55 +999,20 @@ yield6:
 #line 48 "chacha20.go"
 	MOVD 1672(RSP), R3; MOVD 1664(RSP), R2; JMP block2
 
-done7:
 #line 48 "chacha20.go"
-	MOVD $3, R0
-#line 48 "chacha20.go"
-	MOVD R0, r0+56(FP); MOVD $1024, R0
-#line 48 "chacha20.go"
-	MOVD R0, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVD R24, r2+72(FP); RET
+done7:	MOVD $3, R0; MOVD R0, r0+56(FP); MOVD $1024, R0; MOVD R0, r1+64(FP); MOVD R24, r2+72(FP); RET
 
-done8:
 #line 48 "chacha20.go"
-	MOVD $2, R0
-#line 48 "chacha20.go"
-	MOVD R0, r0+56(FP)
-#line 48 "chacha20.go"
-	MOVD R17, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVD R20, r2+72(FP); RET
+done8:	MOVD $2, R0; MOVD R0, r0+56(FP); MOVD R17, r1+64(FP); MOVD R20, r2+72(FP); RET
 
-done9:
 #line 48 "chacha20.go"
-	MOVD $3, R0
-#line 48 "chacha20.go"
-	MOVD R0, r0+56(FP); MOVD $1024, R0
-#line 48 "chacha20.go"
-	MOVD R0, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVD R24, r2+72(FP); RET
+done9:	MOVD $3, R0; MOVD R0, r0+56(FP); MOVD $1024, R0; MOVD R0, r1+64(FP); MOVD R24, r2+72(FP); RET
 
-done10:
 #line 48 "chacha20.go"
-	MOVD $2, R1
-#line 48 "chacha20.go"
-	MOVD R1, r0+56(FP)
-#line 48 "chacha20.go"
-	MOVD R17, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVD R0, r2+72(FP); RET
+done10:	MOVD $2, R1; MOVD R1, r0+56(FP); MOVD R17, r1+64(FP); MOVD R0, r2+72(FP); RET
 
-done11:
 #line 48 "chacha20.go"
-	MOVD $1, R0
-#line 48 "chacha20.go"
-	MOVD R0, r0+56(FP); MOVD $0, R0
-#line 48 "chacha20.go"
-	MOVD R0, r1+64(FP)
-#line 48 "chacha20.go"
-	MOVD R0, r2+72(FP); RET
+done11:	MOVD $1, R0; MOVD R0, r0+56(FP); MOVD $0, R0; MOVD R0, r1+64(FP); MOVD R0, r2+72(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

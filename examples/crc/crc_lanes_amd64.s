@@ -11,19 +11,11 @@ TEXT ·lanesUpdateAVX2(SB), 0, $1128-96
 	LEAQ 56(SP), DX
 	ANDQ $-64, DX
 #line 67 "crc.go" // crc, i := ^crc, 0
-	MOVL crc_arg+0(FP), BX
-#line 67 "crc.go"
-	NOTL BX
+	MOVL crc_arg+0(FP), BX; NOTL BX
 #line 68 "crc.go" // if len(p) >= 128 {
-	CMPQ p_len+16(FP), $0x80
-#line 68 "crc.go"
-	JLT block11
+	CMPQ p_len+16(FP), $0x80; JLT block11
 #line 61 "crc.go" // func load(p []byte) vec.ULong8 { return vec.LoadUChar64(p).ReshapeToUint64s() }
-	CMPQ p_len+16(FP), $64
-#line 61 "crc.go"
-	JLT done21
-#line 61 "crc.go"
-	MOVQ p_ptr+8(FP), SI; VMOVUPS (SI), Y0; VMOVUPS 32(SI), Y1
+	CMPQ p_len+16(FP), $64; JLT done21; MOVQ p_ptr+8(FP), SI; VMOVUPS (SI), Y0; VMOVUPS 32(SI), Y1
 #line 70 "crc.go" // a, b := load(p).Xor(vec.ULong8{}.WithLane(0, uint64(crc))), load(p[64:])
 	MOVQ p_len+16(FP), DI; LEAQ -64(DI), R8
 #line 61 "crc.go" // func load(p []byte) vec.ULong8 { return vec.LoadUChar64(p).ReshapeToUint64s() }
@@ -63,13 +55,11 @@ TEXT ·lanesUpdateAVX2(SB), 0, $1128-96
 #line 51 "crc.go"
 	MOVL $0x80, R8
 
-loop1:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
-	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9; PCALIGN $64
+loop1:	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9; PCALIGN $64
 
-loop2:
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
-	VPSRLQ $32, Y0, Y4; VPXOR Y4, Y0, Y5; VPAND Y7, Y5, Y6; VPMULUDQ 256(DX), Y6, Y8; VPAND data5<>(SB), Y5, Y9; VPMULUDQ 288(DX), Y9, Y10
+loop2:	VPSRLQ $32, Y0, Y4; VPXOR Y4, Y0, Y5; VPAND Y7, Y5, Y6; VPMULUDQ 256(DX), Y6, Y8; VPAND data5<>(SB), Y5, Y9; VPMULUDQ 288(DX), Y9, Y10
 #line 51 "crc.go"
 	VPAND data6<>(SB), Y5, Y11; VPMULUDQ 320(DX), Y11, Y12; VPXOR Y10, Y8, Y8; VPAND data7<>(SB), Y5, Y5; VPMULUDQ 352(DX), Y5, Y10; VPXOR Y10, Y12, Y10
 #line 51 "crc.go"
@@ -243,9 +233,8 @@ loop2:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
 	ADDQ $128, R8; CMPQ R8, R9; JLE loop2; CMPQ R8, BX; JLE rare13
 
-block3:
 #line 75 "crc.go" // a = fold(a, by64, b)
-	MOVQ by64_ptr+32(FP), BX; VMOVUPS (BX), Y4
+block3:	MOVQ by64_ptr+32(FP), BX; VMOVUPS (BX), Y4
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
 	VPSRLQ $32, Y4, Y5; VPXOR Y5, Y4, Y6; VPBROADCASTQ data1<>(SB), Y7; VPAND Y7, Y6, Y8; VPSRLQ $32, Y0, Y9; VPXOR Y9, Y0, Y10; VPAND Y7, Y10, Y11
 #line 51 "crc.go"
@@ -441,53 +430,53 @@ block3:
 #line 78 "crc.go" // crc = reduce(uint64(reduce(last.X)) ^ last.Y)
 	VMOVQ X0, BX
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
-	MOVQ BX, R9; SHRQ $32, R9; MOVQ BX, R10; XORQ R9, R10; MOVQ R10, R11; ANDL $0x11111111, R11
+	MOVQ BX, R9; SHRQ $32, R9; MOVQ BX, R10; XORQ R9, R10; MOVQ R10, R11; ANDL $0x11111111, R11; MOVQ reciprocal_ptr+56(FP), R12; MOVQ (R12), R13
 #line 56 "crc.go"
-	MOVQ reciprocal_ptr+56(FP), R12; MOVQ (R12), R13; MOVQ R13, R14; SHRQ $32, R14; MOVQ R13, CX; XORQ R14, CX; MOVQ CX, AX; ANDL $0x11111111, AX
+	MOVQ R13, R14; SHRQ $32, R14; MOVQ R13, CX; XORQ R14, CX; MOVQ CX, AX; ANDL $0x11111111, AX; MOVQ R11, SI; IMULQ AX, SI; MOVQ R10, R12
 #line 56 "crc.go"
-	MOVQ R11, SI; IMULQ AX, SI; MOVQ R10, R12; ANDL $0x22222222, R12; MOVQ CX, DI; ANDL $-2004318072, DI; MOVQ R8, 936(DX); MOVQ R12, R8; IMULQ DI, R8
+	ANDL $0x22222222, R12; MOVQ CX, DI; ANDL $-2004318072, DI; MOVQ R8, 936(DX); MOVQ R12, R8; IMULQ DI, R8; XORQ R8, SI; MOVQ R10, R8; ANDL $0x44444444, R8
 #line 56 "crc.go"
-	XORQ R8, SI; MOVQ R10, R8; ANDL $0x44444444, R8; MOVQ BX, 944(DX); MOVQ CX, BX; ANDL $0x44444444, BX; MOVQ R13, 960(DX); MOVQ R8, R13; IMULQ BX, R13
+	MOVQ BX, 944(DX); MOVQ CX, BX; ANDL $0x44444444, BX; MOVQ R13, 960(DX); MOVQ R8, R13; IMULQ BX, R13; ANDL $-2004318072, R10; ANDL $0x22222222, CX
 #line 56 "crc.go"
-	ANDL $-2004318072, R10; ANDL $0x22222222, CX; MOVQ R14, 968(DX); MOVQ R10, R14; IMULQ CX, R14; XORQ R14, R13; XORQ R13, SI; ANDQ data17<>(SB), SI
+	MOVQ R14, 968(DX); MOVQ R10, R14; IMULQ CX, R14; XORQ R14, R13; XORQ R13, SI; ANDQ data17<>(SB), SI; MOVQ R11, R13; IMULQ CX, R13; MOVQ R12, R14
 #line 56 "crc.go"
-	MOVQ R11, R13; IMULQ CX, R13; MOVQ R12, R14; IMULQ AX, R14; XORQ R14, R13; MOVQ R8, R14; IMULQ DI, R14; MOVQ R9, 952(DX); MOVQ R10, R9; IMULQ BX, R9
+	IMULQ AX, R14; XORQ R14, R13; MOVQ R8, R14; IMULQ DI, R14; MOVQ R9, 952(DX); MOVQ R10, R9; IMULQ BX, R9; XORQ R9, R14; XORQ R14, R13
 #line 56 "crc.go"
-	XORQ R9, R14; XORQ R14, R13; ANDQ data18<>(SB), R13; ORQ R13, SI; MOVQ R11, R9; IMULQ BX, R9; MOVQ R12, R13; IMULQ CX, R13; XORQ R13, R9; MOVQ R8, R13
+	ANDQ data18<>(SB), R13; ORQ R13, SI; MOVQ R11, R9; IMULQ BX, R9; MOVQ R12, R13; IMULQ CX, R13; XORQ R13, R9; MOVQ R8, R13; IMULQ AX, R13; MOVQ R10, R14
 #line 56 "crc.go"
-	IMULQ AX, R13; MOVQ R10, R14; IMULQ DI, R14; XORQ R14, R13; XORQ R13, R9; ANDQ data19<>(SB), R9; IMULQ DI, R11; IMULQ BX, R12; XORQ R12, R11
+	IMULQ DI, R14; XORQ R14, R13; XORQ R13, R9; ANDQ data19<>(SB), R9; IMULQ DI, R11; IMULQ BX, R12; XORQ R12, R11; IMULQ CX, R8; IMULQ AX, R10
 #line 56 "crc.go"
-	IMULQ CX, R8; IMULQ AX, R10; XORQ R10, R8; XORQ R8, R11; MOVQ $-8608480567731124088, R8; ANDQ R8, R11; ORQ R11, R9; ORQ R9, SI; MOVQ 952(DX), R9
+	XORQ R10, R8; XORQ R8, R11; MOVQ $-8608480567731124088, R8; ANDQ R8, R11; ORQ R11, R9; ORQ R9, SI; MOVQ 952(DX), R9; ANDL $0x11111111, R9
 #line 56 "crc.go"
-	ANDL $0x11111111, R9; MOVQ 968(DX), R10; ANDL $0x11111111, R10; MOVQ R9, R11; IMULQ R10, R11; MOVQ 952(DX), R12; ANDL $0x22222222, R12
+	MOVQ 968(DX), R10; ANDL $0x11111111, R10; MOVQ R9, R11; IMULQ R10, R11; MOVQ 952(DX), R12; ANDL $0x22222222, R12; MOVQ 968(DX), R13
 #line 56 "crc.go"
-	MOVQ 968(DX), R13; ANDL $-2004318072, R13; MOVQ R12, R14; IMULQ R13, R14; XORQ R14, R11; MOVQ 952(DX), R14; ANDL $0x44444444, R14; MOVQ BX, 992(DX)
+	ANDL $-2004318072, R13; MOVQ R12, R14; IMULQ R13, R14; XORQ R14, R11; MOVQ 952(DX), R14; ANDL $0x44444444, R14; MOVQ BX, 992(DX); MOVQ 968(DX), BX
 #line 56 "crc.go"
-	MOVQ 968(DX), BX; ANDL $0x44444444, BX; MOVQ CX, 1000(DX); MOVQ R14, CX; IMULQ BX, CX; MOVQ DI, 984(DX); MOVQ 952(DX), DI; ANDL $-2004318072, DI
+	ANDL $0x44444444, BX; MOVQ CX, 1000(DX); MOVQ R14, CX; IMULQ BX, CX; MOVQ DI, 984(DX); MOVQ 952(DX), DI; ANDL $-2004318072, DI; MOVQ AX, 976(DX)
 #line 56 "crc.go"
-	MOVQ AX, 976(DX); MOVQ 968(DX), AX; ANDL $0x22222222, AX; MOVQ SI, 1008(DX); MOVQ DI, SI; IMULQ AX, SI; XORQ SI, CX; XORQ CX, R11
+	MOVQ 968(DX), AX; ANDL $0x22222222, AX; MOVQ SI, 1008(DX); MOVQ DI, SI; IMULQ AX, SI; XORQ SI, CX; XORQ CX, R11; ANDQ data17<>(SB), R11; MOVQ R9, SI
 #line 56 "crc.go"
-	ANDQ data17<>(SB), R11; MOVQ R9, SI; IMULQ AX, SI; MOVQ R12, CX; IMULQ R10, CX; XORQ CX, SI; MOVQ R14, CX; IMULQ R13, CX; MOVQ DI, R8; IMULQ BX, R8
+	IMULQ AX, SI; MOVQ R12, CX; IMULQ R10, CX; XORQ CX, SI; MOVQ R14, CX; IMULQ R13, CX; MOVQ DI, R8; IMULQ BX, R8; XORQ R8, CX; XORQ CX, SI
 #line 56 "crc.go"
-	XORQ R8, CX; XORQ CX, SI; ANDQ data18<>(SB), SI; ORQ SI, R11; MOVQ R9, SI; IMULQ BX, SI; MOVQ R12, R8; IMULQ AX, R8; XORQ R8, SI; MOVQ R14, R8
+	ANDQ data18<>(SB), SI; ORQ SI, R11; MOVQ R9, SI; IMULQ BX, SI; MOVQ R12, R8; IMULQ AX, R8; XORQ R8, SI; MOVQ R14, R8; IMULQ R10, R8; MOVQ DI, CX
 #line 56 "crc.go"
-	IMULQ R10, R8; MOVQ DI, CX; IMULQ R13, CX; XORQ CX, R8; XORQ R8, SI; ANDQ data19<>(SB), SI; IMULQ R13, R9; IMULQ BX, R12; XORQ R12, R9; IMULQ AX, R14
+	IMULQ R13, CX; XORQ CX, R8; XORQ R8, SI; ANDQ data19<>(SB), SI; IMULQ R13, R9; IMULQ BX, R12; XORQ R12, R9; IMULQ AX, R14; IMULQ R10, DI; XORQ DI, R14
 #line 56 "crc.go"
-	IMULQ R10, DI; XORQ DI, R14; XORQ R14, R9; MOVQ $-8608480567731124088, R8; ANDQ R8, R9; ORQ R9, SI; ORQ SI, R11; MOVQ 944(DX), SI; ANDL $0x11111111, SI
+	XORQ R14, R9; MOVQ $-8608480567731124088, R8; ANDQ R8, R9; ORQ R9, SI; ORQ SI, R11; MOVQ 944(DX), SI; ANDL $0x11111111, SI; MOVQ 960(DX), DI
 #line 56 "crc.go"
-	MOVQ 960(DX), DI; ANDL $0x11111111, DI; MOVQ SI, R9; IMULQ DI, R9; MOVQ 944(DX), R12; ANDL $0x22222222, R12; MOVQ 960(DX), R14; ANDL $-2004318072, R14
+	ANDL $0x11111111, DI; MOVQ SI, R9; IMULQ DI, R9; MOVQ 944(DX), R12; ANDL $0x22222222, R12; MOVQ 960(DX), R14; ANDL $-2004318072, R14; MOVQ R12, CX
 #line 56 "crc.go"
-	MOVQ R12, CX; IMULQ R14, CX; XORQ CX, R9; MOVQ 944(DX), CX; ANDL $0x44444444, CX; MOVQ BX, 1032(DX); MOVQ 960(DX), BX; ANDL $0x44444444, BX
+	IMULQ R14, CX; XORQ CX, R9; MOVQ 944(DX), CX; ANDL $0x44444444, CX; MOVQ BX, 1032(DX); MOVQ 960(DX), BX; ANDL $0x44444444, BX; MOVQ AX, 952(DX)
 #line 56 "crc.go"
-	MOVQ AX, 952(DX); MOVQ CX, AX; IMULQ BX, AX; MOVQ R13, 1024(DX); MOVQ 944(DX), R13; ANDL $-2004318072, R13; MOVQ R10, 1016(DX); MOVQ 960(DX), R10
+	MOVQ CX, AX; IMULQ BX, AX; MOVQ R13, 1024(DX); MOVQ 944(DX), R13; ANDL $-2004318072, R13; MOVQ R10, 1016(DX); MOVQ 960(DX), R10; ANDL $0x22222222, R10
 #line 56 "crc.go"
-	ANDL $0x22222222, R10; MOVQ R13, R8; IMULQ R10, R8; XORQ R8, AX; XORQ AX, R9; ANDQ data17<>(SB), R9; MOVQ SI, R8; IMULQ R10, R8; MOVQ R12, AX
+	MOVQ R13, R8; IMULQ R10, R8; XORQ R8, AX; XORQ AX, R9; ANDQ data17<>(SB), R9; MOVQ SI, R8; IMULQ R10, R8; MOVQ R12, AX; IMULQ DI, AX; XORQ AX, R8
 #line 56 "crc.go"
-	IMULQ DI, AX; XORQ AX, R8; MOVQ CX, AX; IMULQ R14, AX; MOVQ R11, 968(DX); MOVQ R13, R11; IMULQ BX, R11; XORQ R11, AX; XORQ AX, R8; ANDQ data18<>(SB), R8
+	MOVQ CX, AX; IMULQ R14, AX; MOVQ R11, 968(DX); MOVQ R13, R11; IMULQ BX, R11; XORQ R11, AX; XORQ AX, R8; ANDQ data18<>(SB), R8; ORQ R8, R9; MOVQ SI, R8
 #line 56 "crc.go"
-	ORQ R8, R9; MOVQ SI, R8; IMULQ BX, R8; MOVQ R12, R11; IMULQ R10, R11; XORQ R11, R8; MOVQ CX, R11; IMULQ DI, R11; MOVQ R13, AX; IMULQ R14, AX
+	IMULQ BX, R8; MOVQ R12, R11; IMULQ R10, R11; XORQ R11, R8; MOVQ CX, R11; IMULQ DI, R11; MOVQ R13, AX; IMULQ R14, AX; XORQ AX, R11; XORQ R11, R8
 #line 56 "crc.go"
-	XORQ AX, R11; XORQ R11, R8; ANDQ data19<>(SB), R8; IMULQ R14, SI; IMULQ BX, R12; XORQ R12, SI; IMULQ R10, CX; IMULQ DI, R13; XORQ R13, CX; XORQ CX, SI
+	ANDQ data19<>(SB), R8; IMULQ R14, SI; IMULQ BX, R12; XORQ R12, SI; IMULQ R10, CX; IMULQ DI, R13; XORQ R13, CX; XORQ CX, SI
 #line 56 "crc.go"
 	MOVQ $-8608480567731124088, R11; ANDQ R11, SI; ORQ SI, R8; ORQ R8, R9; MOVQ 968(DX), SI; XORQ R9, SI; XORQ 1008(DX), SI; SHLQ $32, SI; XORQ SI, R9
 #line 57 "crc.go" // hi, lo := scalar.CarrylessMultiply(word^estimate<<1, polynomial)
@@ -601,63 +590,54 @@ block3:
 #line 58 "crc.go" // return uint32(hi<<1 | lo>>63)
 	SHLQ $1, R8; ORQ R8, BX
 
-block4:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
-	MOVQ p_len+16(FP), DI; LEAQ -8(DI), SI; MOVQ 936(DX), R8; CMPQ 936(DX), SI; JGT block7; MOVQ SI, 944(DX); MOVQ 936(DX), R8
+block4:	MOVQ p_len+16(FP), DI; LEAQ -8(DI), SI; MOVQ 936(DX), R8; CMPQ 936(DX), SI; JGT block7; MOVQ SI, 944(DX); MOVQ 936(DX), R8
 
-loop5:
 #line 80 "crc.go"
-	MOVQ R8, SI; ORQ $0x3fff, SI; MOVQ 944(DX), DI; CMPQ DI, SI; CMOVQLT DI, SI; MOVQ SI, 952(DX)
+loop5:	MOVQ R8, SI; ORQ $0x3fff, SI; MOVQ 944(DX), DI; CMPQ DI, SI; CMOVQLT DI, SI; MOVQ SI, 952(DX)
 
-loop6:
 #line 81 "crc.go" // crc = reduce(uint64(crc) ^ binary.LittleEndian.Uint64(p[i:]))
-	MOVL BX, BX
+loop6:	MOVL BX, BX
 #line 81 "crc.go"
-	CMPQ R8, p_len+16(FP)
-#line 81 "crc.go"
-	JHI done24
-#line 81 "crc.go"
-	MOVQ p_len+16(FP), SI; SUBQ R8, SI; CMPQ SI, $7; JLS done23
-#line 81 "crc.go"
-	MOVQ p_ptr+8(FP), SI; XORQ (SI)(R8*1), BX
+	CMPQ R8, p_len+16(FP); JHI done24; MOVQ p_len+16(FP), SI; SUBQ R8, SI; CMPQ SI, $7; JLS done23; MOVQ p_ptr+8(FP), SI; XORQ (SI)(R8*1), BX
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
-	MOVQ BX, DI; SHRQ $32, DI; MOVQ BX, R9; XORQ DI, R9; MOVQ R9, R10; ANDL $0x11111111, R10
+	MOVQ BX, DI; SHRQ $32, DI; MOVQ BX, R9; XORQ DI, R9; MOVQ R9, R10; ANDL $0x11111111, R10; MOVQ reciprocal_ptr+56(FP), R12; MOVQ (R12), R11
 #line 56 "crc.go"
-	MOVQ reciprocal_ptr+56(FP), R12; MOVQ (R12), R11; MOVQ R11, R13; SHRQ $32, R13; MOVQ R11, R14; XORQ R13, R14; MOVQ R14, CX; ANDL $0x11111111, CX
+	MOVQ R11, R13; SHRQ $32, R13; MOVQ R11, R14; XORQ R13, R14; MOVQ R14, CX; ANDL $0x11111111, CX; MOVQ R10, AX; IMULQ CX, AX; MOVQ R9, R12
 #line 56 "crc.go"
-	MOVQ R10, AX; IMULQ CX, AX; MOVQ R9, R12; ANDL $0x22222222, R12; MOVQ R14, SI; ANDL $-2004318072, SI; MOVQ BX, 960(DX); MOVQ R12, BX; IMULQ SI, BX
+	ANDL $0x22222222, R12; MOVQ R14, SI; ANDL $-2004318072, SI; MOVQ BX, 960(DX); MOVQ R12, BX; IMULQ SI, BX; XORQ AX, BX; MOVQ R9, AX; ANDL $0x44444444, AX
 #line 56 "crc.go"
-	XORQ AX, BX; MOVQ R9, AX; ANDL $0x44444444, AX; MOVQ R8, 936(DX); MOVQ R14, R8; ANDL $0x44444444, R8; MOVQ R11, 976(DX); MOVQ AX, R11; IMULQ R8, R11
+	MOVQ R8, 936(DX); MOVQ R14, R8; ANDL $0x44444444, R8; MOVQ R11, 976(DX); MOVQ AX, R11; IMULQ R8, R11; ANDL $-2004318072, R9; ANDL $0x22222222, R14
 #line 56 "crc.go"
-	ANDL $-2004318072, R9; ANDL $0x22222222, R14; MOVQ R13, 984(DX); MOVQ R9, R13; IMULQ R14, R13; XORQ R13, R11; XORQ R11, BX; ANDQ data17<>(SB), BX
+	MOVQ R13, 984(DX); MOVQ R9, R13; IMULQ R14, R13; XORQ R13, R11; XORQ R11, BX; ANDQ data17<>(SB), BX; MOVQ R10, R11; IMULQ R14, R11; MOVQ R12, R13
 #line 56 "crc.go"
-	MOVQ R10, R11; IMULQ R14, R11; MOVQ R12, R13; IMULQ CX, R13; XORQ R13, R11; MOVQ AX, R13; IMULQ SI, R13; MOVQ DI, 968(DX); MOVQ R9, DI; IMULQ R8, DI
+	IMULQ CX, R13; XORQ R13, R11; MOVQ AX, R13; IMULQ SI, R13; MOVQ DI, 968(DX); MOVQ R9, DI; IMULQ R8, DI; XORQ DI, R13; XORQ R13, R11
 #line 56 "crc.go"
-	XORQ DI, R13; XORQ R13, R11; ANDQ data18<>(SB), R11; ORQ R11, BX; MOVQ R10, DI; IMULQ R8, DI; MOVQ R12, R11; IMULQ R14, R11; XORQ R11, DI; MOVQ AX, R11
+	ANDQ data18<>(SB), R11; ORQ R11, BX; MOVQ R10, DI; IMULQ R8, DI; MOVQ R12, R11; IMULQ R14, R11; XORQ R11, DI; MOVQ AX, R11; IMULQ CX, R11; MOVQ R9, R13
 #line 56 "crc.go"
-	IMULQ CX, R11; MOVQ R9, R13; IMULQ SI, R13; XORQ R13, R11; XORQ R11, DI; ANDQ data19<>(SB), DI; IMULQ SI, R10; IMULQ R8, R12; XORQ R12, R10
+	IMULQ SI, R13; XORQ R13, R11; XORQ R11, DI; ANDQ data19<>(SB), DI; IMULQ SI, R10; IMULQ R8, R12; XORQ R12, R10; IMULQ R14, AX; IMULQ CX, R9; XORQ R9, AX
 #line 56 "crc.go"
-	IMULQ R14, AX; IMULQ CX, R9; XORQ R9, AX; XORQ AX, R10; ANDQ data21<>(SB), R10; ORQ R10, DI; ORQ DI, BX; MOVQ 968(DX), SI; ANDL $0x11111111, SI
+	XORQ AX, R10; ANDQ data21<>(SB), R10; ORQ R10, DI; ORQ DI, BX; MOVQ 968(DX), SI; ANDL $0x11111111, SI; MOVQ 984(DX), DI; ANDL $0x11111111, DI
 #line 56 "crc.go"
-	MOVQ 984(DX), DI; ANDL $0x11111111, DI; MOVQ SI, R9; IMULQ DI, R9; MOVQ 968(DX), R10; ANDL $0x22222222, R10; MOVQ 984(DX), R11; ANDL $-2004318072, R11
+	MOVQ SI, R9; IMULQ DI, R9; MOVQ 968(DX), R10; ANDL $0x22222222, R10; MOVQ 984(DX), R11; ANDL $-2004318072, R11; MOVQ R10, R12; IMULQ R11, R12
 #line 56 "crc.go"
-	MOVQ R10, R12; IMULQ R11, R12; XORQ R12, R9; MOVQ 968(DX), R12; ANDL $0x44444444, R12; MOVQ 984(DX), R13; ANDL $0x44444444, R13; MOVQ R12, R14
+	XORQ R12, R9; MOVQ 968(DX), R12; ANDL $0x44444444, R12; MOVQ 984(DX), R13; ANDL $0x44444444, R13; MOVQ R12, R14; IMULQ R13, R14; MOVQ 968(DX), CX
 #line 56 "crc.go"
-	IMULQ R13, R14; MOVQ 968(DX), CX; ANDL $-2004318072, CX; MOVQ 984(DX), AX; ANDL $0x22222222, AX; MOVQ CX, R8; IMULQ AX, R8; XORQ R8, R14; XORQ R14, R9
+	ANDL $-2004318072, CX; MOVQ 984(DX), AX; ANDL $0x22222222, AX; MOVQ CX, R8; IMULQ AX, R8; XORQ R8, R14; XORQ R14, R9; ANDQ data17<>(SB), R9
 #line 56 "crc.go"
-	ANDQ data17<>(SB), R9; MOVQ SI, R14; IMULQ AX, R14; MOVQ R10, R8; IMULQ DI, R8; XORQ R8, R14; MOVQ R12, R8; IMULQ R11, R8; MOVQ BX, 992(DX); MOVQ CX, BX
+	MOVQ SI, R14; IMULQ AX, R14; MOVQ R10, R8; IMULQ DI, R8; XORQ R8, R14; MOVQ R12, R8; IMULQ R11, R8; MOVQ BX, 992(DX); MOVQ CX, BX; IMULQ R13, BX
 #line 56 "crc.go"
-	IMULQ R13, BX; XORQ R8, BX; XORQ R14, BX; ANDQ data18<>(SB), BX; ORQ R9, BX; MOVQ SI, R9; IMULQ R13, R9; MOVQ R10, R14; IMULQ AX, R14; XORQ R14, R9
+	XORQ R8, BX; XORQ R14, BX; ANDQ data18<>(SB), BX; ORQ R9, BX; MOVQ SI, R9; IMULQ R13, R9; MOVQ R10, R14; IMULQ AX, R14; XORQ R14, R9; MOVQ R12, R14
 #line 56 "crc.go"
-	MOVQ R12, R14; IMULQ DI, R14; MOVQ CX, R8; IMULQ R11, R8; XORQ R8, R14; XORQ R14, R9; ANDQ data19<>(SB), R9; IMULQ R11, SI; IMULQ R13, R10; XORQ R10, SI
+	IMULQ DI, R14; MOVQ CX, R8; IMULQ R11, R8; XORQ R8, R14; XORQ R14, R9; ANDQ data19<>(SB), R9; IMULQ R11, SI; IMULQ R13, R10; XORQ R10, SI; IMULQ AX, R12
 #line 56 "crc.go"
-	IMULQ AX, R12; IMULQ DI, CX; XORQ CX, R12; XORQ R12, SI; ANDQ data21<>(SB), SI; ORQ SI, R9; ORQ R9, BX; MOVQ 960(DX), SI; ANDL $0x11111111, SI
+	IMULQ DI, CX; XORQ CX, R12; XORQ R12, SI; ANDQ data21<>(SB), SI; ORQ SI, R9; ORQ R9, BX; MOVQ 960(DX), SI; ANDL $0x11111111, SI; MOVQ 976(DX), DI
 #line 56 "crc.go"
-	MOVQ 976(DX), DI; ANDL $0x11111111, DI; MOVQ SI, R9; IMULQ DI, R9; MOVQ 960(DX), R10; ANDL $0x22222222, R10; MOVQ 976(DX), R11; ANDL $-2004318072, R11
+	ANDL $0x11111111, DI; MOVQ SI, R9; IMULQ DI, R9; MOVQ 960(DX), R10; ANDL $0x22222222, R10; MOVQ 976(DX), R11; ANDL $-2004318072, R11; MOVQ R10, R12
 #line 56 "crc.go"
-	MOVQ R10, R12; IMULQ R11, R12; XORQ R12, R9; MOVQ 960(DX), R12; ANDL $0x44444444, R12; MOVQ 976(DX), R13; ANDL $0x44444444, R13; MOVQ R12, R14
+	IMULQ R11, R12; XORQ R12, R9; MOVQ 960(DX), R12; ANDL $0x44444444, R12; MOVQ 976(DX), R13; ANDL $0x44444444, R13; MOVQ R12, R14; IMULQ R13, R14
 #line 56 "crc.go"
-	IMULQ R13, R14; MOVQ 960(DX), CX; ANDL $-2004318072, CX; MOVQ 976(DX), AX; ANDL $0x22222222, AX; MOVQ CX, R8; IMULQ AX, R8; XORQ R8, R14; XORQ R14, R9
+	MOVQ 960(DX), CX; ANDL $-2004318072, CX; MOVQ 976(DX), AX; ANDL $0x22222222, AX; MOVQ CX, R8; IMULQ AX, R8; XORQ R8, R14; XORQ R14, R9
 #line 56 "crc.go"
 	ANDQ data17<>(SB), R9; MOVQ SI, R14; IMULQ AX, R14; MOVQ R10, R8; IMULQ DI, R8; XORQ R8, R14; MOVQ R12, R8; IMULQ R11, R8; MOVQ BX, 968(DX); MOVQ CX, BX
 #line 56 "crc.go"
@@ -705,13 +685,8 @@ loop6:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
 	MOVQ 936(DX), R8; ADDQ $8, R8; CMPQ R8, 952(DX); JLE loop6; CMPQ R8, 944(DX); JLE rare22
 
-block7:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	CMPQ R8, p_len+16(FP)
-#line 83 "crc.go"
-	JHI done26
-#line 83 "crc.go"
-	MOVQ p_len+16(FP), SI; SUBQ R8, SI; TESTQ SI, SI; JLE done10
+block7:	CMPQ R8, p_len+16(FP); JHI done26; MOVQ p_len+16(FP), SI; SUBQ R8, SI; TESTQ SI, SI; JLE done10
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
 	MOVQ reciprocal_ptr+56(FP), R12; MOVQ (R12), DI
 #line 83 "crc.go" // for _, b := range p[i:] {
@@ -729,13 +704,11 @@ block7:
 #line 56 "crc.go"
 	XORL SI, SI
 
-loop8:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	MOVQ SI, DI; ORQ $0x3fff, DI; MOVQ 944(DX), R8; CMPQ R8, DI; CMOVQLT R8, DI; MOVQ DI, 1056(DX)
+loop8:	MOVQ SI, DI; ORQ $0x3fff, DI; MOVQ 944(DX), R8; CMPQ R8, DI; CMOVQLT R8, DI; MOVQ DI, 1056(DX)
 
-loop9:
 #line 83 "crc.go"
-	MOVQ 952(DX), R8; MOVBLZX (R8)(SI*1), DI
+loop9:	MOVQ 952(DX), R8; MOVBLZX (R8)(SI*1), DI
 #line 84 "crc.go" // crc = crc>>8 ^ reduce(uint64(uint8(crc)^b)<<56)
 	XORL BX, DI; MOVBLZX DI, DI; SHLQ $56, DI
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
@@ -815,49 +788,36 @@ loop9:
 #line 83 "crc.go" // for _, b := range p[i:] {
 	ADDQ $1, SI; CMPQ SI, 1056(DX); JLT loop9; CMPQ SI, 944(DX); JLT rare25
 
-done10:
 #line 86 "crc.go" // return ^crc
-	NOTL BX
+done10:	NOTL BX
 #line 86 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 86 "crc.go"
-	XORL BX, BX
+	MOVL BX, r0+64(FP); XORL BX, BX
 #line 86 "crc.go"
 	MOVQ BX, r1+72(FP); VZEROUPPER; RET
 
-block11:
 #line 86 "crc.go"
-	XORL SI, SI; MOVQ SI, 936(DX); JMP block4
+block11:	XORL SI, SI; MOVQ SI, 936(DX); JMP block4
 
-block12:
 #line 86 "crc.go"
-	MOVL $0x80, R8; JMP block3
+block12:	MOVL $0x80, R8; JMP block3
 
-rare13:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; MOVQ R8, 936(DX); VMOVUPS Y3, 864(DX); VMOVUPS Y2, 832(DX); VMOVUPS Y1, 768(DX); VMOVUPS Y0, 800(DX)
+rare13:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; MOVQ R8, 936(DX); VMOVUPS Y3, 864(DX); VMOVUPS Y2, 832(DX); VMOVUPS Y1, 768(DX); VMOVUPS Y0, 800(DX)
 #line 71 "crc.go"
-	MOVQ BX, 944(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
+	MOVQ BX, 944(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ p_len+16(FP), DI; MOVQ (TLS), R9; MOVQ p_ptr+8(FP), SI
 #line 71 "crc.go"
-	MOVQ p_len+16(FP), DI; MOVQ (TLS), R9
+	VPBROADCASTQ data1<>(SB), Y7; MOVQ 936(DX), R8; VMOVUPS 864(DX), Y3; VMOVUPS 832(DX), Y2; VMOVUPS 768(DX), Y1; VMOVUPS 800(DX), Y0; MOVQ 944(DX), BX
 #line 71 "crc.go"
-	MOVQ p_ptr+8(FP), SI; VPBROADCASTQ data1<>(SB), Y7; MOVQ 936(DX), R8; VMOVUPS 864(DX), Y3; VMOVUPS 832(DX), Y2; VMOVUPS 768(DX), Y1; VMOVUPS 800(DX), Y0
-#line 71 "crc.go"
-	MOVQ 944(DX), BX; JMP loop1
+	JMP loop1
 
-rare14:
 #line 71 "crc.go"
-	MOVQ (TLS), R10
-#line 71 "crc.go"
-	MOVQ by128_ptr+24(FP), R9; MOVL $0x80, R8
+rare14:	MOVQ (TLS), R10; MOVQ by128_ptr+24(FP), R9; MOVL $0x80, R8
 
-loop15:
 #line 71 "crc.go"
-	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
+loop15:	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-loop16:
 #line 72 "crc.go" // next := (*[128]byte)(p[i:])
-	CMPQ R8, DI; JHI done19; MOVQ DI, R12; SUBQ R8, R12; CMPQ R12, $0x80; JCS done18
+loop16:	CMPQ R8, DI; JHI done19; MOVQ DI, R12; SUBQ R8, R12; CMPQ R12, $0x80; JCS done18
 #line 73 "crc.go" // a, b = fold(a, by128, load(next[:])), fold(b, by128, load(next[64:]))
 	VMOVUPS (R9), Y4
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
@@ -1053,157 +1013,72 @@ loop16:
 #line 71 "crc.go"
 	JHI rare17; MOVQ R8, 936(DX); VMOVUPS Y3, 864(DX); MOVQ BX, 944(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
 #line 71 "crc.go"
-	MOVQ p_len+16(FP), DI; MOVQ (TLS), R10
-#line 71 "crc.go"
-	MOVQ p_ptr+8(FP), SI; MOVQ 936(DX), R8; VMOVUPS 864(DX), Y3
-#line 71 "crc.go"
-	MOVQ by128_ptr+24(FP), R9; MOVQ 944(DX), BX
+	MOVQ p_len+16(FP), DI; MOVQ (TLS), R10; MOVQ p_ptr+8(FP), SI; MOVQ 936(DX), R8; VMOVUPS 864(DX), Y3; MOVQ by128_ptr+24(FP), R9; MOVQ 944(DX), BX
 
-rare17:
 #line 71 "crc.go"
-	VMOVUPS 832(DX), Y2; VMOVUPS 800(DX), Y0; VMOVUPS 768(DX), Y1; JMP loop15
+rare17:	VMOVUPS 832(DX), Y2; VMOVUPS 800(DX), Y0; VMOVUPS 768(DX), Y1; JMP loop15
 
-done18:
 #line 71 "crc.go"
-	XORL BX, BX
+done18:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $4, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $4, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP); MOVL $0x80, BX
-#line 71 "crc.go"
-	MOVQ BX, r2+80(FP)
-#line 71 "crc.go"
-	MOVQ R12, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVL $0x80, BX; MOVQ BX, r2+80(FP); MOVQ R12, r3+88(FP); VZEROUPPER; RET
 
-done19:
 #line 71 "crc.go"
-	XORL BX, BX
+done19:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $3, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $3, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 71 "crc.go"
-	MOVQ R8, r2+80(FP)
-#line 71 "crc.go"
-	MOVQ DI, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVQ DI, r3+88(FP); VZEROUPPER; RET
 
-done20:
 #line 71 "crc.go"
-	XORL BX, BX
+done20:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $1, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $1, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 71 "crc.go"
-	MOVQ R8, r2+80(FP); MOVL $64, BX
-#line 71 "crc.go"
-	MOVQ BX, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVL $64, BX; MOVQ BX, r3+88(FP); VZEROUPPER; RET
 
-done21:
 #line 71 "crc.go"
-	XORL BX, BX
+done21:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $1, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $1, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 71 "crc.go"
-	MOVQ p_len+16(FP), DI
-#line 71 "crc.go"
-	MOVQ DI, r2+80(FP); MOVL $64, BX
-#line 71 "crc.go"
-	MOVQ BX, r3+88(FP); RET
+	MOVQ BX, r1+72(FP); MOVQ p_len+16(FP), DI; MOVQ DI, r2+80(FP); MOVL $64, BX; MOVQ BX, r3+88(FP); RET
 
-rare22:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop5; MOVQ R8, 936(DX); MOVQ BX, 928(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
+rare22:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop5; MOVQ R8, 936(DX); MOVQ BX, 928(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
 #line 80 "crc.go"
 	MOVQ (TLS), R10; MOVQ 936(DX), R8; MOVQ 928(DX), BX; JMP loop5
 
-done23:
 #line 80 "crc.go"
-	XORL BX, BX
+done23:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $6, BX
 #line 80 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 80 "crc.go"
-	MOVL $6, BX
-#line 80 "crc.go"
-	MOVQ BX, r1+72(FP); MOVL $7, BX
-#line 80 "crc.go"
-	MOVQ BX, r2+80(FP)
-#line 80 "crc.go"
-	MOVQ SI, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVL $7, BX; MOVQ BX, r2+80(FP); MOVQ SI, r3+88(FP); VZEROUPPER; RET
 
-done24:
 #line 80 "crc.go"
-	XORL BX, BX
+done24:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $5, BX
 #line 80 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 80 "crc.go"
-	MOVL $5, BX
-#line 80 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 80 "crc.go"
-	MOVQ R8, r2+80(FP)
-#line 80 "crc.go"
-	MOVQ p_len+16(FP), DI
-#line 80 "crc.go"
-	MOVQ DI, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVQ p_len+16(FP), DI; MOVQ DI, r3+88(FP); VZEROUPPER; RET
 
-rare25:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop8; MOVQ SI, 1064(DX); MOVQ BX, 928(DX); MOVQ 952(DX), BX
+rare25:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop8; MOVQ SI, 1064(DX); MOVQ BX, 928(DX); MOVQ 952(DX), BX; MOVQ p_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 952(DX)
 #line 83 "crc.go"
-	MOVQ p_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 952(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 952(DX), BX
+	VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 952(DX), BX
 #line 83 "crc.go"
 	MOVQ p_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 952(DX); MOVQ (TLS), R10; MOVQ 1064(DX), SI; MOVQ 928(DX), BX; JMP loop8
 
-done26:
 #line 83 "crc.go"
-	XORL BX, BX
+done26:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $7, BX
 #line 83 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 83 "crc.go"
-	MOVL $7, BX
-#line 83 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 83 "crc.go"
-	MOVQ R8, r2+80(FP)
-#line 83 "crc.go"
-	MOVQ p_len+16(FP), DI
-#line 83 "crc.go"
-	MOVQ DI, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVQ p_len+16(FP), DI; MOVQ DI, r3+88(FP); VZEROUPPER; RET
 
-rare27:
 #line 83 "crc.go"
-	VMOVUPS 832(DX), Y2; VMOVUPS 800(DX), Y0; VMOVUPS 768(DX), Y1; JMP block3
+rare27:	VMOVUPS 832(DX), Y2; VMOVUPS 800(DX), Y0; VMOVUPS 768(DX), Y1; JMP block3
 
 // func lanesUpdateAVX2CarrylessMultiply(crc_arg uint32, p_ptr unsafe.Pointer, p_len int64, by128_ptr unsafe.Pointer, by64_ptr unsafe.Pointer, by32_ptr unsafe.Pointer, by16_ptr unsafe.Pointer, reciprocal_ptr unsafe.Pointer) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesUpdateAVX2CarrylessMultiply(SB), NOSPLIT|NOFRAME, $0-96
 	NO_LOCAL_POINTERS
 #line 67 "crc.go" // crc, i := ^crc, 0
-	MOVL crc_arg+0(FP), BX
-#line 67 "crc.go"
-	NOTL BX
+	MOVL crc_arg+0(FP), BX; NOTL BX
 #line 68 "crc.go" // if len(p) >= 128 {
 	XORL R8, R8
 #line 68 "crc.go"
-	CMPQ p_len+16(FP), $0x80
-#line 68 "crc.go"
-	JLT block4
+	CMPQ p_len+16(FP), $0x80; JLT block4
 #line 61 "crc.go" // func load(p []byte) vec.ULong8 { return vec.LoadUChar64(p).ReshapeToUint64s() }
-	CMPQ p_len+16(FP), $64
-#line 61 "crc.go"
-	JLT done19
-#line 61 "crc.go"
-	MOVQ p_ptr+8(FP), SI; VMOVUPS (SI), Y0; VMOVUPS 32(SI), Y1
+	CMPQ p_len+16(FP), $64; JLT done19; MOVQ p_ptr+8(FP), SI; VMOVUPS (SI), Y0; VMOVUPS 32(SI), Y1
 #line 70 "crc.go" // a, b := load(p).Xor(vec.ULong8{}.WithLane(0, uint64(crc))), load(p[64:])
 	MOVQ p_len+16(FP), DI; LEAQ -64(DI), R8
 #line 61 "crc.go" // func load(p []byte) vec.ULong8 { return vec.LoadUChar64(p).ReshapeToUint64s() }
@@ -1223,13 +1098,11 @@ TEXT ·lanesUpdateAVX2CarrylessMultiply(SB), NOSPLIT|NOFRAME, $0-96
 #line 73 "crc.go" // a, b = fold(a, by128, load(next[:])), fold(b, by128, load(next[64:]))
 	MOVQ by128_ptr+24(FP), R8; VMOVUPS (R8), Y4; VMOVUPS 32(R8), Y5; MOVL $0x80, R8
 
-loop1:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
-	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9; PCALIGN $64
+loop1:	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9; PCALIGN $64
 
-loop2:
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
-	VPCLMULQDQ $0, X4, X0, X6; VEXTRACTI128 $1, Y0, X7; VEXTRACTI128 $1, Y4, X8; VPCLMULQDQ $0, X8, X7, X7; VINSERTI128 $1, X7, Y6, Y6
+loop2:	VPCLMULQDQ $0, X4, X0, X6; VEXTRACTI128 $1, Y0, X7; VEXTRACTI128 $1, Y4, X8; VPCLMULQDQ $0, X8, X7, X7; VINSERTI128 $1, X7, Y6, Y6
 #line 51 "crc.go"
 	VPCLMULQDQ $0, X5, X1, X7; VEXTRACTI128 $1, Y1, X8; VEXTRACTI128 $1, Y5, X9; VPCLMULQDQ $0, X9, X8, X8; VINSERTI128 $1, X8, Y7, Y7
 #line 51 "crc.go"
@@ -1249,9 +1122,8 @@ loop2:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
 	ADDQ $128, R8; CMPQ R8, R9; JLE loop2; CMPQ R8, BX; JLE rare12
 
-block3:
 #line 75 "crc.go" // a = fold(a, by64, b)
-	MOVQ by64_ptr+32(FP), BX; VMOVUPS (BX), Y4; VMOVUPS 32(BX), Y5
+block3:	MOVQ by64_ptr+32(FP), BX; VMOVUPS (BX), Y4; VMOVUPS 32(BX), Y5
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
 	VPCLMULQDQ $0, X4, X0, X6; VEXTRACTI128 $1, Y0, X7; VEXTRACTI128 $1, Y4, X8; VPCLMULQDQ $0, X8, X7, X7; VINSERTI128 $1, X7, Y6, Y6
 #line 51 "crc.go"
@@ -1277,9 +1149,7 @@ block3:
 #line 78 "crc.go" // crc = reduce(uint64(reduce(last.X)) ^ last.Y)
 	VMOVQ X0, BX
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
-	VPSHUFD $0x44, X0, X1
-#line 56 "crc.go"
-	MOVQ reciprocal_ptr+56(FP), R9; VPBROADCASTQ (R9), X2; VPCLMULQDQ $0, X2, X1, X1; VMOVQ X1, R10
+	VPSHUFD $0x44, X0, X1; MOVQ reciprocal_ptr+56(FP), R9; VPBROADCASTQ (R9), X2; VPCLMULQDQ $0, X2, X1, X1; VMOVQ X1, R10
 #line 57 "crc.go" // hi, lo := scalar.CarrylessMultiply(word^estimate<<1, polynomial)
 	SHLQ $1, R10; XORQ R10, BX; VMOVQ BX, X1; VPBROADCASTQ X1, X1; VPBROADCASTQ data23<>(SB), X3; VPCLMULQDQ $0, X3, X1, X1; VPEXTRQ $1, X1, BX
 #line 57 "crc.go"
@@ -1295,21 +1165,14 @@ block3:
 #line 58 "crc.go" // return uint32(hi<<1 | lo>>63)
 	SHLQ $1, BX; SHRQ $63, R10; ORQ R10, BX
 
-block4:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
-	MOVQ p_len+16(FP), DI; LEAQ -8(DI), SI; CMPQ R8, SI; JGT block7; VPBROADCASTQ data23<>(SB), X3
-#line 80 "crc.go"
-	MOVQ reciprocal_ptr+56(FP), R10
-#line 80 "crc.go"
-	MOVQ p_ptr+8(FP), R9
+block4:	MOVQ p_len+16(FP), DI; LEAQ -8(DI), SI; CMPQ R8, SI; JGT block7; VPBROADCASTQ data23<>(SB), X3; MOVQ reciprocal_ptr+56(FP), R10; MOVQ p_ptr+8(FP), R9
 
-loop5:
 #line 80 "crc.go"
-	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ SI, R11; CMOVQLT SI, R11; PCALIGN $64
+loop5:	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ SI, R11; CMOVQLT SI, R11; PCALIGN $64
 
-loop6:
 #line 81 "crc.go" // crc = reduce(uint64(crc) ^ binary.LittleEndian.Uint64(p[i:]))
-	MOVL BX, R12; CMPQ R8, DI; JHI done22; MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $7; JLS done21; XORQ (R9)(R8*1), R12
+loop6:	MOVL BX, R12; CMPQ R8, DI; JHI done22; MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $7; JLS done21; XORQ (R9)(R8*1), R12
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
 	VMOVQ R12, X0; VPBROADCASTQ X0, X0; VPBROADCASTQ (R10), X1; VPCLMULQDQ $0, X1, X0, X0; VMOVQ X0, R13
 #line 57 "crc.go" // hi, lo := scalar.CarrylessMultiply(word^estimate<<1, polynomial)
@@ -1319,21 +1182,16 @@ loop6:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
 	ADDQ $8, R8; CMPQ R8, R11; JLE loop6; CMPQ R8, SI; JLE rare20
 
-block7:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	CMPQ R8, DI; JHI done24; SUBQ R8, DI; TESTQ DI, DI; JLE done10
-#line 83 "crc.go"
-	MOVQ p_ptr+8(FP), R9; LEAQ (R9)(R8*1), SI
+block7:	CMPQ R8, DI; JHI done24; SUBQ R8, DI; TESTQ DI, DI; JLE done10; MOVQ p_ptr+8(FP), R9; LEAQ (R9)(R8*1), SI
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
 	MOVQ reciprocal_ptr+56(FP), R10; VPBROADCASTQ (R10), X0; VPBROADCASTQ data23<>(SB), X3; XORL R8, R8
 
-loop8:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQLT DI, R9; PCALIGN $64
+loop8:	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQLT DI, R9; PCALIGN $64
 
-loop9:
 #line 83 "crc.go"
-	MOVBLZX (SI)(R8*1), R10
+loop9:	MOVBLZX (SI)(R8*1), R10
 #line 84 "crc.go" // crc = crc>>8 ^ reduce(uint64(uint8(crc)^b)<<56)
 	MOVQ BX, R11; SHRL $8, R11; XORL BX, R10; MOVBLZX R10, R10; SHLQ $56, R10
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
@@ -1347,45 +1205,33 @@ loop9:
 #line 83 "crc.go" // for _, b := range p[i:] {
 	ADDQ $1, R8; CMPQ R8, R9; JLT loop9; CMPQ R8, DI; JLT rare23
 
-done10:
 #line 86 "crc.go" // return ^crc
-	NOTL BX
+done10:	NOTL BX
 #line 86 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 86 "crc.go"
-	XORL BX, BX
+	MOVL BX, r0+64(FP); XORL BX, BX
 #line 86 "crc.go"
 	MOVQ BX, r1+72(FP); VZEROUPPER; RET
 
-block11:
 #line 86 "crc.go"
-	MOVL $0x80, R8; JMP block3
+block11:	MOVL $0x80, R8; JMP block3
 
-rare12:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 216(SP); VMOVUPS Y3, 96(SP); VMOVUPS Y2, 64(SP)
+rare12:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 216(SP); VMOVUPS Y3, 96(SP); VMOVUPS Y2, 64(SP)
 #line 71 "crc.go"
 	VMOVUPS Y1, 0(SP); VMOVUPS Y0, 32(SP); VMOVUPS Y5, 160(SP); VMOVUPS Y4, 128(SP); MOVQ BX, 224(SP); VZEROUPPER; CALL yield<>(SB)
 #line 71 "crc.go"
-	MOVQ p_len+16(FP), DI; MOVQ (TLS), R9
+	MOVQ p_len+16(FP), DI; MOVQ (TLS), R9; MOVQ p_ptr+8(FP), SI; MOVQ 216(SP), R8; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 0(SP), Y1
 #line 71 "crc.go"
-	MOVQ p_ptr+8(FP), SI; MOVQ 216(SP), R8; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 0(SP), Y1; VMOVUPS 32(SP), Y0; VMOVUPS 160(SP), Y5
-#line 71 "crc.go"
-	VMOVUPS 128(SP), Y4; MOVQ 224(SP), BX; ADJSP $-248; POPQ BP; JMP loop1
+	VMOVUPS 32(SP), Y0; VMOVUPS 160(SP), Y5; VMOVUPS 128(SP), Y4; MOVQ 224(SP), BX; ADJSP $-248; POPQ BP; JMP loop1
 
-rare13:
 #line 71 "crc.go"
-	MOVQ (TLS), R10
-#line 71 "crc.go"
-	MOVQ by128_ptr+24(FP), R9; MOVL $0x80, R8
+rare13:	MOVQ (TLS), R10; MOVQ by128_ptr+24(FP), R9; MOVL $0x80, R8
 
-loop14:
 #line 71 "crc.go"
-	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
+loop14:	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-loop15:
 #line 72 "crc.go" // next := (*[128]byte)(p[i:])
-	CMPQ R8, DI; JHI done17; MOVQ DI, R12; SUBQ R8, R12; CMPQ R12, $0x80; JCS done16
+loop15:	CMPQ R8, DI; JHI done17; MOVQ DI, R12; SUBQ R8, R12; CMPQ R12, $0x80; JCS done16
 #line 73 "crc.go" // a, b = fold(a, by128, load(next[:])), fold(b, by128, load(next[64:]))
 	VMOVUPS (R9), Y4; VMOVUPS 32(R9), Y5
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
@@ -1411,155 +1257,76 @@ loop15:
 #line 71 "crc.go"
 	VMOVUPS Y3, 96(SP); VMOVUPS Y2, 64(SP); VMOVUPS Y1, 0(SP); VMOVUPS Y0, 32(SP); MOVQ BX, 224(SP); VZEROUPPER; CALL yield<>(SB)
 #line 71 "crc.go"
-	MOVQ p_len+16(FP), DI; MOVQ (TLS), R10
+	MOVQ p_len+16(FP), DI; MOVQ (TLS), R10; MOVQ p_ptr+8(FP), SI; MOVQ 216(SP), R8; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 0(SP), Y1
 #line 71 "crc.go"
-	MOVQ p_ptr+8(FP), SI; MOVQ 216(SP), R8; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 0(SP), Y1; VMOVUPS 32(SP), Y0
+	VMOVUPS 32(SP), Y0
 #line 71 "crc.go"
 	MOVQ by128_ptr+24(FP), R9; MOVQ 224(SP), BX; ADJSP $-248; POPQ BP; JMP loop14
 
-done16:
 #line 71 "crc.go"
-	XORL BX, BX
+done16:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $4, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $4, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP); MOVL $0x80, BX
-#line 71 "crc.go"
-	MOVQ BX, r2+80(FP)
-#line 71 "crc.go"
-	MOVQ R12, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVL $0x80, BX; MOVQ BX, r2+80(FP); MOVQ R12, r3+88(FP); VZEROUPPER; RET
 
-done17:
 #line 71 "crc.go"
-	XORL BX, BX
+done17:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $3, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $3, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 71 "crc.go"
-	MOVQ R8, r2+80(FP)
-#line 71 "crc.go"
-	MOVQ DI, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVQ DI, r3+88(FP); VZEROUPPER; RET
 
-done18:
 #line 71 "crc.go"
-	XORL BX, BX
+done18:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $1, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $1, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 71 "crc.go"
-	MOVQ R8, r2+80(FP); MOVL $64, BX
-#line 71 "crc.go"
-	MOVQ BX, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVL $64, BX; MOVQ BX, r3+88(FP); VZEROUPPER; RET
 
-done19:
 #line 71 "crc.go"
-	XORL BX, BX
+done19:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $1, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $1, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 71 "crc.go"
-	MOVQ p_len+16(FP), DI
-#line 71 "crc.go"
-	MOVQ DI, r2+80(FP); MOVL $64, BX
-#line 71 "crc.go"
-	MOVQ BX, r3+88(FP); RET
+	MOVQ BX, r1+72(FP); MOVQ p_len+16(FP), DI; MOVQ DI, r2+80(FP); MOVL $64, BX; MOVQ BX, r3+88(FP); RET
 
-rare20:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop5; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 216(SP); MOVQ BX, 208(SP); MOVQ SI, 224(SP); VZEROUPPER
+rare20:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop5; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 216(SP); MOVQ BX, 208(SP); MOVQ SI, 224(SP); VZEROUPPER
 #line 80 "crc.go"
 	CALL yield<>(SB)
 #line 80 "crc.go"
-	MOVQ p_len+16(FP), DI; MOVQ (TLS), R11; VPBROADCASTQ data23<>(SB), X3
+	MOVQ p_len+16(FP), DI; MOVQ (TLS), R11; VPBROADCASTQ data23<>(SB), X3; MOVQ reciprocal_ptr+56(FP), R10; MOVQ p_ptr+8(FP), R9; MOVQ 216(SP), R8
 #line 80 "crc.go"
-	MOVQ reciprocal_ptr+56(FP), R10
-#line 80 "crc.go"
-	MOVQ p_ptr+8(FP), R9; MOVQ 216(SP), R8; MOVQ 208(SP), BX; MOVQ 224(SP), SI; ADJSP $-248; POPQ BP; JMP loop5
+	MOVQ 208(SP), BX; MOVQ 224(SP), SI; ADJSP $-248; POPQ BP; JMP loop5
 
-done21:
 #line 80 "crc.go"
-	XORL BX, BX
+done21:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $6, BX
 #line 80 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 80 "crc.go"
-	MOVL $6, BX
-#line 80 "crc.go"
-	MOVQ BX, r1+72(FP); MOVL $7, BX
-#line 80 "crc.go"
-	MOVQ BX, r2+80(FP)
-#line 80 "crc.go"
-	MOVQ R13, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVL $7, BX; MOVQ BX, r2+80(FP); MOVQ R13, r3+88(FP); VZEROUPPER; RET
 
-done22:
 #line 80 "crc.go"
-	XORL BX, BX
+done22:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $5, BX
 #line 80 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 80 "crc.go"
-	MOVL $5, BX
-#line 80 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 80 "crc.go"
-	MOVQ R8, r2+80(FP)
-#line 80 "crc.go"
-	MOVQ DI, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVQ DI, r3+88(FP); VZEROUPPER; RET
 
-rare23:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 240(SP); MOVQ BX, 208(SP); VMOVUPS X0, 192(SP)
+rare23:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 240(SP); MOVQ BX, 208(SP); VMOVUPS X0, 192(SP)
 #line 83 "crc.go"
-	MOVQ SI, 232(SP); MOVQ DI, 224(SP); MOVQ 232(SP), BX
+	MOVQ SI, 232(SP); MOVQ DI, 224(SP); MOVQ 232(SP), BX; MOVQ p_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 232(SP); VZEROUPPER; CALL yield<>(SB)
 #line 83 "crc.go"
-	MOVQ p_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 232(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 232(SP), BX
+	MOVQ 232(SP), BX; MOVQ p_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 232(SP); MOVQ (TLS), R10; MOVQ 240(SP), R8; MOVQ 208(SP), BX
 #line 83 "crc.go"
-	MOVQ p_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 232(SP); MOVQ (TLS), R10; MOVQ 240(SP), R8; MOVQ 208(SP), BX; VPBROADCASTQ data23<>(SB), X3
-#line 83 "crc.go"
-	VMOVUPS 192(SP), X0; MOVQ 232(SP), SI; MOVQ 224(SP), DI; ADJSP $-248; POPQ BP; JMP loop8
+	VPBROADCASTQ data23<>(SB), X3; VMOVUPS 192(SP), X0; MOVQ 232(SP), SI; MOVQ 224(SP), DI; ADJSP $-248; POPQ BP; JMP loop8
 
-done24:
 #line 83 "crc.go"
-	XORL BX, BX
+done24:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $7, BX
 #line 83 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 83 "crc.go"
-	MOVL $7, BX
-#line 83 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 83 "crc.go"
-	MOVQ R8, r2+80(FP)
-#line 83 "crc.go"
-	MOVQ DI, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVQ DI, r3+88(FP); VZEROUPPER; RET
 
 // func lanesUpdateAVX2GaloisField(crc_arg uint32, p_ptr unsafe.Pointer, p_len int64, by128_ptr unsafe.Pointer, by64_ptr unsafe.Pointer, by32_ptr unsafe.Pointer, by16_ptr unsafe.Pointer, reciprocal_ptr unsafe.Pointer) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesUpdateAVX2GaloisField(SB), NOSPLIT|NOFRAME, $0-96
 	NO_LOCAL_POINTERS
 #line 67 "crc.go" // crc, i := ^crc, 0
-	MOVL crc_arg+0(FP), BX
-#line 67 "crc.go"
-	NOTL BX
+	MOVL crc_arg+0(FP), BX; NOTL BX
 #line 68 "crc.go" // if len(p) >= 128 {
 	XORL R8, R8
 #line 68 "crc.go"
-	CMPQ p_len+16(FP), $0x80
-#line 68 "crc.go"
-	JLT block4
+	CMPQ p_len+16(FP), $0x80; JLT block4
 #line 61 "crc.go" // func load(p []byte) vec.ULong8 { return vec.LoadUChar64(p).ReshapeToUint64s() }
-	CMPQ p_len+16(FP), $64
-#line 61 "crc.go"
-	JLT done19
-#line 61 "crc.go"
-	MOVQ p_ptr+8(FP), SI; VMOVUPS (SI), Y0; VMOVUPS 32(SI), Y1
+	CMPQ p_len+16(FP), $64; JLT done19; MOVQ p_ptr+8(FP), SI; VMOVUPS (SI), Y0; VMOVUPS 32(SI), Y1
 #line 70 "crc.go" // a, b := load(p).Xor(vec.ULong8{}.WithLane(0, uint64(crc))), load(p[64:])
 	MOVQ p_len+16(FP), DI; LEAQ -64(DI), R8
 #line 61 "crc.go" // func load(p []byte) vec.ULong8 { return vec.LoadUChar64(p).ReshapeToUint64s() }
@@ -1579,13 +1346,11 @@ TEXT ·lanesUpdateAVX2GaloisField(SB), NOSPLIT|NOFRAME, $0-96
 #line 73 "crc.go" // a, b = fold(a, by128, load(next[:])), fold(b, by128, load(next[64:]))
 	MOVQ by128_ptr+24(FP), R8; VMOVUPS (R8), Y4; VMOVUPS 32(R8), Y5; MOVL $0x80, R8
 
-loop1:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
-	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9; PCALIGN $64
+loop1:	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9; PCALIGN $64
 
-loop2:
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
-	VPCLMULQDQ $0, Y4, Y0, Y6; VPCLMULQDQ $0, Y5, Y1, Y7; VPCLMULQDQ $17, Y4, Y0, Y0; VPCLMULQDQ $17, Y5, Y1, Y1; VPXOR Y0, Y6, Y0; VPXOR Y1, Y7, Y1
+loop2:	VPCLMULQDQ $0, Y4, Y0, Y6; VPCLMULQDQ $0, Y5, Y1, Y7; VPCLMULQDQ $17, Y4, Y0, Y0; VPCLMULQDQ $17, Y5, Y1, Y1; VPXOR Y0, Y6, Y0; VPXOR Y1, Y7, Y1
 #line 51 "crc.go"
 	VPXOR (SI)(R8*1), Y0, Y0; VPXOR 32(SI)(R8*1), Y1, Y1; VPCLMULQDQ $0, Y4, Y2, Y6; VPCLMULQDQ $0, Y5, Y3, Y7; VPCLMULQDQ $17, Y4, Y2, Y2
 #line 51 "crc.go"
@@ -1593,9 +1358,8 @@ loop2:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
 	ADDQ $128, R8; CMPQ R8, R9; JLE loop2; CMPQ R8, BX; JLE rare12
 
-block3:
 #line 75 "crc.go" // a = fold(a, by64, b)
-	MOVQ by64_ptr+32(FP), BX; VMOVUPS (BX), Y4; VMOVUPS 32(BX), Y5
+block3:	MOVQ by64_ptr+32(FP), BX; VMOVUPS (BX), Y4; VMOVUPS 32(BX), Y5
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
 	VPCLMULQDQ $0, Y4, Y0, Y6; VPCLMULQDQ $0, Y5, Y1, Y7; VPCLMULQDQ $17, Y4, Y0, Y0; VPCLMULQDQ $17, Y5, Y1, Y1; VPXOR Y0, Y6, Y0; VPXOR Y1, Y7, Y1
 #line 51 "crc.go"
@@ -1611,9 +1375,7 @@ block3:
 #line 78 "crc.go" // crc = reduce(uint64(reduce(last.X)) ^ last.Y)
 	VMOVQ X0, BX
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
-	VPSHUFD $0x44, X0, X1
-#line 56 "crc.go"
-	MOVQ reciprocal_ptr+56(FP), R9; VPBROADCASTQ (R9), X2; VPCLMULQDQ $0, X2, X1, X1; VMOVQ X1, R10
+	VPSHUFD $0x44, X0, X1; MOVQ reciprocal_ptr+56(FP), R9; VPBROADCASTQ (R9), X2; VPCLMULQDQ $0, X2, X1, X1; VMOVQ X1, R10
 #line 57 "crc.go" // hi, lo := scalar.CarrylessMultiply(word^estimate<<1, polynomial)
 	SHLQ $1, R10; XORQ R10, BX; VMOVQ BX, X1; VPBROADCASTQ X1, X1; VPBROADCASTQ data23<>(SB), X3; VPCLMULQDQ $0, X3, X1, X1; VPEXTRQ $1, X1, BX
 #line 57 "crc.go"
@@ -1629,21 +1391,14 @@ block3:
 #line 58 "crc.go" // return uint32(hi<<1 | lo>>63)
 	SHLQ $1, BX; SHRQ $63, R10; ORQ R10, BX
 
-block4:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
-	MOVQ p_len+16(FP), DI; LEAQ -8(DI), SI; CMPQ R8, SI; JGT block7; VPBROADCASTQ data23<>(SB), X3
-#line 80 "crc.go"
-	MOVQ reciprocal_ptr+56(FP), R10
-#line 80 "crc.go"
-	MOVQ p_ptr+8(FP), R9
+block4:	MOVQ p_len+16(FP), DI; LEAQ -8(DI), SI; CMPQ R8, SI; JGT block7; VPBROADCASTQ data23<>(SB), X3; MOVQ reciprocal_ptr+56(FP), R10; MOVQ p_ptr+8(FP), R9
 
-loop5:
 #line 80 "crc.go"
-	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ SI, R11; CMOVQLT SI, R11; PCALIGN $64
+loop5:	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ SI, R11; CMOVQLT SI, R11; PCALIGN $64
 
-loop6:
 #line 81 "crc.go" // crc = reduce(uint64(crc) ^ binary.LittleEndian.Uint64(p[i:]))
-	MOVL BX, R12; CMPQ R8, DI; JHI done22; MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $7; JLS done21; XORQ (R9)(R8*1), R12
+loop6:	MOVL BX, R12; CMPQ R8, DI; JHI done22; MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $7; JLS done21; XORQ (R9)(R8*1), R12
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
 	VMOVQ R12, X0; VPBROADCASTQ X0, X0; VPBROADCASTQ (R10), X1; VPCLMULQDQ $0, X1, X0, X0; VMOVQ X0, R13
 #line 57 "crc.go" // hi, lo := scalar.CarrylessMultiply(word^estimate<<1, polynomial)
@@ -1653,21 +1408,16 @@ loop6:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
 	ADDQ $8, R8; CMPQ R8, R11; JLE loop6; CMPQ R8, SI; JLE rare20
 
-block7:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	CMPQ R8, DI; JHI done24; SUBQ R8, DI; TESTQ DI, DI; JLE done10
-#line 83 "crc.go"
-	MOVQ p_ptr+8(FP), R9; LEAQ (R9)(R8*1), SI
+block7:	CMPQ R8, DI; JHI done24; SUBQ R8, DI; TESTQ DI, DI; JLE done10; MOVQ p_ptr+8(FP), R9; LEAQ (R9)(R8*1), SI
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
 	MOVQ reciprocal_ptr+56(FP), R10; VPBROADCASTQ (R10), X0; VPBROADCASTQ data23<>(SB), X3; XORL R8, R8
 
-loop8:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQLT DI, R9; PCALIGN $64
+loop8:	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQLT DI, R9; PCALIGN $64
 
-loop9:
 #line 83 "crc.go"
-	MOVBLZX (SI)(R8*1), R10
+loop9:	MOVBLZX (SI)(R8*1), R10
 #line 84 "crc.go" // crc = crc>>8 ^ reduce(uint64(uint8(crc)^b)<<56)
 	MOVQ BX, R11; SHRL $8, R11; XORL BX, R10; MOVBLZX R10, R10; SHLQ $56, R10
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
@@ -1681,45 +1431,33 @@ loop9:
 #line 83 "crc.go" // for _, b := range p[i:] {
 	ADDQ $1, R8; CMPQ R8, R9; JLT loop9; CMPQ R8, DI; JLT rare23
 
-done10:
 #line 86 "crc.go" // return ^crc
-	NOTL BX
+done10:	NOTL BX
 #line 86 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 86 "crc.go"
-	XORL BX, BX
+	MOVL BX, r0+64(FP); XORL BX, BX
 #line 86 "crc.go"
 	MOVQ BX, r1+72(FP); VZEROUPPER; RET
 
-block11:
 #line 86 "crc.go"
-	MOVL $0x80, R8; JMP block3
+block11:	MOVL $0x80, R8; JMP block3
 
-rare12:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 216(SP); VMOVUPS Y3, 96(SP); VMOVUPS Y2, 64(SP)
+rare12:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 216(SP); VMOVUPS Y3, 96(SP); VMOVUPS Y2, 64(SP)
 #line 71 "crc.go"
 	VMOVUPS Y1, 0(SP); VMOVUPS Y0, 32(SP); VMOVUPS Y5, 160(SP); VMOVUPS Y4, 128(SP); MOVQ BX, 224(SP); VZEROUPPER; CALL yield<>(SB)
 #line 71 "crc.go"
-	MOVQ p_len+16(FP), DI; MOVQ (TLS), R9
+	MOVQ p_len+16(FP), DI; MOVQ (TLS), R9; MOVQ p_ptr+8(FP), SI; MOVQ 216(SP), R8; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 0(SP), Y1
 #line 71 "crc.go"
-	MOVQ p_ptr+8(FP), SI; MOVQ 216(SP), R8; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 0(SP), Y1; VMOVUPS 32(SP), Y0; VMOVUPS 160(SP), Y5
-#line 71 "crc.go"
-	VMOVUPS 128(SP), Y4; MOVQ 224(SP), BX; ADJSP $-248; POPQ BP; JMP loop1
+	VMOVUPS 32(SP), Y0; VMOVUPS 160(SP), Y5; VMOVUPS 128(SP), Y4; MOVQ 224(SP), BX; ADJSP $-248; POPQ BP; JMP loop1
 
-rare13:
 #line 71 "crc.go"
-	MOVQ (TLS), R10
-#line 71 "crc.go"
-	MOVQ by128_ptr+24(FP), R9; MOVL $0x80, R8
+rare13:	MOVQ (TLS), R10; MOVQ by128_ptr+24(FP), R9; MOVL $0x80, R8
 
-loop14:
 #line 71 "crc.go"
-	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
+loop14:	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-loop15:
 #line 72 "crc.go" // next := (*[128]byte)(p[i:])
-	CMPQ R8, DI; JHI done17; MOVQ DI, R12; SUBQ R8, R12; CMPQ R12, $0x80; JCS done16
+loop15:	CMPQ R8, DI; JHI done17; MOVQ DI, R12; SUBQ R8, R12; CMPQ R12, $0x80; JCS done16
 #line 73 "crc.go" // a, b = fold(a, by128, load(next[:])), fold(b, by128, load(next[64:]))
 	VMOVUPS (R9), Y4; VMOVUPS 32(R9), Y5
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
@@ -1733,155 +1471,76 @@ loop15:
 #line 71 "crc.go"
 	VMOVUPS Y3, 96(SP); VMOVUPS Y2, 64(SP); VMOVUPS Y1, 0(SP); VMOVUPS Y0, 32(SP); MOVQ BX, 224(SP); VZEROUPPER; CALL yield<>(SB)
 #line 71 "crc.go"
-	MOVQ p_len+16(FP), DI; MOVQ (TLS), R10
+	MOVQ p_len+16(FP), DI; MOVQ (TLS), R10; MOVQ p_ptr+8(FP), SI; MOVQ 216(SP), R8; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 0(SP), Y1
 #line 71 "crc.go"
-	MOVQ p_ptr+8(FP), SI; MOVQ 216(SP), R8; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 0(SP), Y1; VMOVUPS 32(SP), Y0
+	VMOVUPS 32(SP), Y0
 #line 71 "crc.go"
 	MOVQ by128_ptr+24(FP), R9; MOVQ 224(SP), BX; ADJSP $-248; POPQ BP; JMP loop14
 
-done16:
 #line 71 "crc.go"
-	XORL BX, BX
+done16:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $4, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $4, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP); MOVL $0x80, BX
-#line 71 "crc.go"
-	MOVQ BX, r2+80(FP)
-#line 71 "crc.go"
-	MOVQ R12, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVL $0x80, BX; MOVQ BX, r2+80(FP); MOVQ R12, r3+88(FP); VZEROUPPER; RET
 
-done17:
 #line 71 "crc.go"
-	XORL BX, BX
+done17:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $3, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $3, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 71 "crc.go"
-	MOVQ R8, r2+80(FP)
-#line 71 "crc.go"
-	MOVQ DI, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVQ DI, r3+88(FP); VZEROUPPER; RET
 
-done18:
 #line 71 "crc.go"
-	XORL BX, BX
+done18:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $1, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $1, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 71 "crc.go"
-	MOVQ R8, r2+80(FP); MOVL $64, BX
-#line 71 "crc.go"
-	MOVQ BX, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVL $64, BX; MOVQ BX, r3+88(FP); VZEROUPPER; RET
 
-done19:
 #line 71 "crc.go"
-	XORL BX, BX
+done19:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $1, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $1, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 71 "crc.go"
-	MOVQ p_len+16(FP), DI
-#line 71 "crc.go"
-	MOVQ DI, r2+80(FP); MOVL $64, BX
-#line 71 "crc.go"
-	MOVQ BX, r3+88(FP); RET
+	MOVQ BX, r1+72(FP); MOVQ p_len+16(FP), DI; MOVQ DI, r2+80(FP); MOVL $64, BX; MOVQ BX, r3+88(FP); RET
 
-rare20:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop5; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 216(SP); MOVQ BX, 208(SP); MOVQ SI, 224(SP); VZEROUPPER
+rare20:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop5; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 216(SP); MOVQ BX, 208(SP); MOVQ SI, 224(SP); VZEROUPPER
 #line 80 "crc.go"
 	CALL yield<>(SB)
 #line 80 "crc.go"
-	MOVQ p_len+16(FP), DI; MOVQ (TLS), R11; VPBROADCASTQ data23<>(SB), X3
+	MOVQ p_len+16(FP), DI; MOVQ (TLS), R11; VPBROADCASTQ data23<>(SB), X3; MOVQ reciprocal_ptr+56(FP), R10; MOVQ p_ptr+8(FP), R9; MOVQ 216(SP), R8
 #line 80 "crc.go"
-	MOVQ reciprocal_ptr+56(FP), R10
-#line 80 "crc.go"
-	MOVQ p_ptr+8(FP), R9; MOVQ 216(SP), R8; MOVQ 208(SP), BX; MOVQ 224(SP), SI; ADJSP $-248; POPQ BP; JMP loop5
+	MOVQ 208(SP), BX; MOVQ 224(SP), SI; ADJSP $-248; POPQ BP; JMP loop5
 
-done21:
 #line 80 "crc.go"
-	XORL BX, BX
+done21:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $6, BX
 #line 80 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 80 "crc.go"
-	MOVL $6, BX
-#line 80 "crc.go"
-	MOVQ BX, r1+72(FP); MOVL $7, BX
-#line 80 "crc.go"
-	MOVQ BX, r2+80(FP)
-#line 80 "crc.go"
-	MOVQ R13, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVL $7, BX; MOVQ BX, r2+80(FP); MOVQ R13, r3+88(FP); VZEROUPPER; RET
 
-done22:
 #line 80 "crc.go"
-	XORL BX, BX
+done22:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $5, BX
 #line 80 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 80 "crc.go"
-	MOVL $5, BX
-#line 80 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 80 "crc.go"
-	MOVQ R8, r2+80(FP)
-#line 80 "crc.go"
-	MOVQ DI, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVQ DI, r3+88(FP); VZEROUPPER; RET
 
-rare23:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 240(SP); MOVQ BX, 208(SP); VMOVUPS X0, 192(SP)
+rare23:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 240(SP); MOVQ BX, 208(SP); VMOVUPS X0, 192(SP)
 #line 83 "crc.go"
-	MOVQ SI, 232(SP); MOVQ DI, 224(SP); MOVQ 232(SP), BX
+	MOVQ SI, 232(SP); MOVQ DI, 224(SP); MOVQ 232(SP), BX; MOVQ p_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 232(SP); VZEROUPPER; CALL yield<>(SB)
 #line 83 "crc.go"
-	MOVQ p_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 232(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 232(SP), BX
+	MOVQ 232(SP), BX; MOVQ p_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 232(SP); MOVQ (TLS), R10; MOVQ 240(SP), R8; MOVQ 208(SP), BX
 #line 83 "crc.go"
-	MOVQ p_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 232(SP); MOVQ (TLS), R10; MOVQ 240(SP), R8; MOVQ 208(SP), BX; VPBROADCASTQ data23<>(SB), X3
-#line 83 "crc.go"
-	VMOVUPS 192(SP), X0; MOVQ 232(SP), SI; MOVQ 224(SP), DI; ADJSP $-248; POPQ BP; JMP loop8
+	VPBROADCASTQ data23<>(SB), X3; VMOVUPS 192(SP), X0; MOVQ 232(SP), SI; MOVQ 224(SP), DI; ADJSP $-248; POPQ BP; JMP loop8
 
-done24:
 #line 83 "crc.go"
-	XORL BX, BX
+done24:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $7, BX
 #line 83 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 83 "crc.go"
-	MOVL $7, BX
-#line 83 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 83 "crc.go"
-	MOVQ R8, r2+80(FP)
-#line 83 "crc.go"
-	MOVQ DI, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVQ DI, r3+88(FP); VZEROUPPER; RET
 
 // func lanesUpdateAVX512(crc_arg uint32, p_ptr unsafe.Pointer, p_len int64, by128_ptr unsafe.Pointer, by64_ptr unsafe.Pointer, by32_ptr unsafe.Pointer, by16_ptr unsafe.Pointer, reciprocal_ptr unsafe.Pointer) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesUpdateAVX512(SB), NOSPLIT|NOFRAME, $0-96
 	NO_LOCAL_POINTERS
 #line 67 "crc.go" // crc, i := ^crc, 0
-	MOVL crc_arg+0(FP), BX
-#line 67 "crc.go"
-	NOTL BX
+	MOVL crc_arg+0(FP), BX; NOTL BX
 #line 68 "crc.go" // if len(p) >= 128 {
 	XORL R8, R8
 #line 68 "crc.go"
-	CMPQ p_len+16(FP), $0x80
-#line 68 "crc.go"
-	JLT block4
+	CMPQ p_len+16(FP), $0x80; JLT block4
 #line 61 "crc.go" // func load(p []byte) vec.ULong8 { return vec.LoadUChar64(p).ReshapeToUint64s() }
-	CMPQ p_len+16(FP), $64
-#line 61 "crc.go"
-	JLT done19
-#line 61 "crc.go"
-	MOVQ p_ptr+8(FP), SI; VMOVUPS (SI), Z0
+	CMPQ p_len+16(FP), $64; JLT done19; MOVQ p_ptr+8(FP), SI; VMOVUPS (SI), Z0
 #line 70 "crc.go" // a, b := load(p).Xor(vec.ULong8{}.WithLane(0, uint64(crc))), load(p[64:])
 	MOVQ p_len+16(FP), DI; LEAQ -64(DI), R8
 #line 61 "crc.go" // func load(p []byte) vec.ULong8 { return vec.LoadUChar64(p).ReshapeToUint64s() }
@@ -1901,21 +1560,18 @@ TEXT ·lanesUpdateAVX512(SB), NOSPLIT|NOFRAME, $0-96
 #line 73 "crc.go" // a, b = fold(a, by128, load(next[:])), fold(b, by128, load(next[64:]))
 	MOVQ by128_ptr+24(FP), R8; VMOVUPS (R8), Z2; MOVL $0x80, R8
 
-loop1:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
-	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9; PCALIGN $64
+loop1:	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9; PCALIGN $64
 
-loop2:
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
-	VPCLMULQDQ $0, Z2, Z0, Z3; VPCLMULQDQ $17, Z2, Z0, Z0; VPTERNLOGQ $0x96, (SI)(R8*1), Z3, Z0; VPCLMULQDQ $0, Z2, Z1, Z3; VPCLMULQDQ $17, Z2, Z1, Z1
+loop2:	VPCLMULQDQ $0, Z2, Z0, Z3; VPCLMULQDQ $17, Z2, Z0, Z0; VPTERNLOGQ $0x96, (SI)(R8*1), Z3, Z0; VPCLMULQDQ $0, Z2, Z1, Z3; VPCLMULQDQ $17, Z2, Z1, Z1
 #line 51 "crc.go"
 	VPTERNLOGQ $0x96, 64(SI)(R8*1), Z3, Z1
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
 	ADDQ $128, R8; CMPQ R8, R9; JLE loop2; CMPQ R8, BX; JLE rare12
 
-block3:
 #line 75 "crc.go" // a = fold(a, by64, b)
-	MOVQ by64_ptr+32(FP), BX; VMOVUPS (BX), Z2
+block3:	MOVQ by64_ptr+32(FP), BX; VMOVUPS (BX), Z2
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
 	VPCLMULQDQ $0, Z2, Z0, Z3; VPCLMULQDQ $17, Z2, Z0, Z0; VPTERNLOGQ $0x96, Z1, Z0, Z3
 #line 76 "crc.go" // half := fold(a.Lo, by32.Lo, a.Hi)
@@ -1929,9 +1585,7 @@ block3:
 #line 78 "crc.go" // crc = reduce(uint64(reduce(last.X)) ^ last.Y)
 	VMOVQ X3, BX
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
-	VPSHUFD $0x44, X3, X0
-#line 56 "crc.go"
-	MOVQ reciprocal_ptr+56(FP), R9; VPBROADCASTQ (R9), X1; VPCLMULQDQ $0, X1, X0, X0; VMOVQ X0, R10
+	VPSHUFD $0x44, X3, X0; MOVQ reciprocal_ptr+56(FP), R9; VPBROADCASTQ (R9), X1; VPCLMULQDQ $0, X1, X0, X0; VMOVQ X0, R10
 #line 57 "crc.go" // hi, lo := scalar.CarrylessMultiply(word^estimate<<1, polynomial)
 	SHLQ $1, R10; XORQ R10, BX; VPBROADCASTQ BX, X0; VPBROADCASTQ data23<>(SB), X2; VPCLMULQDQ $0, X2, X0, X0; VPEXTRQ $1, X0, BX; VMOVQ X0, R10
 #line 58 "crc.go" // return uint32(hi<<1 | lo>>63)
@@ -1945,21 +1599,14 @@ block3:
 #line 58 "crc.go" // return uint32(hi<<1 | lo>>63)
 	SHLQ $1, BX; SHRQ $63, R10; ORQ R10, BX
 
-block4:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
-	MOVQ p_len+16(FP), DI; LEAQ -8(DI), SI; CMPQ R8, SI; JGT block7; VPBROADCASTQ data23<>(SB), X2
-#line 80 "crc.go"
-	MOVQ reciprocal_ptr+56(FP), R10
-#line 80 "crc.go"
-	MOVQ p_ptr+8(FP), R9
+block4:	MOVQ p_len+16(FP), DI; LEAQ -8(DI), SI; CMPQ R8, SI; JGT block7; VPBROADCASTQ data23<>(SB), X2; MOVQ reciprocal_ptr+56(FP), R10; MOVQ p_ptr+8(FP), R9
 
-loop5:
 #line 80 "crc.go"
-	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ SI, R11; CMOVQLT SI, R11; PCALIGN $64
+loop5:	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ SI, R11; CMOVQLT SI, R11; PCALIGN $64
 
-loop6:
 #line 81 "crc.go" // crc = reduce(uint64(crc) ^ binary.LittleEndian.Uint64(p[i:]))
-	MOVL BX, R12; CMPQ R8, DI; JHI done22; MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $7; JLS done21; XORQ (R9)(R8*1), R12
+loop6:	MOVL BX, R12; CMPQ R8, DI; JHI done22; MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $7; JLS done21; XORQ (R9)(R8*1), R12
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
 	VPBROADCASTQ R12, X0; VPBROADCASTQ (R10), X1; VPCLMULQDQ $0, X1, X0, X0; VMOVQ X0, R13
 #line 57 "crc.go" // hi, lo := scalar.CarrylessMultiply(word^estimate<<1, polynomial)
@@ -1969,21 +1616,16 @@ loop6:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
 	ADDQ $8, R8; CMPQ R8, R11; JLE loop6; CMPQ R8, SI; JLE rare20
 
-block7:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	CMPQ R8, DI; JHI done24; SUBQ R8, DI; TESTQ DI, DI; JLE done10
-#line 83 "crc.go"
-	MOVQ p_ptr+8(FP), R9; LEAQ (R9)(R8*1), SI
+block7:	CMPQ R8, DI; JHI done24; SUBQ R8, DI; TESTQ DI, DI; JLE done10; MOVQ p_ptr+8(FP), R9; LEAQ (R9)(R8*1), SI
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
 	MOVQ reciprocal_ptr+56(FP), R10; VPBROADCASTQ (R10), X0; VPBROADCASTQ data23<>(SB), X2; XORL R8, R8
 
-loop8:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQLT DI, R9; PCALIGN $64
+loop8:	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQLT DI, R9; PCALIGN $64
 
-loop9:
 #line 83 "crc.go"
-	MOVBLZX (SI)(R8*1), R10
+loop9:	MOVBLZX (SI)(R8*1), R10
 #line 84 "crc.go" // crc = crc>>8 ^ reduce(uint64(uint8(crc)^b)<<56)
 	MOVQ BX, R11; SHRL $8, R11; XORL BX, R10; MOVBLZX R10, R10; SHLQ $56, R10
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
@@ -1997,43 +1639,33 @@ loop9:
 #line 83 "crc.go" // for _, b := range p[i:] {
 	ADDQ $1, R8; CMPQ R8, R9; JLT loop9; CMPQ R8, DI; JLT rare23
 
-done10:
 #line 86 "crc.go" // return ^crc
-	NOTL BX
+done10:	NOTL BX
 #line 86 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 86 "crc.go"
-	XORL BX, BX
+	MOVL BX, r0+64(FP); XORL BX, BX
 #line 86 "crc.go"
 	MOVQ BX, r1+72(FP); VZEROUPPER; RET
 
-block11:
 #line 86 "crc.go"
-	MOVL $0x80, R8; JMP block3
+block11:	MOVL $0x80, R8; JMP block3
 
-rare12:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 216(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP)
+rare12:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 216(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP)
 #line 71 "crc.go"
 	VMOVUPS Z2, 128(SP); MOVQ BX, 224(SP); VZEROUPPER; CALL yield<>(SB)
 #line 71 "crc.go"
-	MOVQ p_len+16(FP), DI; MOVQ (TLS), R9
+	MOVQ p_len+16(FP), DI; MOVQ (TLS), R9; MOVQ p_ptr+8(FP), SI; MOVQ 216(SP), R8; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; VMOVUPS 128(SP), Z2
 #line 71 "crc.go"
-	MOVQ p_ptr+8(FP), SI; MOVQ 216(SP), R8; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; VMOVUPS 128(SP), Z2; MOVQ 224(SP), BX; ADJSP $-248; POPQ BP; JMP loop1
+	MOVQ 224(SP), BX; ADJSP $-248; POPQ BP; JMP loop1
 
-rare13:
 #line 71 "crc.go"
-	MOVQ (TLS), R10
-#line 71 "crc.go"
-	MOVQ by128_ptr+24(FP), R9; MOVL $0x80, R8
+rare13:	MOVQ (TLS), R10; MOVQ by128_ptr+24(FP), R9; MOVL $0x80, R8
 
-loop14:
 #line 71 "crc.go"
-	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
+loop14:	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-loop15:
 #line 72 "crc.go" // next := (*[128]byte)(p[i:])
-	CMPQ R8, DI; JHI done17; MOVQ DI, R12; SUBQ R8, R12; CMPQ R12, $0x80; JCS done16
+loop15:	CMPQ R8, DI; JHI done17; MOVQ DI, R12; SUBQ R8, R12; CMPQ R12, $0x80; JCS done16
 #line 73 "crc.go" // a, b = fold(a, by128, load(next[:])), fold(b, by128, load(next[64:]))
 	VMOVUPS (R9), Z2
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
@@ -2045,135 +1677,62 @@ loop15:
 #line 71 "crc.go"
 	VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ BX, 224(SP); VZEROUPPER; CALL yield<>(SB)
 #line 71 "crc.go"
-	MOVQ p_len+16(FP), DI; MOVQ (TLS), R10
+	MOVQ p_len+16(FP), DI; MOVQ (TLS), R10; MOVQ p_ptr+8(FP), SI; MOVQ 216(SP), R8; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ by128_ptr+24(FP), R9
 #line 71 "crc.go"
-	MOVQ p_ptr+8(FP), SI; MOVQ 216(SP), R8; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0
-#line 71 "crc.go"
-	MOVQ by128_ptr+24(FP), R9; MOVQ 224(SP), BX; ADJSP $-248; POPQ BP; JMP loop14
+	MOVQ 224(SP), BX; ADJSP $-248; POPQ BP; JMP loop14
 
-done16:
 #line 71 "crc.go"
-	XORL BX, BX
+done16:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $4, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $4, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP); MOVL $0x80, BX
-#line 71 "crc.go"
-	MOVQ BX, r2+80(FP)
-#line 71 "crc.go"
-	MOVQ R12, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVL $0x80, BX; MOVQ BX, r2+80(FP); MOVQ R12, r3+88(FP); VZEROUPPER; RET
 
-done17:
 #line 71 "crc.go"
-	XORL BX, BX
+done17:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $3, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $3, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 71 "crc.go"
-	MOVQ R8, r2+80(FP)
-#line 71 "crc.go"
-	MOVQ DI, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVQ DI, r3+88(FP); VZEROUPPER; RET
 
-done18:
 #line 71 "crc.go"
-	XORL BX, BX
+done18:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $1, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $1, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 71 "crc.go"
-	MOVQ R8, r2+80(FP); MOVL $64, BX
-#line 71 "crc.go"
-	MOVQ BX, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVL $64, BX; MOVQ BX, r3+88(FP); VZEROUPPER; RET
 
-done19:
 #line 71 "crc.go"
-	XORL BX, BX
+done19:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $1, BX
 #line 71 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 71 "crc.go"
-	MOVL $1, BX
-#line 71 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 71 "crc.go"
-	MOVQ p_len+16(FP), DI
-#line 71 "crc.go"
-	MOVQ DI, r2+80(FP); MOVL $64, BX
-#line 71 "crc.go"
-	MOVQ BX, r3+88(FP); RET
+	MOVQ BX, r1+72(FP); MOVQ p_len+16(FP), DI; MOVQ DI, r2+80(FP); MOVL $64, BX; MOVQ BX, r3+88(FP); RET
 
-rare20:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop5; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 216(SP); MOVQ BX, 208(SP); MOVQ SI, 224(SP); VZEROUPPER
+rare20:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop5; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 216(SP); MOVQ BX, 208(SP); MOVQ SI, 224(SP); VZEROUPPER
 #line 80 "crc.go"
 	CALL yield<>(SB)
 #line 80 "crc.go"
-	MOVQ p_len+16(FP), DI; MOVQ (TLS), R11; VPBROADCASTQ data23<>(SB), X2
+	MOVQ p_len+16(FP), DI; MOVQ (TLS), R11; VPBROADCASTQ data23<>(SB), X2; MOVQ reciprocal_ptr+56(FP), R10; MOVQ p_ptr+8(FP), R9; MOVQ 216(SP), R8
 #line 80 "crc.go"
-	MOVQ reciprocal_ptr+56(FP), R10
-#line 80 "crc.go"
-	MOVQ p_ptr+8(FP), R9; MOVQ 216(SP), R8; MOVQ 208(SP), BX; MOVQ 224(SP), SI; ADJSP $-248; POPQ BP; JMP loop5
+	MOVQ 208(SP), BX; MOVQ 224(SP), SI; ADJSP $-248; POPQ BP; JMP loop5
 
-done21:
 #line 80 "crc.go"
-	XORL BX, BX
+done21:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $6, BX
 #line 80 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 80 "crc.go"
-	MOVL $6, BX
-#line 80 "crc.go"
-	MOVQ BX, r1+72(FP); MOVL $7, BX
-#line 80 "crc.go"
-	MOVQ BX, r2+80(FP)
-#line 80 "crc.go"
-	MOVQ R13, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVL $7, BX; MOVQ BX, r2+80(FP); MOVQ R13, r3+88(FP); VZEROUPPER; RET
 
-done22:
 #line 80 "crc.go"
-	XORL BX, BX
+done22:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $5, BX
 #line 80 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 80 "crc.go"
-	MOVL $5, BX
-#line 80 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 80 "crc.go"
-	MOVQ R8, r2+80(FP)
-#line 80 "crc.go"
-	MOVQ DI, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVQ DI, r3+88(FP); VZEROUPPER; RET
 
-rare23:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 240(SP); MOVQ BX, 208(SP); VMOVUPS X0, 192(SP)
+rare23:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ R8, 240(SP); MOVQ BX, 208(SP); VMOVUPS X0, 192(SP)
 #line 83 "crc.go"
-	MOVQ SI, 232(SP); MOVQ DI, 224(SP); MOVQ 232(SP), BX
+	MOVQ SI, 232(SP); MOVQ DI, 224(SP); MOVQ 232(SP), BX; MOVQ p_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 232(SP); VZEROUPPER; CALL yield<>(SB)
 #line 83 "crc.go"
-	MOVQ p_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 232(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 232(SP), BX
+	MOVQ 232(SP), BX; MOVQ p_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 232(SP); MOVQ (TLS), R10; MOVQ 240(SP), R8; MOVQ 208(SP), BX
 #line 83 "crc.go"
-	MOVQ p_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 232(SP); MOVQ (TLS), R10; MOVQ 240(SP), R8; MOVQ 208(SP), BX; VPBROADCASTQ data23<>(SB), X2
-#line 83 "crc.go"
-	VMOVUPS 192(SP), X0; MOVQ 232(SP), SI; MOVQ 224(SP), DI; ADJSP $-248; POPQ BP; JMP loop8
+	VPBROADCASTQ data23<>(SB), X2; VMOVUPS 192(SP), X0; MOVQ 232(SP), SI; MOVQ 224(SP), DI; ADJSP $-248; POPQ BP; JMP loop8
 
-done24:
 #line 83 "crc.go"
-	XORL BX, BX
+done24:	XORL BX, BX; MOVL BX, r0+64(FP); MOVL $7, BX
 #line 83 "crc.go"
-	MOVL BX, r0+64(FP)
-#line 83 "crc.go"
-	MOVL $7, BX
-#line 83 "crc.go"
-	MOVQ BX, r1+72(FP)
-#line 83 "crc.go"
-	MOVQ R8, r2+80(FP)
-#line 83 "crc.go"
-	MOVQ DI, r3+88(FP); VZEROUPPER; RET
+	MOVQ BX, r1+72(FP); MOVQ R8, r2+80(FP); MOVQ DI, r3+88(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

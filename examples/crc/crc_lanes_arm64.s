@@ -9,9 +9,7 @@
 TEXT ·lanesUpdateNEON(SB), 0, $1048-96
 	NO_LOCAL_POINTERS
 #line 67 "crc.go" // crc, i := ^crc, 0
-	MOVWU crc_arg+0(FP), R0
-#line 67 "crc.go"
-	MVN R0, R0
+	MOVWU crc_arg+0(FP), R0; MVN R0, R0
 #line 68 "crc.go" // if len(p) >= 128 {
 	MOVD p_len+16(FP), R1; CMP $128, R1; BLT block11
 #line 61 "crc.go" // func load(p []byte) vec.ULong8 { return vec.LoadUChar64(p).ReshapeToUint64s() }
@@ -105,13 +103,11 @@ TEXT ·lanesUpdateNEON(SB), 0, $1048-96
 #line 51 "crc.go"
 	FMOVQ 896(RSP), F7; FMOVQ 800(RSP), F2; FMOVQ 816(RSP), F3; MOVD $128, R3
 
-loop1:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
-	ORR $16383, R3, R4; CMP R4, R0; CSEL LT, R0, R4, R4; PCALIGN $16
+loop1:	ORR $16383, R3, R4; CMP R4, R0; CSEL LT, R0, R4, R4; PCALIGN $16
 
-loop2:
 #line 61 "crc.go" // func load(p []byte) vec.ULong8 { return vec.LoadUChar64(p).ReshapeToUint64s() }
-	ADD R3, R2, R5; WORD $0xad4038ac /* ldp q12, q14, [x5] */
+loop2:	ADD R3, R2, R5; WORD $0xad4038ac /* ldp q12, q14, [x5] */
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
 	WORD $0x6f600410 /* ushr v16.2d, v0.2d, #32 */; WORD $0x4e2d1c12 /* and v18.16b, v0.16b, v13.16b */; WORD $0x0ea12a54 /* xtn v20.2s, v18.2d */
 #line 51 "crc.go"
@@ -1553,9 +1549,8 @@ loop2:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
 	ADD $128, R3, R3; CMP R4, R3; BLE loop2; CMP R0, R3; BLE rare14
 
-block3:
 #line 75 "crc.go" // a = fold(a, by64, b)
-	MOVD by64_ptr+32(FP), R0; WORD $0xad402408 /* ldp q8, q9, [x0] */
+block3:	MOVD by64_ptr+32(FP), R0; WORD $0xad402408 /* ldp q8, q9, [x0] */
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
 	WORD $0x6f60050a /* ushr v10.2d, v8.2d, #32 */; WORD $0x6e2a1d0b /* eor v11.16b, v8.16b, v10.16b */; MOVD $data0<>(SB), R27; FMOVQ (R27), F13
 #line 51 "crc.go"
@@ -2899,23 +2894,18 @@ block3:
 #line 58 "crc.go" // return uint32(hi<<1 | lo>>63)
 	ORR R1<<1, R0, R0
 
-block4:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
-	MOVD p_len+16(FP), R1; SUB $8, R1, R2; MOVD 1016(RSP), R3; CMP R2, R3; BGT block13; MOVD R2, 912(RSP); MOVD $17826048, R1; MOVD $1140850688, R15
+block4:	MOVD p_len+16(FP), R1; SUB $8, R1, R2; MOVD 1016(RSP), R3; CMP R2, R3; BGT block13; MOVD R2, 912(RSP); MOVD $17826048, R1; MOVD $1140850688, R15
 #line 80 "crc.go"
 	MOVD $2290647040, R8; MOVD $2290649224, R16; MOVD $1145324612, R19; MOVD $572662306, R14; MOVD $286331153, R6
 
-loop5:
 #line 80 "crc.go"
-	ORR $16383, R3, R2; MOVD 912(RSP), R4; CMP R2, R4; CSEL LT, R4, R2, R2; MOVD R2, 920(RSP); MOVD $538968608, R25
+loop5:	ORR $16383, R3, R2; MOVD 912(RSP), R4; CMP R2, R4; CSEL LT, R4, R2, R2; MOVD R2, 920(RSP); MOVD $538968608, R25
 
-loop6:
 #line 81 "crc.go" // crc = reduce(uint64(crc) ^ binary.LittleEndian.Uint64(p[i:]))
-	MOVWU R0, R0
+loop6:	MOVWU R0, R0
 #line 81 "crc.go"
-	MOVD p_len+16(FP), R2; CMP R2, R3; BHI done25; SUB R3, R2, R4; CMP $7, R4; BLS done24
-#line 81 "crc.go"
-	MOVD p_ptr+8(FP), R4; MOVD (R4)(R3), R5; EOR R5, R0, R0
+	MOVD p_len+16(FP), R2; CMP R2, R3; BHI done25; SUB R3, R2, R4; CMP $7, R4; BLS done24; MOVD p_ptr+8(FP), R4; MOVD (R4)(R3), R5; EOR R5, R0, R0
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
 	UBFX $32, R0, $32, R5
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
@@ -2985,9 +2975,8 @@ loop6:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
 	MOVD 920(RSP), R4; CMP R4, R3; BLE loop6; MOVD 912(RSP), R4; CMP R4, R3; BLE rare23
 
-block7:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	CMP R2, R3; BHI done27; SUB R3, R2, R1; CMP $0, R1; BLE done10
+block7:	CMP R2, R3; BHI done27; SUB R3, R2, R1; CMP $0, R1; BLE done10
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
 	MOVD reciprocal_ptr+56(FP), R8; MOVD 0(R8), R2
 #line 83 "crc.go" // for _, b := range p[i:] {
@@ -3003,13 +2992,11 @@ block7:
 #line 56 "crc.go"
 	MOVD $538968608, R25; MOVD $1140850688, R3; MOVD $2290647040, R8; MOVD $0, R1
 
-loop8:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	ORR $16383, R1, R5; MOVD 912(RSP), R7; CMP R5, R7; CSEL LT, R7, R5, R5; MOVD R5, 1000(RSP); MOVD 992(RSP), R5
+loop8:	ORR $16383, R1, R5; MOVD 912(RSP), R7; CMP R5, R7; CSEL LT, R7, R5, R5; MOVD R5, 1000(RSP); MOVD 992(RSP), R5
 
-loop9:
 #line 83 "crc.go"
-	MOVD 920(RSP), R7; MOVBU (R7)(R1), R9
+loop9:	MOVD 920(RSP), R7; MOVBU (R7)(R1), R9
 #line 84 "crc.go" // crc = crc>>8 ^ reduce(uint64(uint8(crc)^b)<<56)
 	EOR R9, R0, R9; MOVBU R9, R9; LSL $56, R9, R9
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
@@ -3083,59 +3070,45 @@ loop9:
 #line 83 "crc.go" // for _, b := range p[i:] {
 	ADD $1, R1, R1; MOVD 1000(RSP), R7; CMP R7, R1; BLT loop9; MOVD 912(RSP), R7; CMP R7, R1; BLT rare26
 
-done10:
 #line 86 "crc.go" // return ^crc
-	MVN R0, R0
+done10:	MVN R0, R0
 #line 86 "crc.go"
-	MOVWU R0, r0+64(FP)
-#line 86 "crc.go"
-	MOVD $0, R0
+	MOVWU R0, r0+64(FP); MOVD $0, R0
 #line 86 "crc.go"
 	MOVD R0, r1+72(FP); RET
 
-block11:
 #line 86 "crc.go"
-	MOVD $0, R1; MOVD R1, 1016(RSP); JMP block4
+block11:	MOVD $0, R1; MOVD R1, 1016(RSP); JMP block4
 
-block12:
 #line 86 "crc.go"
-	MOVD $128, R3; JMP block3
+block12:	MOVD $128, R3; JMP block3
 
-block13:
 #line 86 "crc.go"
-	MOVD R1, R2; JMP block7
+block13:	MOVD R1, R2; JMP block7
 
-rare14:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
-	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R3, 1016(RSP); FMOVQ F7, 896(RSP); FMOVQ F6, 880(RSP); FMOVQ F5, 864(RSP); FMOVQ F4, 848(RSP)
+rare14:	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R3, 1016(RSP); FMOVQ F7, 896(RSP); FMOVQ F6, 880(RSP); FMOVQ F5, 864(RSP); FMOVQ F4, 848(RSP)
 #line 71 "crc.go"
 	FMOVQ F3, 816(RSP); FMOVQ F2, 800(RSP); FMOVQ F1, 784(RSP); FMOVQ F0, 832(RSP); FMOVQ F30, 768(RSP); FMOVQ F29, 752(RSP); FMOVQ F25, 736(RSP)
 #line 71 "crc.go"
-	FMOVQ F26, 720(RSP); MOVD R0, 912(RSP); CALL yield<>(SB)
+	FMOVQ F26, 720(RSP); MOVD R0, 912(RSP); CALL yield<>(SB); MOVD p_len+16(FP), R1; MOVD p_ptr+8(FP), R2; WORD $0x4f04e50b /* movi v11.16b, #0x88 */
 #line 71 "crc.go"
-	MOVD p_len+16(FP), R1
+	WORD $0x4f02e48a /* movi v10.16b, #0x44 */; WORD $0x4f01e449 /* movi v9.16b, #0x22 */; WORD $0x4f00e628 /* movi v8.16b, #0x11 */; MOVD $data3<>(SB), R27
 #line 71 "crc.go"
-	MOVD p_ptr+8(FP), R2; WORD $0x4f04e50b /* movi v11.16b, #0x88 */; WORD $0x4f02e48a /* movi v10.16b, #0x44 */; WORD $0x4f01e449 /* movi v9.16b, #0x22 */
+	FMOVQ (R27), F19; MOVD $data1<>(SB), R27; FMOVQ (R27), F15; MOVD $data2<>(SB), R27; FMOVQ (R27), F17; MOVD $data0<>(SB), R27; FMOVQ (R27), F13
 #line 71 "crc.go"
-	WORD $0x4f00e628 /* movi v8.16b, #0x11 */; MOVD $data3<>(SB), R27; FMOVQ (R27), F19; MOVD $data1<>(SB), R27; FMOVQ (R27), F15; MOVD $data2<>(SB), R27
+	MOVD 1016(RSP), R3; FMOVQ 896(RSP), F7; FMOVQ 880(RSP), F6; FMOVQ 864(RSP), F5; FMOVQ 848(RSP), F4; FMOVQ 816(RSP), F3; FMOVQ 800(RSP), F2
 #line 71 "crc.go"
-	FMOVQ (R27), F17; MOVD $data0<>(SB), R27; FMOVQ (R27), F13; MOVD 1016(RSP), R3; FMOVQ 896(RSP), F7; FMOVQ 880(RSP), F6; FMOVQ 864(RSP), F5
-#line 71 "crc.go"
-	FMOVQ 848(RSP), F4; FMOVQ 816(RSP), F3; FMOVQ 800(RSP), F2; FMOVQ 784(RSP), F1; FMOVQ 832(RSP), F0; FMOVQ 768(RSP), F30; FMOVQ 752(RSP), F29
-#line 71 "crc.go"
-	FMOVQ 736(RSP), F25; FMOVQ 720(RSP), F26; MOVD 912(RSP), R0; JMP loop1
+	FMOVQ 784(RSP), F1; FMOVQ 832(RSP), F0; FMOVQ 768(RSP), F30; FMOVQ 752(RSP), F29; FMOVQ 736(RSP), F25; FMOVQ 720(RSP), F26; MOVD 912(RSP), R0; JMP loop1
 
-rare15:
 #line 71 "crc.go"
-	MOVD by128_ptr+24(FP), R4; MOVD $128, R3
+rare15:	MOVD by128_ptr+24(FP), R4; MOVD $128, R3
 
-loop16:
 #line 71 "crc.go"
-	ORR $16383, R3, R5; CMP R5, R0; CSEL LT, R0, R5, R5
+loop16:	ORR $16383, R3, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-loop17:
 #line 72 "crc.go" // next := (*[128]byte)(p[i:])
-	CMP R1, R3; BHI done20; SUB R3, R1, R6; CMP $128, R6; BLO done19
+loop17:	CMP R1, R3; BHI done20; SUB R3, R1, R6; CMP $128, R6; BLO done19
 #line 73 "crc.go" // a, b = fold(a, by128, load(next[:])), fold(b, by128, load(next[64:]))
 	WORD $0xad402488 /* ldp q8, q9, [x4] */
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
@@ -4527,123 +4500,74 @@ loop17:
 #line 71 "crc.go"
 	MOVD 16(g), R5; CMP R5, RSP; BHI rare18; MOVD R3, 1016(RSP); FMOVQ F7, 896(RSP); FMOVQ F6, 880(RSP); FMOVQ F5, 864(RSP); FMOVQ F3, 816(RSP)
 #line 71 "crc.go"
-	MOVD R0, 912(RSP); CALL yield<>(SB)
+	MOVD R0, 912(RSP); CALL yield<>(SB); MOVD p_len+16(FP), R1; MOVD p_ptr+8(FP), R2; WORD $0x4f04e511 /* movi v17.16b, #0x88 */
 #line 71 "crc.go"
-	MOVD p_len+16(FP), R1
+	WORD $0x4f02e49c /* movi v28.16b, #0x44 */; WORD $0x4f01e45b /* movi v27.16b, #0x22 */; WORD $0x4f00e638 /* movi v24.16b, #0x11 */
 #line 71 "crc.go"
-	MOVD p_ptr+8(FP), R2; WORD $0x4f04e511 /* movi v17.16b, #0x88 */; WORD $0x4f02e49c /* movi v28.16b, #0x44 */; WORD $0x4f01e45b /* movi v27.16b, #0x22 */
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F21; MOVD $data1<>(SB), R27; FMOVQ (R27), F18; MOVD $data2<>(SB), R27; FMOVQ (R27), F20; MOVD $data0<>(SB), R27
 #line 71 "crc.go"
-	WORD $0x4f00e638 /* movi v24.16b, #0x11 */; MOVD $data3<>(SB), R27; FMOVQ (R27), F21; MOVD $data1<>(SB), R27; FMOVQ (R27), F18; MOVD $data2<>(SB), R27
+	FMOVQ (R27), F13; MOVD 1016(RSP), R3; FMOVQ 896(RSP), F7; FMOVQ 880(RSP), F6; FMOVQ 864(RSP), F5; FMOVQ 816(RSP), F3; MOVD by128_ptr+24(FP), R4
 #line 71 "crc.go"
-	FMOVQ (R27), F20; MOVD $data0<>(SB), R27; FMOVQ (R27), F13; MOVD 1016(RSP), R3; FMOVQ 896(RSP), F7; FMOVQ 880(RSP), F6; FMOVQ 864(RSP), F5
-#line 71 "crc.go"
-	FMOVQ 816(RSP), F3
-#line 71 "crc.go"
-	MOVD by128_ptr+24(FP), R4; MOVD 912(RSP), R0
+	MOVD 912(RSP), R0
 
-rare18:
 #line 71 "crc.go"
-	FMOVQ 848(RSP), F4; FMOVQ 832(RSP), F0; FMOVQ 784(RSP), F1; FMOVQ 800(RSP), F2; JMP loop16
+rare18:	FMOVQ 848(RSP), F4; FMOVQ 832(RSP), F0; FMOVQ 784(RSP), F1; FMOVQ 800(RSP), F2; JMP loop16
 
-done19:
 #line 71 "crc.go"
-	MOVD $0, R0
+done19:	MOVD $0, R0
 #line 71 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $4, R0
 #line 71 "crc.go"
-	MOVD $4, R0
-#line 71 "crc.go"
-	MOVD R0, r1+72(FP); MOVD $128, R0
-#line 71 "crc.go"
-	MOVD R0, r2+80(FP)
-#line 71 "crc.go"
-	MOVD R6, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD $128, R0; MOVD R0, r2+80(FP); MOVD R6, r3+88(FP); RET
 
-done20:
 #line 71 "crc.go"
-	MOVD $0, R0
+done20:	MOVD $0, R0
 #line 71 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $3, R0
 #line 71 "crc.go"
-	MOVD $3, R0
-#line 71 "crc.go"
-	MOVD R0, r1+72(FP)
-#line 71 "crc.go"
-	MOVD R3, r2+80(FP)
-#line 71 "crc.go"
-	MOVD R1, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD R3, r2+80(FP); MOVD R1, r3+88(FP); RET
 
-done21:
 #line 71 "crc.go"
-	MOVD $0, R0
+done21:	MOVD $0, R0
 #line 71 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $1, R0
 #line 71 "crc.go"
-	MOVD $1, R0
-#line 71 "crc.go"
-	MOVD R0, r1+72(FP)
-#line 71 "crc.go"
-	MOVD R3, r2+80(FP); MOVD $64, R0
-#line 71 "crc.go"
-	MOVD R0, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD R3, r2+80(FP); MOVD $64, R0; MOVD R0, r3+88(FP); RET
 
-done22:
 #line 71 "crc.go"
-	MOVD $0, R0
+done22:	MOVD $0, R0
 #line 71 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $1, R0
 #line 71 "crc.go"
-	MOVD $1, R0
-#line 71 "crc.go"
-	MOVD R0, r1+72(FP)
-#line 71 "crc.go"
-	MOVD R1, r2+80(FP); MOVD $64, R0
-#line 71 "crc.go"
-	MOVD R0, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD R1, r2+80(FP); MOVD $64, R0; MOVD R0, r3+88(FP); RET
 
-rare23:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
-	MOVD 16(g), R5; CMP R5, RSP; BHI loop5; MOVD R3, 1016(RSP); MOVD R0, 1008(RSP); MOVD R4, 912(RSP); CALL yield<>(SB)
+rare23:	MOVD 16(g), R5; CMP R5, RSP; BHI loop5; MOVD R3, 1016(RSP); MOVD R0, 1008(RSP); MOVD R4, 912(RSP); CALL yield<>(SB); MOVD p_len+16(FP), R2
 #line 80 "crc.go"
-	MOVD p_len+16(FP), R2; MOVD $17826048, R1; MOVD $538968608, R25; MOVD $1140850688, R15; MOVD $2290647040, R8; MOVD $2290649224, R16
+	MOVD $17826048, R1; MOVD $538968608, R25; MOVD $1140850688, R15; MOVD $2290647040, R8; MOVD $2290649224, R16; MOVD $1145324612, R19
 #line 80 "crc.go"
-	MOVD $1145324612, R19; MOVD $572662306, R14; MOVD $286331153, R6; MOVD 1016(RSP), R3; MOVD 1008(RSP), R0; MOVD 912(RSP), R4; JMP loop5
+	MOVD $572662306, R14; MOVD $286331153, R6; MOVD 1016(RSP), R3; MOVD 1008(RSP), R0; MOVD 912(RSP), R4; JMP loop5
 
-done24:
 #line 80 "crc.go"
-	MOVD $0, R0
+done24:	MOVD $0, R0
 #line 80 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $6, R0
 #line 80 "crc.go"
-	MOVD $6, R0
-#line 80 "crc.go"
-	MOVD R0, r1+72(FP); MOVD $7, R0
-#line 80 "crc.go"
-	MOVD R0, r2+80(FP)
-#line 80 "crc.go"
-	MOVD R4, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD $7, R0; MOVD R0, r2+80(FP); MOVD R4, r3+88(FP); RET
 
-done25:
 #line 80 "crc.go"
-	MOVD $0, R0
+done25:	MOVD $0, R0
 #line 80 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $5, R0
 #line 80 "crc.go"
-	MOVD $5, R0
-#line 80 "crc.go"
-	MOVD R0, r1+72(FP)
-#line 80 "crc.go"
-	MOVD R3, r2+80(FP)
-#line 80 "crc.go"
-	MOVD R2, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD R3, r2+80(FP); MOVD R2, r3+88(FP); RET
 
-rare26:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	MOVD 16(g), R9; CMP R9, RSP; BHI loop8; MOVD R1, 1048(RSP); MOVD R0, 1008(RSP); MOVD R5, 992(RSP); MOVD R17, 1040(RSP); MOVD R15, 1032(RSP)
+rare26:	MOVD 16(g), R9; CMP R9, RSP; BHI loop8; MOVD R1, 1048(RSP); MOVD R0, 1008(RSP); MOVD R5, 992(RSP); MOVD R17, 1040(RSP); MOVD R15, 1032(RSP)
 #line 83 "crc.go"
-	MOVD R4, 1024(RSP); MOVD R13, 936(RSP); MOVD R26, 928(RSP); MOVD R7, 912(RSP); MOVD 920(RSP), R0
+	MOVD R4, 1024(RSP); MOVD R13, 936(RSP); MOVD R26, 928(RSP); MOVD R7, 912(RSP); MOVD 920(RSP), R0; MOVD p_ptr+8(FP), R1; SUB R1, R0; MOVD R0, 920(RSP)
 #line 83 "crc.go"
-	MOVD p_ptr+8(FP), R1; SUB R1, R0; MOVD R0, 920(RSP); CALL yield<>(SB); MOVD 920(RSP), R0
+	CALL yield<>(SB); MOVD 920(RSP), R0
 #line 83 "crc.go"
 	MOVD p_ptr+8(FP), R1; ADD R1, R0; MOVD R0, 920(RSP); MOVD 1048(RSP), R1; MOVD 1008(RSP), R0; MOVD $17826048, R2; MOVD $538968608, R25
 #line 83 "crc.go"
@@ -4651,31 +4575,21 @@ rare26:
 #line 83 "crc.go"
 	MOVD 1040(RSP), R17; MOVD 1032(RSP), R15; MOVD 1024(RSP), R4; MOVD 936(RSP), R13; MOVD 928(RSP), R26; MOVD 912(RSP), R7; JMP loop8
 
-done27:
 #line 83 "crc.go"
-	MOVD $0, R0
+done27:	MOVD $0, R0
 #line 83 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $7, R0
 #line 83 "crc.go"
-	MOVD $7, R0
-#line 83 "crc.go"
-	MOVD R0, r1+72(FP)
-#line 83 "crc.go"
-	MOVD R3, r2+80(FP)
-#line 83 "crc.go"
-	MOVD R2, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD R3, r2+80(FP); MOVD R2, r3+88(FP); RET
 
-rare28:
 #line 83 "crc.go"
-	FMOVQ 848(RSP), F4; FMOVQ 832(RSP), F0; FMOVQ 784(RSP), F1; FMOVQ 800(RSP), F2; JMP block3
+rare28:	FMOVQ 848(RSP), F4; FMOVQ 832(RSP), F0; FMOVQ 784(RSP), F1; FMOVQ 800(RSP), F2; JMP block3
 
 // func lanesUpdateNEONCarrylessMultiply(crc_arg uint32, p_ptr unsafe.Pointer, p_len int64, by128_ptr unsafe.Pointer, by64_ptr unsafe.Pointer, by32_ptr unsafe.Pointer, by16_ptr unsafe.Pointer, reciprocal_ptr unsafe.Pointer) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesUpdateNEONCarrylessMultiply(SB), NOSPLIT, $240-96
 	NO_LOCAL_POINTERS
 #line 67 "crc.go" // crc, i := ^crc, 0
-	MOVWU crc_arg+0(FP), R0
-#line 67 "crc.go"
-	MVN R0, R0
+	MOVWU crc_arg+0(FP), R0; MVN R0, R0
 #line 68 "crc.go" // if len(p) >= 128 {
 	MOVD p_len+16(FP), R1; MOVD $0, R3; CMP $128, R1; BLT block4
 #line 61 "crc.go" // func load(p []byte) vec.ULong8 { return vec.LoadUChar64(p).ReshapeToUint64s() }
@@ -4701,13 +4615,11 @@ TEXT ·lanesUpdateNEONCarrylessMultiply(SB), NOSPLIT, $240-96
 #line 73 "crc.go" // a, b = fold(a, by128, load(next[:])), fold(b, by128, load(next[64:]))
 	MOVD by128_ptr+24(FP), R3; WORD $0xad402468 /* ldp q8, q9, [x3] */; WORD $0xad412c6a /* ldp q10, q11, [x3,#32] */; MOVD $128, R3
 
-loop1:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
-	ORR $16383, R3, R4; CMP R4, R0; CSEL LT, R0, R4, R4; PCALIGN $16
+loop1:	ORR $16383, R3, R4; CMP R4, R0; CSEL LT, R0, R4, R4; PCALIGN $16
 
-loop2:
 #line 61 "crc.go" // func load(p []byte) vec.ULong8 { return vec.LoadUChar64(p).ReshapeToUint64s() }
-	ADD R3, R2, R5; WORD $0xad4034ac /* ldp q12, q13, [x5] */; WORD $0xad413cae /* ldp q14, q15, [x5,#32] */
+loop2:	ADD R3, R2, R5; WORD $0xad4034ac /* ldp q12, q13, [x5] */; WORD $0xad413cae /* ldp q14, q15, [x5,#32] */
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
 	WORD $0x0ee8e010 /* pmull v16.1q, v0.1d, v8.1d */; WORD $0x0ee9e031 /* pmull v17.1q, v1.1d, v9.1d */; WORD $0x0eeae052 /* pmull v18.1q, v2.1d, v10.1d */
 #line 51 "crc.go"
@@ -4741,9 +4653,8 @@ loop2:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
 	ADD $128, R3, R3; CMP R4, R3; BLE loop2; CMP R0, R3; BLE rare12
 
-block3:
 #line 75 "crc.go" // a = fold(a, by64, b)
-	MOVD by64_ptr+32(FP), R0; WORD $0xad402408 /* ldp q8, q9, [x0] */; WORD $0xad412c0a /* ldp q10, q11, [x0,#32] */
+block3:	MOVD by64_ptr+32(FP), R0; WORD $0xad402408 /* ldp q8, q9, [x0] */; WORD $0xad412c0a /* ldp q10, q11, [x0,#32] */
 #line 51 "crc.go" // return x.CarrylessMultiplyEven(by).Xor(x.CarrylessMultiplyOdd(by)).Xor(next)
 	WORD $0x0ee8e00c /* pmull v12.1q, v0.1d, v8.1d */; WORD $0x0ee9e02d /* pmull v13.1q, v1.1d, v9.1d */; WORD $0x0eeae04e /* pmull v14.1q, v2.1d, v10.1d */
 #line 51 "crc.go"
@@ -4775,11 +4686,9 @@ block3:
 #line 78 "crc.go" // crc = reduce(uint64(reduce(last.X)) ^ last.Y)
 	WORD $0x4e083c00 /* mov x0, v0.d[0] */
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
-	WORD $0x4e080401 /* dup v1.2d, v0.d[0] */
+	WORD $0x4e080401 /* dup v1.2d, v0.d[0] */; MOVD reciprocal_ptr+56(FP), R4; WORD $0x4d40cc82 /* ld1r {v2.2d}, [x4] */
 #line 56 "crc.go"
-	MOVD reciprocal_ptr+56(FP), R4; WORD $0x4d40cc82 /* ld1r {v2.2d}, [x4] */; WORD $0x0ee2e021 /* pmull v1.1q, v1.1d, v2.1d */
-#line 56 "crc.go"
-	WORD $0x4e083c25 /* mov x5, v1.d[0] */
+	WORD $0x0ee2e021 /* pmull v1.1q, v1.1d, v2.1d */; WORD $0x4e083c25 /* mov x5, v1.d[0] */
 #line 57 "crc.go" // hi, lo := scalar.CarrylessMultiply(word^estimate<<1, polynomial)
 	EOR R5<<1, R0, R0; WORD $0x4e080c01 /* dup v1.2d, x0 */; MOVD $data4<>(SB), R27; FMOVQ (R27), F3; WORD $0x0ee3e021 /* pmull v1.1q, v1.1d, v3.1d */
 #line 57 "crc.go"
@@ -4797,21 +4706,16 @@ block3:
 #line 58 "crc.go" // return uint32(hi<<1 | lo>>63)
 	UBFX $63, R5, $1, R5; ORR R0<<1, R5, R0
 
-block4:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
-	SUB $8, R1, R2; CMP R2, R3; BGT block7; MOVD $data4<>(SB), R27; FMOVQ (R27), F3
+block4:	SUB $8, R1, R2; CMP R2, R3; BGT block7; MOVD $data4<>(SB), R27; FMOVQ (R27), F3
 #line 80 "crc.go"
-	MOVD reciprocal_ptr+56(FP), R5
-#line 80 "crc.go"
-	MOVD p_ptr+8(FP), R4
+	MOVD reciprocal_ptr+56(FP), R5; MOVD p_ptr+8(FP), R4
 
-loop5:
 #line 80 "crc.go"
-	ORR $16383, R3, R6; CMP R6, R2; CSEL LT, R2, R6, R6; PCALIGN $16
+loop5:	ORR $16383, R3, R6; CMP R6, R2; CSEL LT, R2, R6, R6; PCALIGN $16
 
-loop6:
 #line 81 "crc.go" // crc = reduce(uint64(crc) ^ binary.LittleEndian.Uint64(p[i:]))
-	MOVWU R0, R7; CMP R1, R3; BHI done22; SUB R3, R1, R8; CMP $7, R8; BLS done21; MOVD (R4)(R3), R8; EOR R8, R7, R7
+loop6:	MOVWU R0, R7; CMP R1, R3; BHI done22; SUB R3, R1, R8; CMP $7, R8; BLS done21; MOVD (R4)(R3), R8; EOR R8, R7, R7
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
 	WORD $0x4e080ce0 /* dup v0.2d, x7 */; WORD $0x4d40cca1 /* ld1r {v1.2d}, [x5] */; WORD $0x0ee1e000 /* pmull v0.1q, v0.1d, v1.1d */
 #line 56 "crc.go"
@@ -4825,21 +4729,18 @@ loop6:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
 	ADD $8, R3, R3; CMP R6, R3; BLE loop6; CMP R2, R3; BLE rare20
 
-block7:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	CMP R1, R3; BHI done24; SUB R3, R1, R1; CMP $0, R1; BLE done10
+block7:	CMP R1, R3; BHI done24; SUB R3, R1, R1; CMP $0, R1; BLE done10
 #line 83 "crc.go"
 	MOVD p_ptr+8(FP), R4; ADD R3, R4, R2
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
 	MOVD reciprocal_ptr+56(FP), R5; WORD $0x4d40cca0 /* ld1r {v0.2d}, [x5] */; MOVD $data4<>(SB), R27; FMOVQ (R27), F3; MOVD $0, R3
 
-loop8:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	ORR $16383, R3, R4; CMP R4, R1; CSEL LT, R1, R4, R4; PCALIGN $16
+loop8:	ORR $16383, R3, R4; CMP R4, R1; CSEL LT, R1, R4, R4; PCALIGN $16
 
-loop9:
 #line 83 "crc.go"
-	MOVBU (R2)(R3), R5
+loop9:	MOVBU (R2)(R3), R5
 #line 84 "crc.go" // crc = crc>>8 ^ reduce(uint64(uint8(crc)^b)<<56)
 	EOR R5, R0, R5; MOVBU R5, R5; LSL $56, R5, R5
 #line 56 "crc.go" // _, estimate := scalar.CarrylessMultiply(word, reciprocal)
@@ -4855,47 +4756,35 @@ loop9:
 #line 83 "crc.go" // for _, b := range p[i:] {
 	ADD $1, R3, R3; CMP R4, R3; BLT loop9; CMP R1, R3; BLT rare23
 
-done10:
 #line 86 "crc.go" // return ^crc
-	MVN R0, R0
+done10:	MVN R0, R0
 #line 86 "crc.go"
-	MOVWU R0, r0+64(FP)
-#line 86 "crc.go"
-	MOVD $0, R0
+	MOVWU R0, r0+64(FP); MOVD $0, R0
 #line 86 "crc.go"
 	MOVD R0, r1+72(FP); RET
 
-block11:
 #line 86 "crc.go"
-	MOVD $128, R3; JMP block3
+block11:	MOVD $128, R3; JMP block3
 
-rare12:
 #line 71 "crc.go" // for i = 128; i <= len(p)-128; i += 128 {
-	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R3, 216(RSP); FMOVQ F7, 128(RSP); FMOVQ F6, 112(RSP); FMOVQ F5, 96(RSP); FMOVQ F4, 80(RSP)
+rare12:	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R3, 216(RSP); FMOVQ F7, 128(RSP); FMOVQ F6, 112(RSP); FMOVQ F5, 96(RSP); FMOVQ F4, 80(RSP)
 #line 71 "crc.go"
 	FMOVQ F3, 48(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 16(RSP); FMOVQ F0, 64(RSP); FMOVQ F11, 176(RSP); FMOVQ F10, 192(RSP); FMOVQ F9, 144(RSP)
 #line 71 "crc.go"
-	FMOVQ F8, 160(RSP); MOVD R0, 224(RSP); CALL yield<>(SB)
+	FMOVQ F8, 160(RSP); MOVD R0, 224(RSP); CALL yield<>(SB); MOVD p_len+16(FP), R1; MOVD p_ptr+8(FP), R2; MOVD 216(RSP), R3; FMOVQ 128(RSP), F7
 #line 71 "crc.go"
-	MOVD p_len+16(FP), R1
+	FMOVQ 112(RSP), F6; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F4; FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; FMOVQ 64(RSP), F0
 #line 71 "crc.go"
-	MOVD p_ptr+8(FP), R2; MOVD 216(RSP), R3; FMOVQ 128(RSP), F7; FMOVQ 112(RSP), F6; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F4; FMOVQ 48(RSP), F3
-#line 71 "crc.go"
-	FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; FMOVQ 64(RSP), F0; FMOVQ 176(RSP), F11; FMOVQ 192(RSP), F10; FMOVQ 144(RSP), F9; FMOVQ 160(RSP), F8
-#line 71 "crc.go"
-	MOVD 224(RSP), R0; JMP loop1
+	FMOVQ 176(RSP), F11; FMOVQ 192(RSP), F10; FMOVQ 144(RSP), F9; FMOVQ 160(RSP), F8; MOVD 224(RSP), R0; JMP loop1
 
-rare13:
 #line 71 "crc.go"
-	MOVD by128_ptr+24(FP), R4; MOVD $128, R3
+rare13:	MOVD by128_ptr+24(FP), R4; MOVD $128, R3
 
-loop14:
 #line 71 "crc.go"
-	ORR $16383, R3, R5; CMP R5, R0; CSEL LT, R0, R5, R5
+loop14:	ORR $16383, R3, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-loop15:
 #line 72 "crc.go" // next := (*[128]byte)(p[i:])
-	CMP R1, R3; BHI done17; SUB R3, R1, R6; CMP $128, R6; BLO done16
+loop15:	CMP R1, R3; BHI done17; SUB R3, R1, R6; CMP $128, R6; BLO done16
 #line 73 "crc.go" // a, b = fold(a, by128, load(next[:])), fold(b, by128, load(next[64:]))
 	WORD $0xad402488 /* ldp q8, q9, [x4] */; WORD $0xad412c8a /* ldp q10, q11, [x4,#32] */
 #line 61 "crc.go" // func load(p []byte) vec.ULong8 { return vec.LoadUChar64(p).ReshapeToUint64s() }
@@ -4937,131 +4826,72 @@ loop15:
 #line 71 "crc.go"
 	CALL yield<>(SB)
 #line 71 "crc.go"
-	MOVD p_len+16(FP), R1
+	MOVD p_len+16(FP), R1; MOVD p_ptr+8(FP), R2; MOVD 216(RSP), R3; FMOVQ 128(RSP), F7; FMOVQ 112(RSP), F6; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F4
 #line 71 "crc.go"
-	MOVD p_ptr+8(FP), R2; MOVD 216(RSP), R3; FMOVQ 128(RSP), F7; FMOVQ 112(RSP), F6; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F4; FMOVQ 48(RSP), F3
-#line 71 "crc.go"
-	FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; FMOVQ 64(RSP), F0
-#line 71 "crc.go"
-	MOVD by128_ptr+24(FP), R4; MOVD 224(RSP), R0; JMP loop14
+	FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; FMOVQ 64(RSP), F0; MOVD by128_ptr+24(FP), R4; MOVD 224(RSP), R0; JMP loop14
 
-done16:
 #line 71 "crc.go"
-	MOVD $0, R0
+done16:	MOVD $0, R0
 #line 71 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $4, R0
 #line 71 "crc.go"
-	MOVD $4, R0
-#line 71 "crc.go"
-	MOVD R0, r1+72(FP); MOVD $128, R0
-#line 71 "crc.go"
-	MOVD R0, r2+80(FP)
-#line 71 "crc.go"
-	MOVD R6, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD $128, R0; MOVD R0, r2+80(FP); MOVD R6, r3+88(FP); RET
 
-done17:
 #line 71 "crc.go"
-	MOVD $0, R0
+done17:	MOVD $0, R0
 #line 71 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $3, R0
 #line 71 "crc.go"
-	MOVD $3, R0
-#line 71 "crc.go"
-	MOVD R0, r1+72(FP)
-#line 71 "crc.go"
-	MOVD R3, r2+80(FP)
-#line 71 "crc.go"
-	MOVD R1, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD R3, r2+80(FP); MOVD R1, r3+88(FP); RET
 
-done18:
 #line 71 "crc.go"
-	MOVD $0, R0
+done18:	MOVD $0, R0
 #line 71 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $1, R0
 #line 71 "crc.go"
-	MOVD $1, R0
-#line 71 "crc.go"
-	MOVD R0, r1+72(FP)
-#line 71 "crc.go"
-	MOVD R3, r2+80(FP); MOVD $64, R0
-#line 71 "crc.go"
-	MOVD R0, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD R3, r2+80(FP); MOVD $64, R0; MOVD R0, r3+88(FP); RET
 
-done19:
 #line 71 "crc.go"
-	MOVD $0, R0
+done19:	MOVD $0, R0
 #line 71 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $1, R0
 #line 71 "crc.go"
-	MOVD $1, R0
-#line 71 "crc.go"
-	MOVD R0, r1+72(FP)
-#line 71 "crc.go"
-	MOVD R1, r2+80(FP); MOVD $64, R0
-#line 71 "crc.go"
-	MOVD R0, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD R1, r2+80(FP); MOVD $64, R0; MOVD R0, r3+88(FP); RET
 
-rare20:
 #line 80 "crc.go" // for ; i <= len(p)-8; i += 8 {
-	MOVD 16(g), R6; CMP R6, RSP; BHI loop5; MOVD R3, 216(RSP); MOVD R0, 208(RSP); MOVD R2, 224(RSP); CALL yield<>(SB)
+rare20:	MOVD 16(g), R6; CMP R6, RSP; BHI loop5; MOVD R3, 216(RSP); MOVD R0, 208(RSP); MOVD R2, 224(RSP); CALL yield<>(SB); MOVD p_len+16(FP), R1
 #line 80 "crc.go"
-	MOVD p_len+16(FP), R1; MOVD $data4<>(SB), R27; FMOVQ (R27), F3
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F3; MOVD reciprocal_ptr+56(FP), R5; MOVD p_ptr+8(FP), R4; MOVD 216(RSP), R3; MOVD 208(RSP), R0; MOVD 224(RSP), R2
 #line 80 "crc.go"
-	MOVD reciprocal_ptr+56(FP), R5
-#line 80 "crc.go"
-	MOVD p_ptr+8(FP), R4; MOVD 216(RSP), R3; MOVD 208(RSP), R0; MOVD 224(RSP), R2; JMP loop5
+	JMP loop5
 
-done21:
 #line 80 "crc.go"
-	MOVD $0, R0
+done21:	MOVD $0, R0
 #line 80 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $6, R0
 #line 80 "crc.go"
-	MOVD $6, R0
-#line 80 "crc.go"
-	MOVD R0, r1+72(FP); MOVD $7, R0
-#line 80 "crc.go"
-	MOVD R0, r2+80(FP)
-#line 80 "crc.go"
-	MOVD R8, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD $7, R0; MOVD R0, r2+80(FP); MOVD R8, r3+88(FP); RET
 
-done22:
 #line 80 "crc.go"
-	MOVD $0, R0
+done22:	MOVD $0, R0
 #line 80 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $5, R0
 #line 80 "crc.go"
-	MOVD $5, R0
-#line 80 "crc.go"
-	MOVD R0, r1+72(FP)
-#line 80 "crc.go"
-	MOVD R3, r2+80(FP)
-#line 80 "crc.go"
-	MOVD R1, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD R3, r2+80(FP); MOVD R1, r3+88(FP); RET
 
-rare23:
 #line 83 "crc.go" // for _, b := range p[i:] {
-	MOVD 16(g), R4; CMP R4, RSP; BHI loop8; MOVD R3, 240(RSP); MOVD R0, 208(RSP); FMOVQ F0, 16(RSP); MOVD R2, 232(RSP); MOVD R1, 224(RSP); MOVD 232(RSP), R0
+rare23:	MOVD 16(g), R4; CMP R4, RSP; BHI loop8; MOVD R3, 240(RSP); MOVD R0, 208(RSP); FMOVQ F0, 16(RSP); MOVD R2, 232(RSP); MOVD R1, 224(RSP); MOVD 232(RSP), R0
 #line 83 "crc.go"
-	MOVD p_ptr+8(FP), R1; SUB R1, R0; MOVD R0, 232(RSP); CALL yield<>(SB); MOVD 232(RSP), R0
+	MOVD p_ptr+8(FP), R1; SUB R1, R0; MOVD R0, 232(RSP); CALL yield<>(SB); MOVD 232(RSP), R0; MOVD p_ptr+8(FP), R1; ADD R1, R0; MOVD R0, 232(RSP)
 #line 83 "crc.go"
-	MOVD p_ptr+8(FP), R1; ADD R1, R0; MOVD R0, 232(RSP); MOVD 240(RSP), R3; MOVD 208(RSP), R0; MOVD $data4<>(SB), R27; FMOVQ (R27), F3; FMOVQ 16(RSP), F0
-#line 83 "crc.go"
-	MOVD 232(RSP), R2; MOVD 224(RSP), R1; JMP loop8
+	MOVD 240(RSP), R3; MOVD 208(RSP), R0; MOVD $data4<>(SB), R27; FMOVQ (R27), F3; FMOVQ 16(RSP), F0; MOVD 232(RSP), R2; MOVD 224(RSP), R1; JMP loop8
 
-done24:
 #line 83 "crc.go"
-	MOVD $0, R0
+done24:	MOVD $0, R0
 #line 83 "crc.go"
-	MOVWU R0, r0+64(FP)
+	MOVWU R0, r0+64(FP); MOVD $7, R0
 #line 83 "crc.go"
-	MOVD $7, R0
-#line 83 "crc.go"
-	MOVD R0, r1+72(FP)
-#line 83 "crc.go"
-	MOVD R3, r2+80(FP)
-#line 83 "crc.go"
-	MOVD R1, r3+88(FP); RET
+	MOVD R0, r1+72(FP); MOVD R3, r2+80(FP); MOVD R1, r3+88(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -11,63 +11,49 @@ TEXT ·lanesEncodeAVX2(SB), 0, $4600-160
 	LEAQ 56(SP), DX
 	ANDQ $-64, DX
 #line 54 "erasure.go" // func encode(parity [ParityShards][]byte, data [DataShards][]byte) {
-	MOVQ parity_ptr+0(FP), BX; MOVQ (BX), SI
+	MOVQ parity_ptr+0(FP), BX; MOVQ (BX), SI; MOVQ SI, anchor_ptr+24(FP); MOVQ 8(BX), DI; MOVQ 24(BX), R8; MOVQ R8, anchor_ptr2+32(FP); MOVQ 40(BX), R9
 #line 54 "erasure.go"
-	MOVQ SI, anchor_ptr+24(FP); MOVQ 8(BX), DI; MOVQ 24(BX), R8
+	MOVQ 48(BX), R10; MOVQ R10, anchor_ptr3+40(FP); MOVQ 64(BX), R11; MOVQ 72(BX), R12; MOVQ R12, anchor_ptr4+48(FP); MOVQ 88(BX), BX
 #line 54 "erasure.go"
-	MOVQ R8, anchor_ptr2+32(FP); MOVQ 40(BX), R9; MOVQ 48(BX), R10
+	MOVQ data_ptr+8(FP), R13; MOVQ (R13), R14; MOVQ R14, anchor_ptr5+56(FP); MOVQ 16(R13), CX; MOVQ 24(R13), AX; MOVQ AX, anchor_ptr6+64(FP)
 #line 54 "erasure.go"
-	MOVQ R10, anchor_ptr3+40(FP); MOVQ 64(BX), R11; MOVQ 72(BX), R12
+	MOVQ R12, 3920(DX); MOVQ 40(R13), R12; MOVQ R10, 3912(DX); MOVQ 48(R13), R10; MOVQ R10, anchor_ptr7+72(FP); MOVQ R8, 3904(DX); MOVQ 64(R13), R8
 #line 54 "erasure.go"
-	MOVQ R12, anchor_ptr4+48(FP); MOVQ 88(BX), BX
+	MOVQ SI, 3888(DX); MOVQ 72(R13), SI; MOVQ SI, anchor_ptr8+80(FP); MOVQ SI, 4008(DX); MOVQ 88(R13), SI; MOVQ R10, 3992(DX); MOVQ 96(R13), R10
 #line 54 "erasure.go"
-	MOVQ data_ptr+8(FP), R13; MOVQ (R13), R14
+	MOVQ R10, anchor_ptr9+88(FP); MOVQ R10, 4024(DX); MOVQ 112(R13), R10; MOVQ AX, 3976(DX); MOVQ 120(R13), AX; MOVQ AX, anchor_ptr10+96(FP)
 #line 54 "erasure.go"
-	MOVQ R14, anchor_ptr5+56(FP); MOVQ 16(R13), CX; MOVQ 24(R13), AX
+	MOVQ AX, 4040(DX); MOVQ 136(R13), AX; MOVQ R14, 3968(DX); MOVQ 144(R13), R14; MOVQ R14, anchor_ptr11+104(FP); MOVQ R14, 4056(DX); MOVQ 160(R13), R14
 #line 54 "erasure.go"
-	MOVQ AX, anchor_ptr6+64(FP); MOVQ R12, 3920(DX); MOVQ 40(R13), R12; MOVQ R10, 3912(DX); MOVQ 48(R13), R10
+	MOVQ BX, 3960(DX); MOVQ 168(R13), BX; MOVQ BX, anchor_ptr12+112(FP); MOVQ BX, 4072(DX); MOVQ 184(R13), BX; MOVQ R11, 3952(DX); MOVQ 192(R13), R11
 #line 54 "erasure.go"
-	MOVQ R10, anchor_ptr7+72(FP); MOVQ R8, 3904(DX); MOVQ 64(R13), R8; MOVQ SI, 3888(DX); MOVQ 72(R13), SI
+	MOVQ R11, anchor_ptr13+120(FP); MOVQ R11, 4088(DX); MOVQ 208(R13), R11; MOVQ R9, 3944(DX); MOVQ 216(R13), R9; MOVQ R9, anchor_ptr14+128(FP)
 #line 54 "erasure.go"
-	MOVQ SI, anchor_ptr8+80(FP); MOVQ SI, 4008(DX); MOVQ 88(R13), SI; MOVQ R10, 3992(DX); MOVQ 96(R13), R10
-#line 54 "erasure.go"
-	MOVQ R10, anchor_ptr9+88(FP); MOVQ R10, 4024(DX); MOVQ 112(R13), R10; MOVQ AX, 3976(DX); MOVQ 120(R13), AX
-#line 54 "erasure.go"
-	MOVQ AX, anchor_ptr10+96(FP); MOVQ AX, 4040(DX); MOVQ 136(R13), AX; MOVQ R14, 3968(DX); MOVQ 144(R13), R14
-#line 54 "erasure.go"
-	MOVQ R14, anchor_ptr11+104(FP); MOVQ R14, 4056(DX); MOVQ 160(R13), R14; MOVQ BX, 3960(DX); MOVQ 168(R13), BX
-#line 54 "erasure.go"
-	MOVQ BX, anchor_ptr12+112(FP); MOVQ BX, 4072(DX); MOVQ 184(R13), BX; MOVQ R11, 3952(DX); MOVQ 192(R13), R11
-#line 54 "erasure.go"
-	MOVQ R11, anchor_ptr13+120(FP); MOVQ R11, 4088(DX); MOVQ 208(R13), R11; MOVQ R9, 3944(DX); MOVQ 216(R13), R9
-#line 54 "erasure.go"
-	MOVQ R9, anchor_ptr14+128(FP); MOVQ 232(R13), R13
+	MOVQ 232(R13), R13
 #line 56 "erasure.go" // if n%64 != 0 {
 	TESTQ $63, DI; JNE done23
 #line 59 "erasure.go" // w := weights // No store can change a copy, so the work on each matrix is done before the loop.
-	MOVQ R9, 3928(DX)
+	MOVQ R9, 3928(DX); MOVQ weights_ptr+16(FP), R9; MOVQ R13, 4104(DX); MOVQ (R9), R13; MOVQ R13, 4112(DX); MOVQ 8(R9), R13; MOVQ R13, 4120(DX)
 #line 59 "erasure.go"
-	MOVQ weights_ptr+16(FP), R9; MOVQ R13, 4104(DX); MOVQ (R9), R13; MOVQ R13, 4112(DX); MOVQ 8(R9), R13; MOVQ R13, 4120(DX); MOVQ 16(R9), R13
+	MOVQ 16(R9), R13; MOVQ R13, 4128(DX); MOVQ 24(R9), R13; MOVQ R13, 4136(DX); MOVQ 32(R9), R13; MOVQ R13, 4144(DX); MOVQ 40(R9), R13; MOVQ R13, 4152(DX)
 #line 59 "erasure.go"
-	MOVQ R13, 4128(DX); MOVQ 24(R9), R13; MOVQ R13, 4136(DX); MOVQ 32(R9), R13; MOVQ R13, 4144(DX); MOVQ 40(R9), R13; MOVQ R13, 4152(DX); MOVQ 48(R9), R13
+	MOVQ 48(R9), R13; MOVQ R13, 4160(DX); MOVQ 56(R9), R13; MOVQ R13, 4168(DX); MOVQ 64(R9), R13; MOVQ R13, 4176(DX); MOVQ 72(R9), R13; MOVQ R13, 4184(DX)
 #line 59 "erasure.go"
-	MOVQ R13, 4160(DX); MOVQ 56(R9), R13; MOVQ R13, 4168(DX); MOVQ 64(R9), R13; MOVQ R13, 4176(DX); MOVQ 72(R9), R13; MOVQ R13, 4184(DX); MOVQ 80(R9), R13
+	MOVQ 80(R9), R13; MOVQ R13, 4192(DX); MOVQ 88(R9), R13; MOVQ R13, 4200(DX); MOVQ 96(R9), R13; MOVQ R13, 4208(DX); MOVQ 104(R9), R13; MOVQ R13, 4216(DX)
 #line 59 "erasure.go"
-	MOVQ R13, 4192(DX); MOVQ 88(R9), R13; MOVQ R13, 4200(DX); MOVQ 96(R9), R13; MOVQ R13, 4208(DX); MOVQ 104(R9), R13; MOVQ R13, 4216(DX); MOVQ 112(R9), R13
+	MOVQ 112(R9), R13; MOVQ R13, 4224(DX); MOVQ 120(R9), R13; MOVQ R13, 4232(DX); MOVQ 128(R9), R13; MOVQ R13, 4240(DX); MOVQ 136(R9), R13
 #line 59 "erasure.go"
-	MOVQ R13, 4224(DX); MOVQ 120(R9), R13; MOVQ R13, 4232(DX); MOVQ 128(R9), R13; MOVQ R13, 4240(DX); MOVQ 136(R9), R13; MOVQ R13, 4248(DX)
+	MOVQ R13, 4248(DX); MOVQ 144(R9), R13; MOVQ R13, 4256(DX); MOVQ 152(R9), R13; MOVQ R13, 4264(DX); MOVQ 160(R9), R13; MOVQ R13, 4272(DX)
 #line 59 "erasure.go"
-	MOVQ 144(R9), R13; MOVQ R13, 4256(DX); MOVQ 152(R9), R13; MOVQ R13, 4264(DX); MOVQ 160(R9), R13; MOVQ R13, 4272(DX); MOVQ 168(R9), R13
+	MOVQ 168(R9), R13; MOVQ R13, 4280(DX); MOVQ 176(R9), R13; MOVQ R13, 4288(DX); MOVQ 184(R9), R13; MOVQ R13, 4296(DX); MOVQ 192(R9), R13
 #line 59 "erasure.go"
-	MOVQ R13, 4280(DX); MOVQ 176(R9), R13; MOVQ R13, 4288(DX); MOVQ 184(R9), R13; MOVQ R13, 4296(DX); MOVQ 192(R9), R13; MOVQ R13, 4304(DX)
+	MOVQ R13, 4304(DX); MOVQ 200(R9), R13; MOVQ R13, 4312(DX); MOVQ 208(R9), R13; MOVQ R13, 4320(DX); MOVQ 216(R9), R13; MOVQ R13, 4328(DX)
 #line 59 "erasure.go"
-	MOVQ 200(R9), R13; MOVQ R13, 4312(DX); MOVQ 208(R9), R13; MOVQ R13, 4320(DX); MOVQ 216(R9), R13; MOVQ R13, 4328(DX); MOVQ 224(R9), R13
+	MOVQ 224(R9), R13; MOVQ R13, 4336(DX); MOVQ 232(R9), R13; MOVQ R13, 4344(DX); MOVQ 240(R9), R13; MOVQ R13, 4352(DX); MOVQ 248(R9), R13
 #line 59 "erasure.go"
-	MOVQ R13, 4336(DX); MOVQ 232(R9), R13; MOVQ R13, 4344(DX); MOVQ 240(R9), R13; MOVQ R13, 4352(DX); MOVQ 248(R9), R13; MOVQ R13, 4360(DX)
+	MOVQ R13, 4360(DX); MOVQ 256(R9), R13; MOVQ R13, 4368(DX); MOVQ 264(R9), R13; MOVQ R13, 4376(DX); MOVQ 272(R9), R13; MOVQ R13, 4384(DX)
 #line 59 "erasure.go"
-	MOVQ 256(R9), R13; MOVQ R13, 4368(DX); MOVQ 264(R9), R13; MOVQ R13, 4376(DX); MOVQ 272(R9), R13; MOVQ R13, 4384(DX); MOVQ 280(R9), R13
-#line 59 "erasure.go"
-	MOVQ R13, 4392(DX); MOVQ 288(R9), R13; MOVQ R13, 4400(DX); MOVQ 296(R9), R13; MOVQ R13, 4408(DX); MOVQ 304(R9), R13; MOVQ 312(R9), R9
+	MOVQ 280(R9), R13; MOVQ R13, 4392(DX); MOVQ 288(R9), R13; MOVQ R13, 4400(DX); MOVQ 296(R9), R13; MOVQ R13, 4408(DX); MOVQ 304(R9), R13; MOVQ 312(R9), R9
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
 	MOVQ R9, 4424(DX); XORL R9, R9; TESTQ DI, DI; SETGT R9; TESTQ DI, DI; JLE done3
 #line 63 "erasure.go" // x := vec.LoadUChar64(shard[:n][i:])
@@ -701,13 +687,11 @@ TEXT ·lanesEncodeAVX2(SB), 0, $4600-160
 #line 65 "erasure.go"
 	MOVQ 4040(DX), R8; MOVQ 4024(DX), DI; MOVQ 4008(DX), SI; MOVQ 3992(DX), R10; MOVQ 3976(DX), AX; MOVQ 3968(DX), R14; XORL BX, BX
 
-loop1:
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
-	MOVQ BX, R13; ORQ $0x3fff, R13; MOVQ 3896(DX), CX; CMPQ CX, R13; CMOVQLT CX, R13; MOVQ R13, 3936(DX); MOVQ 3928(DX), R13; PCALIGN $64
+loop1:	MOVQ BX, R13; ORQ $0x3fff, R13; MOVQ 3896(DX), CX; CMPQ CX, R13; CMOVQLT CX, R13; MOVQ R13, 3936(DX); MOVQ 3928(DX), R13; PCALIGN $64
 
-loop2:
 #line 63 "erasure.go" // x := vec.LoadUChar64(shard[:n][i:])
-	VMOVUPS (R14)(BX*1), Y0; VMOVUPS 32(R14)(BX*1), Y1
+loop2:	VMOVUPS (R14)(BX*1), Y0; VMOVUPS 32(R14)(BX*1), Y1
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
 	VPAND data11<>(SB), Y0, Y2; VMOVUPS 0(DX), Y3; VPSHUFB Y2, Y3, Y4; VPSRLW $4, Y0, Y0; VPAND data11<>(SB), Y0, Y0; VMOVUPS 32(DX), Y5; VPSHUFB Y0, Y5, Y6
 #line 64 "erasure.go"
@@ -877,83 +861,58 @@ loop2:
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
 	ADDQ $64, BX; CMPQ BX, 3936(DX); JLT loop2; CMPQ BX, 3896(DX); JLT rare4
 
-done3:
 #line 60 "erasure.go"
-	XORL BX, BX
+done3:	XORL BX, BX
 #line 60 "erasure.go"
 	MOVQ BX, r0+136(FP); VZEROUPPER; RET
 
-rare4:
 #line 60 "erasure.go"
-	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; MOVQ R13, 3928(DX); MOVQ R12, 4088(DX); MOVQ R11, 4072(DX); MOVQ R9, 4056(DX); MOVQ R8, 4040(DX)
+rare4:	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; MOVQ R13, 3928(DX); MOVQ R12, 4088(DX); MOVQ R11, 4072(DX); MOVQ R9, 4056(DX); MOVQ R8, 4040(DX)
 #line 60 "erasure.go"
 	MOVQ DI, 4024(DX); MOVQ SI, 4008(DX); MOVQ R10, 3992(DX); MOVQ AX, 3976(DX); MOVQ R14, 3968(DX); MOVQ BX, 4528(DX); VMOVUPS Y15, 2528(DX)
 #line 60 "erasure.go"
 	VMOVUPS Y13, 2496(DX); MOVQ 3920(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr4+48(FP), SI; SUBQ SI, BX; MOVQ BX, 3920(DX); MOVQ 3912(DX), BX
+	MOVQ anchor_ptr4+48(FP), SI; SUBQ SI, BX; MOVQ BX, 3920(DX); MOVQ 3912(DX), BX; MOVQ anchor_ptr3+40(FP), SI; SUBQ SI, BX; MOVQ BX, 3912(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr3+40(FP), SI; SUBQ SI, BX; MOVQ BX, 3912(DX); MOVQ 3904(DX), BX
+	MOVQ 3904(DX), BX; MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 3904(DX); MOVQ 3888(DX), BX; MOVQ anchor_ptr+24(FP), SI; SUBQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 3904(DX); MOVQ 3888(DX), BX
+	MOVQ BX, 3888(DX); MOVQ 3928(DX), BX; MOVQ anchor_ptr14+128(FP), SI; SUBQ SI, BX; MOVQ BX, 3928(DX); MOVQ 4088(DX), BX; MOVQ anchor_ptr13+120(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 3888(DX); MOVQ 3928(DX), BX
+	SUBQ SI, BX; MOVQ BX, 4088(DX); MOVQ 4072(DX), BX; MOVQ anchor_ptr12+112(FP), SI; SUBQ SI, BX; MOVQ BX, 4072(DX); MOVQ 4056(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr14+128(FP), SI; SUBQ SI, BX; MOVQ BX, 3928(DX); MOVQ 4088(DX), BX
+	MOVQ anchor_ptr11+104(FP), SI; SUBQ SI, BX; MOVQ BX, 4056(DX); MOVQ 4040(DX), BX; MOVQ anchor_ptr10+96(FP), SI; SUBQ SI, BX; MOVQ BX, 4040(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr13+120(FP), SI; SUBQ SI, BX; MOVQ BX, 4088(DX); MOVQ 4072(DX), BX
+	MOVQ 4024(DX), BX; MOVQ anchor_ptr9+88(FP), SI; SUBQ SI, BX; MOVQ BX, 4024(DX); MOVQ 4008(DX), BX; MOVQ anchor_ptr8+80(FP), SI; SUBQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr12+112(FP), SI; SUBQ SI, BX; MOVQ BX, 4072(DX); MOVQ 4056(DX), BX
+	MOVQ BX, 4008(DX); MOVQ 3992(DX), BX; MOVQ anchor_ptr7+72(FP), SI; SUBQ SI, BX; MOVQ BX, 3992(DX); MOVQ 3976(DX), BX; MOVQ anchor_ptr6+64(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr11+104(FP), SI; SUBQ SI, BX; MOVQ BX, 4056(DX); MOVQ 4040(DX), BX
+	SUBQ SI, BX; MOVQ BX, 3976(DX); MOVQ 3968(DX), BX; MOVQ anchor_ptr5+56(FP), SI; SUBQ SI, BX; MOVQ BX, 3968(DX); VZEROUPPER; CALL yield<>(SB)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr10+96(FP), SI; SUBQ SI, BX; MOVQ BX, 4040(DX); MOVQ 4024(DX), BX
+	LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3920(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr9+88(FP), SI; SUBQ SI, BX; MOVQ BX, 4024(DX); MOVQ 4008(DX), BX
+	MOVQ anchor_ptr4+48(FP), SI; ADDQ SI, BX; MOVQ BX, 3920(DX); MOVQ 3912(DX), BX; MOVQ anchor_ptr3+40(FP), SI; ADDQ SI, BX; MOVQ BX, 3912(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr8+80(FP), SI; SUBQ SI, BX; MOVQ BX, 4008(DX); MOVQ 3992(DX), BX
+	MOVQ 3904(DX), BX; MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 3904(DX); MOVQ 3888(DX), BX; MOVQ anchor_ptr+24(FP), SI; ADDQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr7+72(FP), SI; SUBQ SI, BX; MOVQ BX, 3992(DX); MOVQ 3976(DX), BX
+	MOVQ BX, 3888(DX); MOVQ 3928(DX), BX; MOVQ anchor_ptr14+128(FP), SI; ADDQ SI, BX; MOVQ BX, 3928(DX); MOVQ 4088(DX), BX; MOVQ anchor_ptr13+120(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr6+64(FP), SI; SUBQ SI, BX; MOVQ BX, 3976(DX); MOVQ 3968(DX), BX
+	ADDQ SI, BX; MOVQ BX, 4088(DX); MOVQ 4072(DX), BX; MOVQ anchor_ptr12+112(FP), SI; ADDQ SI, BX; MOVQ BX, 4072(DX); MOVQ 4056(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr5+56(FP), SI; SUBQ SI, BX; MOVQ BX, 3968(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3920(DX), BX
+	MOVQ anchor_ptr11+104(FP), SI; ADDQ SI, BX; MOVQ BX, 4056(DX); MOVQ 4040(DX), BX; MOVQ anchor_ptr10+96(FP), SI; ADDQ SI, BX; MOVQ BX, 4040(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr4+48(FP), SI; ADDQ SI, BX; MOVQ BX, 3920(DX); MOVQ 3912(DX), BX
+	MOVQ 4024(DX), BX; MOVQ anchor_ptr9+88(FP), SI; ADDQ SI, BX; MOVQ BX, 4024(DX); MOVQ 4008(DX), BX; MOVQ anchor_ptr8+80(FP), SI; ADDQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr3+40(FP), SI; ADDQ SI, BX; MOVQ BX, 3912(DX); MOVQ 3904(DX), BX
+	MOVQ BX, 4008(DX); MOVQ 3992(DX), BX; MOVQ anchor_ptr7+72(FP), SI; ADDQ SI, BX; MOVQ BX, 3992(DX); MOVQ 3976(DX), BX; MOVQ anchor_ptr6+64(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 3904(DX); MOVQ 3888(DX), BX
+	ADDQ SI, BX; MOVQ BX, 3976(DX); MOVQ 3968(DX), BX; MOVQ anchor_ptr5+56(FP), SI; ADDQ SI, BX; MOVQ BX, 3968(DX); MOVQ (TLS), CX; MOVQ 3928(DX), R13
 #line 60 "erasure.go"
-	MOVQ anchor_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 3888(DX); MOVQ 3928(DX), BX
+	MOVQ 4088(DX), R12; MOVQ 4072(DX), R11; MOVQ 4056(DX), R9; MOVQ 4040(DX), R8; MOVQ 4024(DX), DI; MOVQ 4008(DX), SI; MOVQ 3992(DX), R10
 #line 60 "erasure.go"
-	MOVQ anchor_ptr14+128(FP), SI; ADDQ SI, BX; MOVQ BX, 3928(DX); MOVQ 4088(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr13+120(FP), SI; ADDQ SI, BX; MOVQ BX, 4088(DX); MOVQ 4072(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr12+112(FP), SI; ADDQ SI, BX; MOVQ BX, 4072(DX); MOVQ 4056(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr11+104(FP), SI; ADDQ SI, BX; MOVQ BX, 4056(DX); MOVQ 4040(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr10+96(FP), SI; ADDQ SI, BX; MOVQ BX, 4040(DX); MOVQ 4024(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr9+88(FP), SI; ADDQ SI, BX; MOVQ BX, 4024(DX); MOVQ 4008(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr8+80(FP), SI; ADDQ SI, BX; MOVQ BX, 4008(DX); MOVQ 3992(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr7+72(FP), SI; ADDQ SI, BX; MOVQ BX, 3992(DX); MOVQ 3976(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr6+64(FP), SI; ADDQ SI, BX; MOVQ BX, 3976(DX); MOVQ 3968(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr5+56(FP), SI; ADDQ SI, BX; MOVQ BX, 3968(DX); MOVQ (TLS), CX; MOVQ 3928(DX), R13; MOVQ 4088(DX), R12; MOVQ 4072(DX), R11
-#line 60 "erasure.go"
-	MOVQ 4056(DX), R9; MOVQ 4040(DX), R8; MOVQ 4024(DX), DI; MOVQ 4008(DX), SI; MOVQ 3992(DX), R10; MOVQ 3976(DX), AX; MOVQ 3968(DX), R14; MOVQ 4528(DX), BX
-#line 60 "erasure.go"
-	VMOVUPS 2528(DX), Y15; VMOVUPS 2496(DX), Y13; JMP loop1
+	MOVQ 3976(DX), AX; MOVQ 3968(DX), R14; MOVQ 4528(DX), BX; VMOVUPS 2528(DX), Y15; VMOVUPS 2496(DX), Y13; JMP loop1
 
-rare5:
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
-	MOVQ 4112(DX), BX; BSWAPQ BX; MOVQ BX, R9; SHRQ $7, R9; XORQ BX, R9; ANDQ data12<>(SB), R9; MOVQ R9, R11; SHLQ $7, R11; XORQ R11, R9; XORQ R9, BX
+rare5:	MOVQ 4112(DX), BX; BSWAPQ BX; MOVQ BX, R9; SHRQ $7, R9; XORQ BX, R9; ANDQ data12<>(SB), R9; MOVQ R9, R11; SHLQ $7, R11; XORQ R11, R9; XORQ R9, BX
 #line 64 "erasure.go"
 	MOVQ BX, R9; SHRQ $14, R9; XORQ BX, R9; ANDQ data13<>(SB), R9; MOVQ R9, R11; SHLQ $14, R11; XORQ R11, R9; XORQ R9, BX; MOVQ BX, R9; SHRQ $28, R9
 #line 64 "erasure.go"
@@ -1559,13 +1518,11 @@ rare5:
 #line 65 "erasure.go"
 	MOVQ 3968(DX), R14; XORL BX, BX
 
-loop6:
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
-	MOVQ BX, R9; ORQ $0x3fff, R9; MOVQ 3896(DX), R11; CMPQ R11, R9; CMOVQLT R11, R9; MOVQ R9, 4120(DX); MOVQ 4024(DX), R9
+loop6:	MOVQ BX, R9; ORQ $0x3fff, R9; MOVQ 3896(DX), R11; CMPQ R11, R9; CMOVQLT R11, R9; MOVQ R9, 4120(DX); MOVQ 4024(DX), R9
 
-loop7:
 #line 63 "erasure.go" // x := vec.LoadUChar64(shard[:n][i:])
-	CMPQ BX, 3896(DX); JHI done21; MOVQ 3896(DX), R11; SUBQ BX, R11; CMPQ R11, $64; JLT done20; VMOVUPS (R14)(BX*1), Y0; VMOVUPS 32(R14)(BX*1), Y1
+loop7:	CMPQ BX, 3896(DX); JHI done21; MOVQ 3896(DX), R11; SUBQ BX, R11; CMPQ R11, $64; JLT done20; VMOVUPS (R14)(BX*1), Y0; VMOVUPS 32(R14)(BX*1), Y1
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
 	VPAND data11<>(SB), Y0, Y2; VMOVUPS 0(DX), Y3; VPSHUFB Y2, Y3, Y4; VPSRLW $4, Y0, Y0; VPAND data11<>(SB), Y0, Y0; VMOVUPS 32(DX), Y5; VPSHUFB Y0, Y5, Y6
 #line 64 "erasure.go"
@@ -1747,227 +1704,123 @@ loop7:
 #line 60 "erasure.go"
 	VMOVUPS Y15, 2336(DX); VMOVUPS Y10, 2304(DX); MOVQ R11, 4464(DX); MOVQ SI, 4456(DX); MOVQ R8, 4448(DX); MOVQ R12, 4440(DX); MOVQ CX, 4432(DX)
 #line 60 "erasure.go"
-	MOVQ 3920(DX), BX
+	MOVQ 3920(DX), BX; MOVQ anchor_ptr4+48(FP), SI; SUBQ SI, BX; MOVQ BX, 3920(DX); MOVQ 3912(DX), BX; MOVQ anchor_ptr3+40(FP), SI; SUBQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr4+48(FP), SI; SUBQ SI, BX; MOVQ BX, 3920(DX); MOVQ 3912(DX), BX
+	MOVQ BX, 3912(DX); MOVQ 3904(DX), BX; MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 3904(DX); MOVQ 3888(DX), BX; MOVQ anchor_ptr+24(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr3+40(FP), SI; SUBQ SI, BX; MOVQ BX, 3912(DX); MOVQ 3904(DX), BX
+	SUBQ SI, BX; MOVQ BX, 3888(DX); MOVQ 3928(DX), BX; MOVQ anchor_ptr14+128(FP), SI; SUBQ SI, BX; MOVQ BX, 3928(DX); MOVQ 4088(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 3904(DX); MOVQ 3888(DX), BX
+	MOVQ anchor_ptr13+120(FP), SI; SUBQ SI, BX; MOVQ BX, 4088(DX); MOVQ 4072(DX), BX; MOVQ anchor_ptr12+112(FP), SI; SUBQ SI, BX; MOVQ BX, 4072(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 3888(DX); MOVQ 3928(DX), BX
+	MOVQ 4056(DX), BX; MOVQ anchor_ptr11+104(FP), SI; SUBQ SI, BX; MOVQ BX, 4056(DX); MOVQ 4040(DX), BX; MOVQ anchor_ptr10+96(FP), SI; SUBQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr14+128(FP), SI; SUBQ SI, BX; MOVQ BX, 3928(DX); MOVQ 4088(DX), BX
+	MOVQ BX, 4040(DX); MOVQ 4024(DX), BX; MOVQ anchor_ptr9+88(FP), SI; SUBQ SI, BX; MOVQ BX, 4024(DX); MOVQ 4008(DX), BX; MOVQ anchor_ptr8+80(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr13+120(FP), SI; SUBQ SI, BX; MOVQ BX, 4088(DX); MOVQ 4072(DX), BX
+	SUBQ SI, BX; MOVQ BX, 4008(DX); MOVQ 3992(DX), BX; MOVQ anchor_ptr7+72(FP), SI; SUBQ SI, BX; MOVQ BX, 3992(DX); MOVQ 3976(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr12+112(FP), SI; SUBQ SI, BX; MOVQ BX, 4072(DX); MOVQ 4056(DX), BX
+	MOVQ anchor_ptr6+64(FP), SI; SUBQ SI, BX; MOVQ BX, 3976(DX); MOVQ 3968(DX), BX; MOVQ anchor_ptr5+56(FP), SI; SUBQ SI, BX; MOVQ BX, 3968(DX); VZEROUPPER
 #line 60 "erasure.go"
-	MOVQ anchor_ptr11+104(FP), SI; SUBQ SI, BX; MOVQ BX, 4056(DX); MOVQ 4040(DX), BX
+	CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3920(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr10+96(FP), SI; SUBQ SI, BX; MOVQ BX, 4040(DX); MOVQ 4024(DX), BX
+	MOVQ anchor_ptr4+48(FP), SI; ADDQ SI, BX; MOVQ BX, 3920(DX); MOVQ 3912(DX), BX; MOVQ anchor_ptr3+40(FP), SI; ADDQ SI, BX; MOVQ BX, 3912(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr9+88(FP), SI; SUBQ SI, BX; MOVQ BX, 4024(DX); MOVQ 4008(DX), BX
+	MOVQ 3904(DX), BX; MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 3904(DX); MOVQ 3888(DX), BX; MOVQ anchor_ptr+24(FP), SI; ADDQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr8+80(FP), SI; SUBQ SI, BX; MOVQ BX, 4008(DX); MOVQ 3992(DX), BX
+	MOVQ BX, 3888(DX); MOVQ 3928(DX), BX; MOVQ anchor_ptr14+128(FP), SI; ADDQ SI, BX; MOVQ BX, 3928(DX); MOVQ 4088(DX), BX; MOVQ anchor_ptr13+120(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr7+72(FP), SI; SUBQ SI, BX; MOVQ BX, 3992(DX); MOVQ 3976(DX), BX
+	ADDQ SI, BX; MOVQ BX, 4088(DX); MOVQ 4072(DX), BX; MOVQ anchor_ptr12+112(FP), SI; ADDQ SI, BX; MOVQ BX, 4072(DX); MOVQ 4056(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr6+64(FP), SI; SUBQ SI, BX; MOVQ BX, 3976(DX); MOVQ 3968(DX), BX
+	MOVQ anchor_ptr11+104(FP), SI; ADDQ SI, BX; MOVQ BX, 4056(DX); MOVQ 4040(DX), BX; MOVQ anchor_ptr10+96(FP), SI; ADDQ SI, BX; MOVQ BX, 4040(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr5+56(FP), SI; SUBQ SI, BX; MOVQ BX, 3968(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3920(DX), BX
+	MOVQ 4024(DX), BX; MOVQ anchor_ptr9+88(FP), SI; ADDQ SI, BX; MOVQ BX, 4024(DX); MOVQ 4008(DX), BX; MOVQ anchor_ptr8+80(FP), SI; ADDQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr4+48(FP), SI; ADDQ SI, BX; MOVQ BX, 3920(DX); MOVQ 3912(DX), BX
+	MOVQ BX, 4008(DX); MOVQ 3992(DX), BX; MOVQ anchor_ptr7+72(FP), SI; ADDQ SI, BX; MOVQ BX, 3992(DX); MOVQ 3976(DX), BX; MOVQ anchor_ptr6+64(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr3+40(FP), SI; ADDQ SI, BX; MOVQ BX, 3912(DX); MOVQ 3904(DX), BX
+	ADDQ SI, BX; MOVQ BX, 3976(DX); MOVQ 3968(DX), BX; MOVQ anchor_ptr5+56(FP), SI; ADDQ SI, BX; MOVQ BX, 3968(DX); MOVQ (TLS), R13; MOVQ 4112(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 3904(DX); MOVQ 3888(DX), BX
+	MOVQ 4024(DX), R9; MOVQ 4008(DX), DI; MOVQ 3992(DX), R10; MOVQ 3976(DX), AX; MOVQ 3968(DX), R14; VMOVUPS 2528(DX), Y14; VMOVUPS 2496(DX), Y11
 #line 60 "erasure.go"
-	MOVQ anchor_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 3888(DX); MOVQ 3928(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr14+128(FP), SI; ADDQ SI, BX; MOVQ BX, 3928(DX); MOVQ 4088(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr13+120(FP), SI; ADDQ SI, BX; MOVQ BX, 4088(DX); MOVQ 4072(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr12+112(FP), SI; ADDQ SI, BX; MOVQ BX, 4072(DX); MOVQ 4056(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr11+104(FP), SI; ADDQ SI, BX; MOVQ BX, 4056(DX); MOVQ 4040(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr10+96(FP), SI; ADDQ SI, BX; MOVQ BX, 4040(DX); MOVQ 4024(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr9+88(FP), SI; ADDQ SI, BX; MOVQ BX, 4024(DX); MOVQ 4008(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr8+80(FP), SI; ADDQ SI, BX; MOVQ BX, 4008(DX); MOVQ 3992(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr7+72(FP), SI; ADDQ SI, BX; MOVQ BX, 3992(DX); MOVQ 3976(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr6+64(FP), SI; ADDQ SI, BX; MOVQ BX, 3976(DX); MOVQ 3968(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr5+56(FP), SI; ADDQ SI, BX; MOVQ BX, 3968(DX); MOVQ (TLS), R13; MOVQ 4112(DX), BX; MOVQ 4024(DX), R9; MOVQ 4008(DX), DI
-#line 60 "erasure.go"
-	MOVQ 3992(DX), R10; MOVQ 3976(DX), AX; MOVQ 3968(DX), R14; VMOVUPS 2528(DX), Y14; VMOVUPS 2496(DX), Y11; VMOVUPS 2336(DX), Y15; VMOVUPS 2304(DX), Y10
-#line 60 "erasure.go"
-	MOVQ 4464(DX), R11; MOVQ 4456(DX), SI; MOVQ 4448(DX), R8; MOVQ 4440(DX), R12; MOVQ 4432(DX), CX; JMP loop6
+	VMOVUPS 2336(DX), Y15; VMOVUPS 2304(DX), Y10; MOVQ 4464(DX), R11; MOVQ 4456(DX), SI; MOVQ 4448(DX), R8; MOVQ 4440(DX), R12; MOVQ 4432(DX), CX; JMP loop6
 
-done8:
 #line 60 "erasure.go"
-	MOVL $7, BX
+done8:	MOVL $7, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 3960(DX), BX
-#line 60 "erasure.go"
-	MOVQ BX, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI; MOVQ DI, r1+144(FP); MOVQ 3960(DX), BX; MOVQ BX, r2+152(FP); VZEROUPPER; RET
 
-done9:
 #line 60 "erasure.go"
-	MOVL $6, BX
+done9:	MOVL $6, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 3952(DX), R11
-#line 60 "erasure.go"
-	MOVQ R11, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI; MOVQ DI, r1+144(FP); MOVQ 3952(DX), R11; MOVQ R11, r2+152(FP); VZEROUPPER; RET
 
-done10:
 #line 60 "erasure.go"
-	MOVL $5, BX
+done10:	MOVL $5, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 3944(DX), R9
-#line 60 "erasure.go"
-	MOVQ R9, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI; MOVQ DI, r1+144(FP); MOVQ 3944(DX), R9; MOVQ R9, r2+152(FP); VZEROUPPER; RET
 
-done11:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done11:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 4104(DX), R13
-#line 60 "erasure.go"
-	MOVQ R13, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI; MOVQ DI, r1+144(FP); MOVQ 4104(DX), R13; MOVQ R13, r2+152(FP); VZEROUPPER; RET
 
-done12:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done12:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 4096(DX), R11
-#line 60 "erasure.go"
-	MOVQ R11, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI; MOVQ DI, r1+144(FP); MOVQ 4096(DX), R11; MOVQ R11, r2+152(FP); VZEROUPPER; RET
 
-done13:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done13:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 4080(DX), BX
-#line 60 "erasure.go"
-	MOVQ BX, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI; MOVQ DI, r1+144(FP); MOVQ 4080(DX), BX; MOVQ BX, r2+152(FP); VZEROUPPER; RET
 
-done14:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done14:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 4064(DX), R14
-#line 60 "erasure.go"
-	MOVQ R14, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI; MOVQ DI, r1+144(FP); MOVQ 4064(DX), R14; MOVQ R14, r2+152(FP); VZEROUPPER; RET
 
-done15:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done15:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 4048(DX), AX
-#line 60 "erasure.go"
-	MOVQ AX, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI; MOVQ DI, r1+144(FP); MOVQ 4048(DX), AX; MOVQ AX, r2+152(FP); VZEROUPPER; RET
 
-done16:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done16:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 4032(DX), R10
-#line 60 "erasure.go"
-	MOVQ R10, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI; MOVQ DI, r1+144(FP); MOVQ 4032(DX), R10; MOVQ R10, r2+152(FP); VZEROUPPER; RET
 
-done17:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done17:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 4016(DX), SI
-#line 60 "erasure.go"
-	MOVQ SI, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI; MOVQ DI, r1+144(FP); MOVQ 4016(DX), SI; MOVQ SI, r2+152(FP); VZEROUPPER; RET
 
-done18:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done18:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 4000(DX), R8
-#line 60 "erasure.go"
-	MOVQ R8, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI; MOVQ DI, r1+144(FP); MOVQ 4000(DX), R8; MOVQ R8, r2+152(FP); VZEROUPPER; RET
 
-done19:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done19:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 3984(DX), R12
-#line 60 "erasure.go"
-	MOVQ R12, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 3896(DX), DI; MOVQ DI, r1+144(FP); MOVQ 3984(DX), R12; MOVQ R12, r2+152(FP); VZEROUPPER; RET
 
-done20:
 #line 60 "erasure.go"
-	MOVL $4, BX
+done20:	MOVL $4, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP)
-#line 60 "erasure.go"
-	MOVQ R11, r1+144(FP); MOVL $64, BX
-#line 60 "erasure.go"
-	MOVQ BX, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ R11, r1+144(FP); MOVL $64, BX; MOVQ BX, r2+152(FP); VZEROUPPER; RET
 
-done21:
 #line 60 "erasure.go"
-	MOVL $3, SI
+done21:	MOVL $3, SI
 #line 60 "erasure.go"
-	MOVQ SI, r0+136(FP)
-#line 60 "erasure.go"
-	MOVQ BX, r1+144(FP); MOVQ 3896(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r2+152(FP); VZEROUPPER; RET
+	MOVQ SI, r0+136(FP); MOVQ BX, r1+144(FP); MOVQ 3896(DX), DI; MOVQ DI, r2+152(FP); VZEROUPPER; RET
 
-done22:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done22:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP)
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP)
-#line 60 "erasure.go"
-	MOVQ CX, r2+152(FP); RET
+	MOVQ BX, r0+136(FP); MOVQ DI, r1+144(FP); MOVQ CX, r2+152(FP); RET
 
-done23:
 #line 60 "erasure.go"
-	MOVL $1, BX
+done23:	MOVL $1, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); XORL BX, BX
-#line 60 "erasure.go"
-	MOVQ BX, r1+144(FP)
-#line 60 "erasure.go"
-	MOVQ BX, r2+152(FP); RET
+	MOVQ BX, r0+136(FP); XORL BX, BX; MOVQ BX, r1+144(FP); MOVQ BX, r2+152(FP); RET
 
 // func lanesEncodeAVX2GaloisField(parity_ptr unsafe.Pointer, data_ptr unsafe.Pointer, weights_ptr unsafe.Pointer, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr5 unsafe.Pointer, anchor_ptr6 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr8 unsafe.Pointer, anchor_ptr9 unsafe.Pointer, anchor_ptr10 unsafe.Pointer, anchor_ptr11 unsafe.Pointer, anchor_ptr12 unsafe.Pointer, anchor_ptr13 unsafe.Pointer, anchor_ptr14 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesEncodeAVX2GaloisField(SB), 0, $1992-160
@@ -1975,63 +1828,49 @@ TEXT ·lanesEncodeAVX2GaloisField(SB), 0, $1992-160
 	LEAQ 56(SP), DX
 	ANDQ $-64, DX
 #line 54 "erasure.go" // func encode(parity [ParityShards][]byte, data [DataShards][]byte) {
-	MOVQ parity_ptr+0(FP), BX; MOVQ (BX), SI
+	MOVQ parity_ptr+0(FP), BX; MOVQ (BX), SI; MOVQ SI, anchor_ptr+24(FP); MOVQ 8(BX), DI; MOVQ 24(BX), R8; MOVQ R8, anchor_ptr2+32(FP); MOVQ 40(BX), R9
 #line 54 "erasure.go"
-	MOVQ SI, anchor_ptr+24(FP); MOVQ 8(BX), DI; MOVQ 24(BX), R8
+	MOVQ 48(BX), R10; MOVQ R10, anchor_ptr3+40(FP); MOVQ 64(BX), R11; MOVQ 72(BX), R12; MOVQ R12, anchor_ptr4+48(FP); MOVQ 88(BX), BX
 #line 54 "erasure.go"
-	MOVQ R8, anchor_ptr2+32(FP); MOVQ 40(BX), R9; MOVQ 48(BX), R10
+	MOVQ data_ptr+8(FP), R13; MOVQ (R13), R14; MOVQ R14, anchor_ptr5+56(FP); MOVQ 16(R13), CX; MOVQ 24(R13), AX; MOVQ AX, anchor_ptr6+64(FP)
 #line 54 "erasure.go"
-	MOVQ R10, anchor_ptr3+40(FP); MOVQ 64(BX), R11; MOVQ 72(BX), R12
+	MOVQ R12, 1312(DX); MOVQ 40(R13), R12; MOVQ R10, 1304(DX); MOVQ 48(R13), R10; MOVQ R10, anchor_ptr7+72(FP); MOVQ R8, 1296(DX); MOVQ 64(R13), R8
 #line 54 "erasure.go"
-	MOVQ R12, anchor_ptr4+48(FP); MOVQ 88(BX), BX
+	MOVQ SI, 1280(DX); MOVQ 72(R13), SI; MOVQ SI, anchor_ptr8+80(FP); MOVQ SI, 1400(DX); MOVQ 88(R13), SI; MOVQ R10, 1384(DX); MOVQ 96(R13), R10
 #line 54 "erasure.go"
-	MOVQ data_ptr+8(FP), R13; MOVQ (R13), R14
+	MOVQ R10, anchor_ptr9+88(FP); MOVQ R10, 1416(DX); MOVQ 112(R13), R10; MOVQ AX, 1368(DX); MOVQ 120(R13), AX; MOVQ AX, anchor_ptr10+96(FP)
 #line 54 "erasure.go"
-	MOVQ R14, anchor_ptr5+56(FP); MOVQ 16(R13), CX; MOVQ 24(R13), AX
+	MOVQ AX, 1432(DX); MOVQ 136(R13), AX; MOVQ R14, 1360(DX); MOVQ 144(R13), R14; MOVQ R14, anchor_ptr11+104(FP); MOVQ R14, 1448(DX); MOVQ 160(R13), R14
 #line 54 "erasure.go"
-	MOVQ AX, anchor_ptr6+64(FP); MOVQ R12, 1312(DX); MOVQ 40(R13), R12; MOVQ R10, 1304(DX); MOVQ 48(R13), R10
+	MOVQ BX, 1352(DX); MOVQ 168(R13), BX; MOVQ BX, anchor_ptr12+112(FP); MOVQ BX, 1464(DX); MOVQ 184(R13), BX; MOVQ R11, 1344(DX); MOVQ 192(R13), R11
 #line 54 "erasure.go"
-	MOVQ R10, anchor_ptr7+72(FP); MOVQ R8, 1296(DX); MOVQ 64(R13), R8; MOVQ SI, 1280(DX); MOVQ 72(R13), SI
+	MOVQ R11, anchor_ptr13+120(FP); MOVQ R11, 1480(DX); MOVQ 208(R13), R11; MOVQ R9, 1336(DX); MOVQ 216(R13), R9; MOVQ R9, anchor_ptr14+128(FP)
 #line 54 "erasure.go"
-	MOVQ SI, anchor_ptr8+80(FP); MOVQ SI, 1400(DX); MOVQ 88(R13), SI; MOVQ R10, 1384(DX); MOVQ 96(R13), R10
-#line 54 "erasure.go"
-	MOVQ R10, anchor_ptr9+88(FP); MOVQ R10, 1416(DX); MOVQ 112(R13), R10; MOVQ AX, 1368(DX); MOVQ 120(R13), AX
-#line 54 "erasure.go"
-	MOVQ AX, anchor_ptr10+96(FP); MOVQ AX, 1432(DX); MOVQ 136(R13), AX; MOVQ R14, 1360(DX); MOVQ 144(R13), R14
-#line 54 "erasure.go"
-	MOVQ R14, anchor_ptr11+104(FP); MOVQ R14, 1448(DX); MOVQ 160(R13), R14; MOVQ BX, 1352(DX); MOVQ 168(R13), BX
-#line 54 "erasure.go"
-	MOVQ BX, anchor_ptr12+112(FP); MOVQ BX, 1464(DX); MOVQ 184(R13), BX; MOVQ R11, 1344(DX); MOVQ 192(R13), R11
-#line 54 "erasure.go"
-	MOVQ R11, anchor_ptr13+120(FP); MOVQ R11, 1480(DX); MOVQ 208(R13), R11; MOVQ R9, 1336(DX); MOVQ 216(R13), R9
-#line 54 "erasure.go"
-	MOVQ R9, anchor_ptr14+128(FP); MOVQ 232(R13), R13
+	MOVQ 232(R13), R13
 #line 56 "erasure.go" // if n%64 != 0 {
 	TESTQ $63, DI; JNE done23
 #line 59 "erasure.go" // w := weights // No store can change a copy, so the work on each matrix is done before the loop.
-	MOVQ R9, 1320(DX)
+	MOVQ R9, 1320(DX); MOVQ weights_ptr+16(FP), R9; MOVQ R13, 1496(DX); MOVQ (R9), R13; MOVQ R13, 1504(DX); MOVQ 8(R9), R13; MOVQ R13, 1512(DX)
 #line 59 "erasure.go"
-	MOVQ weights_ptr+16(FP), R9; MOVQ R13, 1496(DX); MOVQ (R9), R13; MOVQ R13, 1504(DX); MOVQ 8(R9), R13; MOVQ R13, 1512(DX); MOVQ 16(R9), R13
+	MOVQ 16(R9), R13; MOVQ R13, 1520(DX); MOVQ 24(R9), R13; MOVQ R13, 1528(DX); MOVQ 32(R9), R13; MOVQ R13, 1536(DX); MOVQ 40(R9), R13; MOVQ R13, 1544(DX)
 #line 59 "erasure.go"
-	MOVQ R13, 1520(DX); MOVQ 24(R9), R13; MOVQ R13, 1528(DX); MOVQ 32(R9), R13; MOVQ R13, 1536(DX); MOVQ 40(R9), R13; MOVQ R13, 1544(DX); MOVQ 48(R9), R13
+	MOVQ 48(R9), R13; MOVQ R13, 1552(DX); MOVQ 56(R9), R13; MOVQ R13, 1560(DX); MOVQ 64(R9), R13; MOVQ R13, 1568(DX); MOVQ 72(R9), R13; MOVQ R13, 1576(DX)
 #line 59 "erasure.go"
-	MOVQ R13, 1552(DX); MOVQ 56(R9), R13; MOVQ R13, 1560(DX); MOVQ 64(R9), R13; MOVQ R13, 1568(DX); MOVQ 72(R9), R13; MOVQ R13, 1576(DX); MOVQ 80(R9), R13
+	MOVQ 80(R9), R13; MOVQ R13, 1584(DX); MOVQ 88(R9), R13; MOVQ R13, 1592(DX); MOVQ 96(R9), R13; MOVQ R13, 1600(DX); MOVQ 104(R9), R13; MOVQ R13, 1608(DX)
 #line 59 "erasure.go"
-	MOVQ R13, 1584(DX); MOVQ 88(R9), R13; MOVQ R13, 1592(DX); MOVQ 96(R9), R13; MOVQ R13, 1600(DX); MOVQ 104(R9), R13; MOVQ R13, 1608(DX); MOVQ 112(R9), R13
+	MOVQ 112(R9), R13; MOVQ R13, 1616(DX); MOVQ 120(R9), R13; MOVQ R13, 1624(DX); MOVQ 128(R9), R13; MOVQ R13, 1632(DX); MOVQ 136(R9), R13
 #line 59 "erasure.go"
-	MOVQ R13, 1616(DX); MOVQ 120(R9), R13; MOVQ R13, 1624(DX); MOVQ 128(R9), R13; MOVQ R13, 1632(DX); MOVQ 136(R9), R13; MOVQ R13, 1640(DX)
+	MOVQ R13, 1640(DX); MOVQ 144(R9), R13; MOVQ R13, 1648(DX); MOVQ 152(R9), R13; MOVQ R13, 1656(DX); MOVQ 160(R9), R13; MOVQ R13, 1664(DX)
 #line 59 "erasure.go"
-	MOVQ 144(R9), R13; MOVQ R13, 1648(DX); MOVQ 152(R9), R13; MOVQ R13, 1656(DX); MOVQ 160(R9), R13; MOVQ R13, 1664(DX); MOVQ 168(R9), R13
+	MOVQ 168(R9), R13; MOVQ R13, 1672(DX); MOVQ 176(R9), R13; MOVQ R13, 1680(DX); MOVQ 184(R9), R13; MOVQ R13, 1688(DX); MOVQ 192(R9), R13
 #line 59 "erasure.go"
-	MOVQ R13, 1672(DX); MOVQ 176(R9), R13; MOVQ R13, 1680(DX); MOVQ 184(R9), R13; MOVQ R13, 1688(DX); MOVQ 192(R9), R13; MOVQ R13, 1696(DX)
+	MOVQ R13, 1696(DX); MOVQ 200(R9), R13; MOVQ R13, 1704(DX); MOVQ 208(R9), R13; MOVQ R13, 1712(DX); MOVQ 216(R9), R13; MOVQ R13, 1720(DX)
 #line 59 "erasure.go"
-	MOVQ 200(R9), R13; MOVQ R13, 1704(DX); MOVQ 208(R9), R13; MOVQ R13, 1712(DX); MOVQ 216(R9), R13; MOVQ R13, 1720(DX); MOVQ 224(R9), R13
+	MOVQ 224(R9), R13; MOVQ R13, 1728(DX); MOVQ 232(R9), R13; MOVQ R13, 1736(DX); MOVQ 240(R9), R13; MOVQ R13, 1744(DX); MOVQ 248(R9), R13
 #line 59 "erasure.go"
-	MOVQ R13, 1728(DX); MOVQ 232(R9), R13; MOVQ R13, 1736(DX); MOVQ 240(R9), R13; MOVQ R13, 1744(DX); MOVQ 248(R9), R13; MOVQ R13, 1752(DX)
+	MOVQ R13, 1752(DX); MOVQ 256(R9), R13; MOVQ R13, 1760(DX); MOVQ 264(R9), R13; MOVQ R13, 1768(DX); MOVQ 272(R9), R13; MOVQ R13, 1776(DX)
 #line 59 "erasure.go"
-	MOVQ 256(R9), R13; MOVQ R13, 1760(DX); MOVQ 264(R9), R13; MOVQ R13, 1768(DX); MOVQ 272(R9), R13; MOVQ R13, 1776(DX); MOVQ 280(R9), R13
-#line 59 "erasure.go"
-	MOVQ R13, 1784(DX); MOVQ 288(R9), R13; MOVQ R13, 1792(DX); MOVQ 296(R9), R13; MOVQ R13, 1800(DX); MOVQ 304(R9), R13; MOVQ 312(R9), R9
+	MOVQ 280(R9), R13; MOVQ R13, 1784(DX); MOVQ 288(R9), R13; MOVQ R13, 1792(DX); MOVQ 296(R9), R13; MOVQ R13, 1800(DX); MOVQ 304(R9), R13; MOVQ 312(R9), R9
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
 	MOVQ R9, 1816(DX); XORL R9, R9; TESTQ DI, DI; SETGT R9; TESTQ DI, DI; JLE done3
 #line 63 "erasure.go" // x := vec.LoadUChar64(shard[:n][i:])
@@ -2109,13 +1948,11 @@ TEXT ·lanesEncodeAVX2GaloisField(SB), 0, $1992-160
 #line 65 "erasure.go"
 	MOVQ 1416(DX), DI; MOVQ 1400(DX), SI; MOVQ 1384(DX), R10; MOVQ 1368(DX), AX; MOVQ 1360(DX), R14; XORL BX, BX
 
-loop1:
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
-	MOVQ BX, R13; ORQ $0x3fff, R13; MOVQ 1288(DX), CX; CMPQ CX, R13; CMOVQLT CX, R13; MOVQ R13, 1328(DX); MOVQ 1320(DX), R13; PCALIGN $64
+loop1:	MOVQ BX, R13; ORQ $0x3fff, R13; MOVQ 1288(DX), CX; CMPQ CX, R13; CMOVQLT CX, R13; MOVQ R13, 1328(DX); MOVQ 1320(DX), R13; PCALIGN $64
 
-loop2:
 #line 63 "erasure.go" // x := vec.LoadUChar64(shard[:n][i:])
-	VMOVUPS (R14)(BX*1), Y0; VMOVUPS 32(R14)(BX*1), Y1
+loop2:	VMOVUPS (R14)(BX*1), Y0; VMOVUPS 32(R14)(BX*1), Y1
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
 	VGF2P8AFFINEQB $0, 0(DX), Y0, Y2; VGF2P8AFFINEQB $0, 0(DX), Y1, Y3; VGF2P8AFFINEQB $0, 32(DX), Y0, Y4; VGF2P8AFFINEQB $0, 32(DX), Y1, Y5
 #line 65 "erasure.go" // r, s = r.Xor(x.GaloisFieldAffineTransform(w[2], 0)), s.Xor(x.GaloisFieldAffineTransform(w[3], 0))
@@ -2217,81 +2054,56 @@ loop2:
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
 	ADDQ $64, BX; CMPQ BX, 1328(DX); JLT loop2; CMPQ BX, 1288(DX); JLT rare4
 
-done3:
 #line 60 "erasure.go"
-	XORL BX, BX
+done3:	XORL BX, BX
 #line 60 "erasure.go"
 	MOVQ BX, r0+136(FP); VZEROUPPER; RET
 
-rare4:
 #line 60 "erasure.go"
-	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; MOVQ R13, 1320(DX); MOVQ R12, 1480(DX); MOVQ R11, 1464(DX); MOVQ R9, 1448(DX); MOVQ R8, 1432(DX)
+rare4:	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; MOVQ R13, 1320(DX); MOVQ R12, 1480(DX); MOVQ R11, 1464(DX); MOVQ R9, 1448(DX); MOVQ R8, 1432(DX)
 #line 60 "erasure.go"
 	MOVQ DI, 1416(DX); MOVQ SI, 1400(DX); MOVQ R10, 1384(DX); MOVQ AX, 1368(DX); MOVQ R14, 1360(DX); MOVQ BX, 1920(DX); MOVQ 1312(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr4+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1312(DX); MOVQ 1304(DX), BX
+	MOVQ anchor_ptr4+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1312(DX); MOVQ 1304(DX), BX; MOVQ anchor_ptr3+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1304(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr3+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1304(DX); MOVQ 1296(DX), BX
+	MOVQ 1296(DX), BX; MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 1296(DX); MOVQ 1280(DX), BX; MOVQ anchor_ptr+24(FP), SI; SUBQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 1296(DX); MOVQ 1280(DX), BX
+	MOVQ BX, 1280(DX); MOVQ 1320(DX), BX; MOVQ anchor_ptr14+128(FP), SI; SUBQ SI, BX; MOVQ BX, 1320(DX); MOVQ 1480(DX), BX; MOVQ anchor_ptr13+120(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 1280(DX); MOVQ 1320(DX), BX
+	SUBQ SI, BX; MOVQ BX, 1480(DX); MOVQ 1464(DX), BX; MOVQ anchor_ptr12+112(FP), SI; SUBQ SI, BX; MOVQ BX, 1464(DX); MOVQ 1448(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr14+128(FP), SI; SUBQ SI, BX; MOVQ BX, 1320(DX); MOVQ 1480(DX), BX
+	MOVQ anchor_ptr11+104(FP), SI; SUBQ SI, BX; MOVQ BX, 1448(DX); MOVQ 1432(DX), BX; MOVQ anchor_ptr10+96(FP), SI; SUBQ SI, BX; MOVQ BX, 1432(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr13+120(FP), SI; SUBQ SI, BX; MOVQ BX, 1480(DX); MOVQ 1464(DX), BX
+	MOVQ 1416(DX), BX; MOVQ anchor_ptr9+88(FP), SI; SUBQ SI, BX; MOVQ BX, 1416(DX); MOVQ 1400(DX), BX; MOVQ anchor_ptr8+80(FP), SI; SUBQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr12+112(FP), SI; SUBQ SI, BX; MOVQ BX, 1464(DX); MOVQ 1448(DX), BX
+	MOVQ BX, 1400(DX); MOVQ 1384(DX), BX; MOVQ anchor_ptr7+72(FP), SI; SUBQ SI, BX; MOVQ BX, 1384(DX); MOVQ 1368(DX), BX; MOVQ anchor_ptr6+64(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr11+104(FP), SI; SUBQ SI, BX; MOVQ BX, 1448(DX); MOVQ 1432(DX), BX
+	SUBQ SI, BX; MOVQ BX, 1368(DX); MOVQ 1360(DX), BX; MOVQ anchor_ptr5+56(FP), SI; SUBQ SI, BX; MOVQ BX, 1360(DX); VZEROUPPER; CALL yield<>(SB)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr10+96(FP), SI; SUBQ SI, BX; MOVQ BX, 1432(DX); MOVQ 1416(DX), BX
+	LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1312(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr9+88(FP), SI; SUBQ SI, BX; MOVQ BX, 1416(DX); MOVQ 1400(DX), BX
+	MOVQ anchor_ptr4+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1312(DX); MOVQ 1304(DX), BX; MOVQ anchor_ptr3+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1304(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr8+80(FP), SI; SUBQ SI, BX; MOVQ BX, 1400(DX); MOVQ 1384(DX), BX
+	MOVQ 1296(DX), BX; MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 1296(DX); MOVQ 1280(DX), BX; MOVQ anchor_ptr+24(FP), SI; ADDQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr7+72(FP), SI; SUBQ SI, BX; MOVQ BX, 1384(DX); MOVQ 1368(DX), BX
+	MOVQ BX, 1280(DX); MOVQ 1320(DX), BX; MOVQ anchor_ptr14+128(FP), SI; ADDQ SI, BX; MOVQ BX, 1320(DX); MOVQ 1480(DX), BX; MOVQ anchor_ptr13+120(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr6+64(FP), SI; SUBQ SI, BX; MOVQ BX, 1368(DX); MOVQ 1360(DX), BX
+	ADDQ SI, BX; MOVQ BX, 1480(DX); MOVQ 1464(DX), BX; MOVQ anchor_ptr12+112(FP), SI; ADDQ SI, BX; MOVQ BX, 1464(DX); MOVQ 1448(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr5+56(FP), SI; SUBQ SI, BX; MOVQ BX, 1360(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1312(DX), BX
+	MOVQ anchor_ptr11+104(FP), SI; ADDQ SI, BX; MOVQ BX, 1448(DX); MOVQ 1432(DX), BX; MOVQ anchor_ptr10+96(FP), SI; ADDQ SI, BX; MOVQ BX, 1432(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr4+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1312(DX); MOVQ 1304(DX), BX
+	MOVQ 1416(DX), BX; MOVQ anchor_ptr9+88(FP), SI; ADDQ SI, BX; MOVQ BX, 1416(DX); MOVQ 1400(DX), BX; MOVQ anchor_ptr8+80(FP), SI; ADDQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr3+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1304(DX); MOVQ 1296(DX), BX
+	MOVQ BX, 1400(DX); MOVQ 1384(DX), BX; MOVQ anchor_ptr7+72(FP), SI; ADDQ SI, BX; MOVQ BX, 1384(DX); MOVQ 1368(DX), BX; MOVQ anchor_ptr6+64(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 1296(DX); MOVQ 1280(DX), BX
+	ADDQ SI, BX; MOVQ BX, 1368(DX); MOVQ 1360(DX), BX; MOVQ anchor_ptr5+56(FP), SI; ADDQ SI, BX; MOVQ BX, 1360(DX); MOVQ (TLS), CX; MOVQ 1320(DX), R13
 #line 60 "erasure.go"
-	MOVQ anchor_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 1280(DX); MOVQ 1320(DX), BX
+	MOVQ 1480(DX), R12; MOVQ 1464(DX), R11; MOVQ 1448(DX), R9; MOVQ 1432(DX), R8; MOVQ 1416(DX), DI; MOVQ 1400(DX), SI; MOVQ 1384(DX), R10
 #line 60 "erasure.go"
-	MOVQ anchor_ptr14+128(FP), SI; ADDQ SI, BX; MOVQ BX, 1320(DX); MOVQ 1480(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr13+120(FP), SI; ADDQ SI, BX; MOVQ BX, 1480(DX); MOVQ 1464(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr12+112(FP), SI; ADDQ SI, BX; MOVQ BX, 1464(DX); MOVQ 1448(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr11+104(FP), SI; ADDQ SI, BX; MOVQ BX, 1448(DX); MOVQ 1432(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr10+96(FP), SI; ADDQ SI, BX; MOVQ BX, 1432(DX); MOVQ 1416(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr9+88(FP), SI; ADDQ SI, BX; MOVQ BX, 1416(DX); MOVQ 1400(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr8+80(FP), SI; ADDQ SI, BX; MOVQ BX, 1400(DX); MOVQ 1384(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr7+72(FP), SI; ADDQ SI, BX; MOVQ BX, 1384(DX); MOVQ 1368(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr6+64(FP), SI; ADDQ SI, BX; MOVQ BX, 1368(DX); MOVQ 1360(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr5+56(FP), SI; ADDQ SI, BX; MOVQ BX, 1360(DX); MOVQ (TLS), CX; MOVQ 1320(DX), R13; MOVQ 1480(DX), R12; MOVQ 1464(DX), R11
-#line 60 "erasure.go"
-	MOVQ 1448(DX), R9; MOVQ 1432(DX), R8; MOVQ 1416(DX), DI; MOVQ 1400(DX), SI; MOVQ 1384(DX), R10; MOVQ 1368(DX), AX; MOVQ 1360(DX), R14; MOVQ 1920(DX), BX
-#line 60 "erasure.go"
-	JMP loop1
+	MOVQ 1368(DX), AX; MOVQ 1360(DX), R14; MOVQ 1920(DX), BX; JMP loop1
 
-rare5:
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
-	VMOVQ 1504(DX), X0; VPBROADCASTQ X0, Y0; VMOVQ 1512(DX), X1; VPBROADCASTQ X1, Y1
+rare5:	VMOVQ 1504(DX), X0; VPBROADCASTQ X0, Y0; VMOVQ 1512(DX), X1; VPBROADCASTQ X1, Y1
 #line 65 "erasure.go" // r, s = r.Xor(x.GaloisFieldAffineTransform(w[2], 0)), s.Xor(x.GaloisFieldAffineTransform(w[3], 0))
 	VMOVQ 1520(DX), X2; VPBROADCASTQ X2, Y2; VMOVQ 1528(DX), X3; VPBROADCASTQ X3, Y3
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
@@ -2339,13 +2151,11 @@ rare5:
 #line 65 "erasure.go"
 	MOVQ 1360(DX), R14; XORL BX, BX
 
-loop6:
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
-	MOVQ BX, R9; ORQ $0x3fff, R9; MOVQ 1288(DX), R11; CMPQ R11, R9; CMOVQLT R11, R9; MOVQ R9, 1512(DX); MOVQ 1416(DX), R9
+loop6:	MOVQ BX, R9; ORQ $0x3fff, R9; MOVQ 1288(DX), R11; CMPQ R11, R9; CMOVQLT R11, R9; MOVQ R9, 1512(DX); MOVQ 1416(DX), R9
 
-loop7:
 #line 63 "erasure.go" // x := vec.LoadUChar64(shard[:n][i:])
-	CMPQ BX, 1288(DX); JHI done21; MOVQ 1288(DX), R11; SUBQ BX, R11; CMPQ R11, $64; JLT done20; VMOVUPS (R14)(BX*1), Y2; VMOVUPS 32(R14)(BX*1), Y3
+loop7:	CMPQ BX, 1288(DX); JHI done21; MOVQ 1288(DX), R11; SUBQ BX, R11; CMPQ R11, $64; JLT done20; VMOVUPS (R14)(BX*1), Y2; VMOVUPS 32(R14)(BX*1), Y3
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
 	VGF2P8AFFINEQB $0, Y0, Y2, Y4; VGF2P8AFFINEQB $0, Y0, Y3, Y5; VGF2P8AFFINEQB $0, Y1, Y2, Y6; VGF2P8AFFINEQB $0, Y1, Y3, Y7
 #line 65 "erasure.go" // r, s = r.Xor(x.GaloisFieldAffineTransform(w[2], 0)), s.Xor(x.GaloisFieldAffineTransform(w[3], 0))
@@ -2453,227 +2263,123 @@ loop7:
 #line 60 "erasure.go"
 	MOVQ R9, 1416(DX); MOVQ DI, 1400(DX); MOVQ R10, 1384(DX); MOVQ AX, 1368(DX); MOVQ R14, 1360(DX); VMOVUPS Y1, 32(DX); VMOVUPS Y0, 0(DX)
 #line 60 "erasure.go"
-	MOVQ R11, 1856(DX); MOVQ SI, 1848(DX); MOVQ R8, 1840(DX); MOVQ R12, 1832(DX); MOVQ CX, 1824(DX); MOVQ 1312(DX), BX
+	MOVQ R11, 1856(DX); MOVQ SI, 1848(DX); MOVQ R8, 1840(DX); MOVQ R12, 1832(DX); MOVQ CX, 1824(DX); MOVQ 1312(DX), BX; MOVQ anchor_ptr4+48(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr4+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1312(DX); MOVQ 1304(DX), BX
+	SUBQ SI, BX; MOVQ BX, 1312(DX); MOVQ 1304(DX), BX; MOVQ anchor_ptr3+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1304(DX); MOVQ 1296(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr3+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1304(DX); MOVQ 1296(DX), BX
+	MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 1296(DX); MOVQ 1280(DX), BX; MOVQ anchor_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 1280(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 1296(DX); MOVQ 1280(DX), BX
+	MOVQ 1320(DX), BX; MOVQ anchor_ptr14+128(FP), SI; SUBQ SI, BX; MOVQ BX, 1320(DX); MOVQ 1480(DX), BX; MOVQ anchor_ptr13+120(FP), SI; SUBQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 1280(DX); MOVQ 1320(DX), BX
+	MOVQ BX, 1480(DX); MOVQ 1464(DX), BX; MOVQ anchor_ptr12+112(FP), SI; SUBQ SI, BX; MOVQ BX, 1464(DX); MOVQ 1448(DX), BX; MOVQ anchor_ptr11+104(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr14+128(FP), SI; SUBQ SI, BX; MOVQ BX, 1320(DX); MOVQ 1480(DX), BX
+	SUBQ SI, BX; MOVQ BX, 1448(DX); MOVQ 1432(DX), BX; MOVQ anchor_ptr10+96(FP), SI; SUBQ SI, BX; MOVQ BX, 1432(DX); MOVQ 1416(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr13+120(FP), SI; SUBQ SI, BX; MOVQ BX, 1480(DX); MOVQ 1464(DX), BX
+	MOVQ anchor_ptr9+88(FP), SI; SUBQ SI, BX; MOVQ BX, 1416(DX); MOVQ 1400(DX), BX; MOVQ anchor_ptr8+80(FP), SI; SUBQ SI, BX; MOVQ BX, 1400(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr12+112(FP), SI; SUBQ SI, BX; MOVQ BX, 1464(DX); MOVQ 1448(DX), BX
+	MOVQ 1384(DX), BX; MOVQ anchor_ptr7+72(FP), SI; SUBQ SI, BX; MOVQ BX, 1384(DX); MOVQ 1368(DX), BX; MOVQ anchor_ptr6+64(FP), SI; SUBQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr11+104(FP), SI; SUBQ SI, BX; MOVQ BX, 1448(DX); MOVQ 1432(DX), BX
+	MOVQ BX, 1368(DX); MOVQ 1360(DX), BX; MOVQ anchor_ptr5+56(FP), SI; SUBQ SI, BX; MOVQ BX, 1360(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr10+96(FP), SI; SUBQ SI, BX; MOVQ BX, 1432(DX); MOVQ 1416(DX), BX
+	ANDQ $-64, DX; MOVQ 1312(DX), BX; MOVQ anchor_ptr4+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1312(DX); MOVQ 1304(DX), BX; MOVQ anchor_ptr3+40(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr9+88(FP), SI; SUBQ SI, BX; MOVQ BX, 1416(DX); MOVQ 1400(DX), BX
+	ADDQ SI, BX; MOVQ BX, 1304(DX); MOVQ 1296(DX), BX; MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 1296(DX); MOVQ 1280(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr8+80(FP), SI; SUBQ SI, BX; MOVQ BX, 1400(DX); MOVQ 1384(DX), BX
+	MOVQ anchor_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 1280(DX); MOVQ 1320(DX), BX; MOVQ anchor_ptr14+128(FP), SI; ADDQ SI, BX; MOVQ BX, 1320(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr7+72(FP), SI; SUBQ SI, BX; MOVQ BX, 1384(DX); MOVQ 1368(DX), BX
+	MOVQ 1480(DX), BX; MOVQ anchor_ptr13+120(FP), SI; ADDQ SI, BX; MOVQ BX, 1480(DX); MOVQ 1464(DX), BX; MOVQ anchor_ptr12+112(FP), SI; ADDQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr6+64(FP), SI; SUBQ SI, BX; MOVQ BX, 1368(DX); MOVQ 1360(DX), BX
+	MOVQ BX, 1464(DX); MOVQ 1448(DX), BX; MOVQ anchor_ptr11+104(FP), SI; ADDQ SI, BX; MOVQ BX, 1448(DX); MOVQ 1432(DX), BX; MOVQ anchor_ptr10+96(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr5+56(FP), SI; SUBQ SI, BX; MOVQ BX, 1360(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1312(DX), BX
+	ADDQ SI, BX; MOVQ BX, 1432(DX); MOVQ 1416(DX), BX; MOVQ anchor_ptr9+88(FP), SI; ADDQ SI, BX; MOVQ BX, 1416(DX); MOVQ 1400(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr4+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1312(DX); MOVQ 1304(DX), BX
+	MOVQ anchor_ptr8+80(FP), SI; ADDQ SI, BX; MOVQ BX, 1400(DX); MOVQ 1384(DX), BX; MOVQ anchor_ptr7+72(FP), SI; ADDQ SI, BX; MOVQ BX, 1384(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr3+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1304(DX); MOVQ 1296(DX), BX
+	MOVQ 1368(DX), BX; MOVQ anchor_ptr6+64(FP), SI; ADDQ SI, BX; MOVQ BX, 1368(DX); MOVQ 1360(DX), BX; MOVQ anchor_ptr5+56(FP), SI; ADDQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 1296(DX); MOVQ 1280(DX), BX
+	MOVQ BX, 1360(DX); MOVQ (TLS), R13; MOVQ 1504(DX), BX; MOVQ 1416(DX), R9; MOVQ 1400(DX), DI; MOVQ 1384(DX), R10; MOVQ 1368(DX), AX; MOVQ 1360(DX), R14
 #line 60 "erasure.go"
-	MOVQ anchor_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 1280(DX); MOVQ 1320(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr14+128(FP), SI; ADDQ SI, BX; MOVQ BX, 1320(DX); MOVQ 1480(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr13+120(FP), SI; ADDQ SI, BX; MOVQ BX, 1480(DX); MOVQ 1464(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr12+112(FP), SI; ADDQ SI, BX; MOVQ BX, 1464(DX); MOVQ 1448(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr11+104(FP), SI; ADDQ SI, BX; MOVQ BX, 1448(DX); MOVQ 1432(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr10+96(FP), SI; ADDQ SI, BX; MOVQ BX, 1432(DX); MOVQ 1416(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr9+88(FP), SI; ADDQ SI, BX; MOVQ BX, 1416(DX); MOVQ 1400(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr8+80(FP), SI; ADDQ SI, BX; MOVQ BX, 1400(DX); MOVQ 1384(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr7+72(FP), SI; ADDQ SI, BX; MOVQ BX, 1384(DX); MOVQ 1368(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr6+64(FP), SI; ADDQ SI, BX; MOVQ BX, 1368(DX); MOVQ 1360(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr5+56(FP), SI; ADDQ SI, BX; MOVQ BX, 1360(DX); MOVQ (TLS), R13; MOVQ 1504(DX), BX; MOVQ 1416(DX), R9; MOVQ 1400(DX), DI
-#line 60 "erasure.go"
-	MOVQ 1384(DX), R10; MOVQ 1368(DX), AX; MOVQ 1360(DX), R14; VMOVUPS 32(DX), Y1; VMOVUPS 0(DX), Y0; MOVQ 1856(DX), R11; MOVQ 1848(DX), SI
-#line 60 "erasure.go"
-	MOVQ 1840(DX), R8; MOVQ 1832(DX), R12; MOVQ 1824(DX), CX; JMP loop6
+	VMOVUPS 32(DX), Y1; VMOVUPS 0(DX), Y0; MOVQ 1856(DX), R11; MOVQ 1848(DX), SI; MOVQ 1840(DX), R8; MOVQ 1832(DX), R12; MOVQ 1824(DX), CX; JMP loop6
 
-done8:
 #line 60 "erasure.go"
-	MOVL $7, BX
+done8:	MOVL $7, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 1352(DX), BX
-#line 60 "erasure.go"
-	MOVQ BX, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI; MOVQ DI, r1+144(FP); MOVQ 1352(DX), BX; MOVQ BX, r2+152(FP); VZEROUPPER; RET
 
-done9:
 #line 60 "erasure.go"
-	MOVL $6, BX
+done9:	MOVL $6, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 1344(DX), R11
-#line 60 "erasure.go"
-	MOVQ R11, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI; MOVQ DI, r1+144(FP); MOVQ 1344(DX), R11; MOVQ R11, r2+152(FP); VZEROUPPER; RET
 
-done10:
 #line 60 "erasure.go"
-	MOVL $5, BX
+done10:	MOVL $5, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 1336(DX), R9
-#line 60 "erasure.go"
-	MOVQ R9, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI; MOVQ DI, r1+144(FP); MOVQ 1336(DX), R9; MOVQ R9, r2+152(FP); VZEROUPPER; RET
 
-done11:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done11:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 1496(DX), R13
-#line 60 "erasure.go"
-	MOVQ R13, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI; MOVQ DI, r1+144(FP); MOVQ 1496(DX), R13; MOVQ R13, r2+152(FP); VZEROUPPER; RET
 
-done12:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done12:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 1488(DX), R11
-#line 60 "erasure.go"
-	MOVQ R11, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI; MOVQ DI, r1+144(FP); MOVQ 1488(DX), R11; MOVQ R11, r2+152(FP); VZEROUPPER; RET
 
-done13:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done13:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 1472(DX), BX
-#line 60 "erasure.go"
-	MOVQ BX, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI; MOVQ DI, r1+144(FP); MOVQ 1472(DX), BX; MOVQ BX, r2+152(FP); VZEROUPPER; RET
 
-done14:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done14:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 1456(DX), R14
-#line 60 "erasure.go"
-	MOVQ R14, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI; MOVQ DI, r1+144(FP); MOVQ 1456(DX), R14; MOVQ R14, r2+152(FP); VZEROUPPER; RET
 
-done15:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done15:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 1440(DX), AX
-#line 60 "erasure.go"
-	MOVQ AX, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI; MOVQ DI, r1+144(FP); MOVQ 1440(DX), AX; MOVQ AX, r2+152(FP); VZEROUPPER; RET
 
-done16:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done16:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 1424(DX), R10
-#line 60 "erasure.go"
-	MOVQ R10, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI; MOVQ DI, r1+144(FP); MOVQ 1424(DX), R10; MOVQ R10, r2+152(FP); VZEROUPPER; RET
 
-done17:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done17:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 1408(DX), SI
-#line 60 "erasure.go"
-	MOVQ SI, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI; MOVQ DI, r1+144(FP); MOVQ 1408(DX), SI; MOVQ SI, r2+152(FP); VZEROUPPER; RET
 
-done18:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done18:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 1392(DX), R8
-#line 60 "erasure.go"
-	MOVQ R8, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI; MOVQ DI, r1+144(FP); MOVQ 1392(DX), R8; MOVQ R8, r2+152(FP); VZEROUPPER; RET
 
-done19:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done19:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 1376(DX), R12
-#line 60 "erasure.go"
-	MOVQ R12, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 1288(DX), DI; MOVQ DI, r1+144(FP); MOVQ 1376(DX), R12; MOVQ R12, r2+152(FP); VZEROUPPER; RET
 
-done20:
 #line 60 "erasure.go"
-	MOVL $4, BX
+done20:	MOVL $4, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP)
-#line 60 "erasure.go"
-	MOVQ R11, r1+144(FP); MOVL $64, BX
-#line 60 "erasure.go"
-	MOVQ BX, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ R11, r1+144(FP); MOVL $64, BX; MOVQ BX, r2+152(FP); VZEROUPPER; RET
 
-done21:
 #line 60 "erasure.go"
-	MOVL $3, SI
+done21:	MOVL $3, SI
 #line 60 "erasure.go"
-	MOVQ SI, r0+136(FP)
-#line 60 "erasure.go"
-	MOVQ BX, r1+144(FP); MOVQ 1288(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r2+152(FP); VZEROUPPER; RET
+	MOVQ SI, r0+136(FP); MOVQ BX, r1+144(FP); MOVQ 1288(DX), DI; MOVQ DI, r2+152(FP); VZEROUPPER; RET
 
-done22:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done22:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP)
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP)
-#line 60 "erasure.go"
-	MOVQ CX, r2+152(FP); RET
+	MOVQ BX, r0+136(FP); MOVQ DI, r1+144(FP); MOVQ CX, r2+152(FP); RET
 
-done23:
 #line 60 "erasure.go"
-	MOVL $1, BX
+done23:	MOVL $1, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); XORL BX, BX
-#line 60 "erasure.go"
-	MOVQ BX, r1+144(FP)
-#line 60 "erasure.go"
-	MOVQ BX, r2+152(FP); RET
+	MOVQ BX, r0+136(FP); XORL BX, BX; MOVQ BX, r1+144(FP); MOVQ BX, r2+152(FP); RET
 
 // func lanesEncodeAVX512(parity_ptr unsafe.Pointer, data_ptr unsafe.Pointer, weights_ptr unsafe.Pointer, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr5 unsafe.Pointer, anchor_ptr6 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr8 unsafe.Pointer, anchor_ptr9 unsafe.Pointer, anchor_ptr10 unsafe.Pointer, anchor_ptr11 unsafe.Pointer, anchor_ptr12 unsafe.Pointer, anchor_ptr13 unsafe.Pointer, anchor_ptr14 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesEncodeAVX512(SB), 0, $3272-160
@@ -2681,63 +2387,49 @@ TEXT ·lanesEncodeAVX512(SB), 0, $3272-160
 	LEAQ 56(SP), DX
 	ANDQ $-64, DX
 #line 54 "erasure.go" // func encode(parity [ParityShards][]byte, data [DataShards][]byte) {
-	MOVQ parity_ptr+0(FP), BX; MOVQ (BX), SI
+	MOVQ parity_ptr+0(FP), BX; MOVQ (BX), SI; MOVQ SI, anchor_ptr+24(FP); MOVQ 8(BX), DI; MOVQ 24(BX), R8; MOVQ R8, anchor_ptr2+32(FP); MOVQ 40(BX), R9
 #line 54 "erasure.go"
-	MOVQ SI, anchor_ptr+24(FP); MOVQ 8(BX), DI; MOVQ 24(BX), R8
+	MOVQ 48(BX), R10; MOVQ R10, anchor_ptr3+40(FP); MOVQ 64(BX), R11; MOVQ 72(BX), R12; MOVQ R12, anchor_ptr4+48(FP); MOVQ 88(BX), BX
 #line 54 "erasure.go"
-	MOVQ R8, anchor_ptr2+32(FP); MOVQ 40(BX), R9; MOVQ 48(BX), R10
+	MOVQ data_ptr+8(FP), R13; MOVQ (R13), R14; MOVQ R14, anchor_ptr5+56(FP); MOVQ 16(R13), CX; MOVQ 24(R13), AX; MOVQ AX, anchor_ptr6+64(FP)
 #line 54 "erasure.go"
-	MOVQ R10, anchor_ptr3+40(FP); MOVQ 64(BX), R11; MOVQ 72(BX), R12
+	MOVQ R12, 2592(DX); MOVQ 40(R13), R12; MOVQ R10, 2584(DX); MOVQ 48(R13), R10; MOVQ R10, anchor_ptr7+72(FP); MOVQ R8, 2576(DX); MOVQ 64(R13), R8
 #line 54 "erasure.go"
-	MOVQ R12, anchor_ptr4+48(FP); MOVQ 88(BX), BX
+	MOVQ SI, 2560(DX); MOVQ 72(R13), SI; MOVQ SI, anchor_ptr8+80(FP); MOVQ SI, 2680(DX); MOVQ 88(R13), SI; MOVQ R10, 2664(DX); MOVQ 96(R13), R10
 #line 54 "erasure.go"
-	MOVQ data_ptr+8(FP), R13; MOVQ (R13), R14
+	MOVQ R10, anchor_ptr9+88(FP); MOVQ R10, 2696(DX); MOVQ 112(R13), R10; MOVQ AX, 2648(DX); MOVQ 120(R13), AX; MOVQ AX, anchor_ptr10+96(FP)
 #line 54 "erasure.go"
-	MOVQ R14, anchor_ptr5+56(FP); MOVQ 16(R13), CX; MOVQ 24(R13), AX
+	MOVQ AX, 2712(DX); MOVQ 136(R13), AX; MOVQ R14, 2640(DX); MOVQ 144(R13), R14; MOVQ R14, anchor_ptr11+104(FP); MOVQ R14, 2728(DX); MOVQ 160(R13), R14
 #line 54 "erasure.go"
-	MOVQ AX, anchor_ptr6+64(FP); MOVQ R12, 2592(DX); MOVQ 40(R13), R12; MOVQ R10, 2584(DX); MOVQ 48(R13), R10
+	MOVQ BX, 2632(DX); MOVQ 168(R13), BX; MOVQ BX, anchor_ptr12+112(FP); MOVQ BX, 2744(DX); MOVQ 184(R13), BX; MOVQ R11, 2624(DX); MOVQ 192(R13), R11
 #line 54 "erasure.go"
-	MOVQ R10, anchor_ptr7+72(FP); MOVQ R8, 2576(DX); MOVQ 64(R13), R8; MOVQ SI, 2560(DX); MOVQ 72(R13), SI
+	MOVQ R11, anchor_ptr13+120(FP); MOVQ R11, 2760(DX); MOVQ 208(R13), R11; MOVQ R9, 2616(DX); MOVQ 216(R13), R9; MOVQ R9, anchor_ptr14+128(FP)
 #line 54 "erasure.go"
-	MOVQ SI, anchor_ptr8+80(FP); MOVQ SI, 2680(DX); MOVQ 88(R13), SI; MOVQ R10, 2664(DX); MOVQ 96(R13), R10
-#line 54 "erasure.go"
-	MOVQ R10, anchor_ptr9+88(FP); MOVQ R10, 2696(DX); MOVQ 112(R13), R10; MOVQ AX, 2648(DX); MOVQ 120(R13), AX
-#line 54 "erasure.go"
-	MOVQ AX, anchor_ptr10+96(FP); MOVQ AX, 2712(DX); MOVQ 136(R13), AX; MOVQ R14, 2640(DX); MOVQ 144(R13), R14
-#line 54 "erasure.go"
-	MOVQ R14, anchor_ptr11+104(FP); MOVQ R14, 2728(DX); MOVQ 160(R13), R14; MOVQ BX, 2632(DX); MOVQ 168(R13), BX
-#line 54 "erasure.go"
-	MOVQ BX, anchor_ptr12+112(FP); MOVQ BX, 2744(DX); MOVQ 184(R13), BX; MOVQ R11, 2624(DX); MOVQ 192(R13), R11
-#line 54 "erasure.go"
-	MOVQ R11, anchor_ptr13+120(FP); MOVQ R11, 2760(DX); MOVQ 208(R13), R11; MOVQ R9, 2616(DX); MOVQ 216(R13), R9
-#line 54 "erasure.go"
-	MOVQ R9, anchor_ptr14+128(FP); MOVQ 232(R13), R13
+	MOVQ 232(R13), R13
 #line 56 "erasure.go" // if n%64 != 0 {
 	TESTQ $63, DI; JNE done23
 #line 59 "erasure.go" // w := weights // No store can change a copy, so the work on each matrix is done before the loop.
-	MOVQ R9, 2600(DX)
+	MOVQ R9, 2600(DX); MOVQ weights_ptr+16(FP), R9; MOVQ R13, 2776(DX); MOVQ (R9), R13; MOVQ R13, 2784(DX); MOVQ 8(R9), R13; MOVQ R13, 2792(DX)
 #line 59 "erasure.go"
-	MOVQ weights_ptr+16(FP), R9; MOVQ R13, 2776(DX); MOVQ (R9), R13; MOVQ R13, 2784(DX); MOVQ 8(R9), R13; MOVQ R13, 2792(DX); MOVQ 16(R9), R13
+	MOVQ 16(R9), R13; MOVQ R13, 2800(DX); MOVQ 24(R9), R13; MOVQ R13, 2808(DX); MOVQ 32(R9), R13; MOVQ R13, 2816(DX); MOVQ 40(R9), R13; MOVQ R13, 2824(DX)
 #line 59 "erasure.go"
-	MOVQ R13, 2800(DX); MOVQ 24(R9), R13; MOVQ R13, 2808(DX); MOVQ 32(R9), R13; MOVQ R13, 2816(DX); MOVQ 40(R9), R13; MOVQ R13, 2824(DX); MOVQ 48(R9), R13
+	MOVQ 48(R9), R13; MOVQ R13, 2832(DX); MOVQ 56(R9), R13; MOVQ R13, 2840(DX); MOVQ 64(R9), R13; MOVQ R13, 2848(DX); MOVQ 72(R9), R13; MOVQ R13, 2856(DX)
 #line 59 "erasure.go"
-	MOVQ R13, 2832(DX); MOVQ 56(R9), R13; MOVQ R13, 2840(DX); MOVQ 64(R9), R13; MOVQ R13, 2848(DX); MOVQ 72(R9), R13; MOVQ R13, 2856(DX); MOVQ 80(R9), R13
+	MOVQ 80(R9), R13; MOVQ R13, 2864(DX); MOVQ 88(R9), R13; MOVQ R13, 2872(DX); MOVQ 96(R9), R13; MOVQ R13, 2880(DX); MOVQ 104(R9), R13; MOVQ R13, 2888(DX)
 #line 59 "erasure.go"
-	MOVQ R13, 2864(DX); MOVQ 88(R9), R13; MOVQ R13, 2872(DX); MOVQ 96(R9), R13; MOVQ R13, 2880(DX); MOVQ 104(R9), R13; MOVQ R13, 2888(DX); MOVQ 112(R9), R13
+	MOVQ 112(R9), R13; MOVQ R13, 2896(DX); MOVQ 120(R9), R13; MOVQ R13, 2904(DX); MOVQ 128(R9), R13; MOVQ R13, 2912(DX); MOVQ 136(R9), R13
 #line 59 "erasure.go"
-	MOVQ R13, 2896(DX); MOVQ 120(R9), R13; MOVQ R13, 2904(DX); MOVQ 128(R9), R13; MOVQ R13, 2912(DX); MOVQ 136(R9), R13; MOVQ R13, 2920(DX)
+	MOVQ R13, 2920(DX); MOVQ 144(R9), R13; MOVQ R13, 2928(DX); MOVQ 152(R9), R13; MOVQ R13, 2936(DX); MOVQ 160(R9), R13; MOVQ R13, 2944(DX)
 #line 59 "erasure.go"
-	MOVQ 144(R9), R13; MOVQ R13, 2928(DX); MOVQ 152(R9), R13; MOVQ R13, 2936(DX); MOVQ 160(R9), R13; MOVQ R13, 2944(DX); MOVQ 168(R9), R13
+	MOVQ 168(R9), R13; MOVQ R13, 2952(DX); MOVQ 176(R9), R13; MOVQ R13, 2960(DX); MOVQ 184(R9), R13; MOVQ R13, 2968(DX); MOVQ 192(R9), R13
 #line 59 "erasure.go"
-	MOVQ R13, 2952(DX); MOVQ 176(R9), R13; MOVQ R13, 2960(DX); MOVQ 184(R9), R13; MOVQ R13, 2968(DX); MOVQ 192(R9), R13; MOVQ R13, 2976(DX)
+	MOVQ R13, 2976(DX); MOVQ 200(R9), R13; MOVQ R13, 2984(DX); MOVQ 208(R9), R13; MOVQ R13, 2992(DX); MOVQ 216(R9), R13; MOVQ R13, 3000(DX)
 #line 59 "erasure.go"
-	MOVQ 200(R9), R13; MOVQ R13, 2984(DX); MOVQ 208(R9), R13; MOVQ R13, 2992(DX); MOVQ 216(R9), R13; MOVQ R13, 3000(DX); MOVQ 224(R9), R13
+	MOVQ 224(R9), R13; MOVQ R13, 3008(DX); MOVQ 232(R9), R13; MOVQ R13, 3016(DX); MOVQ 240(R9), R13; MOVQ R13, 3024(DX); MOVQ 248(R9), R13
 #line 59 "erasure.go"
-	MOVQ R13, 3008(DX); MOVQ 232(R9), R13; MOVQ R13, 3016(DX); MOVQ 240(R9), R13; MOVQ R13, 3024(DX); MOVQ 248(R9), R13; MOVQ R13, 3032(DX)
+	MOVQ R13, 3032(DX); MOVQ 256(R9), R13; MOVQ R13, 3040(DX); MOVQ 264(R9), R13; MOVQ R13, 3048(DX); MOVQ 272(R9), R13; MOVQ R13, 3056(DX)
 #line 59 "erasure.go"
-	MOVQ 256(R9), R13; MOVQ R13, 3040(DX); MOVQ 264(R9), R13; MOVQ R13, 3048(DX); MOVQ 272(R9), R13; MOVQ R13, 3056(DX); MOVQ 280(R9), R13
-#line 59 "erasure.go"
-	MOVQ R13, 3064(DX); MOVQ 288(R9), R13; MOVQ R13, 3072(DX); MOVQ 296(R9), R13; MOVQ R13, 3080(DX); MOVQ 304(R9), R13; MOVQ 312(R9), R9
+	MOVQ 280(R9), R13; MOVQ R13, 3064(DX); MOVQ 288(R9), R13; MOVQ R13, 3072(DX); MOVQ 296(R9), R13; MOVQ R13, 3080(DX); MOVQ 304(R9), R13; MOVQ 312(R9), R9
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
 	MOVQ R9, 3096(DX); XORL R9, R9; TESTQ DI, DI; SETGT R9; TESTQ DI, DI; JLE done3
 #line 63 "erasure.go" // x := vec.LoadUChar64(shard[:n][i:])
@@ -2813,13 +2505,11 @@ TEXT ·lanesEncodeAVX512(SB), 0, $3272-160
 #line 65 "erasure.go"
 	MOVQ 2712(DX), R8; MOVQ 2696(DX), DI; MOVQ 2680(DX), SI; MOVQ 2664(DX), R10; MOVQ 2648(DX), AX; MOVQ 2640(DX), R14; XORL BX, BX
 
-loop1:
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
-	MOVQ BX, R13; ORQ $0x3fff, R13; MOVQ 2568(DX), CX; CMPQ CX, R13; CMOVQLT CX, R13; MOVQ R13, 2608(DX); MOVQ 2600(DX), R13; PCALIGN $64
+loop1:	MOVQ BX, R13; ORQ $0x3fff, R13; MOVQ 2568(DX), CX; CMPQ CX, R13; CMOVQLT CX, R13; MOVQ R13, 2608(DX); MOVQ 2600(DX), R13; PCALIGN $64
 
-loop2:
 #line 63 "erasure.go" // x := vec.LoadUChar64(shard[:n][i:])
-	VMOVUPS (R14)(BX*1), Z20
+loop2:	VMOVUPS (R14)(BX*1), Z20
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
 	VGF2P8AFFINEQB $0, Z0, Z20, Z21; VGF2P8AFFINEQB $0, Z1, Z20, Z22
 #line 65 "erasure.go" // r, s = r.Xor(x.GaloisFieldAffineTransform(w[2], 0)), s.Xor(x.GaloisFieldAffineTransform(w[3], 0))
@@ -2889,15 +2579,13 @@ loop2:
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
 	ADDQ $64, BX; CMPQ BX, 2608(DX); JLT loop2; CMPQ BX, 2568(DX); JLT rare4
 
-done3:
 #line 60 "erasure.go"
-	XORL BX, BX
+done3:	XORL BX, BX
 #line 60 "erasure.go"
 	MOVQ BX, r0+136(FP); VZEROUPPER; RET
 
-rare4:
 #line 60 "erasure.go"
-	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; MOVQ R13, 2600(DX); MOVQ R12, 2760(DX); MOVQ R11, 2744(DX); MOVQ R9, 2728(DX); MOVQ R8, 2712(DX)
+rare4:	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; MOVQ R13, 2600(DX); MOVQ R12, 2760(DX); MOVQ R11, 2744(DX); MOVQ R9, 2728(DX); MOVQ R8, 2712(DX)
 #line 60 "erasure.go"
 	MOVQ DI, 2696(DX); MOVQ SI, 2680(DX); MOVQ R10, 2664(DX); MOVQ AX, 2648(DX); MOVQ R14, 2640(DX); MOVQ BX, 3200(DX); VMOVUPS Z19, 2496(DX)
 #line 60 "erasure.go"
@@ -2907,77 +2595,52 @@ rare4:
 #line 60 "erasure.go"
 	VMOVUPS Z6, 1664(DX); VMOVUPS Z5, 1600(DX); VMOVUPS Z4, 1536(DX); VMOVUPS Z3, 1472(DX); VMOVUPS Z2, 1408(DX); VMOVUPS Z1, 1344(DX); VMOVUPS Z0, 1280(DX)
 #line 60 "erasure.go"
-	MOVQ 2592(DX), BX
+	MOVQ 2592(DX), BX; MOVQ anchor_ptr4+48(FP), SI; SUBQ SI, BX; MOVQ BX, 2592(DX); MOVQ 2584(DX), BX; MOVQ anchor_ptr3+40(FP), SI; SUBQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr4+48(FP), SI; SUBQ SI, BX; MOVQ BX, 2592(DX); MOVQ 2584(DX), BX
+	MOVQ BX, 2584(DX); MOVQ 2576(DX), BX; MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 2576(DX); MOVQ 2560(DX), BX; MOVQ anchor_ptr+24(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr3+40(FP), SI; SUBQ SI, BX; MOVQ BX, 2584(DX); MOVQ 2576(DX), BX
+	SUBQ SI, BX; MOVQ BX, 2560(DX); MOVQ 2600(DX), BX; MOVQ anchor_ptr14+128(FP), SI; SUBQ SI, BX; MOVQ BX, 2600(DX); MOVQ 2760(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 2576(DX); MOVQ 2560(DX), BX
+	MOVQ anchor_ptr13+120(FP), SI; SUBQ SI, BX; MOVQ BX, 2760(DX); MOVQ 2744(DX), BX; MOVQ anchor_ptr12+112(FP), SI; SUBQ SI, BX; MOVQ BX, 2744(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 2560(DX); MOVQ 2600(DX), BX
+	MOVQ 2728(DX), BX; MOVQ anchor_ptr11+104(FP), SI; SUBQ SI, BX; MOVQ BX, 2728(DX); MOVQ 2712(DX), BX; MOVQ anchor_ptr10+96(FP), SI; SUBQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr14+128(FP), SI; SUBQ SI, BX; MOVQ BX, 2600(DX); MOVQ 2760(DX), BX
+	MOVQ BX, 2712(DX); MOVQ 2696(DX), BX; MOVQ anchor_ptr9+88(FP), SI; SUBQ SI, BX; MOVQ BX, 2696(DX); MOVQ 2680(DX), BX; MOVQ anchor_ptr8+80(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr13+120(FP), SI; SUBQ SI, BX; MOVQ BX, 2760(DX); MOVQ 2744(DX), BX
+	SUBQ SI, BX; MOVQ BX, 2680(DX); MOVQ 2664(DX), BX; MOVQ anchor_ptr7+72(FP), SI; SUBQ SI, BX; MOVQ BX, 2664(DX); MOVQ 2648(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr12+112(FP), SI; SUBQ SI, BX; MOVQ BX, 2744(DX); MOVQ 2728(DX), BX
+	MOVQ anchor_ptr6+64(FP), SI; SUBQ SI, BX; MOVQ BX, 2648(DX); MOVQ 2640(DX), BX; MOVQ anchor_ptr5+56(FP), SI; SUBQ SI, BX; MOVQ BX, 2640(DX); VZEROUPPER
 #line 60 "erasure.go"
-	MOVQ anchor_ptr11+104(FP), SI; SUBQ SI, BX; MOVQ BX, 2728(DX); MOVQ 2712(DX), BX
+	CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2592(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr10+96(FP), SI; SUBQ SI, BX; MOVQ BX, 2712(DX); MOVQ 2696(DX), BX
+	MOVQ anchor_ptr4+48(FP), SI; ADDQ SI, BX; MOVQ BX, 2592(DX); MOVQ 2584(DX), BX; MOVQ anchor_ptr3+40(FP), SI; ADDQ SI, BX; MOVQ BX, 2584(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr9+88(FP), SI; SUBQ SI, BX; MOVQ BX, 2696(DX); MOVQ 2680(DX), BX
+	MOVQ 2576(DX), BX; MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 2576(DX); MOVQ 2560(DX), BX; MOVQ anchor_ptr+24(FP), SI; ADDQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr8+80(FP), SI; SUBQ SI, BX; MOVQ BX, 2680(DX); MOVQ 2664(DX), BX
+	MOVQ BX, 2560(DX); MOVQ 2600(DX), BX; MOVQ anchor_ptr14+128(FP), SI; ADDQ SI, BX; MOVQ BX, 2600(DX); MOVQ 2760(DX), BX; MOVQ anchor_ptr13+120(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr7+72(FP), SI; SUBQ SI, BX; MOVQ BX, 2664(DX); MOVQ 2648(DX), BX
+	ADDQ SI, BX; MOVQ BX, 2760(DX); MOVQ 2744(DX), BX; MOVQ anchor_ptr12+112(FP), SI; ADDQ SI, BX; MOVQ BX, 2744(DX); MOVQ 2728(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr6+64(FP), SI; SUBQ SI, BX; MOVQ BX, 2648(DX); MOVQ 2640(DX), BX
+	MOVQ anchor_ptr11+104(FP), SI; ADDQ SI, BX; MOVQ BX, 2728(DX); MOVQ 2712(DX), BX; MOVQ anchor_ptr10+96(FP), SI; ADDQ SI, BX; MOVQ BX, 2712(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr5+56(FP), SI; SUBQ SI, BX; MOVQ BX, 2640(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2592(DX), BX
+	MOVQ 2696(DX), BX; MOVQ anchor_ptr9+88(FP), SI; ADDQ SI, BX; MOVQ BX, 2696(DX); MOVQ 2680(DX), BX; MOVQ anchor_ptr8+80(FP), SI; ADDQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr4+48(FP), SI; ADDQ SI, BX; MOVQ BX, 2592(DX); MOVQ 2584(DX), BX
+	MOVQ BX, 2680(DX); MOVQ 2664(DX), BX; MOVQ anchor_ptr7+72(FP), SI; ADDQ SI, BX; MOVQ BX, 2664(DX); MOVQ 2648(DX), BX; MOVQ anchor_ptr6+64(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr3+40(FP), SI; ADDQ SI, BX; MOVQ BX, 2584(DX); MOVQ 2576(DX), BX
+	ADDQ SI, BX; MOVQ BX, 2648(DX); MOVQ 2640(DX), BX; MOVQ anchor_ptr5+56(FP), SI; ADDQ SI, BX; MOVQ BX, 2640(DX); MOVQ (TLS), CX; MOVQ 2600(DX), R13
 #line 60 "erasure.go"
-	MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 2576(DX); MOVQ 2560(DX), BX
+	MOVQ 2760(DX), R12; MOVQ 2744(DX), R11; MOVQ 2728(DX), R9; MOVQ 2712(DX), R8; MOVQ 2696(DX), DI; MOVQ 2680(DX), SI; MOVQ 2664(DX), R10
 #line 60 "erasure.go"
-	MOVQ anchor_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 2560(DX); MOVQ 2600(DX), BX
+	MOVQ 2648(DX), AX; MOVQ 2640(DX), R14; MOVQ 3200(DX), BX; VMOVUPS 2496(DX), Z19; VMOVUPS 2432(DX), Z18; VMOVUPS 2368(DX), Z17; VMOVUPS 2304(DX), Z16
 #line 60 "erasure.go"
-	MOVQ anchor_ptr14+128(FP), SI; ADDQ SI, BX; MOVQ BX, 2600(DX); MOVQ 2760(DX), BX
+	VMOVUPS 2240(DX), Z15; VMOVUPS 2176(DX), Z14; VMOVUPS 2112(DX), Z13; VMOVUPS 2048(DX), Z12; VMOVUPS 1984(DX), Z11; VMOVUPS 1920(DX), Z10
 #line 60 "erasure.go"
-	MOVQ anchor_ptr13+120(FP), SI; ADDQ SI, BX; MOVQ BX, 2760(DX); MOVQ 2744(DX), BX
+	VMOVUPS 1856(DX), Z9; VMOVUPS 1792(DX), Z8; VMOVUPS 1728(DX), Z7; VMOVUPS 1664(DX), Z6; VMOVUPS 1600(DX), Z5; VMOVUPS 1536(DX), Z4; VMOVUPS 1472(DX), Z3
 #line 60 "erasure.go"
-	MOVQ anchor_ptr12+112(FP), SI; ADDQ SI, BX; MOVQ BX, 2744(DX); MOVQ 2728(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr11+104(FP), SI; ADDQ SI, BX; MOVQ BX, 2728(DX); MOVQ 2712(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr10+96(FP), SI; ADDQ SI, BX; MOVQ BX, 2712(DX); MOVQ 2696(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr9+88(FP), SI; ADDQ SI, BX; MOVQ BX, 2696(DX); MOVQ 2680(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr8+80(FP), SI; ADDQ SI, BX; MOVQ BX, 2680(DX); MOVQ 2664(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr7+72(FP), SI; ADDQ SI, BX; MOVQ BX, 2664(DX); MOVQ 2648(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr6+64(FP), SI; ADDQ SI, BX; MOVQ BX, 2648(DX); MOVQ 2640(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr5+56(FP), SI; ADDQ SI, BX; MOVQ BX, 2640(DX); MOVQ (TLS), CX; MOVQ 2600(DX), R13; MOVQ 2760(DX), R12; MOVQ 2744(DX), R11
-#line 60 "erasure.go"
-	MOVQ 2728(DX), R9; MOVQ 2712(DX), R8; MOVQ 2696(DX), DI; MOVQ 2680(DX), SI; MOVQ 2664(DX), R10; MOVQ 2648(DX), AX; MOVQ 2640(DX), R14; MOVQ 3200(DX), BX
-#line 60 "erasure.go"
-	VMOVUPS 2496(DX), Z19; VMOVUPS 2432(DX), Z18; VMOVUPS 2368(DX), Z17; VMOVUPS 2304(DX), Z16; VMOVUPS 2240(DX), Z15; VMOVUPS 2176(DX), Z14
-#line 60 "erasure.go"
-	VMOVUPS 2112(DX), Z13; VMOVUPS 2048(DX), Z12; VMOVUPS 1984(DX), Z11; VMOVUPS 1920(DX), Z10; VMOVUPS 1856(DX), Z9; VMOVUPS 1792(DX), Z8
-#line 60 "erasure.go"
-	VMOVUPS 1728(DX), Z7; VMOVUPS 1664(DX), Z6; VMOVUPS 1600(DX), Z5; VMOVUPS 1536(DX), Z4; VMOVUPS 1472(DX), Z3; VMOVUPS 1408(DX), Z2; VMOVUPS 1344(DX), Z1
-#line 60 "erasure.go"
-	VMOVUPS 1280(DX), Z0; JMP loop1
+	VMOVUPS 1408(DX), Z2; VMOVUPS 1344(DX), Z1; VMOVUPS 1280(DX), Z0; JMP loop1
 
-rare5:
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
-	VPBROADCASTQ 2784(DX), Z0; VPBROADCASTQ 2792(DX), Z1
+rare5:	VPBROADCASTQ 2784(DX), Z0; VPBROADCASTQ 2792(DX), Z1
 #line 65 "erasure.go" // r, s = r.Xor(x.GaloisFieldAffineTransform(w[2], 0)), s.Xor(x.GaloisFieldAffineTransform(w[3], 0))
 	VPBROADCASTQ 2800(DX), Z2; VPBROADCASTQ 2808(DX), Z3
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
@@ -3021,13 +2684,11 @@ rare5:
 #line 65 "erasure.go"
 	XORL BX, BX
 
-loop6:
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
-	MOVQ BX, R9; ORQ $0x3fff, R9; MOVQ 2568(DX), R11; CMPQ R11, R9; CMOVQLT R11, R9; MOVQ R9, 2792(DX); MOVQ 3168(DX), R11
+loop6:	MOVQ BX, R9; ORQ $0x3fff, R9; MOVQ 2568(DX), R11; CMPQ R11, R9; CMOVQLT R11, R9; MOVQ R9, 2792(DX); MOVQ 3168(DX), R11
 
-loop7:
 #line 63 "erasure.go" // x := vec.LoadUChar64(shard[:n][i:])
-	CMPQ BX, 2568(DX); JHI done21; MOVQ 2568(DX), R9; SUBQ BX, R9; CMPQ R9, $64; JLT done20; MOVQ 2640(DX), R9; VMOVUPS (R9)(BX*1), Z25
+loop7:	CMPQ BX, 2568(DX); JHI done21; MOVQ 2568(DX), R9; SUBQ BX, R9; CMPQ R9, $64; JLT done20; MOVQ 2640(DX), R9; VMOVUPS (R9)(BX*1), Z25
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
 	VGF2P8AFFINEQB $0, Z0, Z25, Z26; VGF2P8AFFINEQB $0, Z1, Z25, Z27
 #line 65 "erasure.go" // r, s = r.Xor(x.GaloisFieldAffineTransform(w[2], 0)), s.Xor(x.GaloisFieldAffineTransform(w[3], 0))
@@ -3107,233 +2768,131 @@ loop7:
 #line 60 "erasure.go"
 	MOVQ R11, 3168(DX); MOVQ DI, 3160(DX); MOVQ R14, 3152(DX); MOVQ AX, 3144(DX); MOVQ R10, 3136(DX); MOVQ SI, 3128(DX); MOVQ R8, 3120(DX)
 #line 60 "erasure.go"
-	MOVQ R12, 3112(DX); MOVQ CX, 3104(DX); MOVQ 2592(DX), BX
+	MOVQ R12, 3112(DX); MOVQ CX, 3104(DX); MOVQ 2592(DX), BX; MOVQ anchor_ptr4+48(FP), SI; SUBQ SI, BX; MOVQ BX, 2592(DX); MOVQ 2584(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr4+48(FP), SI; SUBQ SI, BX; MOVQ BX, 2592(DX); MOVQ 2584(DX), BX
+	MOVQ anchor_ptr3+40(FP), SI; SUBQ SI, BX; MOVQ BX, 2584(DX); MOVQ 2576(DX), BX; MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 2576(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr3+40(FP), SI; SUBQ SI, BX; MOVQ BX, 2584(DX); MOVQ 2576(DX), BX
+	MOVQ 2560(DX), BX; MOVQ anchor_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 2560(DX); MOVQ 2600(DX), BX; MOVQ anchor_ptr14+128(FP), SI; SUBQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 2576(DX); MOVQ 2560(DX), BX
+	MOVQ BX, 2600(DX); MOVQ 2760(DX), BX; MOVQ anchor_ptr13+120(FP), SI; SUBQ SI, BX; MOVQ BX, 2760(DX); MOVQ 2744(DX), BX; MOVQ anchor_ptr12+112(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 2560(DX); MOVQ 2600(DX), BX
+	SUBQ SI, BX; MOVQ BX, 2744(DX); MOVQ 2728(DX), BX; MOVQ anchor_ptr11+104(FP), SI; SUBQ SI, BX; MOVQ BX, 2728(DX); MOVQ 2712(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr14+128(FP), SI; SUBQ SI, BX; MOVQ BX, 2600(DX); MOVQ 2760(DX), BX
+	MOVQ anchor_ptr10+96(FP), SI; SUBQ SI, BX; MOVQ BX, 2712(DX); MOVQ 2696(DX), BX; MOVQ anchor_ptr9+88(FP), SI; SUBQ SI, BX; MOVQ BX, 2696(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr13+120(FP), SI; SUBQ SI, BX; MOVQ BX, 2760(DX); MOVQ 2744(DX), BX
+	MOVQ 2680(DX), BX; MOVQ anchor_ptr8+80(FP), SI; SUBQ SI, BX; MOVQ BX, 2680(DX); MOVQ 2664(DX), BX; MOVQ anchor_ptr7+72(FP), SI; SUBQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr12+112(FP), SI; SUBQ SI, BX; MOVQ BX, 2744(DX); MOVQ 2728(DX), BX
+	MOVQ BX, 2664(DX); MOVQ 2648(DX), BX; MOVQ anchor_ptr6+64(FP), SI; SUBQ SI, BX; MOVQ BX, 2648(DX); MOVQ 2640(DX), BX; MOVQ anchor_ptr5+56(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr11+104(FP), SI; SUBQ SI, BX; MOVQ BX, 2728(DX); MOVQ 2712(DX), BX
+	SUBQ SI, BX; MOVQ BX, 2640(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2592(DX), BX; MOVQ anchor_ptr4+48(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr10+96(FP), SI; SUBQ SI, BX; MOVQ BX, 2712(DX); MOVQ 2696(DX), BX
+	ADDQ SI, BX; MOVQ BX, 2592(DX); MOVQ 2584(DX), BX; MOVQ anchor_ptr3+40(FP), SI; ADDQ SI, BX; MOVQ BX, 2584(DX); MOVQ 2576(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr9+88(FP), SI; SUBQ SI, BX; MOVQ BX, 2696(DX); MOVQ 2680(DX), BX
+	MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 2576(DX); MOVQ 2560(DX), BX; MOVQ anchor_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 2560(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr8+80(FP), SI; SUBQ SI, BX; MOVQ BX, 2680(DX); MOVQ 2664(DX), BX
+	MOVQ 2600(DX), BX; MOVQ anchor_ptr14+128(FP), SI; ADDQ SI, BX; MOVQ BX, 2600(DX); MOVQ 2760(DX), BX; MOVQ anchor_ptr13+120(FP), SI; ADDQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr7+72(FP), SI; SUBQ SI, BX; MOVQ BX, 2664(DX); MOVQ 2648(DX), BX
+	MOVQ BX, 2760(DX); MOVQ 2744(DX), BX; MOVQ anchor_ptr12+112(FP), SI; ADDQ SI, BX; MOVQ BX, 2744(DX); MOVQ 2728(DX), BX; MOVQ anchor_ptr11+104(FP), SI
 #line 60 "erasure.go"
-	MOVQ anchor_ptr6+64(FP), SI; SUBQ SI, BX; MOVQ BX, 2648(DX); MOVQ 2640(DX), BX
+	ADDQ SI, BX; MOVQ BX, 2728(DX); MOVQ 2712(DX), BX; MOVQ anchor_ptr10+96(FP), SI; ADDQ SI, BX; MOVQ BX, 2712(DX); MOVQ 2696(DX), BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr5+56(FP), SI; SUBQ SI, BX; MOVQ BX, 2640(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2592(DX), BX
+	MOVQ anchor_ptr9+88(FP), SI; ADDQ SI, BX; MOVQ BX, 2696(DX); MOVQ 2680(DX), BX; MOVQ anchor_ptr8+80(FP), SI; ADDQ SI, BX; MOVQ BX, 2680(DX)
 #line 60 "erasure.go"
-	MOVQ anchor_ptr4+48(FP), SI; ADDQ SI, BX; MOVQ BX, 2592(DX); MOVQ 2584(DX), BX
+	MOVQ 2664(DX), BX; MOVQ anchor_ptr7+72(FP), SI; ADDQ SI, BX; MOVQ BX, 2664(DX); MOVQ 2648(DX), BX; MOVQ anchor_ptr6+64(FP), SI; ADDQ SI, BX
 #line 60 "erasure.go"
-	MOVQ anchor_ptr3+40(FP), SI; ADDQ SI, BX; MOVQ BX, 2584(DX); MOVQ 2576(DX), BX
+	MOVQ BX, 2648(DX); MOVQ 2640(DX), BX; MOVQ anchor_ptr5+56(FP), SI; ADDQ SI, BX; MOVQ BX, 2640(DX); MOVQ (TLS), R13; MOVQ 2784(DX), BX; MOVQ 2640(DX), R9
 #line 60 "erasure.go"
-	MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 2576(DX); MOVQ 2560(DX), BX
+	VMOVUPS 256(DX), Z24; VMOVUPS 192(DX), Z23; VMOVUPS 128(DX), Z22; VMOVUPS 64(DX), Z21; VMOVUPS 0(DX), Z20; VMOVUPS 2496(DX), Z19; VMOVUPS 2432(DX), Z18
 #line 60 "erasure.go"
-	MOVQ anchor_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 2560(DX); MOVQ 2600(DX), BX
+	VMOVUPS 2368(DX), Z17; VMOVUPS 2304(DX), Z16; VMOVUPS 2240(DX), Z15; VMOVUPS 2176(DX), Z14; VMOVUPS 2112(DX), Z13; VMOVUPS 2048(DX), Z12
 #line 60 "erasure.go"
-	MOVQ anchor_ptr14+128(FP), SI; ADDQ SI, BX; MOVQ BX, 2600(DX); MOVQ 2760(DX), BX
+	VMOVUPS 1984(DX), Z11; VMOVUPS 1920(DX), Z10; VMOVUPS 1856(DX), Z9; VMOVUPS 1792(DX), Z8; VMOVUPS 1728(DX), Z7; VMOVUPS 1664(DX), Z6
 #line 60 "erasure.go"
-	MOVQ anchor_ptr13+120(FP), SI; ADDQ SI, BX; MOVQ BX, 2760(DX); MOVQ 2744(DX), BX
+	VMOVUPS 1600(DX), Z5; VMOVUPS 1536(DX), Z4; VMOVUPS 1472(DX), Z3; VMOVUPS 1408(DX), Z2; VMOVUPS 1344(DX), Z1; VMOVUPS 1280(DX), Z0; MOVQ 3168(DX), R11
 #line 60 "erasure.go"
-	MOVQ anchor_ptr12+112(FP), SI; ADDQ SI, BX; MOVQ BX, 2744(DX); MOVQ 2728(DX), BX
+	MOVQ 3160(DX), DI; MOVQ 3152(DX), R14; MOVQ 3144(DX), AX; MOVQ 3136(DX), R10; MOVQ 3128(DX), SI; MOVQ 3120(DX), R8; MOVQ 3112(DX), R12
 #line 60 "erasure.go"
-	MOVQ anchor_ptr11+104(FP), SI; ADDQ SI, BX; MOVQ BX, 2728(DX); MOVQ 2712(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr10+96(FP), SI; ADDQ SI, BX; MOVQ BX, 2712(DX); MOVQ 2696(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr9+88(FP), SI; ADDQ SI, BX; MOVQ BX, 2696(DX); MOVQ 2680(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr8+80(FP), SI; ADDQ SI, BX; MOVQ BX, 2680(DX); MOVQ 2664(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr7+72(FP), SI; ADDQ SI, BX; MOVQ BX, 2664(DX); MOVQ 2648(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr6+64(FP), SI; ADDQ SI, BX; MOVQ BX, 2648(DX); MOVQ 2640(DX), BX
-#line 60 "erasure.go"
-	MOVQ anchor_ptr5+56(FP), SI; ADDQ SI, BX; MOVQ BX, 2640(DX); MOVQ (TLS), R13; MOVQ 2784(DX), BX; MOVQ 2640(DX), R9; VMOVUPS 256(DX), Z24
-#line 60 "erasure.go"
-	VMOVUPS 192(DX), Z23; VMOVUPS 128(DX), Z22; VMOVUPS 64(DX), Z21; VMOVUPS 0(DX), Z20; VMOVUPS 2496(DX), Z19; VMOVUPS 2432(DX), Z18; VMOVUPS 2368(DX), Z17
-#line 60 "erasure.go"
-	VMOVUPS 2304(DX), Z16; VMOVUPS 2240(DX), Z15; VMOVUPS 2176(DX), Z14; VMOVUPS 2112(DX), Z13; VMOVUPS 2048(DX), Z12; VMOVUPS 1984(DX), Z11
-#line 60 "erasure.go"
-	VMOVUPS 1920(DX), Z10; VMOVUPS 1856(DX), Z9; VMOVUPS 1792(DX), Z8; VMOVUPS 1728(DX), Z7; VMOVUPS 1664(DX), Z6; VMOVUPS 1600(DX), Z5
-#line 60 "erasure.go"
-	VMOVUPS 1536(DX), Z4; VMOVUPS 1472(DX), Z3; VMOVUPS 1408(DX), Z2; VMOVUPS 1344(DX), Z1; VMOVUPS 1280(DX), Z0; MOVQ 3168(DX), R11; MOVQ 3160(DX), DI
-#line 60 "erasure.go"
-	MOVQ 3152(DX), R14; MOVQ 3144(DX), AX; MOVQ 3136(DX), R10; MOVQ 3128(DX), SI; MOVQ 3120(DX), R8; MOVQ 3112(DX), R12; MOVQ 3104(DX), CX; JMP loop6
+	MOVQ 3104(DX), CX; JMP loop6
 
-done8:
 #line 60 "erasure.go"
-	MOVL $7, BX
+done8:	MOVL $7, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 2632(DX), BX
-#line 60 "erasure.go"
-	MOVQ BX, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI; MOVQ DI, r1+144(FP); MOVQ 2632(DX), BX; MOVQ BX, r2+152(FP); VZEROUPPER; RET
 
-done9:
 #line 60 "erasure.go"
-	MOVL $6, BX
+done9:	MOVL $6, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 2624(DX), R11
-#line 60 "erasure.go"
-	MOVQ R11, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI; MOVQ DI, r1+144(FP); MOVQ 2624(DX), R11; MOVQ R11, r2+152(FP); VZEROUPPER; RET
 
-done10:
 #line 60 "erasure.go"
-	MOVL $5, BX
+done10:	MOVL $5, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 2616(DX), R9
-#line 60 "erasure.go"
-	MOVQ R9, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI; MOVQ DI, r1+144(FP); MOVQ 2616(DX), R9; MOVQ R9, r2+152(FP); VZEROUPPER; RET
 
-done11:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done11:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 2776(DX), R13
-#line 60 "erasure.go"
-	MOVQ R13, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI; MOVQ DI, r1+144(FP); MOVQ 2776(DX), R13; MOVQ R13, r2+152(FP); VZEROUPPER; RET
 
-done12:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done12:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 2768(DX), R11
-#line 60 "erasure.go"
-	MOVQ R11, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI; MOVQ DI, r1+144(FP); MOVQ 2768(DX), R11; MOVQ R11, r2+152(FP); VZEROUPPER; RET
 
-done13:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done13:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 2752(DX), BX
-#line 60 "erasure.go"
-	MOVQ BX, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI; MOVQ DI, r1+144(FP); MOVQ 2752(DX), BX; MOVQ BX, r2+152(FP); VZEROUPPER; RET
 
-done14:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done14:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 2736(DX), R14
-#line 60 "erasure.go"
-	MOVQ R14, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI; MOVQ DI, r1+144(FP); MOVQ 2736(DX), R14; MOVQ R14, r2+152(FP); VZEROUPPER; RET
 
-done15:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done15:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 2720(DX), AX
-#line 60 "erasure.go"
-	MOVQ AX, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI; MOVQ DI, r1+144(FP); MOVQ 2720(DX), AX; MOVQ AX, r2+152(FP); VZEROUPPER; RET
 
-done16:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done16:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 2704(DX), R10
-#line 60 "erasure.go"
-	MOVQ R10, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI; MOVQ DI, r1+144(FP); MOVQ 2704(DX), R10; MOVQ R10, r2+152(FP); VZEROUPPER; RET
 
-done17:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done17:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 2688(DX), SI
-#line 60 "erasure.go"
-	MOVQ SI, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI; MOVQ DI, r1+144(FP); MOVQ 2688(DX), SI; MOVQ SI, r2+152(FP); VZEROUPPER; RET
 
-done18:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done18:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 2672(DX), R8
-#line 60 "erasure.go"
-	MOVQ R8, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI; MOVQ DI, r1+144(FP); MOVQ 2672(DX), R8; MOVQ R8, r2+152(FP); VZEROUPPER; RET
 
-done19:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done19:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP); MOVQ 2656(DX), R12
-#line 60 "erasure.go"
-	MOVQ R12, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ 2568(DX), DI; MOVQ DI, r1+144(FP); MOVQ 2656(DX), R12; MOVQ R12, r2+152(FP); VZEROUPPER; RET
 
-done20:
 #line 60 "erasure.go"
-	MOVL $4, BX
+done20:	MOVL $4, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP)
-#line 60 "erasure.go"
-	MOVQ R9, r1+144(FP); MOVL $64, BX
-#line 60 "erasure.go"
-	MOVQ BX, r2+152(FP); VZEROUPPER; RET
+	MOVQ BX, r0+136(FP); MOVQ R9, r1+144(FP); MOVL $64, BX; MOVQ BX, r2+152(FP); VZEROUPPER; RET
 
-done21:
 #line 60 "erasure.go"
-	MOVL $3, SI
+done21:	MOVL $3, SI
 #line 60 "erasure.go"
-	MOVQ SI, r0+136(FP)
-#line 60 "erasure.go"
-	MOVQ BX, r1+144(FP); MOVQ 2568(DX), DI
-#line 60 "erasure.go"
-	MOVQ DI, r2+152(FP); VZEROUPPER; RET
+	MOVQ SI, r0+136(FP); MOVQ BX, r1+144(FP); MOVQ 2568(DX), DI; MOVQ DI, r2+152(FP); VZEROUPPER; RET
 
-done22:
 #line 60 "erasure.go"
-	MOVL $2, BX
+done22:	MOVL $2, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP)
-#line 60 "erasure.go"
-	MOVQ DI, r1+144(FP)
-#line 60 "erasure.go"
-	MOVQ CX, r2+152(FP); RET
+	MOVQ BX, r0+136(FP); MOVQ DI, r1+144(FP); MOVQ CX, r2+152(FP); RET
 
-done23:
 #line 60 "erasure.go"
-	MOVL $1, BX
+done23:	MOVL $1, BX
 #line 60 "erasure.go"
-	MOVQ BX, r0+136(FP); XORL BX, BX
-#line 60 "erasure.go"
-	MOVQ BX, r1+144(FP)
-#line 60 "erasure.go"
-	MOVQ BX, r2+152(FP); RET
+	MOVQ BX, r0+136(FP); XORL BX, BX; MOVQ BX, r1+144(FP); MOVQ BX, r2+152(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

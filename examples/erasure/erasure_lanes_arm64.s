@@ -9,37 +9,21 @@
 TEXT ·lanesEncodeNEON(SB), 0, $1840-160
 	NO_LOCAL_POINTERS
 #line 54 "erasure.go" // func encode(parity [ParityShards][]byte, data [DataShards][]byte) {
-	MOVD parity_ptr+0(FP), R0; MOVD 0(R0), R1
+	MOVD parity_ptr+0(FP), R0; MOVD 0(R0), R1; MOVD R1, anchor_ptr+24(FP); MOVD 8(R0), R2; MOVD 24(R0), R3; MOVD R3, anchor_ptr2+32(FP); MOVD 40(R0), R4
 #line 54 "erasure.go"
-	MOVD R1, anchor_ptr+24(FP); MOVD 8(R0), R2; MOVD 24(R0), R3
+	MOVD 48(R0), R5; MOVD R5, anchor_ptr3+40(FP); MOVD 64(R0), R6; MOVD 72(R0), R7; MOVD R7, anchor_ptr4+48(FP); MOVD 88(R0), R0; MOVD data_ptr+8(FP), R8
 #line 54 "erasure.go"
-	MOVD R3, anchor_ptr2+32(FP); MOVD 40(R0), R4; MOVD 48(R0), R5
+	MOVD 0(R8), R9; MOVD R9, anchor_ptr5+56(FP); MOVD 16(R8), R10; MOVD 24(R8), R11; MOVD R11, anchor_ptr6+64(FP); MOVD 40(R8), R12; MOVD 48(R8), R13
 #line 54 "erasure.go"
-	MOVD R5, anchor_ptr3+40(FP); MOVD 64(R0), R6; MOVD 72(R0), R7
+	MOVD R13, anchor_ptr7+72(FP); MOVD 64(R8), R14; MOVD 72(R8), R15; MOVD R15, anchor_ptr8+80(FP); MOVD 88(R8), R16; MOVD 96(R8), R17
 #line 54 "erasure.go"
-	MOVD R7, anchor_ptr4+48(FP); MOVD 88(R0), R0
+	MOVD R17, anchor_ptr9+88(FP); MOVD 112(R8), R19; MOVD 120(R8), R20; MOVD R20, anchor_ptr10+96(FP); MOVD 136(R8), R21; MOVD 144(R8), R22
 #line 54 "erasure.go"
-	MOVD data_ptr+8(FP), R8; MOVD 0(R8), R9
+	MOVD R22, anchor_ptr11+104(FP); MOVD 160(R8), R23; MOVD 168(R8), R24; MOVD R24, anchor_ptr12+112(FP); MOVD 184(R8), R25; MOVD 192(R8), R26
 #line 54 "erasure.go"
-	MOVD R9, anchor_ptr5+56(FP); MOVD 16(R8), R10; MOVD 24(R8), R11
+	MOVD R26, anchor_ptr13+120(FP); MOVD R7, 1344(RSP); MOVD 208(R8), R7; MOVD R5, 1328(RSP); MOVD 216(R8), R5; MOVD R5, anchor_ptr14+128(FP)
 #line 54 "erasure.go"
-	MOVD R11, anchor_ptr6+64(FP); MOVD 40(R8), R12; MOVD 48(R8), R13
-#line 54 "erasure.go"
-	MOVD R13, anchor_ptr7+72(FP); MOVD 64(R8), R14; MOVD 72(R8), R15
-#line 54 "erasure.go"
-	MOVD R15, anchor_ptr8+80(FP); MOVD 88(R8), R16; MOVD 96(R8), R17
-#line 54 "erasure.go"
-	MOVD R17, anchor_ptr9+88(FP); MOVD 112(R8), R19; MOVD 120(R8), R20
-#line 54 "erasure.go"
-	MOVD R20, anchor_ptr10+96(FP); MOVD 136(R8), R21; MOVD 144(R8), R22
-#line 54 "erasure.go"
-	MOVD R22, anchor_ptr11+104(FP); MOVD 160(R8), R23; MOVD 168(R8), R24
-#line 54 "erasure.go"
-	MOVD R24, anchor_ptr12+112(FP); MOVD 184(R8), R25; MOVD 192(R8), R26
-#line 54 "erasure.go"
-	MOVD R26, anchor_ptr13+120(FP); MOVD R7, 1344(RSP); MOVD 208(R8), R7; MOVD R5, 1328(RSP); MOVD 216(R8), R5
-#line 54 "erasure.go"
-	MOVD R5, anchor_ptr14+128(FP); MOVD 232(R8), R8
+	MOVD 232(R8), R8
 #line 56 "erasure.go" // if n%64 != 0 {
 	MOVD R3, 1312(RSP); AND $63, R2, R3; CBNZ R3, done23
 #line 59 "erasure.go" // w := weights // No store can change a copy, so the work on each matrix is done before the loop.
@@ -959,13 +943,11 @@ TEXT ·lanesEncodeNEON(SB), 0, $1840-160
 #line 65 "erasure.go"
 	MOVD 1360(RSP), R9; MOVD $0, R0
 
-loop1:
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
-	ORR $16383, R0, R6; CMP R6, R2; CSEL LT, R2, R6, R6; PCALIGN $16
+loop1:	ORR $16383, R0, R6; CMP R6, R2; CSEL LT, R2, R6, R6; PCALIGN $16
 
-loop2:
 #line 63 "erasure.go" // x := vec.LoadUChar64(shard[:n][i:])
-	ADD R0, R9, R8; WORD $0xad400d02 /* ldp q2, q3, [x8] */; WORD $0xad411504 /* ldp q4, q5, [x8,#32] */
+loop2:	ADD R0, R9, R8; WORD $0xad400d02 /* ldp q2, q3, [x8] */; WORD $0xad411504 /* ldp q4, q5, [x8,#32] */
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
 	WORD $0x4e201c46 /* and v6.16b, v2.16b, v0.16b */; WORD $0x4e060027 /* tbl v7.16b, {v1.16b}, v6.16b */; WORD $0x6f0c0442 /* ushr v2.16b, v2.16b, #4 */
 #line 64 "erasure.go"
@@ -1701,87 +1683,60 @@ loop2:
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
 	ADD $64, R0, R0; CMP R6, R0; BLT loop2; CMP R2, R0; BLT rare4
 
-done3:
 #line 60 "erasure.go"
-	MOVD $0, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP); RET
+done3:	MOVD $0, R0; MOVD R0, r0+136(FP); RET
 
-rare4:
 #line 60 "erasure.go"
-	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R7, 1344(RSP); MOVD R4, 1328(RSP); MOVD R3, 1312(RSP); MOVD R1, 1296(RSP); MOVD R5, 1496(RSP)
+rare4:	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R7, 1344(RSP); MOVD R4, 1328(RSP); MOVD R3, 1312(RSP); MOVD R1, 1296(RSP); MOVD R5, 1496(RSP)
 #line 60 "erasure.go"
 	MOVD R26, 1480(RSP); MOVD R24, 1464(RSP); MOVD R22, 1448(RSP); MOVD R20, 1432(RSP); MOVD R17, 1416(RSP); MOVD R15, 1400(RSP); MOVD R13, 1384(RSP)
 #line 60 "erasure.go"
 	MOVD R11, 1368(RSP); MOVD R9, 1360(RSP); MOVD R0, 1840(RSP); FMOVQ F25, 1264(RSP); FMOVQ F24, 1248(RSP); FMOVQ F23, 1216(RSP); FMOVQ F1, 1280(RSP)
 #line 60 "erasure.go"
-	MOVD R2, 1304(RSP); MOVD 1344(RSP), R0
+	MOVD R2, 1304(RSP); MOVD 1344(RSP), R0; MOVD anchor_ptr4+48(FP), R1; SUB R1, R0; MOVD R0, 1344(RSP); MOVD 1328(RSP), R0; MOVD anchor_ptr3+40(FP), R1
 #line 60 "erasure.go"
-	MOVD anchor_ptr4+48(FP), R1; SUB R1, R0; MOVD R0, 1344(RSP); MOVD 1328(RSP), R0
+	SUB R1, R0; MOVD R0, 1328(RSP); MOVD 1312(RSP), R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr3+40(FP), R1; SUB R1, R0; MOVD R0, 1328(RSP); MOVD 1312(RSP), R0
+	MOVD anchor_ptr2+32(FP), R1; SUB R1, R0; MOVD R0, 1312(RSP); MOVD 1296(RSP), R0; MOVD anchor_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 1296(RSP)
 #line 60 "erasure.go"
-	MOVD anchor_ptr2+32(FP), R1; SUB R1, R0; MOVD R0, 1312(RSP); MOVD 1296(RSP), R0
+	MOVD 1496(RSP), R0; MOVD anchor_ptr14+128(FP), R1; SUB R1, R0; MOVD R0, 1496(RSP); MOVD 1480(RSP), R0; MOVD anchor_ptr13+120(FP), R1; SUB R1, R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 1296(RSP); MOVD 1496(RSP), R0
+	MOVD R0, 1480(RSP); MOVD 1464(RSP), R0; MOVD anchor_ptr12+112(FP), R1; SUB R1, R0; MOVD R0, 1464(RSP); MOVD 1448(RSP), R0; MOVD anchor_ptr11+104(FP), R1
 #line 60 "erasure.go"
-	MOVD anchor_ptr14+128(FP), R1; SUB R1, R0; MOVD R0, 1496(RSP); MOVD 1480(RSP), R0
+	SUB R1, R0; MOVD R0, 1448(RSP); MOVD 1432(RSP), R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr13+120(FP), R1; SUB R1, R0; MOVD R0, 1480(RSP); MOVD 1464(RSP), R0
+	MOVD anchor_ptr10+96(FP), R1; SUB R1, R0; MOVD R0, 1432(RSP); MOVD 1416(RSP), R0; MOVD anchor_ptr9+88(FP), R1; SUB R1, R0; MOVD R0, 1416(RSP)
 #line 60 "erasure.go"
-	MOVD anchor_ptr12+112(FP), R1; SUB R1, R0; MOVD R0, 1464(RSP); MOVD 1448(RSP), R0
+	MOVD 1400(RSP), R0; MOVD anchor_ptr8+80(FP), R1; SUB R1, R0; MOVD R0, 1400(RSP); MOVD 1384(RSP), R0; MOVD anchor_ptr7+72(FP), R1; SUB R1, R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr11+104(FP), R1; SUB R1, R0; MOVD R0, 1448(RSP); MOVD 1432(RSP), R0
+	MOVD R0, 1384(RSP); MOVD 1368(RSP), R0; MOVD anchor_ptr6+64(FP), R1; SUB R1, R0; MOVD R0, 1368(RSP); MOVD 1360(RSP), R0; MOVD anchor_ptr5+56(FP), R1
 #line 60 "erasure.go"
-	MOVD anchor_ptr10+96(FP), R1; SUB R1, R0; MOVD R0, 1432(RSP); MOVD 1416(RSP), R0
+	SUB R1, R0; MOVD R0, 1360(RSP); CALL yield<>(SB); MOVD 1344(RSP), R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr9+88(FP), R1; SUB R1, R0; MOVD R0, 1416(RSP); MOVD 1400(RSP), R0
+	MOVD anchor_ptr4+48(FP), R1; ADD R1, R0; MOVD R0, 1344(RSP); MOVD 1328(RSP), R0; MOVD anchor_ptr3+40(FP), R1; ADD R1, R0; MOVD R0, 1328(RSP)
 #line 60 "erasure.go"
-	MOVD anchor_ptr8+80(FP), R1; SUB R1, R0; MOVD R0, 1400(RSP); MOVD 1384(RSP), R0
+	MOVD 1312(RSP), R0; MOVD anchor_ptr2+32(FP), R1; ADD R1, R0; MOVD R0, 1312(RSP); MOVD 1296(RSP), R0; MOVD anchor_ptr+24(FP), R1; ADD R1, R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr7+72(FP), R1; SUB R1, R0; MOVD R0, 1384(RSP); MOVD 1368(RSP), R0
+	MOVD R0, 1296(RSP); MOVD 1496(RSP), R0; MOVD anchor_ptr14+128(FP), R1; ADD R1, R0; MOVD R0, 1496(RSP); MOVD 1480(RSP), R0; MOVD anchor_ptr13+120(FP), R1
 #line 60 "erasure.go"
-	MOVD anchor_ptr6+64(FP), R1; SUB R1, R0; MOVD R0, 1368(RSP); MOVD 1360(RSP), R0
+	ADD R1, R0; MOVD R0, 1480(RSP); MOVD 1464(RSP), R0; MOVD anchor_ptr12+112(FP), R1; ADD R1, R0; MOVD R0, 1464(RSP); MOVD 1448(RSP), R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr5+56(FP), R1; SUB R1, R0; MOVD R0, 1360(RSP); CALL yield<>(SB); MOVD 1344(RSP), R0
+	MOVD anchor_ptr11+104(FP), R1; ADD R1, R0; MOVD R0, 1448(RSP); MOVD 1432(RSP), R0; MOVD anchor_ptr10+96(FP), R1; ADD R1, R0; MOVD R0, 1432(RSP)
 #line 60 "erasure.go"
-	MOVD anchor_ptr4+48(FP), R1; ADD R1, R0; MOVD R0, 1344(RSP); MOVD 1328(RSP), R0
+	MOVD 1416(RSP), R0; MOVD anchor_ptr9+88(FP), R1; ADD R1, R0; MOVD R0, 1416(RSP); MOVD 1400(RSP), R0; MOVD anchor_ptr8+80(FP), R1; ADD R1, R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr3+40(FP), R1; ADD R1, R0; MOVD R0, 1328(RSP); MOVD 1312(RSP), R0
+	MOVD R0, 1400(RSP); MOVD 1384(RSP), R0; MOVD anchor_ptr7+72(FP), R1; ADD R1, R0; MOVD R0, 1384(RSP); MOVD 1368(RSP), R0; MOVD anchor_ptr6+64(FP), R1
 #line 60 "erasure.go"
-	MOVD anchor_ptr2+32(FP), R1; ADD R1, R0; MOVD R0, 1312(RSP); MOVD 1296(RSP), R0
+	ADD R1, R0; MOVD R0, 1368(RSP); MOVD 1360(RSP), R0; MOVD anchor_ptr5+56(FP), R1; ADD R1, R0; MOVD R0, 1360(RSP); MOVD 1344(RSP), R7; MOVD 1328(RSP), R4
 #line 60 "erasure.go"
-	MOVD anchor_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 1296(RSP); MOVD 1496(RSP), R0
+	MOVD 1312(RSP), R3; MOVD 1296(RSP), R1; WORD $0x4f00e5e0 /* movi v0.16b, #0xf */; MOVD 1496(RSP), R5; MOVD 1480(RSP), R26; MOVD 1464(RSP), R24
 #line 60 "erasure.go"
-	MOVD anchor_ptr14+128(FP), R1; ADD R1, R0; MOVD R0, 1496(RSP); MOVD 1480(RSP), R0
+	MOVD 1448(RSP), R22; MOVD 1432(RSP), R20; MOVD 1416(RSP), R17; MOVD 1400(RSP), R15; MOVD 1384(RSP), R13; MOVD 1368(RSP), R11; MOVD 1360(RSP), R9
 #line 60 "erasure.go"
-	MOVD anchor_ptr13+120(FP), R1; ADD R1, R0; MOVD R0, 1480(RSP); MOVD 1464(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr12+112(FP), R1; ADD R1, R0; MOVD R0, 1464(RSP); MOVD 1448(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr11+104(FP), R1; ADD R1, R0; MOVD R0, 1448(RSP); MOVD 1432(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr10+96(FP), R1; ADD R1, R0; MOVD R0, 1432(RSP); MOVD 1416(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr9+88(FP), R1; ADD R1, R0; MOVD R0, 1416(RSP); MOVD 1400(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr8+80(FP), R1; ADD R1, R0; MOVD R0, 1400(RSP); MOVD 1384(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr7+72(FP), R1; ADD R1, R0; MOVD R0, 1384(RSP); MOVD 1368(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr6+64(FP), R1; ADD R1, R0; MOVD R0, 1368(RSP); MOVD 1360(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr5+56(FP), R1; ADD R1, R0; MOVD R0, 1360(RSP); MOVD 1344(RSP), R7; MOVD 1328(RSP), R4; MOVD 1312(RSP), R3; MOVD 1296(RSP), R1
-#line 60 "erasure.go"
-	WORD $0x4f00e5e0 /* movi v0.16b, #0xf */; MOVD 1496(RSP), R5; MOVD 1480(RSP), R26; MOVD 1464(RSP), R24; MOVD 1448(RSP), R22; MOVD 1432(RSP), R20
-#line 60 "erasure.go"
-	MOVD 1416(RSP), R17; MOVD 1400(RSP), R15; MOVD 1384(RSP), R13; MOVD 1368(RSP), R11; MOVD 1360(RSP), R9; MOVD 1840(RSP), R0; FMOVQ 1264(RSP), F25
-#line 60 "erasure.go"
-	FMOVQ 1248(RSP), F24; FMOVQ 1216(RSP), F23; FMOVQ 1280(RSP), F1; MOVD 1304(RSP), R2; JMP loop1
+	MOVD 1840(RSP), R0; FMOVQ 1264(RSP), F25; FMOVQ 1248(RSP), F24; FMOVQ 1216(RSP), F23; FMOVQ 1280(RSP), F1; MOVD 1304(RSP), R2; JMP loop1
 
-rare5:
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
-	REV R1, R1; EOR R1>>7, R1, R3; MOVD $47851476196393130, R6; AND R6, R3, R3; EOR R3<<7, R3, R3; EOR R3, R1, R1; EOR R1>>14, R1, R3
+rare5:	REV R1, R1; EOR R1>>7, R1, R3; MOVD $47851476196393130, R6; AND R6, R3, R3; EOR R3<<7, R3, R3; EOR R3, R1, R1; EOR R1>>14, R1, R3
 #line 64 "erasure.go"
 	MOVD $225176545447116, R7; AND R7, R3, R3; EOR R3<<14, R3, R3; EOR R3, R1, R1; EOR R1>>28, R1, R3; MOVD $4042322160, R8; AND R8, R3, R3
 #line 64 "erasure.go"
@@ -2649,13 +2604,11 @@ rare5:
 #line 65 "erasure.go"
 	MOVD 1792(RSP), R25; MOVD $0, R0
 
-loop6:
 #line 60 "erasure.go" // for i := 0; i < n; i += 64 {
-	ORR $16383, R0, R3; CMP R3, R2; CSEL LT, R2, R3, R3; MOVD R3, 1520(RSP); MOVD 1312(RSP), R3
+loop6:	ORR $16383, R0, R3; CMP R3, R2; CSEL LT, R2, R3, R3; MOVD R3, 1520(RSP); MOVD 1312(RSP), R3
 
-loop7:
 #line 63 "erasure.go" // x := vec.LoadUChar64(shard[:n][i:])
-	CMP R2, R0; BHI done21; SUB R0, R2, R6; CMP $64, R6; BLT done20; ADD R0, R9, R6; WORD $0xad4018c4 /* ldp q4, q6, [x6] */
+loop7:	CMP R2, R0; BHI done21; SUB R0, R2, R6; CMP $64, R6; BLT done20; ADD R0, R9, R6; WORD $0xad4018c4 /* ldp q4, q6, [x6] */
 #line 63 "erasure.go"
 	WORD $0xad4120c7 /* ldp q7, q8, [x6,#32] */
 #line 64 "erasure.go" // p, q = p.Xor(x.GaloisFieldAffineTransform(w[0], 0)), q.Xor(x.GaloisFieldAffineTransform(w[1], 0))
@@ -3427,233 +3380,99 @@ loop7:
 #line 60 "erasure.go"
 	MOVD R8, 1808(RSP); MOVD R7, 1800(RSP); MOVD R25, 1792(RSP); MOVD R23, 1784(RSP); MOVD R21, 1776(RSP); MOVD R19, 1768(RSP); MOVD R16, 1760(RSP)
 #line 60 "erasure.go"
-	MOVD R14, 1752(RSP); MOVD R10, 1744(RSP); MOVD R2, 1304(RSP); MOVD 1344(RSP), R0
+	MOVD R14, 1752(RSP); MOVD R10, 1744(RSP); MOVD R2, 1304(RSP); MOVD 1344(RSP), R0; MOVD anchor_ptr4+48(FP), R1; SUB R1, R0; MOVD R0, 1344(RSP)
 #line 60 "erasure.go"
-	MOVD anchor_ptr4+48(FP), R1; SUB R1, R0; MOVD R0, 1344(RSP); MOVD 1328(RSP), R0
+	MOVD 1328(RSP), R0; MOVD anchor_ptr3+40(FP), R1; SUB R1, R0; MOVD R0, 1328(RSP); MOVD 1312(RSP), R0; MOVD anchor_ptr2+32(FP), R1; SUB R1, R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr3+40(FP), R1; SUB R1, R0; MOVD R0, 1328(RSP); MOVD 1312(RSP), R0
+	MOVD R0, 1312(RSP); MOVD 1296(RSP), R0; MOVD anchor_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 1296(RSP); MOVD 1496(RSP), R0; MOVD anchor_ptr14+128(FP), R1
 #line 60 "erasure.go"
-	MOVD anchor_ptr2+32(FP), R1; SUB R1, R0; MOVD R0, 1312(RSP); MOVD 1296(RSP), R0
+	SUB R1, R0; MOVD R0, 1496(RSP); MOVD 1480(RSP), R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 1296(RSP); MOVD 1496(RSP), R0
+	MOVD anchor_ptr13+120(FP), R1; SUB R1, R0; MOVD R0, 1480(RSP); MOVD 1464(RSP), R0; MOVD anchor_ptr12+112(FP), R1; SUB R1, R0; MOVD R0, 1464(RSP)
 #line 60 "erasure.go"
-	MOVD anchor_ptr14+128(FP), R1; SUB R1, R0; MOVD R0, 1496(RSP); MOVD 1480(RSP), R0
+	MOVD 1448(RSP), R0; MOVD anchor_ptr11+104(FP), R1; SUB R1, R0; MOVD R0, 1448(RSP); MOVD 1432(RSP), R0; MOVD anchor_ptr10+96(FP), R1; SUB R1, R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr13+120(FP), R1; SUB R1, R0; MOVD R0, 1480(RSP); MOVD 1464(RSP), R0
+	MOVD R0, 1432(RSP); MOVD 1416(RSP), R0; MOVD anchor_ptr9+88(FP), R1; SUB R1, R0; MOVD R0, 1416(RSP); MOVD 1400(RSP), R0; MOVD anchor_ptr8+80(FP), R1
 #line 60 "erasure.go"
-	MOVD anchor_ptr12+112(FP), R1; SUB R1, R0; MOVD R0, 1464(RSP); MOVD 1448(RSP), R0
+	SUB R1, R0; MOVD R0, 1400(RSP); MOVD 1384(RSP), R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr11+104(FP), R1; SUB R1, R0; MOVD R0, 1448(RSP); MOVD 1432(RSP), R0
+	MOVD anchor_ptr7+72(FP), R1; SUB R1, R0; MOVD R0, 1384(RSP); MOVD 1368(RSP), R0; MOVD anchor_ptr6+64(FP), R1; SUB R1, R0; MOVD R0, 1368(RSP)
 #line 60 "erasure.go"
-	MOVD anchor_ptr10+96(FP), R1; SUB R1, R0; MOVD R0, 1432(RSP); MOVD 1416(RSP), R0
+	MOVD 1360(RSP), R0; MOVD anchor_ptr5+56(FP), R1; SUB R1, R0; MOVD R0, 1360(RSP); CALL yield<>(SB); MOVD 1344(RSP), R0; MOVD anchor_ptr4+48(FP), R1
 #line 60 "erasure.go"
-	MOVD anchor_ptr9+88(FP), R1; SUB R1, R0; MOVD R0, 1416(RSP); MOVD 1400(RSP), R0
+	ADD R1, R0; MOVD R0, 1344(RSP); MOVD 1328(RSP), R0; MOVD anchor_ptr3+40(FP), R1; ADD R1, R0; MOVD R0, 1328(RSP); MOVD 1312(RSP), R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr8+80(FP), R1; SUB R1, R0; MOVD R0, 1400(RSP); MOVD 1384(RSP), R0
+	MOVD anchor_ptr2+32(FP), R1; ADD R1, R0; MOVD R0, 1312(RSP); MOVD 1296(RSP), R0; MOVD anchor_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 1296(RSP)
 #line 60 "erasure.go"
-	MOVD anchor_ptr7+72(FP), R1; SUB R1, R0; MOVD R0, 1384(RSP); MOVD 1368(RSP), R0
+	MOVD 1496(RSP), R0; MOVD anchor_ptr14+128(FP), R1; ADD R1, R0; MOVD R0, 1496(RSP); MOVD 1480(RSP), R0; MOVD anchor_ptr13+120(FP), R1; ADD R1, R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr6+64(FP), R1; SUB R1, R0; MOVD R0, 1368(RSP); MOVD 1360(RSP), R0
+	MOVD R0, 1480(RSP); MOVD 1464(RSP), R0; MOVD anchor_ptr12+112(FP), R1; ADD R1, R0; MOVD R0, 1464(RSP); MOVD 1448(RSP), R0; MOVD anchor_ptr11+104(FP), R1
 #line 60 "erasure.go"
-	MOVD anchor_ptr5+56(FP), R1; SUB R1, R0; MOVD R0, 1360(RSP); CALL yield<>(SB); MOVD 1344(RSP), R0
+	ADD R1, R0; MOVD R0, 1448(RSP); MOVD 1432(RSP), R0; MOVD anchor_ptr10+96(FP), R1; ADD R1, R0; MOVD R0, 1432(RSP); MOVD 1416(RSP), R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr4+48(FP), R1; ADD R1, R0; MOVD R0, 1344(RSP); MOVD 1328(RSP), R0
+	MOVD anchor_ptr9+88(FP), R1; ADD R1, R0; MOVD R0, 1416(RSP); MOVD 1400(RSP), R0; MOVD anchor_ptr8+80(FP), R1; ADD R1, R0; MOVD R0, 1400(RSP)
 #line 60 "erasure.go"
-	MOVD anchor_ptr3+40(FP), R1; ADD R1, R0; MOVD R0, 1328(RSP); MOVD 1312(RSP), R0
+	MOVD 1384(RSP), R0; MOVD anchor_ptr7+72(FP), R1; ADD R1, R0; MOVD R0, 1384(RSP); MOVD 1368(RSP), R0; MOVD anchor_ptr6+64(FP), R1; ADD R1, R0
 #line 60 "erasure.go"
-	MOVD anchor_ptr2+32(FP), R1; ADD R1, R0; MOVD R0, 1312(RSP); MOVD 1296(RSP), R0
+	MOVD R0, 1368(RSP); MOVD 1360(RSP), R0; MOVD anchor_ptr5+56(FP), R1; ADD R1, R0; MOVD R0, 1360(RSP); MOVD 1512(RSP), R0; MOVD 1312(RSP), R3
 #line 60 "erasure.go"
-	MOVD anchor_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 1296(RSP); MOVD 1496(RSP), R0
+	MOVD 1296(RSP), R1; WORD $0x4f00e5e2 /* movi v2.16b, #0xf */; MOVD 1496(RSP), R5; MOVD 1480(RSP), R26; MOVD 1464(RSP), R24; MOVD 1448(RSP), R22
 #line 60 "erasure.go"
-	MOVD anchor_ptr14+128(FP), R1; ADD R1, R0; MOVD R0, 1496(RSP); MOVD 1480(RSP), R0
+	MOVD 1432(RSP), R20; MOVD 1416(RSP), R17; MOVD 1400(RSP), R15; MOVD 1384(RSP), R13; MOVD 1368(RSP), R11; MOVD 1360(RSP), R9; FMOVQ 1248(RSP), F25
 #line 60 "erasure.go"
-	MOVD anchor_ptr13+120(FP), R1; ADD R1, R0; MOVD R0, 1480(RSP); MOVD 1464(RSP), R0
+	FMOVQ 1168(RSP), F29; FMOVQ 1152(RSP), F26; FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F5; FMOVQ 16(RSP), F0; FMOVQ 1280(RSP), F1; MOVD 1824(RSP), R12
 #line 60 "erasure.go"
-	MOVD anchor_ptr12+112(FP), R1; ADD R1, R0; MOVD R0, 1464(RSP); MOVD 1448(RSP), R0
+	MOVD 1816(RSP), R4; MOVD 1808(RSP), R8; MOVD 1800(RSP), R7; MOVD 1792(RSP), R25; MOVD 1784(RSP), R23; MOVD 1776(RSP), R21; MOVD 1768(RSP), R19
 #line 60 "erasure.go"
-	MOVD anchor_ptr11+104(FP), R1; ADD R1, R0; MOVD R0, 1448(RSP); MOVD 1432(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr10+96(FP), R1; ADD R1, R0; MOVD R0, 1432(RSP); MOVD 1416(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr9+88(FP), R1; ADD R1, R0; MOVD R0, 1416(RSP); MOVD 1400(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr8+80(FP), R1; ADD R1, R0; MOVD R0, 1400(RSP); MOVD 1384(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr7+72(FP), R1; ADD R1, R0; MOVD R0, 1384(RSP); MOVD 1368(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr6+64(FP), R1; ADD R1, R0; MOVD R0, 1368(RSP); MOVD 1360(RSP), R0
-#line 60 "erasure.go"
-	MOVD anchor_ptr5+56(FP), R1; ADD R1, R0; MOVD R0, 1360(RSP); MOVD 1512(RSP), R0; MOVD 1312(RSP), R3; MOVD 1296(RSP), R1
-#line 60 "erasure.go"
-	WORD $0x4f00e5e2 /* movi v2.16b, #0xf */; MOVD 1496(RSP), R5; MOVD 1480(RSP), R26; MOVD 1464(RSP), R24; MOVD 1448(RSP), R22; MOVD 1432(RSP), R20
-#line 60 "erasure.go"
-	MOVD 1416(RSP), R17; MOVD 1400(RSP), R15; MOVD 1384(RSP), R13; MOVD 1368(RSP), R11; MOVD 1360(RSP), R9; FMOVQ 1248(RSP), F25; FMOVQ 1168(RSP), F29
-#line 60 "erasure.go"
-	FMOVQ 1152(RSP), F26; FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F5; FMOVQ 16(RSP), F0; FMOVQ 1280(RSP), F1; MOVD 1824(RSP), R12; MOVD 1816(RSP), R4
-#line 60 "erasure.go"
-	MOVD 1808(RSP), R8; MOVD 1800(RSP), R7; MOVD 1792(RSP), R25; MOVD 1784(RSP), R23; MOVD 1776(RSP), R21; MOVD 1768(RSP), R19; MOVD 1760(RSP), R16
-#line 60 "erasure.go"
-	MOVD 1752(RSP), R14; MOVD 1744(RSP), R10; MOVD 1304(RSP), R2; JMP loop6
+	MOVD 1760(RSP), R16; MOVD 1752(RSP), R14; MOVD 1744(RSP), R10; MOVD 1304(RSP), R2; JMP loop6
 
-done8:
 #line 60 "erasure.go"
-	MOVD $7, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R2, r1+144(FP); MOVD 1352(RSP), R0
-#line 60 "erasure.go"
-	MOVD R0, r2+152(FP); RET
+done8:	MOVD $7, R0; MOVD R0, r0+136(FP); MOVD R2, r1+144(FP); MOVD 1352(RSP), R0; MOVD R0, r2+152(FP); RET
 
-done9:
 #line 60 "erasure.go"
-	MOVD $6, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R2, r1+144(FP); MOVD 1336(RSP), R6
-#line 60 "erasure.go"
-	MOVD R6, r2+152(FP); RET
+done9:	MOVD $6, R0; MOVD R0, r0+136(FP); MOVD R2, r1+144(FP); MOVD 1336(RSP), R6; MOVD R6, r2+152(FP); RET
 
-done10:
 #line 60 "erasure.go"
-	MOVD $5, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R2, r1+144(FP); MOVD 1320(RSP), R4
-#line 60 "erasure.go"
-	MOVD R4, r2+152(FP); RET
+done10:	MOVD $5, R0; MOVD R0, r0+136(FP); MOVD R2, r1+144(FP); MOVD 1320(RSP), R4; MOVD R4, r2+152(FP); RET
 
-done11:
 #line 60 "erasure.go"
-	MOVD $2, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R2, r1+144(FP); MOVD 1504(RSP), R8
-#line 60 "erasure.go"
-	MOVD R8, r2+152(FP); RET
+done11:	MOVD $2, R0; MOVD R0, r0+136(FP); MOVD R2, r1+144(FP); MOVD 1504(RSP), R8; MOVD R8, r2+152(FP); RET
 
-done12:
 #line 60 "erasure.go"
-	MOVD $2, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R2, r1+144(FP); MOVD 1488(RSP), R7
-#line 60 "erasure.go"
-	MOVD R7, r2+152(FP); RET
+done12:	MOVD $2, R0; MOVD R0, r0+136(FP); MOVD R2, r1+144(FP); MOVD 1488(RSP), R7; MOVD R7, r2+152(FP); RET
 
-done13:
 #line 60 "erasure.go"
-	MOVD $2, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R2, r1+144(FP); MOVD 1472(RSP), R25
-#line 60 "erasure.go"
-	MOVD R25, r2+152(FP); RET
+done13:	MOVD $2, R0; MOVD R0, r0+136(FP); MOVD R2, r1+144(FP); MOVD 1472(RSP), R25; MOVD R25, r2+152(FP); RET
 
-done14:
 #line 60 "erasure.go"
-	MOVD $2, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R2, r1+144(FP); MOVD 1456(RSP), R23
-#line 60 "erasure.go"
-	MOVD R23, r2+152(FP); RET
+done14:	MOVD $2, R0; MOVD R0, r0+136(FP); MOVD R2, r1+144(FP); MOVD 1456(RSP), R23; MOVD R23, r2+152(FP); RET
 
-done15:
 #line 60 "erasure.go"
-	MOVD $2, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R2, r1+144(FP); MOVD 1440(RSP), R21
-#line 60 "erasure.go"
-	MOVD R21, r2+152(FP); RET
+done15:	MOVD $2, R0; MOVD R0, r0+136(FP); MOVD R2, r1+144(FP); MOVD 1440(RSP), R21; MOVD R21, r2+152(FP); RET
 
-done16:
 #line 60 "erasure.go"
-	MOVD $2, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R2, r1+144(FP); MOVD 1424(RSP), R19
-#line 60 "erasure.go"
-	MOVD R19, r2+152(FP); RET
+done16:	MOVD $2, R0; MOVD R0, r0+136(FP); MOVD R2, r1+144(FP); MOVD 1424(RSP), R19; MOVD R19, r2+152(FP); RET
 
-done17:
 #line 60 "erasure.go"
-	MOVD $2, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R2, r1+144(FP); MOVD 1408(RSP), R16
-#line 60 "erasure.go"
-	MOVD R16, r2+152(FP); RET
+done17:	MOVD $2, R0; MOVD R0, r0+136(FP); MOVD R2, r1+144(FP); MOVD 1408(RSP), R16; MOVD R16, r2+152(FP); RET
 
-done18:
 #line 60 "erasure.go"
-	MOVD $2, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R2, r1+144(FP); MOVD 1392(RSP), R14
-#line 60 "erasure.go"
-	MOVD R14, r2+152(FP); RET
+done18:	MOVD $2, R0; MOVD R0, r0+136(FP); MOVD R2, r1+144(FP); MOVD 1392(RSP), R14; MOVD R14, r2+152(FP); RET
 
-done19:
 #line 60 "erasure.go"
-	MOVD $2, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R2, r1+144(FP); MOVD 1376(RSP), R12
-#line 60 "erasure.go"
-	MOVD R12, r2+152(FP); RET
+done19:	MOVD $2, R0; MOVD R0, r0+136(FP); MOVD R2, r1+144(FP); MOVD 1376(RSP), R12; MOVD R12, r2+152(FP); RET
 
-done20:
 #line 60 "erasure.go"
-	MOVD $4, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R6, r1+144(FP); MOVD $64, R0
-#line 60 "erasure.go"
-	MOVD R0, r2+152(FP); RET
+done20:	MOVD $4, R0; MOVD R0, r0+136(FP); MOVD R6, r1+144(FP); MOVD $64, R0; MOVD R0, r2+152(FP); RET
 
-done21:
 #line 60 "erasure.go"
-	MOVD $3, R1
-#line 60 "erasure.go"
-	MOVD R1, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R0, r1+144(FP)
-#line 60 "erasure.go"
-	MOVD R2, r2+152(FP); RET
+done21:	MOVD $3, R1; MOVD R1, r0+136(FP); MOVD R0, r1+144(FP); MOVD R2, r2+152(FP); RET
 
-done22:
 #line 60 "erasure.go"
-	MOVD $2, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP)
-#line 60 "erasure.go"
-	MOVD R2, r1+144(FP)
-#line 60 "erasure.go"
-	MOVD R10, r2+152(FP); RET
+done22:	MOVD $2, R0; MOVD R0, r0+136(FP); MOVD R2, r1+144(FP); MOVD R10, r2+152(FP); RET
 
-done23:
 #line 60 "erasure.go"
-	MOVD $1, R0
-#line 60 "erasure.go"
-	MOVD R0, r0+136(FP); MOVD $0, R0
-#line 60 "erasure.go"
-	MOVD R0, r1+144(FP)
-#line 60 "erasure.go"
-	MOVD R0, r2+152(FP); RET
+done23:	MOVD $1, R0; MOVD R0, r0+136(FP); MOVD $0, R0; MOVD R0, r1+144(FP); MOVD R0, r2+152(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

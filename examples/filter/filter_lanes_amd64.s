@@ -9,9 +9,9 @@
 TEXT ·lanesBetweenAVX2(SB), NOSPLIT, $272-72
 	NO_LOCAL_POINTERS
 #line 12 "filter.go" // for i, v := range column {
-	MOVQ column_len+24(FP), BX; XORL R8, R8; TESTQ BX, BX; JLE done26; XORL SI, SI; CMPQ BX, $5; JCS block22
+	MOVQ column_len+24(FP), BX; XORL R8, R8; TESTQ BX, BX; JLE done26; XORL SI, SI; CMPQ BX, $5; JCS block22; MOVQ rows_ptr+0(FP), SI; LEAQ -1(BX), DI
 #line 12 "filter.go"
-	MOVQ rows_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 4(SI)(DI*4), R8
+	LEAQ 4(SI)(DI*4), R8
 #line 12 "filter.go"
 	MOVQ column_ptr+16(FP), R9; LEAQ 4(R9)(DI*4), DI; XORL R10, R10; CMPQ R8, R9; SETLE R10; XORL R8, R8; CMPQ DI, SI; SETLE R8; ORL R8, R10; ADDQ $4, SI
 #line 12 "filter.go"
@@ -19,25 +19,17 @@ TEXT ·lanesBetweenAVX2(SB), NOSPLIT, $272-72
 #line 12 "filter.go"
 	CMPQ BX, $8; JCS block15; CMPQ BX, $32; JCS block6; LEAQ -32(BX), SI
 #line 13 "filter.go" // if lo <= v && v <= hi {
-	MOVL lo_arg+32(FP), DI
-#line 13 "filter.go"
-	VMOVD DI, X0; VPBROADCASTD X0, Y0
-#line 13 "filter.go"
-	MOVL hi_arg+36(FP), R8
-#line 13 "filter.go"
-	VMOVD R8, X1; VPBROADCASTD X1, Y1
+	MOVL lo_arg+32(FP), DI; VMOVD DI, X0; VPBROADCASTD X0, Y0; MOVL hi_arg+36(FP), R8; VMOVD R8, X1; VPBROADCASTD X1, Y1
 #line 14 "filter.go" // rows[n] = int32(i)
 	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ R10, 232(SP); MOVQ SI, 224(SP); VMOVUPS data0<>(SB), Y4; VMOVUPS data1<>(SB), Y5; VPCMPEQD Y3, Y3, Y3
 #line 14 "filter.go"
 	VMOVUPS data2<>(SB), Y2; XORL SI, SI; XORL BX, BX
 
-loop1:
 #line 12 "filter.go" // for i, v := range column {
-	MOVQ BX, DI; ORQ $0x3fff, DI; MOVQ 224(SP), R8; CMPQ R8, DI; CMOVQCS R8, DI; MOVQ DI, 240(SP); PCALIGN $64
+loop1:	MOVQ BX, DI; ORQ $0x3fff, DI; MOVQ 224(SP), R8; CMPQ R8, DI; CMOVQCS R8, DI; MOVQ DI, 240(SP); PCALIGN $64
 
-loop2:
 #line 12 "filter.go"
-	MOVQ column_ptr+16(FP), DI; VMOVUPS (DI)(BX*4), Y6; VMOVUPS 32(DI)(BX*4), Y7; VMOVUPS 64(DI)(BX*4), Y8; VMOVUPS 96(DI)(BX*4), Y9
+loop2:	MOVQ column_ptr+16(FP), DI; VMOVUPS (DI)(BX*4), Y6; VMOVUPS 32(DI)(BX*4), Y7; VMOVUPS 64(DI)(BX*4), Y8; VMOVUPS 96(DI)(BX*4), Y9
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	VPCMPGTD Y6, Y0, Y10; VPCMPGTD Y7, Y0, Y11; VPCMPGTD Y8, Y0, Y12; VPCMPGTD Y9, Y0, Y13; VPCMPGTD Y1, Y6, Y6; VPCMPGTD Y1, Y7, Y7; VPCMPGTD Y1, Y8, Y8
 #line 13 "filter.go"
@@ -59,9 +51,8 @@ loop2:
 #line 14 "filter.go"
 	JMP block5
 
-block3:
 #line 14 "filter.go"
-	MOVQ rows_ptr+0(FP), R10; LEAQ (R10)(SI*4), R11; MOVQ R9, R12; CMPQ R9, $8; CMOVQGE data5<>(SB), R12; MOVQ R9, R13; SUBQ R12, R13; LEAQ 0(SP), R14
+block3:	MOVQ rows_ptr+0(FP), R10; LEAQ (R10)(SI*4), R11; MOVQ R9, R12; CMPQ R9, $8; CMOVQGE data5<>(SB), R12; MOVQ R9, R13; SUBQ R12, R13; LEAQ 0(SP), R14
 #line 14 "filter.go"
 	MOVQ R11, CX; SUBQ CX, R14; CMPQ R9, $8; CMOVQGE data6<>(SB), R14; VMOVMSKPS Y6, CX; XORL $0xff, CX; LEAQ data7<>(SB), AX; VPMOVSXBD (AX)(CX*8), Y6
 #line 14 "filter.go"
@@ -83,9 +74,8 @@ block3:
 #line 14 "filter.go"
 	JMP block5
 
-block4:
 #line 14 "filter.go"
-	VMOVUPS Y6, 32(SP); LEAQ 0(SP), DI; SUBQ R11, DI; MOVQ DI, R11; CMPQ R9, $8; CMOVQGE data6<>(SB), R11; LEAQ (R11)(SI*4), R11; VMOVUPS Y6, (R10)(R11*1)
+block4:	VMOVUPS Y6, 32(SP); LEAQ 0(SP), DI; SUBQ R11, DI; MOVQ DI, R11; CMPQ R9, $8; CMOVQGE data6<>(SB), R11; LEAQ (R11)(SI*4), R11; VMOVUPS Y6, (R10)(R11*1)
 #line 14 "filter.go"
 	MOVQ R9, R11; SHLQ $2, R11; MOVQ R11, R12; ANDQ $-8, R12; MOVQ R11, R14; ANDQ $-16, R14; ANDQ $-32, R11; MOVQ DI, CX; TESTQ $1, R9; CMOVQNE R12, CX
 #line 14 "filter.go"
@@ -93,37 +83,23 @@ block4:
 #line 14 "filter.go"
 	LEAQ (R12)(SI*4), R12; MOVQ R14, (R10)(R12*1); TESTQ $4, R9; CMOVQNE R11, DI; VMOVUPS 32(SP)(R11*1), X6; LEAQ (DI)(SI*4), DI; VMOVUPS X6, (R10)(DI*1)
 
-block5:
 #line 12 "filter.go" // for i, v := range column {
-	ADDQ $32, BX; MOVQ R8, SI; CMPQ BX, 240(SP); JLS loop2; CMPQ BX, 224(SP); JHI block7; JMP rare29
+block5:	ADDQ $32, BX; MOVQ R8, SI; CMPQ BX, 240(SP); JLS loop2; CMPQ BX, 224(SP); JHI block7; JMP rare29
 
-block6:
 #line 12 "filter.go"
-	XORL BX, BX
+block6:	XORL BX, BX
 
-block7:
 #line 12 "filter.go"
-	MOVQ column_len+24(FP), SI; SUBQ BX, SI; CMPQ SI, $8; JCS block13
-#line 12 "filter.go"
-	MOVQ column_len+24(FP), SI; LEAQ -8(SI), DI
+block7:	MOVQ column_len+24(FP), SI; SUBQ BX, SI; CMPQ SI, $8; JCS block13; MOVQ column_len+24(FP), SI; LEAQ -8(SI), DI
 #line 13 "filter.go" // if lo <= v && v <= hi {
-	MOVL lo_arg+32(FP), R9
-#line 13 "filter.go"
-	VMOVD R9, X0; VPBROADCASTD X0, Y0
-#line 13 "filter.go"
-	MOVL hi_arg+36(FP), R10
-#line 13 "filter.go"
-	VMOVD R10, X1; VPBROADCASTD X1, Y1
+	MOVL lo_arg+32(FP), R9; VMOVD R9, X0; VPBROADCASTD X0, Y0; MOVL hi_arg+36(FP), R10; VMOVD R10, X1; VPBROADCASTD X1, Y1
 #line 14 "filter.go" // rows[n] = int32(i)
-	MOVQ rows_len+8(FP), R11; LEAQ 1(R11), R12; MOVQ DI, 224(SP)
+	MOVQ rows_len+8(FP), R11; LEAQ 1(R11), R12; MOVQ DI, 224(SP); MOVQ rows_ptr+0(FP), R9; MOVQ column_ptr+16(FP), DI; LEAQ data7<>(SB), AX
 #line 14 "filter.go"
-	MOVQ rows_ptr+0(FP), R9
-#line 14 "filter.go"
-	MOVQ column_ptr+16(FP), DI; LEAQ data7<>(SB), AX; VMOVUPS data0<>(SB), Y4
+	VMOVUPS data0<>(SB), Y4
 
-loop8:
 #line 12 "filter.go" // for i, v := range column {
-	VMOVUPS (DI)(BX*4), Y2
+loop8:	VMOVUPS (DI)(BX*4), Y2
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	VPCMPGTD Y2, Y0, Y3; VPCMPGTD Y1, Y2, Y2; VPOR Y2, Y3, Y2
 #line 14 "filter.go" // rows[n] = int32(i)
@@ -135,9 +111,8 @@ loop8:
 #line 14 "filter.go" // rows[n] = int32(i)
 	VMOVMSKPS Y2, R13; CMPL R13, $0xff; JEQ block10; VTESTPS Y2, Y2; JNE block9; VMOVUPS Y3, (R9)(R8*4); JMP block10
 
-block9:
 #line 14 "filter.go"
-	LEAQ (R9)(R8*4), R13; VPMOVSXBD (AX)(SI*8), Y2; VPERMD Y3, Y2, Y2; VMOVUPS Y2, 96(SP); LEAQ 0(SP), SI; SUBQ R13, SI; MOVQ SI, R13; CMPQ R10, $8
+block9:	LEAQ (R9)(R8*4), R13; VPMOVSXBD (AX)(SI*8), Y2; VPERMD Y3, Y2, Y2; VMOVUPS Y2, 96(SP); LEAQ 0(SP), SI; SUBQ R13, SI; MOVQ SI, R13; CMPQ R10, $8
 #line 14 "filter.go"
 	CMOVQGE data6<>(SB), R13; LEAQ (R13)(R8*4), R13; VMOVUPS Y2, (R9)(R13*1); MOVQ R10, R13; SHLQ $2, R13; MOVQ R13, R14; ANDQ $-8, R14; MOVQ R13, CX
 #line 14 "filter.go"
@@ -147,47 +122,32 @@ block9:
 #line 14 "filter.go"
 	VMOVUPS 96(SP)(R13*1), X2; LEAQ (SI)(R8*4), SI; VMOVUPS X2, (R9)(SI*1)
 
-block10:
 #line 12 "filter.go" // for i, v := range column {
-	ADDQ $8, BX; MOVQ R11, R8; CMPQ BX, 224(SP); JLS loop8; JMP block12
+block10:	ADDQ $8, BX; MOVQ R11, R8; CMPQ BX, 224(SP); JLS loop8; JMP block12
 
-block11:
 #line 12 "filter.go"
-	MOVQ BX, SI; JMP block14
+block11:	MOVQ BX, SI; JMP block14
 
-block12:
 #line 12 "filter.go"
-	MOVQ R11, R8
+block12:	MOVQ R11, R8
 
-block13:
 #line 12 "filter.go"
-	MOVQ column_len+24(FP), SI
+block13:	MOVQ column_len+24(FP), SI
 
-block14:
 #line 12 "filter.go"
-	MOVQ BX, DI; MOVQ SI, BX; MOVQ DI, SI
+block14:	MOVQ BX, DI; MOVQ SI, BX; MOVQ DI, SI
 
-block15:
 #line 12 "filter.go"
-	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $4; JCS block21; ADDQ $-4, BX
+block15:	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $4; JCS block21; ADDQ $-4, BX
 #line 13 "filter.go" // if lo <= v && v <= hi {
-	MOVL lo_arg+32(FP), DI
-#line 13 "filter.go"
-	VMOVD DI, X0; VPBROADCASTD X0, X0
-#line 13 "filter.go"
-	MOVL hi_arg+36(FP), R9
-#line 13 "filter.go"
-	VMOVD R9, X1; VPBROADCASTD X1, X1
+	MOVL lo_arg+32(FP), DI; VMOVD DI, X0; VPBROADCASTD X0, X0; MOVL hi_arg+36(FP), R9; VMOVD R9, X1; VPBROADCASTD X1, X1
 #line 14 "filter.go" // rows[n] = int32(i)
-	MOVQ rows_len+8(FP), R10; LEAQ 1(R10), R11
+	MOVQ rows_len+8(FP), R10; LEAQ 1(R10), R11; MOVQ rows_ptr+0(FP), R9; MOVQ column_ptr+16(FP), DI; LEAQ data9<>(SB), R10; VBROADCASTSS data10<>(SB), X2
 #line 14 "filter.go"
-	MOVQ rows_ptr+0(FP), R9
-#line 14 "filter.go"
-	MOVQ column_ptr+16(FP), DI; LEAQ data9<>(SB), R10; VBROADCASTSS data10<>(SB), X2; VMOVUPS data11<>(SB), X3
+	VMOVUPS data11<>(SB), X3
 
-loop16:
 #line 12 "filter.go" // for i, v := range column {
-	VMOVUPS (DI)(SI*4), X4
+loop16:	VMOVUPS (DI)(SI*4), X4
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	VPCMPGTD X4, X0, X5; VPCMPGTD X1, X4, X4; VPOR X4, X5, X4
 #line 14 "filter.go" // rows[n] = int32(i)
@@ -199,9 +159,8 @@ loop16:
 #line 14 "filter.go" // rows[n] = int32(i)
 	VMOVMSKPS X4, CX; CMPL CX, $15; JEQ block18; VTESTPS X4, X4; JNE block17; VMOVUPS X5, (R9)(R8*4); JMP block18
 
-block17:
 #line 14 "filter.go"
-	LEAQ (R9)(R8*4), CX; SHLQ $4, R12; VPADDUSB (R10)(R12*1), X2, X4; VPSHUFB X4, X5, X4; VMOVUPS X4, 96(SP); LEAQ 0(SP), R12; SUBQ CX, R12; MOVQ R12, CX
+block17:	LEAQ (R9)(R8*4), CX; SHLQ $4, R12; VPADDUSB (R10)(R12*1), X2, X4; VPSHUFB X4, X5, X4; VMOVUPS X4, 96(SP); LEAQ 0(SP), R12; SUBQ CX, R12; MOVQ R12, CX
 #line 14 "filter.go"
 	CMPQ R13, $4; CMOVQGE data6<>(SB), CX; LEAQ (CX)(R8*4), CX; VMOVUPS X4, (R9)(CX*1); MOVQ R13, CX; SHLQ $2, CX; MOVQ CX, AX; ANDQ $-8, AX; ANDQ $-16, CX
 #line 14 "filter.go"
@@ -209,45 +168,30 @@ block17:
 #line 14 "filter.go"
 	MOVQ 96(SP)(CX*1), R13; LEAQ (R12)(R8*4), R12; MOVQ R13, (R9)(R12*1)
 
-block18:
 #line 12 "filter.go" // for i, v := range column {
-	ADDQ $4, SI; MOVQ R14, R8; CMPQ SI, BX; JLS loop16; JMP block20
+block18:	ADDQ $4, SI; MOVQ R14, R8; CMPQ SI, BX; JLS loop16; JMP block20
 
-block19:
 #line 12 "filter.go"
-	MOVQ R8, R14
+block19:	MOVQ R8, R14
 
-block20:
 #line 12 "filter.go"
-	MOVQ R14, R8
+block20:	MOVQ R14, R8
 
-block21:
 #line 12 "filter.go"
-	CMPQ SI, column_len+24(FP)
-#line 12 "filter.go"
-	JEQ done26
+block21:	CMPQ SI, column_len+24(FP); JEQ done26
 
-block22:
 #line 12 "filter.go"
-	MOVQ column_len+24(FP), R11
+block22:	MOVQ column_len+24(FP), R11; MOVQ rows_len+8(FP), R12; MOVQ rows_ptr+0(FP), R10
 #line 12 "filter.go"
-	MOVQ rows_len+8(FP), R12
-#line 12 "filter.go"
-	MOVQ rows_ptr+0(FP), R10
-#line 12 "filter.go"
-	MOVL hi_arg+36(FP), R9
-#line 12 "filter.go"
-	MOVL lo_arg+32(FP), BX
+	MOVL hi_arg+36(FP), R9; MOVL lo_arg+32(FP), BX
 #line 12 "filter.go"
 	MOVQ column_ptr+16(FP), DI
 
-loop23:
 #line 12 "filter.go"
-	MOVQ SI, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQLT R11, R13
+loop23:	MOVQ SI, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQLT R11, R13
 
-loop24:
 #line 12 "filter.go"
-	CMPQ SI, R11; JCC done33; MOVL (DI)(SI*4), R14
+loop24:	CMPQ SI, R11; JCC done33; MOVL (DI)(SI*4), R14
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	XORL CX, CX; CMPL BX, R14; SETLE CX; XORL AX, AX; CMPL R14, R9; SETLE AX; TESTB AX, CX; JEQ block25
 #line 14 "filter.go" // rows[n] = int32(i)
@@ -255,111 +199,70 @@ loop24:
 #line 15 "filter.go" // n++
 	ADDQ $1, R8
 
-block25:
 #line 12 "filter.go" // for i, v := range column {
-	ADDQ $1, SI; CMPQ SI, R13; JLT loop24; CMPQ SI, R11; JLT rare31
+block25:	ADDQ $1, SI; CMPQ SI, R13; JLT loop24; CMPQ SI, R11; JLT rare31
 
-done26:
 #line 12 "filter.go"
-	MOVQ R8, r0+40(FP); XORL BX, BX
-#line 12 "filter.go"
-	MOVQ BX, r1+48(FP); VZEROUPPER; RET
+done26:	MOVQ R8, r0+40(FP); XORL BX, BX; MOVQ BX, r1+48(FP); VZEROUPPER; RET
 
-block27:
 #line 12 "filter.go"
-	MOVQ SI, R8; JMP block11
+block27:	MOVQ SI, R8; JMP block11
 
-block28:
 #line 12 "filter.go"
-	MOVQ SI, R8; JMP block11
+block28:	MOVQ SI, R8; JMP block11
 
-rare29:
 #line 12 "filter.go"
-	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI rare30; MOVQ BX, 256(SP); MOVQ R8, 264(SP); VMOVUPS Y1, 192(SP); VMOVUPS Y0, 160(SP); VZEROUPPER; CALL yield<>(SB)
+rare29:	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI rare30; MOVQ BX, 256(SP); MOVQ R8, 264(SP); VMOVUPS Y1, 192(SP); VMOVUPS Y0, 160(SP); VZEROUPPER; CALL yield<>(SB)
 #line 12 "filter.go"
 	MOVQ (TLS), DI; VMOVUPS data0<>(SB), Y4; MOVQ 256(SP), BX; MOVQ 264(SP), R8; VMOVUPS data1<>(SB), Y5; VPCMPEQD Y3, Y3, Y3; VMOVUPS data2<>(SB), Y2
 #line 12 "filter.go"
 	VMOVUPS 192(SP), Y1; VMOVUPS 160(SP), Y0
 
-rare30:
 #line 12 "filter.go"
-	MOVQ R8, SI; JMP loop1
+rare30:	MOVQ R8, SI; JMP loop1
 
-rare31:
 #line 12 "filter.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop23; MOVQ R8, 248(SP); MOVQ SI, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 248(SP), R8
+rare31:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop23; MOVQ R8, 248(SP); MOVQ SI, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 248(SP), R8
 #line 12 "filter.go"
-	MOVQ column_len+24(FP), R11
+	MOVQ column_len+24(FP), R11; MOVQ rows_len+8(FP), R12; MOVQ (TLS), R13; MOVQ 256(SP), SI; MOVQ rows_ptr+0(FP), R10
 #line 12 "filter.go"
-	MOVQ rows_len+8(FP), R12; MOVQ (TLS), R13; MOVQ 256(SP), SI
-#line 12 "filter.go"
-	MOVQ rows_ptr+0(FP), R10
-#line 12 "filter.go"
-	MOVL hi_arg+36(FP), R9
-#line 12 "filter.go"
-	MOVL lo_arg+32(FP), BX
+	MOVL hi_arg+36(FP), R9; MOVL lo_arg+32(FP), BX
 #line 12 "filter.go"
 	MOVQ column_ptr+16(FP), DI; JMP loop23
 
-done32:
 #line 12 "filter.go"
-	XORL BX, BX
+done32:	XORL BX, BX
 #line 12 "filter.go"
-	MOVQ BX, r0+40(FP); MOVL $2, BX
-#line 12 "filter.go"
-	MOVQ BX, r1+48(FP)
-#line 12 "filter.go"
-	MOVQ R8, r2+56(FP)
-#line 12 "filter.go"
-	MOVQ R12, r3+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVL $2, BX; MOVQ BX, r1+48(FP); MOVQ R8, r2+56(FP); MOVQ R12, r3+64(FP); VZEROUPPER; RET
 
-done33:
 #line 12 "filter.go"
-	XORL BX, BX
+done33:	XORL BX, BX
 #line 12 "filter.go"
-	MOVQ BX, r0+40(FP); MOVL $1, BX
-#line 12 "filter.go"
-	MOVQ BX, r1+48(FP)
-#line 12 "filter.go"
-	MOVQ SI, r2+56(FP)
-#line 12 "filter.go"
-	MOVQ R11, r3+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVL $1, BX; MOVQ BX, r1+48(FP); MOVQ SI, r2+56(FP); MOVQ R11, r3+64(FP); VZEROUPPER; RET
 
 // func lanesBetweenAVX512(rows_ptr unsafe.Pointer, rows_len int64, column_ptr unsafe.Pointer, column_len int64, lo_arg int32, hi_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesBetweenAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 #line 12 "filter.go" // for i, v := range column {
-	MOVQ column_len+24(FP), BX; XORL CX, CX; TESTQ BX, BX; JLE done16; CMPQ BX, $7; JCS block17
+	MOVQ column_len+24(FP), BX; XORL CX, CX; TESTQ BX, BX; JLE done16; CMPQ BX, $7; JCS block17; MOVQ rows_ptr+0(FP), SI; LEAQ -1(BX), DI
 #line 12 "filter.go"
-	MOVQ rows_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 4(SI)(DI*4), R8
+	LEAQ 4(SI)(DI*4), R8
 #line 12 "filter.go"
 	MOVQ column_ptr+16(FP), R9; LEAQ 4(R9)(DI*4), DI; XORL R10, R10; CMPQ R8, R9; SETLE R10; XORL R8, R8; CMPQ DI, SI; SETLE R8; ORL R8, R10; ADDQ $4, SI
 #line 12 "filter.go"
 	LEAQ 4(R9), DI; XORL R8, R8; CMPQ SI, DI; SETLE R8; ORL R8, R10; TESTB R10, R10; JEQ block18; CMPQ BX, $64; JCS block5; LEAQ -64(BX), SI
 #line 13 "filter.go" // if lo <= v && v <= hi {
-	MOVL lo_arg+32(FP), DI
-#line 13 "filter.go"
-	VPBROADCASTD DI, Z0
-#line 13 "filter.go"
-	MOVL hi_arg+36(FP), R8
-#line 13 "filter.go"
-	VPBROADCASTD R8, Z1
+	MOVL lo_arg+32(FP), DI; VPBROADCASTD DI, Z0; MOVL hi_arg+36(FP), R8; VPBROADCASTD R8, Z1
 #line 14 "filter.go" // rows[n] = int32(i)
-	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ $-1, R12
+	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ $-1, R12; MOVQ rows_ptr+0(FP), R9; MOVQ column_ptr+16(FP), R11; VXORPS X2, X2, X2
 #line 14 "filter.go"
-	MOVQ rows_ptr+0(FP), R9
-#line 14 "filter.go"
-	MOVQ column_ptr+16(FP), R11; VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3; VMOVUPS data13<>(SB), Z6; VMOVUPS data14<>(SB), Z5; VMOVUPS data15<>(SB), Z4
-#line 14 "filter.go"
-	MOVQ $-1, R8; XORL DI, DI; XORL BX, BX
+	VMOVUPS data12<>(SB), Z3; VMOVUPS data13<>(SB), Z6; VMOVUPS data14<>(SB), Z5; VMOVUPS data15<>(SB), Z4; MOVQ $-1, R8; XORL DI, DI; XORL BX, BX
 
-loop1:
 #line 12 "filter.go" // for i, v := range column {
-	MOVQ BX, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQCS SI, R13; PCALIGN $64
+loop1:	MOVQ BX, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQCS SI, R13; PCALIGN $64
 
-loop2:
 #line 12 "filter.go"
-	VMOVUPS (R11)(BX*4), Z7; VMOVUPS 64(R11)(BX*4), Z8; VMOVUPS 128(R11)(BX*4), Z9; VMOVUPS 192(R11)(BX*4), Z10
+loop2:	VMOVUPS (R11)(BX*4), Z7; VMOVUPS 64(R11)(BX*4), Z8; VMOVUPS 128(R11)(BX*4), Z9; VMOVUPS 192(R11)(BX*4), Z10
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	VPCMPD $2, Z7, Z0, K1; VPCMPD $2, Z1, Z7, K1, K1; VPCMPD $2, Z8, Z0, K2; VPCMPD $2, Z1, Z8, K2, K2; VPCMPD $2, Z9, Z0, K3; VPCMPD $2, Z1, Z9, K3, K3
 #line 13 "filter.go"
@@ -375,9 +278,8 @@ loop2:
 #line 14 "filter.go" // rows[n] = int32(i)
 	XORQ R8, AX; CMPQ AX, $0x1000; JCC rare21
 
-block3:
 #line 14 "filter.go"
-	VMOVAPS Z2, Z11; VPCOMPRESSD Z8, K1, Z11; KMOVW K1, R14; XORL AX, AX; POPCNTQ R14, AX; MOVQ DI, R14; SHLQ $2, R14; BZHIQ AX, R12, DX; KMOVQ DX, K1
+block3:	VMOVAPS Z2, Z11; VPCOMPRESSD Z8, K1, Z11; KMOVW K1, R14; XORL AX, AX; POPCNTQ R14, AX; MOVQ DI, R14; SHLQ $2, R14; BZHIQ AX, R12, DX; KMOVQ DX, K1
 #line 14 "filter.go"
 	VMOVDQU32 Z11, K1, (R9)(DI*4); VMOVAPS Z2, Z8; VPCOMPRESSD Z9, K2, Z8; KMOVW K2, DX; XORL DI, DI; POPCNTQ DX, DI; LEAQ (R14)(AX*4), R14
 #line 14 "filter.go"
@@ -387,45 +289,28 @@ block3:
 #line 14 "filter.go"
 	POPCNTQ AX, DI; LEAQ (R14)(DX*4), R14; BZHIQ DI, R12, AX; KMOVQ AX, K1; VMOVDQU32 Z8, K1, (R9)(R14*1)
 
-block4:
 #line 12 "filter.go" // for i, v := range column {
-	ADDQ $64, BX; MOVQ CX, DI; CMPQ BX, R13; JLS loop2; CMPQ BX, SI; JHI block6; JMP rare22
+block4:	ADDQ $64, BX; MOVQ CX, DI; CMPQ BX, R13; JLS loop2; CMPQ BX, SI; JHI block6; JMP rare22
 
-block5:
 #line 12 "filter.go"
-	MOVQ $-1, R8; XORL BX, BX
+block5:	MOVQ $-1, R8; XORL BX, BX
 
-block6:
 #line 12 "filter.go"
-	CMPQ BX, column_len+24(FP)
-#line 12 "filter.go"
-	JCC block11
+block6:	CMPQ BX, column_len+24(FP); JCC block11
 #line 13 "filter.go" // if lo <= v && v <= hi {
-	MOVL lo_arg+32(FP), DI
-#line 13 "filter.go"
-	VPBROADCASTD DI, Z0
-#line 13 "filter.go"
-	MOVL hi_arg+36(FP), SI
-#line 13 "filter.go"
-	VPBROADCASTD SI, Z1
+	MOVL lo_arg+32(FP), DI; VPBROADCASTD DI, Z0; MOVL hi_arg+36(FP), SI; VPBROADCASTD SI, Z1
 #line 14 "filter.go" // rows[n] = int32(i)
-	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ $-1, R12
+	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ $-1, R12; MOVQ column_len+24(FP), SI; MOVQ rows_ptr+0(FP), R9; MOVQ column_ptr+16(FP), R11
 #line 14 "filter.go"
-	MOVQ column_len+24(FP), SI
-#line 14 "filter.go"
-	MOVQ rows_ptr+0(FP), R9
-#line 14 "filter.go"
-	MOVQ column_ptr+16(FP), R11; VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3
+	VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3
 
-loop7:
 #line 12 "filter.go" // for i, v := range column {
-	MOVQ SI, DI; SUBQ BX, DI; CMPQ DI, $16; CMOVQCC data16<>(SB), DI; LEAQ 64(R11)(BX*4), R13; ANDL $0xfc0, R13; TESTL R13, R13; JEQ rare24
+loop7:	MOVQ SI, DI; SUBQ BX, DI; CMPQ DI, $16; CMOVQCC data16<>(SB), DI; LEAQ 64(R11)(BX*4), R13; ANDL $0xfc0, R13; TESTL R13, R13; JEQ rare24
 #line 12 "filter.go"
 	LEAQ 64(R9)(CX*4), R13; TESTL $0xfc0, R13; JEQ rare24
 
-block8:
 #line 12 "filter.go"
-	BZHIQ DI, R12, R13; KMOVQ R13, K1; VMOVDQU32.Z (R11)(BX*4), K1, Z4
+block8:	BZHIQ DI, R12, R13; KMOVQ R13, K1; VMOVDQU32.Z (R11)(BX*4), K1, Z4
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	VPCMPD $2, Z4, Z0, K2; VPCMPD $2, Z1, Z4, K2, K2; KANDW K2, K1, K1
 #line 14 "filter.go" // rows[n] = int32(i)
@@ -437,41 +322,27 @@ block8:
 #line 14 "filter.go" // rows[n] = int32(i)
 	XORQ R8, AX; CMPQ AX, $0x1000; JCC rare25
 
-block9:
 #line 14 "filter.go"
-	VMOVAPS Z2, Z5; VPCOMPRESSD Z4, K1, Z5; BZHIQ R14, R12, R13; KMOVQ R13, K1; VMOVDQU32 Z5, K1, (R9)(CX*4)
+block9:	VMOVAPS Z2, Z5; VPCOMPRESSD Z4, K1, Z5; BZHIQ R14, R12, R13; KMOVQ R13, K1; VMOVDQU32 Z5, K1, (R9)(CX*4)
 
-block10:
 #line 12 "filter.go" // for i, v := range column {
-	ADDQ DI, BX; MOVQ DX, CX; CMPQ BX, SI; JCS loop7; MOVQ DX, CX
+block10:	ADDQ DI, BX; MOVQ DX, CX; CMPQ BX, SI; JCS loop7; MOVQ DX, CX
 
-block11:
 #line 12 "filter.go"
-	CMPQ BX, column_len+24(FP)
-#line 12 "filter.go"
-	JEQ done16
+block11:	CMPQ BX, column_len+24(FP); JEQ done16
 
-block12:
 #line 12 "filter.go"
-	MOVQ column_len+24(FP), SI
+block12:	MOVQ column_len+24(FP), SI; MOVQ rows_len+8(FP), R10; MOVQ rows_ptr+0(FP), R9
 #line 12 "filter.go"
-	MOVQ rows_len+8(FP), R10
-#line 12 "filter.go"
-	MOVQ rows_ptr+0(FP), R9
-#line 12 "filter.go"
-	MOVL hi_arg+36(FP), R8
-#line 12 "filter.go"
-	MOVL lo_arg+32(FP), DI
+	MOVL hi_arg+36(FP), R8; MOVL lo_arg+32(FP), DI
 #line 12 "filter.go"
 	MOVQ column_ptr+16(FP), R11
 
-loop13:
 #line 12 "filter.go"
-	MOVQ BX, R12; ORQ $0x3fff, R12; CMPQ SI, R12; CMOVQLT SI, R12
+loop13:	MOVQ BX, R12; ORQ $0x3fff, R12; CMPQ SI, R12; CMOVQLT SI, R12
 
-loop14:
 #line 12 "filter.go"
-	CMPQ BX, SI; JCC done28; MOVL (R11)(BX*4), R13
+loop14:	CMPQ BX, SI; JCC done28; MOVL (R11)(BX*4), R13
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	XORL R14, R14; CMPL DI, R13; SETLE R14; XORL AX, AX; CMPL R13, R8; SETLE AX; TESTB AX, R14; JEQ block15
 #line 14 "filter.go" // rows[n] = int32(i)
@@ -479,105 +350,67 @@ loop14:
 #line 15 "filter.go" // n++
 	ADDQ $1, CX
 
-block15:
 #line 12 "filter.go" // for i, v := range column {
-	ADDQ $1, BX; CMPQ BX, R12; JLT loop14; CMPQ BX, SI; JLT rare26
+block15:	ADDQ $1, BX; CMPQ BX, R12; JLT loop14; CMPQ BX, SI; JLT rare26
 
-done16:
 #line 12 "filter.go"
-	MOVQ CX, r0+40(FP); XORL BX, BX
-#line 12 "filter.go"
-	MOVQ BX, r1+48(FP); VZEROUPPER; RET
+done16:	MOVQ CX, r0+40(FP); XORL BX, BX; MOVQ BX, r1+48(FP); VZEROUPPER; RET
 
-block17:
 #line 12 "filter.go"
-	XORL BX, BX; JMP block12
+block17:	XORL BX, BX; JMP block12
 
-block18:
 #line 12 "filter.go"
-	XORL BX, BX; JMP block12
+block18:	XORL BX, BX; JMP block12
 
-block19:
 #line 12 "filter.go"
-	MOVQ DI, CX; JMP block11
+block19:	MOVQ DI, CX; JMP block11
 
-block20:
 #line 12 "filter.go"
-	MOVQ DI, CX; JMP block11
+block20:	MOVQ DI, CX; JMP block11
 
-rare21:
 #line 14 "filter.go" // rows[n] = int32(i)
-	KORW K2, K1, K5; KORW K4, K3, K6; KORTESTW K6, K5; JEQ block4; MOVQ R14, R8; JMP block3
+rare21:	KORW K2, K1, K5; KORW K4, K3, K6; KORTESTW K6, K5; JEQ block4; MOVQ R14, R8; JMP block3
 
-rare22:
 #line 12 "filter.go" // for i, v := range column {
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI rare23; PUSHQ BP; MOVQ SP, BP; ADJSP $176; MOVQ R8, 160(SP); MOVQ BX, 136(SP); MOVQ CX, 168(SP)
+rare22:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI rare23; PUSHQ BP; MOVQ SP, BP; ADJSP $176; MOVQ R8, 160(SP); MOVQ BX, 136(SP); MOVQ CX, 168(SP)
 #line 12 "filter.go"
 	MOVQ R10, 152(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ SI, 144(SP); VZEROUPPER; CALL yield<>(SB); MOVQ $-1, R12; MOVQ 160(SP), R8
 #line 12 "filter.go"
-	MOVQ (TLS), R13
+	MOVQ (TLS), R13; MOVQ rows_ptr+0(FP), R9; MOVQ column_ptr+16(FP), R11; VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3; MOVQ 136(SP), BX; MOVQ 168(SP), CX
 #line 12 "filter.go"
-	MOVQ rows_ptr+0(FP), R9
+	VMOVUPS data13<>(SB), Z6; VMOVUPS data14<>(SB), Z5; VMOVUPS data15<>(SB), Z4; MOVQ 152(SP), R10; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 144(SP), SI
 #line 12 "filter.go"
-	MOVQ column_ptr+16(FP), R11; VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3; MOVQ 136(SP), BX; MOVQ 168(SP), CX; VMOVUPS data13<>(SB), Z6
-#line 12 "filter.go"
-	VMOVUPS data14<>(SB), Z5; VMOVUPS data15<>(SB), Z4; MOVQ 152(SP), R10; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 144(SP), SI; ADJSP $-176; POPQ BP
+	ADJSP $-176; POPQ BP
 
-rare23:
 #line 12 "filter.go"
-	MOVQ CX, DI; JMP loop1
+rare23:	MOVQ CX, DI; JMP loop1
 
-rare24:
 #line 12 "filter.go"
-	LEAQ -1(R11)(BX*4), R13; LEAQ (R13)(DI*4), R13; LEAQ 63(R11)(BX*4), R14; XORQ R14, R13; TESTQ $-4096, R13; JNE block11; LEAQ -1(R9)(CX*4), R13
+rare24:	LEAQ -1(R11)(BX*4), R13; LEAQ (R13)(DI*4), R13; LEAQ 63(R11)(BX*4), R14; XORQ R14, R13; TESTQ $-4096, R13; JNE block11; LEAQ -1(R9)(CX*4), R13
 #line 12 "filter.go"
 	LEAQ (R13)(DI*4), R13; LEAQ 63(R9)(CX*4), R14; XORQ R14, R13; TESTQ $-4096, R13; JEQ block8; JMP block11
 
-rare25:
 #line 14 "filter.go" // rows[n] = int32(i)
-	KORTESTW K1, K1; JEQ block10; MOVQ R13, R8; JMP block9
+rare25:	KORTESTW K1, K1; JEQ block10; MOVQ R13, R8; JMP block9
 
-rare26:
 #line 12 "filter.go" // for i, v := range column {
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $176; MOVQ CX, 128(SP); MOVQ BX, 136(SP); VZEROUPPER; CALL yield<>(SB)
+rare26:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $176; MOVQ CX, 128(SP); MOVQ BX, 136(SP); VZEROUPPER; CALL yield<>(SB)
 #line 12 "filter.go"
-	MOVQ 128(SP), CX
+	MOVQ 128(SP), CX; MOVQ column_len+24(FP), SI; MOVQ rows_len+8(FP), R10; MOVQ (TLS), R13; MOVQ 136(SP), BX; MOVQ rows_ptr+0(FP), R9
 #line 12 "filter.go"
-	MOVQ column_len+24(FP), SI
-#line 12 "filter.go"
-	MOVQ rows_len+8(FP), R10; MOVQ (TLS), R13; MOVQ 136(SP), BX
-#line 12 "filter.go"
-	MOVQ rows_ptr+0(FP), R9
-#line 12 "filter.go"
-	MOVL hi_arg+36(FP), R8
-#line 12 "filter.go"
-	MOVL lo_arg+32(FP), DI
+	MOVL hi_arg+36(FP), R8; MOVL lo_arg+32(FP), DI
 #line 12 "filter.go"
 	MOVQ column_ptr+16(FP), R11; ADJSP $-176; POPQ BP; JMP loop13
 
-done27:
 #line 12 "filter.go"
-	XORL BX, BX
+done27:	XORL BX, BX
 #line 12 "filter.go"
-	MOVQ BX, r0+40(FP); MOVL $2, BX
-#line 12 "filter.go"
-	MOVQ BX, r1+48(FP)
-#line 12 "filter.go"
-	MOVQ CX, r2+56(FP)
-#line 12 "filter.go"
-	MOVQ R10, r3+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVL $2, BX; MOVQ BX, r1+48(FP); MOVQ CX, r2+56(FP); MOVQ R10, r3+64(FP); VZEROUPPER; RET
 
-done28:
 #line 12 "filter.go"
-	XORL DI, DI
+done28:	XORL DI, DI
 #line 12 "filter.go"
-	MOVQ DI, r0+40(FP); MOVL $1, DI
-#line 12 "filter.go"
-	MOVQ DI, r1+48(FP)
-#line 12 "filter.go"
-	MOVQ BX, r2+56(FP)
-#line 12 "filter.go"
-	MOVQ SI, r3+64(FP); VZEROUPPER; RET
+	MOVQ DI, r0+40(FP); MOVL $1, DI; MOVQ DI, r1+48(FP); MOVQ BX, r2+56(FP); MOVQ SI, r3+64(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

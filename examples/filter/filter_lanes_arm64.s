@@ -9,39 +9,31 @@
 TEXT ·lanesBetweenNEON(SB), NOSPLIT, $160-72
 	NO_LOCAL_POINTERS
 #line 12 "filter.go" // for i, v := range column {
-	MOVD column_len+24(FP), R0; MOVD $0, R17; CMP $0, R0; BLE done15; MOVD $0, R6; CMP $5, R0; BLO block11
+	MOVD column_len+24(FP), R0; MOVD $0, R17; CMP $0, R0; BLE done15; MOVD $0, R6; CMP $5, R0; BLO block11; MOVD rows_ptr+0(FP), R1; SUB $1, R0, R2
 #line 12 "filter.go"
-	MOVD rows_ptr+0(FP), R1; SUB $1, R0, R2; ADD R2<<2, R1, R3; ADD $4, R3, R3
+	ADD R2<<2, R1, R3; ADD $4, R3, R3; MOVD column_ptr+16(FP), R4; ADD R2<<2, R4, R2; ADD $4, R2, R2; CMP R4, R3; CSET LE, R3; CMP R1, R2; CSET LE, R2
 #line 12 "filter.go"
-	MOVD column_ptr+16(FP), R4; ADD R2<<2, R4, R2; ADD $4, R2, R2; CMP R4, R3; CSET LE, R3; CMP R1, R2; CSET LE, R2; ORR R2, R3, R2; ADD $4, R1, R1
+	ORR R2, R3, R2; ADD $4, R1, R1; ADD $4, R4, R3; CMP R3, R1; CSET LE, R1; ORR R1, R2, R1; CBZW R1, block11; CMP $4, R0; BLO block10; CMP $16, R0
 #line 12 "filter.go"
-	ADD $4, R4, R3; CMP R3, R1; CSET LE, R1; ORR R1, R2, R1; CBZW R1, block11; CMP $4, R0; BLO block10; CMP $16, R0; BLO block6; SUB $16, R0, R1
+	BLO block6; SUB $16, R0, R1
 #line 13 "filter.go" // if lo <= v && v <= hi {
-	MOVW lo_arg+32(FP), R2
+	MOVW lo_arg+32(FP), R2; WORD $0x4e040c40 /* dup v0.4s, w2 */
 #line 13 "filter.go"
-	WORD $0x4e040c40 /* dup v0.4s, w2 */
-#line 13 "filter.go"
-	MOVW hi_arg+36(FP), R3
-#line 13 "filter.go"
-	WORD $0x4e040c61 /* dup v1.4s, w3 */
+	MOVW hi_arg+36(FP), R3; WORD $0x4e040c61 /* dup v1.4s, w3 */
 #line 14 "filter.go" // rows[n] = int32(i)
-	MOVD rows_len+8(FP), R4; ADD $1, R4, R5
+	MOVD rows_len+8(FP), R4; ADD $1, R4, R5; MOVD rows_ptr+0(FP), R8; MOVD column_ptr+16(FP), R12; MOVD $16(RSP), R14; MOVD $data0<>(SB), R9
 #line 14 "filter.go"
-	MOVD rows_ptr+0(FP), R8
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F4; MOVD $32(RSP), R11; MOVD $data2<>(SB), R10; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; MOVD $data3<>(SB), R27
 #line 14 "filter.go"
-	MOVD column_ptr+16(FP), R12; MOVD $16(RSP), R14; MOVD $data0<>(SB), R9; MOVD $data1<>(SB), R27; FMOVQ (R27), F4; MOVD $32(RSP), R11
+	FMOVQ (R27), F8; MOVD $4, R13; MOVD $data4<>(SB), R27; FMOVQ (R27), F7; MOVD $data5<>(SB), R27; FMOVQ (R27), F6; MOVD $data6<>(SB), R27; FMOVQ (R27), F5
 #line 14 "filter.go"
-	MOVD $data2<>(SB), R10; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; MOVD $data3<>(SB), R27; FMOVQ (R27), F8; MOVD $4, R13; MOVD $data4<>(SB), R27
-#line 14 "filter.go"
-	FMOVQ (R27), F7; MOVD $data5<>(SB), R27; FMOVQ (R27), F6; MOVD $data6<>(SB), R27; FMOVQ (R27), F5; WORD $0x4f00e423 /* movi v3.16b, #0x1 */; MOVD $0, R7
+	WORD $0x4f00e423 /* movi v3.16b, #0x1 */; MOVD $0, R7
 
-loop1:
 #line 12 "filter.go" // for i, v := range column {
-	ORR $16383, R6, R15; CMP R15, R1; CSEL LO, R1, R15, R15; PCALIGN $16
+loop1:	ORR $16383, R6, R15; CMP R15, R1; CSEL LO, R1, R15, R15; PCALIGN $16
 
-loop2:
 #line 12 "filter.go"
-	ADD R6<<2, R12, R16; WORD $0xad402a09 /* ldp q9, q10, [x16] */; WORD $0xad41320b /* ldp q11, q12, [x16,#32] */
+loop2:	ADD R6<<2, R12, R16; WORD $0xad402a09 /* ldp q9, q10, [x16] */; WORD $0xad41320b /* ldp q11, q12, [x16,#32] */
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	WORD $0x4ea03d2d /* cmge v13.4s, v9.4s, v0.4s */; WORD $0x4ea03d4e /* cmge v14.4s, v10.4s, v0.4s */; WORD $0x4ea03d6f /* cmge v15.4s, v11.4s, v0.4s */
 #line 13 "filter.go"
@@ -75,9 +67,8 @@ loop2:
 #line 14 "filter.go"
 	CMN $1, R19; BNE block3; ADD R7<<2, R8, R16; WORD $0xad00420f /* stp q15, q16, [x16] */; WORD $0xad013a11 /* stp q17, q14, [x16,#32] */; JMP block5
 
-block3:
 #line 14 "filter.go"
-	ADD R7<<2, R8, R19; CMP $4, R16; CSEL LT, R16, R13, R20; SUB R20, R16, R21; MOVD R14, R22; MOVD R19, R23; SUB R23, R22, R22; CMP $4, R16
+block3:	ADD R7<<2, R8, R19; CMP $4, R16; CSEL LT, R16, R13, R20; SUB R20, R16, R21; MOVD R14, R22; MOVD R19, R23; SUB R23, R22, R22; CMP $4, R16
 #line 14 "filter.go"
 	CSEL LT, R22, ZR, R22; WORD $0x4e281da9 /* and v9.16b, v13.16b, v8.16b */; WORD $0x4e29bd29 /* addp v9.16b, v9.16b, v9.16b */
 #line 14 "filter.go"
@@ -121,9 +112,8 @@ block3:
 #line 14 "filter.go"
 	LSL $2, R16, R16; ADD R7<<2, R16, R16; SUB R20<<2, R16, R16; WORD $0x3cb06909 /* str q9, [x8,x16] */; JMP block5
 
-block4:
 #line 14 "filter.go"
-	WORD $0x3d800be9 /* str q9, [sp,#32] */; MOVD R14, R20; SUB R19, R20, R19; CMP $4, R16; CSEL LT, R19, ZR, R20; ADD R7<<2, R20, R20
+block4:	WORD $0x3d800be9 /* str q9, [sp,#32] */; MOVD R14, R20; SUB R19, R20, R19; CMP $4, R16; CSEL LT, R19, ZR, R20; ADD R7<<2, R20, R20
 #line 14 "filter.go"
 	WORD $0x3cb46909 /* str q9, [x8,x20] */; LSL $2, R16, R20; AND $1, R16, R21; AND $-8, R20, R22; AND $2, R16, R16; AND $-16, R20, R20; CMP $0, R21
 #line 14 "filter.go"
@@ -131,33 +121,22 @@ block4:
 #line 14 "filter.go"
 	ADD R20, R11, R19; MOVD 0(R19), R19; ADD R7<<2, R16, R16; MOVD R19, (R8)(R16)
 
-block5:
 #line 12 "filter.go" // for i, v := range column {
-	ADD $16, R6, R6; MOVD R17, R7; CMP R15, R6; BLS loop2; CMP R1, R6; BLS rare18
+block5:	ADD $16, R6, R6; MOVD R17, R7; CMP R15, R6; BLS loop2; CMP R1, R6; BLS rare18
 
-block6:
 #line 12 "filter.go"
-	SUB R6, R0, R1; CMP $4, R1; BLO block10; SUB $4, R0, R1
+block6:	SUB R6, R0, R1; CMP $4, R1; BLO block10; SUB $4, R0, R1
 #line 13 "filter.go" // if lo <= v && v <= hi {
-	MOVW lo_arg+32(FP), R2
+	MOVW lo_arg+32(FP), R2; WORD $0x4e040c40 /* dup v0.4s, w2 */
 #line 13 "filter.go"
-	WORD $0x4e040c40 /* dup v0.4s, w2 */
-#line 13 "filter.go"
-	MOVW hi_arg+36(FP), R3
-#line 13 "filter.go"
-	WORD $0x4e040c61 /* dup v1.4s, w3 */
+	MOVW hi_arg+36(FP), R3; WORD $0x4e040c61 /* dup v1.4s, w3 */
 #line 14 "filter.go" // rows[n] = int32(i)
-	MOVD rows_len+8(FP), R4; ADD $1, R4, R5
+	MOVD rows_len+8(FP), R4; ADD $1, R4, R5; MOVD rows_ptr+0(FP), R8; MOVD column_ptr+16(FP), R12; MOVD $64(RSP), R7; MOVD $16(RSP), R14
 #line 14 "filter.go"
-	MOVD rows_ptr+0(FP), R8
-#line 14 "filter.go"
-	MOVD column_ptr+16(FP), R12; MOVD $64(RSP), R7; MOVD $16(RSP), R14; MOVD $data0<>(SB), R9; MOVD $data7<>(SB), R27; FMOVQ (R27), F3
-#line 14 "filter.go"
-	MOVD $data1<>(SB), R27; FMOVQ (R27), F4; WORD $0x4f000422 /* movi v2.4s, #0x1 */
+	MOVD $data0<>(SB), R9; MOVD $data7<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F4; WORD $0x4f000422 /* movi v2.4s, #0x1 */
 
-loop7:
 #line 12 "filter.go" // for i, v := range column {
-	ADD R6<<2, R12, R10; WORD $0x3dc00145 /* ldr q5, [x10] */
+loop7:	ADD R6<<2, R12, R10; WORD $0x3dc00145 /* ldr q5, [x10] */
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	WORD $0x4ea03ca6 /* cmge v6.4s, v5.4s, v0.4s */; WORD $0x4ea53c25 /* cmge v5.4s, v1.4s, v5.4s */; WORD $0x4e251cc5 /* and v5.16b, v6.16b, v5.16b */
 #line 14 "filter.go" // rows[n] = int32(i)
@@ -173,9 +152,8 @@ loop7:
 #line 14 "filter.go"
 	WORD $0x3d800166 /* str q6, [x11] */; JMP block9
 
-block8:
 #line 14 "filter.go"
-	ADD R17<<2, R8, R11; WORD $0x4e231ca5 /* and v5.16b, v5.16b, v3.16b */; WORD $0x4e31b8a5 /* addv b5, v5.16b */; WORD $0x0e013cad /* umov w13, v5.b[0] */
+block8:	ADD R17<<2, R8, R11; WORD $0x4e231ca5 /* and v5.16b, v5.16b, v3.16b */; WORD $0x4e31b8a5 /* addv b5, v5.16b */; WORD $0x0e013cad /* umov w13, v5.b[0] */
 #line 14 "filter.go"
 	AND $15, R13, R13; LSL $4, R13, R15; WORD $0x3cef6925 /* ldr q5, [x9,x15] */; WORD $0x4e0500c5 /* tbl v5.16b, {v6.16b}, v5.16b */; FMOVD R13, F6
 #line 14 "filter.go"
@@ -189,19 +167,14 @@ block8:
 #line 14 "filter.go"
 	ADD R15, R7, R13; MOVD 0(R13), R13; ADD R17<<2, R11, R11; MOVD R13, (R8)(R11)
 
-block9:
 #line 12 "filter.go" // for i, v := range column {
-	ADD $4, R6, R6; MOVD R10, R17; CMP R1, R6; BLS loop7; MOVD R10, R17
+block9:	ADD $4, R6, R6; MOVD R10, R17; CMP R1, R6; BLS loop7; MOVD R10, R17
 
-block10:
 #line 12 "filter.go"
-	CMP R0, R6; BEQ done15
+block10:	CMP R0, R6; BEQ done15
 
-block11:
 #line 12 "filter.go"
-	MOVD rows_len+8(FP), R4
-#line 12 "filter.go"
-	MOVD rows_ptr+0(FP), R8
+block11:	MOVD rows_len+8(FP), R4; MOVD rows_ptr+0(FP), R8
 #line 12 "filter.go"
 	MOVW hi_arg+36(FP), R3
 #line 12 "filter.go"
@@ -209,13 +182,11 @@ block11:
 #line 12 "filter.go"
 	MOVD column_ptr+16(FP), R12
 
-loop12:
 #line 12 "filter.go"
-	ORR $16383, R6, R1; CMP R1, R0; CSEL LT, R0, R1, R1
+loop12:	ORR $16383, R6, R1; CMP R1, R0; CSEL LT, R0, R1, R1
 
-loop13:
 #line 12 "filter.go"
-	CMP R0, R6; BHS done22; MOVW (R12)(R6<<2), R5
+loop13:	CMP R0, R6; BHS done22; MOVW (R12)(R6<<2), R5
 #line 13 "filter.go" // if lo <= v && v <= hi {
 	CMPW R5, R2; CSET LE, R7; CMPW R3, R5; CSET LE, R5; AND R5, R7, R5; CBZW R5, block14
 #line 14 "filter.go" // rows[n] = int32(i)
@@ -223,35 +194,22 @@ loop13:
 #line 15 "filter.go" // n++
 	ADD $1, R17, R17
 
-block14:
 #line 12 "filter.go" // for i, v := range column {
-	ADD $1, R6, R6; CMP R1, R6; BLT loop13; CMP R0, R6; BLT rare20
+block14:	ADD $1, R6, R6; CMP R1, R6; BLT loop13; CMP R0, R6; BLT rare20
 
-done15:
 #line 12 "filter.go"
-	MOVD R17, r0+40(FP); MOVD $0, R0
-#line 12 "filter.go"
-	MOVD R0, r1+48(FP); RET
+done15:	MOVD R17, r0+40(FP); MOVD $0, R0; MOVD R0, r1+48(FP); RET
 
-block16:
 #line 12 "filter.go"
-	MOVD R7, R17; JMP block10
+block16:	MOVD R7, R17; JMP block10
 
-block17:
 #line 12 "filter.go"
-	MOVD R7, R17; JMP block10
+block17:	MOVD R7, R17; JMP block10
 
-rare18:
 #line 12 "filter.go"
-	MOVD 16(g), R15; CMP R15, RSP; BHI rare19; MOVD R6, 136(RSP); MOVD R17, 160(RSP); MOVD R5, 152(RSP); FMOVQ F1, 112(RSP); FMOVQ F0, 96(RSP)
+rare18:	MOVD 16(g), R15; CMP R15, RSP; BHI rare19; MOVD R6, 136(RSP); MOVD R17, 160(RSP); MOVD R5, 152(RSP); FMOVQ F1, 112(RSP); FMOVQ F0, 96(RSP)
 #line 12 "filter.go"
-	MOVD R1, 144(RSP); CALL yield<>(SB)
-#line 12 "filter.go"
-	MOVD column_len+24(FP), R0
-#line 12 "filter.go"
-	MOVD rows_len+8(FP), R4
-#line 12 "filter.go"
-	MOVD rows_ptr+0(FP), R8
+	MOVD R1, 144(RSP); CALL yield<>(SB); MOVD column_len+24(FP), R0; MOVD rows_len+8(FP), R4; MOVD rows_ptr+0(FP), R8
 #line 12 "filter.go"
 	MOVW hi_arg+36(FP), R3
 #line 12 "filter.go"
@@ -265,19 +223,13 @@ rare18:
 #line 12 "filter.go"
 	WORD $0x4f00e423 /* movi v3.16b, #0x1 */; MOVD 152(RSP), R5; FMOVQ 112(RSP), F1; FMOVQ 96(RSP), F0; MOVD 144(RSP), R1
 
-rare19:
 #line 12 "filter.go"
-	MOVD R17, R7; JMP loop1
+rare19:	MOVD R17, R7; JMP loop1
 
-rare20:
 #line 12 "filter.go"
-	MOVD 16(g), R1; CMP R1, RSP; BHI loop12; MOVD R17, 128(RSP); MOVD R6, 136(RSP); CALL yield<>(SB); MOVD 128(RSP), R17
+rare20:	MOVD 16(g), R1; CMP R1, RSP; BHI loop12; MOVD R17, 128(RSP); MOVD R6, 136(RSP); CALL yield<>(SB); MOVD 128(RSP), R17; MOVD column_len+24(FP), R0
 #line 12 "filter.go"
-	MOVD column_len+24(FP), R0
-#line 12 "filter.go"
-	MOVD rows_len+8(FP), R4; MOVD 136(RSP), R6
-#line 12 "filter.go"
-	MOVD rows_ptr+0(FP), R8
+	MOVD rows_len+8(FP), R4; MOVD 136(RSP), R6; MOVD rows_ptr+0(FP), R8
 #line 12 "filter.go"
 	MOVW hi_arg+36(FP), R3
 #line 12 "filter.go"
@@ -285,29 +237,11 @@ rare20:
 #line 12 "filter.go"
 	MOVD column_ptr+16(FP), R12; JMP loop12
 
-done21:
 #line 12 "filter.go"
-	MOVD $0, R0
-#line 12 "filter.go"
-	MOVD R0, r0+40(FP); MOVD $2, R0
-#line 12 "filter.go"
-	MOVD R0, r1+48(FP)
-#line 12 "filter.go"
-	MOVD R17, r2+56(FP)
-#line 12 "filter.go"
-	MOVD R4, r3+64(FP); RET
+done21:	MOVD $0, R0; MOVD R0, r0+40(FP); MOVD $2, R0; MOVD R0, r1+48(FP); MOVD R17, r2+56(FP); MOVD R4, r3+64(FP); RET
 
-done22:
 #line 12 "filter.go"
-	MOVD $0, R1
-#line 12 "filter.go"
-	MOVD R1, r0+40(FP); MOVD $1, R1
-#line 12 "filter.go"
-	MOVD R1, r1+48(FP)
-#line 12 "filter.go"
-	MOVD R6, r2+56(FP)
-#line 12 "filter.go"
-	MOVD R0, r3+64(FP); RET
+done22:	MOVD $0, R1; MOVD R1, r0+40(FP); MOVD $1, R1; MOVD R1, r1+48(FP); MOVD R6, r2+56(FP); MOVD R0, r3+64(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

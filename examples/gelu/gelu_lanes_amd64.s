@@ -9,27 +9,21 @@
 TEXT ·lanesLayerAVX2(SB), NOSPLIT, $160-72
 	NO_LOCAL_POINTERS
 #line 14 "gelu.go" // for i := range dst {
-	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done15; XORL AX, AX; CMPQ BX, $2; JCS block11
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done15; XORL AX, AX; CMPQ BX, $2; JCS block11; MOVQ src_len+24(FP), SI; TESTQ SI, SI; JLS block11
 #line 14 "gelu.go"
-	MOVQ src_len+24(FP), SI; TESTQ SI, SI; JLS block11
+	MOVQ bias_len+40(FP), DI; TESTQ DI, DI; JLS block11; MOVQ dst_ptr+0(FP), R8; MOVQ src_ptr+16(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; CMPQ R9, $0x7f
 #line 14 "gelu.go"
-	MOVQ bias_len+40(FP), DI; TESTQ DI, DI; JLS block11
+	JCS block11
 #line 14 "gelu.go"
-	MOVQ dst_ptr+0(FP), R8
+	MOVQ dst_ptr+0(FP), R9; MOVQ bias_ptr+32(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; CMPQ R10, $0x7f; JCS block11; MOVQ SI, R10; CMPQ BX, SI
 #line 14 "gelu.go"
-	MOVQ src_ptr+16(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; CMPQ R9, $0x7f; JCS block11
+	CMOVQCS BX, R10; MOVQ DI, R11; CMPQ R10, DI; CMOVQCS R10, R11; MOVQ BX, R10; CMPQ R11, BX; CMOVQCS R11, R10; CMPQ R10, $4; JCS block10; ADDQ $127, R8
 #line 14 "gelu.go"
-	MOVQ dst_ptr+0(FP), R9
+	XORL R11, R11; CMPQ R8, $0xff; SETCC R11; LEAQ 127(R9), R8; XORL R9, R9; CMPQ R8, $0xff; SETCC R9; ANDL R9, R11; CMPQ R10, $8; JCS block7; CMPQ R10, $16
 #line 14 "gelu.go"
-	MOVQ bias_ptr+32(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; CMPQ R10, $0x7f; JCS block11; MOVQ SI, R10; CMPQ BX, SI; CMOVQCS BX, R10; MOVQ DI, R11
-#line 14 "gelu.go"
-	CMPQ R10, DI; CMOVQCS R10, R11; MOVQ BX, R10; CMPQ R11, BX; CMOVQCS R11, R10; CMPQ R10, $4; JCS block10; ADDQ $127, R8; XORL R11, R11; CMPQ R8, $0xff
-#line 14 "gelu.go"
-	SETCC R11; LEAQ 127(R9), R8; XORL R9, R9; CMPQ R8, $0xff; SETCC R9; ANDL R9, R11; CMPQ R10, $8; JCS block7; CMPQ R10, $16; JCS block4; LEAQ -16(R10), R8
+	JCS block4; LEAQ -16(R10), R8
 #line 15 "gelu.go" // x := src[i] + bias[i]
-	MOVQ src_ptr+16(FP), R9; VMOVUPS (R9), Y0; VMOVUPS 32(R9), Y1
-#line 15 "gelu.go"
-	MOVQ bias_ptr+32(FP), R12; VADDPS (R12), Y0, Y0; VADDPS 32(R12), Y1, Y1
+	MOVQ src_ptr+16(FP), R9; VMOVUPS (R9), Y0; VMOVUPS 32(R9), Y1; MOVQ bias_ptr+32(FP), R12; VADDPS (R12), Y0, Y0; VADDPS 32(R12), Y1, Y1
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VBROADCASTSS data0<>(SB), Y2; VMULPS Y2, Y0, Y3; VMULPS Y2, Y1, Y4; VMULPS Y0, Y3, Y3; VMULPS Y1, Y4, Y4; VBROADCASTSS data1<>(SB), Y5
 #line 16 "gelu.go"
@@ -37,13 +31,11 @@ TEXT ·lanesLayerAVX2(SB), NOSPLIT, $160-72
 #line 16 "gelu.go"
 	MOVQ dst_ptr+0(FP), R14; XORL R13, R13
 
-loop1:
 #line 14 "gelu.go" // for i := range dst {
-	MOVQ R13, CX; ORQ $0x3fff, CX; CMPQ R8, CX; CMOVQCS R8, CX; PCALIGN $64
+loop1:	MOVQ R13, CX; ORQ $0x3fff, CX; CMPQ R8, CX; CMOVQCS R8, CX; PCALIGN $64
 
-loop2:
 #line 14 "gelu.go"
-	LEAQ 16(R13), AX; MOVQ R13, DX; CMPQ AX, R8; CMOVQLS AX, DX
+loop2:	LEAQ 16(R13), AX; MOVQ R13, DX; CMPQ AX, R8; CMOVQLS AX, DX
 #line 15 "gelu.go" // x := src[i] + bias[i]
 	VMOVUPS (R9)(DX*4), Y2; VMOVUPS 32(R9)(DX*4), Y6; VADDPS (R12)(DX*4), Y2, Y2; VADDPS 32(R12)(DX*4), Y6, Y6
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
@@ -65,29 +57,22 @@ loop2:
 #line 16 "gelu.go"
 	VCMPPS $1, data14<>(SB), Y15, Y15; VCMPPS $1, data14<>(SB), Y3, Y3; VPAND Y3, Y15, Y4; VMOVMSKPS Y4, DX; CMPL DX, $0xff; JNE rare16
 
-block3:
 #line 16 "gelu.go"
-	VADDPS data12<>(SB), Y9, Y9; VADDPS data12<>(SB), Y10, Y10; VDIVPS Y9, Y0, Y9; VMOVUPS Y9, (R14)(R13*4); VDIVPS Y10, Y1, Y9; VMOVUPS Y9, 32(R14)(R13*4)
+block3:	VADDPS data12<>(SB), Y9, Y9; VADDPS data12<>(SB), Y10, Y10; VDIVPS Y9, Y0, Y9; VMOVUPS Y9, (R14)(R13*4); VDIVPS Y10, Y1, Y9; VMOVUPS Y9, 32(R14)(R13*4)
 #line 14 "gelu.go" // for i := range dst {
 	MOVQ AX, R13; VMOVAPS Y7, Y3; VMOVAPS Y8, Y4; VMOVAPS Y2, Y0; VMOVAPS Y6, Y1; CMPQ AX, CX; JLS loop2; CMPQ AX, R8; JLS rare17
 
-block4:
 #line 14 "gelu.go"
-	LEAQ -7(R10), R8; TESTB R11, R11; CMOVQNE R10, R8; CMPQ AX, R8; JCC block7; LEAQ -8(R10), R9
+block4:	LEAQ -7(R10), R8; TESTB R11, R11; CMOVQNE R10, R8; CMPQ AX, R8; JCC block7; LEAQ -8(R10), R9
 #line 14 "gelu.go"
-	MOVQ dst_ptr+0(FP), R14
+	MOVQ dst_ptr+0(FP), R14; MOVQ bias_ptr+32(FP), R13; MOVQ src_ptr+16(FP), R12; VBROADCASTSS data15<>(SB), Y0; VBROADCASTSS data16<>(SB), Y10
 #line 14 "gelu.go"
-	MOVQ bias_ptr+32(FP), R13
+	VBROADCASTSS data17<>(SB), Y9; VBROADCASTSS data7<>(SB), Y7; VBROADCASTSS data18<>(SB), Y8; VBROADCASTSS data19<>(SB), Y6; VBROADCASTSS data20<>(SB), Y4
 #line 14 "gelu.go"
-	MOVQ src_ptr+16(FP), R12; VBROADCASTSS data15<>(SB), Y0; VBROADCASTSS data16<>(SB), Y10; VBROADCASTSS data17<>(SB), Y9; VBROADCASTSS data7<>(SB), Y7
-#line 14 "gelu.go"
-	VBROADCASTSS data18<>(SB), Y8; VBROADCASTSS data19<>(SB), Y6; VBROADCASTSS data20<>(SB), Y4; VBROADCASTSS data21<>(SB), Y1; VBROADCASTSS data3<>(SB), Y3
-#line 14 "gelu.go"
-	VBROADCASTSS data1<>(SB), Y5; VBROADCASTSS data0<>(SB), Y2
+	VBROADCASTSS data21<>(SB), Y1; VBROADCASTSS data3<>(SB), Y3; VBROADCASTSS data1<>(SB), Y5; VBROADCASTSS data0<>(SB), Y2
 
-loop5:
 #line 14 "gelu.go"
-	CMPQ AX, R9; CMOVQCC R9, AX
+loop5:	CMPQ AX, R9; CMOVQCC R9, AX
 #line 15 "gelu.go" // x := src[i] + bias[i]
 	VMOVUPS (R12)(AX*4), Y11; VADDPS (R13)(AX*4), Y11, Y11
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
@@ -99,29 +84,24 @@ loop5:
 #line 16 "gelu.go"
 	VANDPS data13<>(SB), Y14, Y15; VCMPPS $1, data14<>(SB), Y15, Y15; VMOVMSKPS Y15, CX; CMPL CX, $0xff; JNE rare19
 
-block6:
 #line 16 "gelu.go"
-	VADDPS Y0, Y13, Y12; VDIVPS Y12, Y11, Y11; VMOVUPS Y11, (R14)(AX*4)
+block6:	VADDPS Y0, Y13, Y12; VDIVPS Y12, Y11, Y11; VMOVUPS Y11, (R14)(AX*4)
 #line 14 "gelu.go" // for i := range dst {
 	ADDQ $8, AX; CMPQ AX, R8; JCS loop5
 
-block7:
 #line 14 "gelu.go"
-	MOVQ R10, R8; SUBQ AX, R8; CMPQ R8, $4; JCS block10; LEAQ -4(R10), R8; LEAQ -3(R10), R9; TESTB R11, R11; CMOVQNE R10, R9
+block7:	MOVQ R10, R8; SUBQ AX, R8; CMPQ R8, $4; JCS block10; LEAQ -4(R10), R8; LEAQ -3(R10), R9; TESTB R11, R11; CMOVQNE R10, R9; MOVQ dst_ptr+0(FP), R14
 #line 14 "gelu.go"
-	MOVQ dst_ptr+0(FP), R14; VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data16<>(SB), X10; VBROADCASTSS data17<>(SB), X9; VBROADCASTSS data7<>(SB), X7
+	VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data16<>(SB), X10; VBROADCASTSS data17<>(SB), X9; VBROADCASTSS data7<>(SB), X7
 #line 14 "gelu.go"
 	VBROADCASTSS data18<>(SB), X8; VBROADCASTSS data19<>(SB), X6; VBROADCASTSS data20<>(SB), X5; VBROADCASTSS data21<>(SB), X2; VBROADCASTSS data3<>(SB), X4
 #line 14 "gelu.go"
 	VBROADCASTSS data1<>(SB), X0; VBROADCASTSS data0<>(SB), X3
 #line 14 "gelu.go"
-	MOVQ bias_ptr+32(FP), R13
-#line 14 "gelu.go"
-	MOVQ src_ptr+16(FP), R12
+	MOVQ bias_ptr+32(FP), R13; MOVQ src_ptr+16(FP), R12
 
-loop8:
 #line 14 "gelu.go"
-	CMPQ AX, R8; CMOVQCC R8, AX
+loop8:	CMPQ AX, R8; CMOVQCC R8, AX
 #line 15 "gelu.go" // x := src[i] + bias[i]
 	VMOVUPS (R12)(AX*4), X11; VADDPS (R13)(AX*4), X11, X11
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
@@ -133,39 +113,28 @@ loop8:
 #line 16 "gelu.go"
 	VANDPS data23<>(SB), X14, X15; VCMPPS $1, data24<>(SB), X15, X15; VMOVMSKPS X15, R10; CMPL R10, $15; JNE rare20
 
-block9:
 #line 16 "gelu.go"
-	VADDPS X1, X13, X12; VDIVPS X12, X11, X11; VMOVUPS X11, (R14)(AX*4)
+block9:	VADDPS X1, X13, X12; VDIVPS X12, X11, X11; VMOVUPS X11, (R14)(AX*4)
 #line 14 "gelu.go" // for i := range dst {
 	ADDQ $4, AX; CMPQ AX, R9; JCS loop8
 
-block10:
 #line 14 "gelu.go"
-	CMPQ AX, BX; JEQ done15
+block10:	CMPQ AX, BX; JEQ done15
 
-block11:
 #line 14 "gelu.go"
-	MOVQ src_len+24(FP), SI
+block11:	MOVQ src_len+24(FP), SI; MOVQ bias_len+40(FP), DI; MOVQ dst_ptr+0(FP), R14; VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data25<>(SB), X2
 #line 14 "gelu.go"
-	MOVQ bias_len+40(FP), DI
+	VBROADCASTSS data17<>(SB), X10; VBROADCASTSS data7<>(SB), X8; VBROADCASTSS data18<>(SB), X9; VBROADCASTSS data19<>(SB), X7
 #line 14 "gelu.go"
-	MOVQ dst_ptr+0(FP), R14; VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data25<>(SB), X2; VBROADCASTSS data17<>(SB), X10; VBROADCASTSS data7<>(SB), X8
+	VBROADCASTSS data20<>(SB), X6; VBROADCASTSS data21<>(SB), X3; VBROADCASTSS data3<>(SB), X5; VBROADCASTSS data1<>(SB), X0; VBROADCASTSS data0<>(SB), X4
 #line 14 "gelu.go"
-	VBROADCASTSS data18<>(SB), X9; VBROADCASTSS data19<>(SB), X7; VBROADCASTSS data20<>(SB), X6; VBROADCASTSS data21<>(SB), X3; VBROADCASTSS data3<>(SB), X5
-#line 14 "gelu.go"
-	VBROADCASTSS data1<>(SB), X0; VBROADCASTSS data0<>(SB), X4
-#line 14 "gelu.go"
-	MOVQ bias_ptr+32(FP), R13
-#line 14 "gelu.go"
-	MOVQ src_ptr+16(FP), R12; MOVQ (TLS), CX
+	MOVQ bias_ptr+32(FP), R13; MOVQ src_ptr+16(FP), R12; MOVQ (TLS), CX
 
-loop12:
 #line 14 "gelu.go"
-	CMPQ SP, 16(CX); JLS yield21
+loop12:	CMPQ SP, 16(CX); JLS yield21
 
-block13:
 #line 15 "gelu.go" // x := src[i] + bias[i]
-	CMPQ AX, SI; JCC done25; VMOVSS (R12)(AX*4), X11; CMPQ AX, DI; JCC done24; VADDSS (R13)(AX*4), X11, X11
+block13:	CMPQ AX, SI; JCC done25; VMOVSS (R12)(AX*4), X11; CMPQ AX, DI; JCC done24; VADDSS (R13)(AX*4), X11, X11
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VMULSS X4, X11, X12; VMULSS X11, X12, X12; VSUBSS X12, X0, X12; VMULSS X12, X11, X12; VMOVAPS X12, X13; VFMADD213SS X3, X5, X13; VSUBSS X3, X13, X14
 #line 16 "gelu.go"
@@ -175,21 +144,18 @@ block13:
 #line 16 "gelu.go"
 	SHLL $23, R9; ADDL R9, R8; VMOVD R8, X13; VANDPS data23<>(SB), X14, X15; VUCOMISS X15, X2; JLS rare22
 
-block14:
 #line 16 "gelu.go"
-	VADDSS X1, X13, X12; VDIVSS X12, X11, X11; CMPQ AX, BX; JCC done23; VMOVSS X11, (R14)(AX*4)
+block14:	VADDSS X1, X13, X12; VDIVSS X12, X11, X11; CMPQ AX, BX; JCC done23; VMOVSS X11, (R14)(AX*4)
 #line 14 "gelu.go" // for i := range dst {
 	ADDQ $1, AX; CMPQ AX, BX; JLT loop12
 
-done15:
 #line 14 "gelu.go"
-	XORL BX, BX
+done15:	XORL BX, BX
 #line 14 "gelu.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare16:
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VBROADCASTSS data27<>(SB), Y4; VFMADD213PS data28<>(SB), Y11, Y4; VBROADCASTSS data27<>(SB), Y5; VFMADD213PS data28<>(SB), Y12, Y5; VMOVUPS Y6, 96(SP)
+rare16:	VBROADCASTSS data27<>(SB), Y4; VFMADD213PS data28<>(SB), Y11, Y4; VBROADCASTSS data27<>(SB), Y5; VFMADD213PS data28<>(SB), Y12, Y5; VMOVUPS Y6, 96(SP)
 #line 16 "gelu.go"
 	VPSLLD $23, Y4, Y6; VMOVUPS Y2, 64(SP); VPSLLD $23, Y5, Y2; VMULPS Y6, Y13, Y6; VMULPS Y2, Y14, Y2; VSUBPS data28<>(SB), Y4, Y13
 #line 16 "gelu.go"
@@ -203,33 +169,20 @@ rare16:
 #line 16 "gelu.go"
 	VBROADCASTSS data1<>(SB), Y5; VMOVUPS 96(SP), Y6; VMOVUPS 64(SP), Y2; JMP block3
 
-rare17:
 #line 14 "gelu.go" // for i := range dst {
-	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI rare18; VMOVUPS Y8, 32(SP); VMOVUPS Y7, 0(SP); VMOVUPS Y6, 96(SP); VMOVUPS Y2, 64(SP); MOVQ AX, 128(SP)
+rare17:	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI rare18; VMOVUPS Y8, 32(SP); VMOVUPS Y7, 0(SP); VMOVUPS Y6, 96(SP); VMOVUPS Y2, 64(SP); MOVQ AX, 128(SP)
 #line 14 "gelu.go"
-	MOVQ R8, 152(SP); MOVQ R11, 144(SP); MOVQ R10, 136(SP); VZEROUPPER; CALL yield<>(SB)
+	MOVQ R8, 152(SP); MOVQ R11, 144(SP); MOVQ R10, 136(SP); VZEROUPPER; CALL yield<>(SB); MOVQ src_len+24(FP), SI; MOVQ bias_len+40(FP), DI
 #line 14 "gelu.go"
-	MOVQ src_len+24(FP), SI
+	MOVQ dst_len+8(FP), BX; MOVQ dst_ptr+0(FP), R14; MOVQ bias_ptr+32(FP), R12; MOVQ src_ptr+16(FP), R9; MOVQ (TLS), CX; VBROADCASTSS data1<>(SB), Y5
 #line 14 "gelu.go"
-	MOVQ bias_len+40(FP), DI
-#line 14 "gelu.go"
-	MOVQ dst_len+8(FP), BX
-#line 14 "gelu.go"
-	MOVQ dst_ptr+0(FP), R14
-#line 14 "gelu.go"
-	MOVQ bias_ptr+32(FP), R12
-#line 14 "gelu.go"
-	MOVQ src_ptr+16(FP), R9; MOVQ (TLS), CX; VBROADCASTSS data1<>(SB), Y5; VMOVUPS 32(SP), Y8; VMOVUPS 0(SP), Y7; VMOVUPS 96(SP), Y6; VMOVUPS 64(SP), Y2
-#line 14 "gelu.go"
-	MOVQ 128(SP), AX; MOVQ 152(SP), R8; MOVQ 144(SP), R11; MOVQ 136(SP), R10
+	VMOVUPS 32(SP), Y8; VMOVUPS 0(SP), Y7; VMOVUPS 96(SP), Y6; VMOVUPS 64(SP), Y2; MOVQ 128(SP), AX; MOVQ 152(SP), R8; MOVQ 144(SP), R11; MOVQ 136(SP), R10
 
-rare18:
 #line 14 "gelu.go"
-	MOVQ AX, R13; VMOVAPS Y7, Y3; VMOVAPS Y8, Y4; VMOVAPS Y2, Y0; VMOVAPS Y6, Y1; JMP loop1
+rare18:	MOVQ AX, R13; VMOVAPS Y7, Y3; VMOVAPS Y8, Y4; VMOVAPS Y2, Y0; VMOVAPS Y6, Y1; JMP loop1
 
-rare19:
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VBROADCASTSS data27<>(SB), Y10; VFMADD213PS data28<>(SB), Y14, Y10; VPSLLD $23, Y10, Y9; VMULPS Y9, Y12, Y12; VSUBPS data28<>(SB), Y10, Y9
+rare19:	VBROADCASTSS data27<>(SB), Y10; VFMADD213PS data28<>(SB), Y14, Y10; VPSLLD $23, Y10, Y9; VMULPS Y9, Y12, Y12; VSUBPS data28<>(SB), Y10, Y9
 #line 16 "gelu.go"
 	VSUBPS Y9, Y14, Y9; VADDPS data28<>(SB), Y9, Y9; VPSLLD $23, Y9, Y9; VMULPS Y9, Y12, Y12; VCMPPS $14, data29<>(SB), Y14, Y9
 #line 16 "gelu.go"
@@ -237,9 +190,8 @@ rare19:
 #line 16 "gelu.go"
 	VBROADCASTSS data16<>(SB), Y10; VBROADCASTSS data17<>(SB), Y9; JMP block6
 
-rare20:
 #line 16 "gelu.go"
-	VBROADCASTSS data27<>(SB), X10; VFMADD213PS data32<>(SB), X14, X10; VPSLLD $23, X10, X9; VMULPS X9, X12, X12; VSUBPS data32<>(SB), X10, X9
+rare20:	VBROADCASTSS data27<>(SB), X10; VFMADD213PS data32<>(SB), X14, X10; VPSLLD $23, X10, X9; VMULPS X9, X12, X12; VSUBPS data32<>(SB), X10, X9
 #line 16 "gelu.go"
 	VSUBPS X9, X14, X9; VADDPS data32<>(SB), X9, X9; VPSLLD $23, X9, X9; VMULPS X9, X12, X12; VCMPPS $14, data33<>(SB), X14, X9
 #line 16 "gelu.go"
@@ -247,15 +199,8 @@ rare20:
 #line 16 "gelu.go"
 	VBROADCASTSS data16<>(SB), X10; VBROADCASTSS data17<>(SB), X9; JMP block9
 
-yield21:
 #line 16 "gelu.go"
-	MOVQ AX, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 128(SP), AX
-#line 16 "gelu.go"
-	MOVQ src_len+24(FP), SI
-#line 16 "gelu.go"
-	MOVQ bias_len+40(FP), DI
-#line 16 "gelu.go"
-	MOVQ dst_len+8(FP), BX
+yield21:	MOVQ AX, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 128(SP), AX; MOVQ src_len+24(FP), SI; MOVQ bias_len+40(FP), DI; MOVQ dst_len+8(FP), BX
 #line 16 "gelu.go"
 	MOVQ dst_ptr+0(FP), R14; VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data25<>(SB), X2; VBROADCASTSS data17<>(SB), X10; VBROADCASTSS data7<>(SB), X8
 #line 16 "gelu.go"
@@ -263,71 +208,45 @@ yield21:
 #line 16 "gelu.go"
 	VBROADCASTSS data1<>(SB), X0; VBROADCASTSS data0<>(SB), X4
 #line 16 "gelu.go"
-	MOVQ bias_ptr+32(FP), R13
-#line 16 "gelu.go"
-	MOVQ src_ptr+16(FP), R12; MOVQ (TLS), CX; JMP block13
+	MOVQ bias_ptr+32(FP), R13; MOVQ src_ptr+16(FP), R12; MOVQ (TLS), CX; JMP block13
 
-rare22:
 #line 16 "gelu.go"
-	VBROADCASTSS data27<>(SB), X13; VFMADD213SS data36<>(SB), X14, X13; VMOVD X13, R8; SHLL $23, R8; VMOVD R8, X15; VMULSS X15, X12, X12
+rare22:	VBROADCASTSS data27<>(SB), X13; VFMADD213SS data36<>(SB), X14, X13; VMOVD X13, R8; SHLL $23, R8; VMOVD R8, X15; VMULSS X15, X12, X12
 #line 16 "gelu.go"
 	VSUBSS data36<>(SB), X13, X13; VSUBSS X13, X14, X13; VADDSS data36<>(SB), X13, X13; VMOVD X13, R8; SHLL $23, R8; VMOVD R8, X13; VMULSS X13, X12, X13
 #line 16 "gelu.go"
 	VCMPSS $14, data37<>(SB), X14, X12; VBLENDVPS X12, data34<>(SB), X13, X13; VCMPSS $1, data38<>(SB), X14, X12; VANDNPS X13, X12, X13; JMP block14
 
-done23:
 #line 16 "gelu.go"
-	MOVL $2, SI
+done23:	MOVL $2, SI
 #line 16 "gelu.go"
-	MOVQ SI, r0+48(FP)
-#line 16 "gelu.go"
-	MOVQ AX, r1+56(FP)
-#line 16 "gelu.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ AX, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done24:
 #line 16 "gelu.go"
-	MOVL $1, BX
+done24:	MOVL $1, BX
 #line 16 "gelu.go"
-	MOVQ BX, r0+48(FP)
-#line 16 "gelu.go"
-	MOVQ AX, r1+56(FP)
-#line 16 "gelu.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ AX, r1+56(FP); MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-done25:
 #line 16 "gelu.go"
-	MOVL $1, BX
+done25:	MOVL $1, BX
 #line 16 "gelu.go"
-	MOVQ BX, r0+48(FP)
-#line 16 "gelu.go"
-	MOVQ AX, r1+56(FP)
-#line 16 "gelu.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ AX, r1+56(FP); MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesLayerAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, bias_ptr unsafe.Pointer, bias_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesLayerAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 #line 14 "gelu.go" // for i := range dst {
-	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL CX, CX; CMPQ BX, $4; JCS block9
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL CX, CX; CMPQ BX, $4; JCS block9; MOVQ src_len+24(FP), SI; TESTQ SI, SI; JLS block9
 #line 14 "gelu.go"
-	MOVQ src_len+24(FP), SI; TESTQ SI, SI; JLS block9
+	MOVQ bias_len+40(FP), DI; TESTQ DI, DI; JLS block9; MOVQ dst_ptr+0(FP), R8; MOVQ src_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $0xff
 #line 14 "gelu.go"
-	MOVQ bias_len+40(FP), DI; TESTQ DI, DI; JLS block9
+	JCS block9
 #line 14 "gelu.go"
-	MOVQ dst_ptr+0(FP), R8
+	MOVQ dst_ptr+0(FP), R8; MOVQ bias_ptr+32(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $0xff; JCS block9; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8
 #line 14 "gelu.go"
-	MOVQ src_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $0xff; JCS block9
-#line 14 "gelu.go"
-	MOVQ dst_ptr+0(FP), R8
-#line 14 "gelu.go"
-	MOVQ bias_ptr+32(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $0xff; JCS block9; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI
-#line 14 "gelu.go"
-	CMOVQCS R8, R9; MOVQ BX, R8; CMPQ R9, BX; CMOVQCS R9, R8; TESTQ R8, R8; JLS block8; CMPQ R8, $32; JCS block4; LEAQ -32(R8), R9
+	MOVQ DI, R9; CMPQ R8, DI; CMOVQCS R8, R9; MOVQ BX, R8; CMPQ R9, BX; CMOVQCS R9, R8; TESTQ R8, R8; JLS block8; CMPQ R8, $32; JCS block4; LEAQ -32(R8), R9
 #line 15 "gelu.go" // x := src[i] + bias[i]
-	MOVQ src_ptr+16(FP), R10; VMOVUPS (R10), Z0; VMOVUPS 64(R10), Z1
-#line 15 "gelu.go"
-	MOVQ bias_ptr+32(FP), R11; VADDPS (R11), Z0, Z0; VADDPS 64(R11), Z1, Z1
+	MOVQ src_ptr+16(FP), R10; VMOVUPS (R10), Z0; VMOVUPS 64(R10), Z1; MOVQ bias_ptr+32(FP), R11; VADDPS (R11), Z0, Z0; VADDPS 64(R11), Z1, Z1
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VBROADCASTSS data0<>(SB), Z2; VMULPS Z2, Z0, Z3; VMULPS Z2, Z1, Z4; VMULPS Z0, Z3, Z3; VMULPS Z1, Z4, Z4; VBROADCASTSS data1<>(SB), Z5
 #line 16 "gelu.go"
@@ -339,13 +258,11 @@ TEXT ·lanesLayerAVX512(SB), NOSPLIT|NOFRAME, $0-72
 #line 16 "gelu.go"
 	VBROADCASTSS data19<>(SB), Z10; VBROADCASTSS data20<>(SB), Z9; VBROADCASTSS data21<>(SB), Z7; VBROADCASTSS data3<>(SB), Z8; XORL R12, R12
 
-loop1:
 #line 14 "gelu.go" // for i := range dst {
-	MOVQ R12, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
+loop1:	MOVQ R12, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
-loop2:
 #line 14 "gelu.go"
-	LEAQ 32(R12), CX; MOVQ R12, AX; CMPQ CX, R9; CMOVQLS CX, AX
+loop2:	LEAQ 32(R12), CX; MOVQ R12, AX; CMPQ CX, R9; CMOVQLS CX, AX
 #line 15 "gelu.go" // x := src[i] + bias[i]
 	VMOVUPS (R10)(AX*4), Z18; VMOVUPS 64(R10)(AX*4), Z19; VADDPS (R11)(AX*4), Z18, Z18; VADDPS 64(R11)(AX*4), Z19, Z19
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
@@ -363,39 +280,31 @@ loop2:
 #line 16 "gelu.go"
 	VANDPS Z16, Z25, Z29; VCMPPS $1, Z17, Z28, K1; VCMPPS $1, Z17, Z29, K2; KANDW K2, K1, K3; KORTESTW K3, K3; JCC rare14
 
-block3:
 #line 16 "gelu.go"
-	VADDPS Z6, Z22, Z22; VADDPS Z6, Z23, Z23; VDIVPS Z22, Z0, Z22; VMOVUPS Z22, (R13)(R12*4); VDIVPS Z23, Z1, Z22; VMOVUPS Z22, 64(R13)(R12*4)
+block3:	VADDPS Z6, Z22, Z22; VADDPS Z6, Z23, Z23; VDIVPS Z22, Z0, Z22; VMOVUPS Z22, (R13)(R12*4); VDIVPS Z23, Z1, Z22; VMOVUPS Z22, 64(R13)(R12*4)
 #line 14 "gelu.go" // for i := range dst {
 	MOVQ CX, R12; VMOVAPS Z20, Z3; VMOVAPS Z21, Z4; VMOVAPS Z18, Z0; VMOVAPS Z19, Z1; CMPQ CX, R14; JLS loop2; CMPQ CX, R9; JLS rare15
 
-block4:
 #line 14 "gelu.go"
-	CMPQ CX, R8; JCC block8
+block4:	CMPQ CX, R8; JCC block8; MOVQ dst_ptr+0(FP), R13; MOVQ bias_ptr+32(FP), R11; MOVQ src_ptr+16(FP), R10; VBROADCASTSS data15<>(SB), Z6
 #line 14 "gelu.go"
-	MOVQ dst_ptr+0(FP), R13
+	VBROADCASTSS data27<>(SB), Z0; VBROADCASTSS data25<>(SB), Z17; VBROADCASTSS data39<>(SB), Z16; VBROADCASTSS data26<>(SB), Z15
 #line 14 "gelu.go"
-	MOVQ bias_ptr+32(FP), R11
+	VBROADCASTSS data16<>(SB), Z14; VBROADCASTSS data17<>(SB), Z13; VBROADCASTSS data7<>(SB), Z11; VBROADCASTSS data18<>(SB), Z12
 #line 14 "gelu.go"
-	MOVQ src_ptr+16(FP), R10; VBROADCASTSS data15<>(SB), Z6; VBROADCASTSS data27<>(SB), Z0; VBROADCASTSS data25<>(SB), Z17; VBROADCASTSS data39<>(SB), Z16
+	VBROADCASTSS data19<>(SB), Z10; VBROADCASTSS data20<>(SB), Z9; VBROADCASTSS data21<>(SB), Z7; VBROADCASTSS data3<>(SB), Z8; VBROADCASTSS data1<>(SB), Z5
 #line 14 "gelu.go"
-	VBROADCASTSS data26<>(SB), Z15; VBROADCASTSS data16<>(SB), Z14; VBROADCASTSS data17<>(SB), Z13; VBROADCASTSS data7<>(SB), Z11
-#line 14 "gelu.go"
-	VBROADCASTSS data18<>(SB), Z12; VBROADCASTSS data19<>(SB), Z10; VBROADCASTSS data20<>(SB), Z9; VBROADCASTSS data21<>(SB), Z7
-#line 14 "gelu.go"
-	VBROADCASTSS data3<>(SB), Z8; VBROADCASTSS data1<>(SB), Z5; VBROADCASTSS data0<>(SB), Z2; MOVL $0xffff, R9; MOVL $16, DI
+	VBROADCASTSS data0<>(SB), Z2; MOVL $0xffff, R9; MOVL $16, DI
 
-loop5:
 #line 14 "gelu.go"
-	MOVQ R8, R12; SUBQ CX, R12; CMPQ R12, $16; CMOVQCC DI, R12; MOVQ DI, R14; SUBQ R12, R14; SHRXQ R14, R9, AX; LEAQ 64(R10)(CX*4), DX; ANDL $0xfc0, DX
+loop5:	MOVQ R8, R12; SUBQ CX, R12; CMPQ R12, $16; CMOVQCC DI, R12; MOVQ DI, R14; SUBQ R12, R14; SHRXQ R14, R9, AX; LEAQ 64(R10)(CX*4), DX; ANDL $0xfc0, DX
 #line 14 "gelu.go"
 	TESTL DX, DX; JEQ rare17; LEAQ 64(R11)(CX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare17; LEAQ 64(R13)(CX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX
 #line 14 "gelu.go"
 	JEQ rare17; MOVQ CX, DX
 
-block6:
 #line 15 "gelu.go" // x := src[i] + bias[i]
-	KMOVW AX, K1; VMOVDQU32.Z (R10)(DX*4), K1, Z1; VMOVDQU32.Z (R11)(DX*4), K1, Z3; VADDPS Z3, Z1, Z1
+block6:	KMOVW AX, K1; VMOVDQU32.Z (R10)(DX*4), K1, Z1; VMOVDQU32.Z (R11)(DX*4), K1, Z3; VADDPS Z3, Z1, Z1
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VMULPS Z2, Z1, Z3; VMULPS Z1, Z3, Z3; VSUBPS Z3, Z5, Z3; VMOVAPS Z0, Z4; VMULPS Z3, Z1, K1, Z4; VMOVAPS Z4, Z3; VFMADD213PS Z7, Z8, Z3
 #line 16 "gelu.go"
@@ -405,41 +314,30 @@ block6:
 #line 16 "gelu.go"
 	VANDPS Z16, Z18, Z19; VCMPPS $1, Z17, Z19, K2; KORTESTW K2, K2; JCC rare18
 
-block7:
 #line 16 "gelu.go"
-	VADDPS Z6, Z3, Z3; VDIVPS Z3, Z1, Z1; VMOVDQU32 Z1, K1, (R13)(DX*4)
+block7:	VADDPS Z6, Z3, Z3; VDIVPS Z3, Z1, Z1; VMOVDQU32 Z1, K1, (R13)(DX*4)
 #line 14 "gelu.go" // for i := range dst {
 	ADDQ R12, CX; CMPQ CX, R8; JCS loop5
 
-block8:
 #line 14 "gelu.go"
-	CMPQ CX, BX; JEQ done13
+block8:	CMPQ CX, BX; JEQ done13
 
-block9:
 #line 14 "gelu.go"
-	MOVQ src_len+24(FP), SI
+block9:	MOVQ src_len+24(FP), SI; MOVQ bias_len+40(FP), DI; MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data25<>(SB), X2
 #line 14 "gelu.go"
-	MOVQ bias_len+40(FP), DI
+	VBROADCASTSS data39<>(SB), X13; VBROADCASTSS data26<>(SB), X12; VBROADCASTSS data16<>(SB), X11; VBROADCASTSS data17<>(SB), X10
 #line 14 "gelu.go"
-	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data25<>(SB), X2; VBROADCASTSS data39<>(SB), X13; VBROADCASTSS data26<>(SB), X12
+	VBROADCASTSS data7<>(SB), X8; VBROADCASTSS data18<>(SB), X9; VBROADCASTSS data19<>(SB), X7; VBROADCASTSS data20<>(SB), X6; VBROADCASTSS data21<>(SB), X3
 #line 14 "gelu.go"
-	VBROADCASTSS data16<>(SB), X11; VBROADCASTSS data17<>(SB), X10; VBROADCASTSS data7<>(SB), X8; VBROADCASTSS data18<>(SB), X9
+	VBROADCASTSS data3<>(SB), X5; VBROADCASTSS data1<>(SB), X0; VBROADCASTSS data0<>(SB), X4
 #line 14 "gelu.go"
-	VBROADCASTSS data19<>(SB), X7; VBROADCASTSS data20<>(SB), X6; VBROADCASTSS data21<>(SB), X3; VBROADCASTSS data3<>(SB), X5; VBROADCASTSS data1<>(SB), X0
-#line 14 "gelu.go"
-	VBROADCASTSS data0<>(SB), X4
-#line 14 "gelu.go"
-	MOVQ bias_ptr+32(FP), R11
-#line 14 "gelu.go"
-	MOVQ src_ptr+16(FP), R10; MOVQ (TLS), R14
+	MOVQ bias_ptr+32(FP), R11; MOVQ src_ptr+16(FP), R10; MOVQ (TLS), R14
 
-loop10:
 #line 14 "gelu.go"
-	CMPQ SP, 16(R14); JLS yield19
+loop10:	CMPQ SP, 16(R14); JLS yield19
 
-block11:
 #line 15 "gelu.go" // x := src[i] + bias[i]
-	CMPQ CX, SI; JCC done23; VMOVSS (R10)(CX*4), X14; CMPQ CX, DI; JCC done22; VADDSS (R11)(CX*4), X14, X14
+block11:	CMPQ CX, SI; JCC done23; VMOVSS (R10)(CX*4), X14; CMPQ CX, DI; JCC done22; VADDSS (R11)(CX*4), X14, X14
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VMULSS X4, X14, X15; VMULSS X14, X15, X15; VSUBSS X15, X0, X15; VMULSS X15, X14, X15; VMOVAPS X15, X16; VFMADD213SS X3, X5, X16; VSUBSS X3, X16, X17
 #line 16 "gelu.go"
@@ -449,21 +347,18 @@ block11:
 #line 16 "gelu.go"
 	VANDPS X13, X17, X18; VUCOMISS X18, X2; JLS rare20
 
-block12:
 #line 16 "gelu.go"
-	VADDSS X1, X16, X15; VDIVSS X15, X14, X14; CMPQ CX, BX; JCC done21; VMOVSS X14, (R13)(CX*4)
+block12:	VADDSS X1, X16, X15; VDIVSS X15, X14, X14; CMPQ CX, BX; JCC done21; VMOVSS X14, (R13)(CX*4)
 #line 14 "gelu.go" // for i := range dst {
 	ADDQ $1, CX; CMPQ CX, BX; JLT loop10
 
-done13:
 #line 14 "gelu.go"
-	XORL BX, BX
+done13:	XORL BX, BX
 #line 14 "gelu.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare14:
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VBROADCASTSS data27<>(SB), Z28; VFMADD213PS.BCST data36<>(SB), Z24, Z28; VBROADCASTSS data27<>(SB), Z29; VFMADD213PS.BCST data36<>(SB), Z25, Z29
+rare14:	VBROADCASTSS data27<>(SB), Z28; VFMADD213PS.BCST data36<>(SB), Z24, Z28; VBROADCASTSS data27<>(SB), Z29; VFMADD213PS.BCST data36<>(SB), Z25, Z29
 #line 16 "gelu.go"
 	VPSLLD $23, Z28, Z30; VPSLLD $23, Z29, Z31; VMULPS Z30, Z26, Z26; VMULPS Z31, Z27, Z27; VSUBPS.BCST data36<>(SB), Z28, Z28
 #line 16 "gelu.go"
@@ -477,73 +372,51 @@ rare14:
 #line 16 "gelu.go"
 	JMP block3
 
-rare15:
 #line 14 "gelu.go" // for i := range dst {
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI rare16; PUSHQ BP; MOVQ SP, BP; ADJSP $280; VMOVUPS Z21, 64(SP); VMOVUPS Z20, 0(SP); VMOVUPS Z19, 192(SP)
+rare15:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI rare16; PUSHQ BP; MOVQ SP, BP; ADJSP $280; VMOVUPS Z21, 64(SP); VMOVUPS Z20, 0(SP); VMOVUPS Z19, 192(SP)
 #line 14 "gelu.go"
 	VMOVUPS Z18, 128(SP); MOVQ CX, 256(SP); MOVQ R9, 272(SP); MOVQ R8, 264(SP); VZEROUPPER; CALL yield<>(SB)
 #line 14 "gelu.go"
-	MOVQ src_len+24(FP), SI
+	MOVQ src_len+24(FP), SI; MOVQ bias_len+40(FP), DI; MOVQ dst_len+8(FP), BX; MOVQ dst_ptr+0(FP), R13; MOVQ bias_ptr+32(FP), R11; MOVQ src_ptr+16(FP), R10
 #line 14 "gelu.go"
-	MOVQ bias_len+40(FP), DI
+	MOVQ (TLS), R14; VBROADCASTSS data15<>(SB), Z6; VBROADCASTSS data25<>(SB), Z17; VBROADCASTSS data39<>(SB), Z16; VBROADCASTSS data26<>(SB), Z15
 #line 14 "gelu.go"
-	MOVQ dst_len+8(FP), BX
+	VBROADCASTSS data16<>(SB), Z14; VBROADCASTSS data17<>(SB), Z13; VBROADCASTSS data7<>(SB), Z11; VBROADCASTSS data18<>(SB), Z12
 #line 14 "gelu.go"
-	MOVQ dst_ptr+0(FP), R13
+	VBROADCASTSS data19<>(SB), Z10; VBROADCASTSS data20<>(SB), Z9; VBROADCASTSS data21<>(SB), Z7; VBROADCASTSS data3<>(SB), Z8; VBROADCASTSS data1<>(SB), Z5
 #line 14 "gelu.go"
-	MOVQ bias_ptr+32(FP), R11
+	VBROADCASTSS data0<>(SB), Z2; VMOVUPS 64(SP), Z21; VMOVUPS 0(SP), Z20; VMOVUPS 192(SP), Z19; VMOVUPS 128(SP), Z18; MOVQ 256(SP), CX; MOVQ 272(SP), R9
 #line 14 "gelu.go"
-	MOVQ src_ptr+16(FP), R10; MOVQ (TLS), R14; VBROADCASTSS data15<>(SB), Z6; VBROADCASTSS data25<>(SB), Z17; VBROADCASTSS data39<>(SB), Z16
-#line 14 "gelu.go"
-	VBROADCASTSS data26<>(SB), Z15; VBROADCASTSS data16<>(SB), Z14; VBROADCASTSS data17<>(SB), Z13; VBROADCASTSS data7<>(SB), Z11
-#line 14 "gelu.go"
-	VBROADCASTSS data18<>(SB), Z12; VBROADCASTSS data19<>(SB), Z10; VBROADCASTSS data20<>(SB), Z9; VBROADCASTSS data21<>(SB), Z7
-#line 14 "gelu.go"
-	VBROADCASTSS data3<>(SB), Z8; VBROADCASTSS data1<>(SB), Z5; VBROADCASTSS data0<>(SB), Z2; VMOVUPS 64(SP), Z21; VMOVUPS 0(SP), Z20; VMOVUPS 192(SP), Z19
-#line 14 "gelu.go"
-	VMOVUPS 128(SP), Z18; MOVQ 256(SP), CX; MOVQ 272(SP), R9; MOVQ 264(SP), R8; ADJSP $-280; POPQ BP
+	MOVQ 264(SP), R8; ADJSP $-280; POPQ BP
 
-rare16:
 #line 14 "gelu.go"
-	MOVQ CX, R12; VMOVAPS Z20, Z3; VMOVAPS Z21, Z4; VMOVAPS Z18, Z0; VMOVAPS Z19, Z1; JMP loop1
+rare16:	MOVQ CX, R12; VMOVAPS Z20, Z3; VMOVAPS Z21, Z4; VMOVAPS Z18, Z0; VMOVAPS Z19, Z1; JMP loop1
 
-rare17:
 #line 14 "gelu.go"
-	CMPQ CX, R14; JCS block8; MOVQ CX, DX; SUBQ R14, DX; SHLXQ R14, AX, AX; JMP block6
+rare17:	CMPQ CX, R14; JCS block8; MOVQ CX, DX; SUBQ R14, DX; SHLXQ R14, AX, AX; JMP block6
 
-rare18:
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VBROADCASTSS data36<>(SB), Z19; VFMADD231PS Z0, Z18, Z19; VPSLLD $23, Z19, Z20; VMULPS Z20, Z4, Z4; VSUBPS.BCST data36<>(SB), Z19, Z19
+rare18:	VBROADCASTSS data36<>(SB), Z19; VFMADD231PS Z0, Z18, Z19; VPSLLD $23, Z19, Z20; VMULPS Z20, Z4, Z4; VSUBPS.BCST data36<>(SB), Z19, Z19
 #line 16 "gelu.go"
 	VSUBPS Z19, Z18, Z19; VADDPS.BCST data36<>(SB), Z19, Z19; VPSLLD $23, Z19, Z19; VCMPPS.BCST $10, data37<>(SB), Z18, K3; VBROADCASTSS data40<>(SB), Z20
 #line 16 "gelu.go"
 	VMULPS Z19, Z4, K3, Z20; VCMPPS.BCST $5, data38<>(SB), Z18, K3; VMOVDQU32.Z Z20, K3, Z4; VBLENDMPS Z3, Z4, K2, Z3; JMP block7
 
-yield19:
 #line 16 "gelu.go"
-	PUSHQ BP; MOVQ SP, BP; ADJSP $280; MOVQ CX, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 256(SP), CX
+yield19:	PUSHQ BP; MOVQ SP, BP; ADJSP $280; MOVQ CX, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 256(SP), CX; MOVQ src_len+24(FP), SI; MOVQ bias_len+40(FP), DI
 #line 16 "gelu.go"
-	MOVQ src_len+24(FP), SI
+	MOVQ dst_len+8(FP), BX; MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data25<>(SB), X2; VBROADCASTSS data39<>(SB), X13
 #line 16 "gelu.go"
-	MOVQ bias_len+40(FP), DI
+	VBROADCASTSS data26<>(SB), X12; VBROADCASTSS data16<>(SB), X11; VBROADCASTSS data17<>(SB), X10; VBROADCASTSS data7<>(SB), X8
 #line 16 "gelu.go"
-	MOVQ dst_len+8(FP), BX
+	VBROADCASTSS data18<>(SB), X9; VBROADCASTSS data19<>(SB), X7; VBROADCASTSS data20<>(SB), X6; VBROADCASTSS data21<>(SB), X3; VBROADCASTSS data3<>(SB), X5
 #line 16 "gelu.go"
-	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data25<>(SB), X2; VBROADCASTSS data39<>(SB), X13; VBROADCASTSS data26<>(SB), X12
+	VBROADCASTSS data1<>(SB), X0; VBROADCASTSS data0<>(SB), X4
 #line 16 "gelu.go"
-	VBROADCASTSS data16<>(SB), X11; VBROADCASTSS data17<>(SB), X10; VBROADCASTSS data7<>(SB), X8; VBROADCASTSS data18<>(SB), X9
-#line 16 "gelu.go"
-	VBROADCASTSS data19<>(SB), X7; VBROADCASTSS data20<>(SB), X6; VBROADCASTSS data21<>(SB), X3; VBROADCASTSS data3<>(SB), X5; VBROADCASTSS data1<>(SB), X0
-#line 16 "gelu.go"
-	VBROADCASTSS data0<>(SB), X4
-#line 16 "gelu.go"
-	MOVQ bias_ptr+32(FP), R11
-#line 16 "gelu.go"
-	MOVQ src_ptr+16(FP), R10; MOVQ (TLS), R14; ADJSP $-280; POPQ BP; JMP block11
+	MOVQ bias_ptr+32(FP), R11; MOVQ src_ptr+16(FP), R10; MOVQ (TLS), R14; ADJSP $-280; POPQ BP; JMP block11
 
-rare20:
 #line 16 "gelu.go"
-	VBROADCASTSS data27<>(SB), X16; VFMADD213SS data36<>(SB), X17, X16; VMOVD X16, R8; SHLL $23, R8; VMOVD R8, X18; VMULSS X18, X15, X15
+rare20:	VBROADCASTSS data27<>(SB), X16; VFMADD213SS data36<>(SB), X17, X16; VMOVD X16, R8; SHLL $23, R8; VMOVD R8, X18; VMULSS X18, X15, X15
 #line 16 "gelu.go"
 	VSUBSS data36<>(SB), X16, X16; VSUBSS X16, X17, X16; VADDSS data36<>(SB), X16, X16; VMOVD X16, R8; SHLL $23, R8; VMOVD R8, X16
 #line 16 "gelu.go"
@@ -551,35 +424,20 @@ rare20:
 #line 16 "gelu.go"
 	JMP block12
 
-done21:
 #line 16 "gelu.go"
-	MOVL $2, SI
+done21:	MOVL $2, SI
 #line 16 "gelu.go"
-	MOVQ SI, r0+48(FP)
-#line 16 "gelu.go"
-	MOVQ CX, r1+56(FP)
-#line 16 "gelu.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done22:
 #line 16 "gelu.go"
-	MOVL $1, BX
+done22:	MOVL $1, BX
 #line 16 "gelu.go"
-	MOVQ BX, r0+48(FP)
-#line 16 "gelu.go"
-	MOVQ CX, r1+56(FP)
-#line 16 "gelu.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-done23:
 #line 16 "gelu.go"
-	MOVL $1, BX
+done23:	MOVL $1, BX
 #line 16 "gelu.go"
-	MOVQ BX, r0+48(FP)
-#line 16 "gelu.go"
-	MOVQ CX, r1+56(FP)
-#line 16 "gelu.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ CX, r1+56(FP); MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -9,27 +9,19 @@
 TEXT ·lanesLayerNEON(SB), NOSPLIT, $112-72
 	NO_LOCAL_POINTERS
 #line 14 "gelu.go" // for i := range dst {
-	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R12; CMP $3, R0; BLO block8
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R12; CMP $3, R0; BLO block8; MOVD src_len+24(FP), R1; CMP $0, R1; BLS block8
 #line 14 "gelu.go"
-	MOVD src_len+24(FP), R1; CMP $0, R1; BLS block8
+	MOVD bias_len+40(FP), R2; CMP $0, R2; BLS block8; MOVD dst_ptr+0(FP), R3; MOVD src_ptr+16(FP), R4; SUB R4, R3, R3; SUB $1, R3, R4; CMP $63, R4
 #line 14 "gelu.go"
-	MOVD bias_len+40(FP), R2; CMP $0, R2; BLS block8
+	BLO block8
 #line 14 "gelu.go"
-	MOVD dst_ptr+0(FP), R3
+	MOVD dst_ptr+0(FP), R4; MOVD bias_ptr+32(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $63, R5; BLO block8; CMP R1, R0; CSEL LO, R0, R1, R5; CMP R2, R5
 #line 14 "gelu.go"
-	MOVD src_ptr+16(FP), R4; SUB R4, R3, R3; SUB $1, R3, R4; CMP $63, R4; BLO block8
-#line 14 "gelu.go"
-	MOVD dst_ptr+0(FP), R4
-#line 14 "gelu.go"
-	MOVD bias_ptr+32(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $63, R5; BLO block8; CMP R1, R0; CSEL LO, R0, R1, R5; CMP R2, R5; CSEL LO, R5, R2, R5
-#line 14 "gelu.go"
-	CMP R0, R5; CSEL LO, R5, R0, R5; CMP $4, R5; BLO block7; CMP $8, R5; BLO block4; SUB $8, R5, R6
+	CSEL LO, R5, R2, R5; CMP R0, R5; CSEL LO, R5, R0, R5; CMP $4, R5; BLO block7; CMP $8, R5; BLO block4; SUB $8, R5, R6
 #line 15 "gelu.go" // x := src[i] + bias[i]
-	MOVD src_ptr+16(FP), R7; WORD $0xad4004e0 /* ldp q0, q1, [x7] */
+	MOVD src_ptr+16(FP), R7; WORD $0xad4004e0 /* ldp q0, q1, [x7] */; MOVD bias_ptr+32(FP), R8; WORD $0xad400d02 /* ldp q2, q3, [x8] */
 #line 15 "gelu.go"
-	MOVD bias_ptr+32(FP), R8; WORD $0xad400d02 /* ldp q2, q3, [x8] */; WORD $0x4e22d400 /* fadd v0.4s, v0.4s, v2.4s */
-#line 15 "gelu.go"
-	WORD $0x4e23d421 /* fadd v1.4s, v1.4s, v3.4s */
+	WORD $0x4e22d400 /* fadd v0.4s, v0.4s, v2.4s */; WORD $0x4e23d421 /* fadd v1.4s, v1.4s, v3.4s */
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	MOVD $data0<>(SB), R27; FMOVQ (R27), F2; WORD $0x6e22dc03 /* fmul v3.4s, v0.4s, v2.4s */; WORD $0x6e22dc24 /* fmul v4.4s, v1.4s, v2.4s */
 #line 16 "gelu.go"
@@ -37,23 +29,19 @@ TEXT ·lanesLayerNEON(SB), NOSPLIT, $112-72
 #line 16 "gelu.go"
 	WORD $0x4ea3d4a3 /* fsub v3.4s, v5.4s, v3.4s */; WORD $0x4ea4d4a4 /* fsub v4.4s, v5.4s, v4.4s */; WORD $0x6e23dc03 /* fmul v3.4s, v0.4s, v3.4s */
 #line 16 "gelu.go"
-	WORD $0x6e24dc24 /* fmul v4.4s, v1.4s, v4.4s */
+	WORD $0x6e24dc24 /* fmul v4.4s, v1.4s, v4.4s */; MOVD dst_ptr+0(FP), R10; WORD $0x4f03f606 /* fmov v6.4s, #1.000000000000000000e+00 */
 #line 16 "gelu.go"
-	MOVD dst_ptr+0(FP), R10; WORD $0x4f03f606 /* fmov v6.4s, #1.000000000000000000e+00 */; MOVD $data2<>(SB), R27; FMOVQ (R27), F12; MOVD $data3<>(SB), R27
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F12; MOVD $data3<>(SB), R27; FMOVQ (R27), F16; MOVD $data4<>(SB), R27; FMOVQ (R27), F15; MOVD $data5<>(SB), R27
 #line 16 "gelu.go"
-	FMOVQ (R27), F16; MOVD $data4<>(SB), R27; FMOVQ (R27), F15; MOVD $data5<>(SB), R27; FMOVQ (R27), F14; MOVD $data6<>(SB), R27; FMOVQ (R27), F13
+	FMOVQ (R27), F14; MOVD $data6<>(SB), R27; FMOVQ (R27), F13; MOVD $data7<>(SB), R27; FMOVQ (R27), F11; MOVD $data8<>(SB), R27; FMOVQ (R27), F10
 #line 16 "gelu.go"
-	MOVD $data7<>(SB), R27; FMOVQ (R27), F11; MOVD $data8<>(SB), R27; FMOVQ (R27), F10; MOVD $data9<>(SB), R27; FMOVQ (R27), F9; MOVD $data10<>(SB), R27
-#line 16 "gelu.go"
-	FMOVQ (R27), F7; MOVD $data11<>(SB), R27; FMOVQ (R27), F8; MOVD $0, R9
+	MOVD $data9<>(SB), R27; FMOVQ (R27), F9; MOVD $data10<>(SB), R27; FMOVQ (R27), F7; MOVD $data11<>(SB), R27; FMOVQ (R27), F8; MOVD $0, R9
 
-loop1:
 #line 14 "gelu.go" // for i := range dst {
-	ORR $16383, R9, R11; CMP R11, R6; CSEL LO, R6, R11, R11; PCALIGN $16
+loop1:	ORR $16383, R9, R11; CMP R11, R6; CSEL LO, R6, R11, R11; PCALIGN $16
 
-loop2:
 #line 14 "gelu.go"
-	ADD $8, R9, R12; CMP R6, R12; CSEL LS, R12, R9, R13
+loop2:	ADD $8, R9, R12; CMP R6, R12; CSEL LS, R12, R9, R13
 #line 15 "gelu.go" // x := src[i] + bias[i]
 	ADD R13<<2, R7, R14; WORD $0xad4049d1 /* ldp q17, q18, [x14] */; ADD R13<<2, R8, R13; WORD $0xad4051b3 /* ldp q19, q20, [x13] */
 #line 15 "gelu.go"
@@ -95,9 +83,8 @@ loop2:
 #line 16 "gelu.go"
 	WORD $0x6e3dafbd /* uminp v29.16b, v29.16b, v29.16b */; WORD $0x4e083fad /* mov x13, v29.d[0] */; CMN $1, R13; BNE rare13
 
-block3:
 #line 16 "gelu.go"
-	WORD $0x4e26d6b5 /* fadd v21.4s, v21.4s, v6.4s */; WORD $0x4e26d6d6 /* fadd v22.4s, v22.4s, v6.4s */; WORD $0x6e35fc15 /* fdiv v21.4s, v0.4s, v21.4s */
+block3:	WORD $0x4e26d6b5 /* fadd v21.4s, v21.4s, v6.4s */; WORD $0x4e26d6d6 /* fadd v22.4s, v22.4s, v6.4s */; WORD $0x6e35fc15 /* fdiv v21.4s, v0.4s, v21.4s */
 #line 16 "gelu.go"
 	WORD $0x6e36fc36 /* fdiv v22.4s, v1.4s, v22.4s */; ADD R9<<2, R10, R13; WORD $0xad0059b5 /* stp q21, q22, [x13] */
 #line 14 "gelu.go" // for i := range dst {
@@ -105,27 +92,23 @@ block3:
 #line 14 "gelu.go"
 	WORD $0x4eb21e41 /* mov v1.16b, v18.16b */; CMP R11, R12; BLS loop2; CMP R6, R12; BLS rare14
 
-block4:
 #line 14 "gelu.go"
-	ADD $63, R3, R3; CMP $127, R3; CSET HS, R3; ADD $63, R4, R4; CMP $127, R4; CSET HS, R4; AND R4, R3, R3; SUB $3, R5, R4; CMPW $0, R3; CSEL NE, R5, R4, R3
+block4:	ADD $63, R3, R3; CMP $127, R3; CSET HS, R3; ADD $63, R4, R4; CMP $127, R4; CSET HS, R4; AND R4, R3, R3; SUB $3, R5, R4; CMPW $0, R3; CSEL NE, R5, R4, R3
 #line 14 "gelu.go"
 	CMP R3, R12; BHS block7; SUB $4, R5, R4
 #line 14 "gelu.go"
-	MOVD dst_ptr+0(FP), R10
+	MOVD dst_ptr+0(FP), R10; MOVD bias_ptr+32(FP), R8; MOVD src_ptr+16(FP), R7; WORD $0x4f03f606 /* fmov v6.4s, #1.000000000000000000e+00 */
 #line 14 "gelu.go"
-	MOVD bias_ptr+32(FP), R8
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F12; MOVD $data3<>(SB), R27; FMOVQ (R27), F16; MOVD $data4<>(SB), R27; FMOVQ (R27), F15; MOVD $data5<>(SB), R27
 #line 14 "gelu.go"
-	MOVD src_ptr+16(FP), R7; WORD $0x4f03f606 /* fmov v6.4s, #1.000000000000000000e+00 */; MOVD $data2<>(SB), R27; FMOVQ (R27), F12; MOVD $data3<>(SB), R27
+	FMOVQ (R27), F14; MOVD $data6<>(SB), R27; FMOVQ (R27), F13; MOVD $data7<>(SB), R27; FMOVQ (R27), F11; MOVD $data8<>(SB), R27; FMOVQ (R27), F10
 #line 14 "gelu.go"
-	FMOVQ (R27), F16; MOVD $data4<>(SB), R27; FMOVQ (R27), F15; MOVD $data5<>(SB), R27; FMOVQ (R27), F14; MOVD $data6<>(SB), R27; FMOVQ (R27), F13
+	MOVD $data9<>(SB), R27; FMOVQ (R27), F9; MOVD $data10<>(SB), R27; FMOVQ (R27), F7; MOVD $data11<>(SB), R27; FMOVQ (R27), F8; MOVD $data1<>(SB), R27
 #line 14 "gelu.go"
-	MOVD $data7<>(SB), R27; FMOVQ (R27), F11; MOVD $data8<>(SB), R27; FMOVQ (R27), F10; MOVD $data9<>(SB), R27; FMOVQ (R27), F9; MOVD $data10<>(SB), R27
-#line 14 "gelu.go"
-	FMOVQ (R27), F7; MOVD $data11<>(SB), R27; FMOVQ (R27), F8; MOVD $data1<>(SB), R27; FMOVQ (R27), F5; MOVD $data0<>(SB), R27; FMOVQ (R27), F2
+	FMOVQ (R27), F5; MOVD $data0<>(SB), R27; FMOVQ (R27), F2
 
-loop5:
 #line 14 "gelu.go"
-	CMP R4, R12; CSEL LO, R12, R4, R12
+loop5:	CMP R4, R12; CSEL LO, R12, R4, R12
 #line 15 "gelu.go" // x := src[i] + bias[i]
 	ADD R12<<2, R7, R5; WORD $0x3dc000a0 /* ldr q0, [x5] */; ADD R12<<2, R8, R5; WORD $0x3dc000a1 /* ldr q1, [x5] */
 #line 15 "gelu.go"
@@ -149,45 +132,34 @@ loop5:
 #line 16 "gelu.go"
 	WORD $0x6e23ac71 /* uminp v17.16b, v3.16b, v3.16b */; WORD $0x4e083e25 /* mov x5, v17.d[0] */; CMN $1, R5; BNE rare16
 
-block6:
 #line 16 "gelu.go"
-	WORD $0x4e26d421 /* fadd v1.4s, v1.4s, v6.4s */; WORD $0x6e21fc00 /* fdiv v0.4s, v0.4s, v1.4s */; ADD R12<<2, R10, R5
+block6:	WORD $0x4e26d421 /* fadd v1.4s, v1.4s, v6.4s */; WORD $0x6e21fc00 /* fdiv v0.4s, v0.4s, v1.4s */; ADD R12<<2, R10, R5
 #line 16 "gelu.go"
 	WORD $0x3d8000a0 /* str q0, [x5] */
 #line 14 "gelu.go" // for i := range dst {
 	ADD $4, R12, R12; CMP R3, R12; BLO loop5
 
-block7:
 #line 14 "gelu.go"
-	CMP R0, R12; BEQ done12
+block7:	CMP R0, R12; BEQ done12
 
-block8:
 #line 14 "gelu.go"
-	MOVD src_len+24(FP), R1
+block8:	MOVD src_len+24(FP), R1; MOVD bias_len+40(FP), R2; MOVD dst_ptr+0(FP), R10; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */
 #line 14 "gelu.go"
-	MOVD bias_len+40(FP), R2
+	MOVD $data12<>(SB), R27; FMOVS (R27), F12; MOVD $data13<>(SB), R27; FMOVS (R27), F11; MOVD $data14<>(SB), R27; FMOVS (R27), F10; MOVD $data15<>(SB), R27
 #line 14 "gelu.go"
-	MOVD dst_ptr+0(FP), R10; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; MOVD $data12<>(SB), R27; FMOVS (R27), F12
+	FMOVS (R27), F9; MOVD $data16<>(SB), R27; FMOVS (R27), F7; MOVD $data17<>(SB), R27; FMOVS (R27), F8; MOVD $data18<>(SB), R27; FMOVS (R27), F6
 #line 14 "gelu.go"
-	MOVD $data13<>(SB), R27; FMOVS (R27), F11; MOVD $data14<>(SB), R27; FMOVS (R27), F10; MOVD $data15<>(SB), R27; FMOVS (R27), F9; MOVD $data16<>(SB), R27
+	MOVD $data19<>(SB), R27; FMOVS (R27), F5; MOVD $data20<>(SB), R27; FMOVS (R27), F1; MOVD $data21<>(SB), R27; FMOVS (R27), F4; MOVD $data22<>(SB), R27
 #line 14 "gelu.go"
-	FMOVS (R27), F7; MOVD $data17<>(SB), R27; FMOVS (R27), F8; MOVD $data18<>(SB), R27; FMOVS (R27), F6; MOVD $data19<>(SB), R27; FMOVS (R27), F5
+	FMOVS (R27), F3; MOVD $data23<>(SB), R27; FMOVS (R27), F2
 #line 14 "gelu.go"
-	MOVD $data20<>(SB), R27; FMOVS (R27), F1; MOVD $data21<>(SB), R27; FMOVS (R27), F4; MOVD $data22<>(SB), R27; FMOVS (R27), F3; MOVD $data23<>(SB), R27
-#line 14 "gelu.go"
-	FMOVS (R27), F2
-#line 14 "gelu.go"
-	MOVD bias_ptr+32(FP), R8
-#line 14 "gelu.go"
-	MOVD src_ptr+16(FP), R7
+	MOVD bias_ptr+32(FP), R8; MOVD src_ptr+16(FP), R7
 
-loop9:
 #line 14 "gelu.go"
-	MOVD 16(g), R3; CMP R3, RSP; BLS yield17
+loop9:	MOVD 16(g), R3; CMP R3, RSP; BLS yield17
 
-block10:
 #line 15 "gelu.go" // x := src[i] + bias[i]
-	CMP R1, R12; BHS done21; WORD $0xbc6c78ed /* ldr s13, [x7,x12,lsl #2] */; CMP R2, R12; BHS done20; WORD $0xbc6c790e /* ldr s14, [x8,x12,lsl #2] */
+block10:	CMP R1, R12; BHS done21; WORD $0xbc6c78ed /* ldr s13, [x7,x12,lsl #2] */; CMP R2, R12; BHS done20; WORD $0xbc6c790e /* ldr s14, [x8,x12,lsl #2] */
 #line 15 "gelu.go"
 	FADDS F14, F13, F13
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
@@ -199,21 +171,16 @@ block10:
 #line 16 "gelu.go"
 	BPL rare18
 
-block11:
 #line 16 "gelu.go"
-	FADDS F0, F15, F14; FDIVS F14, F13, F13; CMP R0, R12; BHS done19; WORD $0xbc2c794d /* str s13, [x10,x12,lsl #2] */
+block11:	FADDS F0, F15, F14; FDIVS F14, F13, F13; CMP R0, R12; BHS done19; WORD $0xbc2c794d /* str s13, [x10,x12,lsl #2] */
 #line 14 "gelu.go" // for i := range dst {
 	ADD $1, R12, R12; CMP R0, R12; BLT loop9
 
-done12:
 #line 14 "gelu.go"
-	MOVD $0, R0
-#line 14 "gelu.go"
-	MOVD R0, r0+48(FP); RET
+done12:	MOVD $0, R0; MOVD R0, r0+48(FP); RET
 
-rare13:
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	WORD $0x4f03f41d /* fmov v29.4s, #5.000000000000000000e-01 */; MOVD $data24<>(SB), R27; FMOVQ (R27), F30
+rare13:	WORD $0x4f03f41d /* fmov v29.4s, #5.000000000000000000e-01 */; MOVD $data24<>(SB), R27; FMOVQ (R27), F30
 #line 16 "gelu.go"
 	WORD $0x4e3dcefe /* fmla v30.4s, v23.4s, v29.4s */; MOVD $data24<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e3dcf1f /* fmla v31.4s, v24.4s, v29.4s */
 #line 16 "gelu.go"
@@ -239,43 +206,30 @@ rare13:
 #line 16 "gelu.go"
 	WORD $0x6efc1f16 /* bif v22.16b, v24.16b, v28.16b */; JMP block3
 
-rare14:
 #line 14 "gelu.go" // for i := range dst {
-	MOVD 16(g), R11; CMP R11, RSP; BHI rare15; FMOVQ F20, 32(RSP); FMOVQ F19, 16(RSP); FMOVQ F18, 64(RSP); FMOVQ F17, 48(RSP); MOVD R12, 80(RSP)
+rare14:	MOVD 16(g), R11; CMP R11, RSP; BHI rare15; FMOVQ F20, 32(RSP); FMOVQ F19, 16(RSP); FMOVQ F18, 64(RSP); FMOVQ F17, 48(RSP); MOVD R12, 80(RSP)
 #line 14 "gelu.go"
-	MOVD R6, 112(RSP); MOVD R5, 104(RSP); MOVD R4, 96(RSP); MOVD R3, 88(RSP); CALL yield<>(SB)
+	MOVD R6, 112(RSP); MOVD R5, 104(RSP); MOVD R4, 96(RSP); MOVD R3, 88(RSP); CALL yield<>(SB); MOVD src_len+24(FP), R1; MOVD bias_len+40(FP), R2
 #line 14 "gelu.go"
-	MOVD src_len+24(FP), R1
+	MOVD dst_len+8(FP), R0; MOVD dst_ptr+0(FP), R10; MOVD bias_ptr+32(FP), R8; MOVD src_ptr+16(FP), R7
 #line 14 "gelu.go"
-	MOVD bias_len+40(FP), R2
+	WORD $0x4f03f606 /* fmov v6.4s, #1.000000000000000000e+00 */; MOVD $data2<>(SB), R27; FMOVQ (R27), F12; MOVD $data3<>(SB), R27; FMOVQ (R27), F16
 #line 14 "gelu.go"
-	MOVD dst_len+8(FP), R0
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F15; MOVD $data5<>(SB), R27; FMOVQ (R27), F14; MOVD $data6<>(SB), R27; FMOVQ (R27), F13; MOVD $data7<>(SB), R27
 #line 14 "gelu.go"
-	MOVD dst_ptr+0(FP), R10
+	FMOVQ (R27), F11; MOVD $data8<>(SB), R27; FMOVQ (R27), F10; MOVD $data9<>(SB), R27; FMOVQ (R27), F9; MOVD $data10<>(SB), R27; FMOVQ (R27), F7
 #line 14 "gelu.go"
-	MOVD bias_ptr+32(FP), R8
+	MOVD $data11<>(SB), R27; FMOVQ (R27), F8; MOVD $data1<>(SB), R27; FMOVQ (R27), F5; MOVD $data0<>(SB), R27; FMOVQ (R27), F2; FMOVQ 32(RSP), F20
 #line 14 "gelu.go"
-	MOVD src_ptr+16(FP), R7; WORD $0x4f03f606 /* fmov v6.4s, #1.000000000000000000e+00 */; MOVD $data2<>(SB), R27; FMOVQ (R27), F12; MOVD $data3<>(SB), R27
-#line 14 "gelu.go"
-	FMOVQ (R27), F16; MOVD $data4<>(SB), R27; FMOVQ (R27), F15; MOVD $data5<>(SB), R27; FMOVQ (R27), F14; MOVD $data6<>(SB), R27; FMOVQ (R27), F13
-#line 14 "gelu.go"
-	MOVD $data7<>(SB), R27; FMOVQ (R27), F11; MOVD $data8<>(SB), R27; FMOVQ (R27), F10; MOVD $data9<>(SB), R27; FMOVQ (R27), F9; MOVD $data10<>(SB), R27
-#line 14 "gelu.go"
-	FMOVQ (R27), F7; MOVD $data11<>(SB), R27; FMOVQ (R27), F8; MOVD $data1<>(SB), R27; FMOVQ (R27), F5; MOVD $data0<>(SB), R27; FMOVQ (R27), F2
-#line 14 "gelu.go"
-	FMOVQ 32(RSP), F20; FMOVQ 16(RSP), F19; FMOVQ 64(RSP), F18; FMOVQ 48(RSP), F17; MOVD 80(RSP), R12; MOVD 112(RSP), R6; MOVD 104(RSP), R5
-#line 14 "gelu.go"
-	MOVD 96(RSP), R4; MOVD 88(RSP), R3
+	FMOVQ 16(RSP), F19; FMOVQ 64(RSP), F18; FMOVQ 48(RSP), F17; MOVD 80(RSP), R12; MOVD 112(RSP), R6; MOVD 104(RSP), R5; MOVD 96(RSP), R4; MOVD 88(RSP), R3
 
-rare15:
 #line 14 "gelu.go"
-	MOVD R12, R9; WORD $0x4eb31e63 /* mov v3.16b, v19.16b */; WORD $0x4eb41e84 /* mov v4.16b, v20.16b */; WORD $0x4eb11e20 /* mov v0.16b, v17.16b */
+rare15:	MOVD R12, R9; WORD $0x4eb31e63 /* mov v3.16b, v19.16b */; WORD $0x4eb41e84 /* mov v4.16b, v20.16b */; WORD $0x4eb11e20 /* mov v0.16b, v17.16b */
 #line 14 "gelu.go"
 	WORD $0x4eb21e41 /* mov v1.16b, v18.16b */; JMP loop1
 
-rare16:
 #line 16 "gelu.go" // dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	WORD $0x4f03f41d /* fmov v29.4s, #5.000000000000000000e-01 */; MOVD $data24<>(SB), R27; FMOVQ (R27), F17
+rare16:	WORD $0x4f03f41d /* fmov v29.4s, #5.000000000000000000e-01 */; MOVD $data24<>(SB), R27; FMOVQ (R27), F17
 #line 16 "gelu.go"
 	WORD $0x4e3dcc91 /* fmla v17.4s, v4.4s, v29.4s */; WORD $0x4f375633 /* shl v19.4s, v17.4s, #23 */; WORD $0x6e33de52 /* fmul v18.4s, v18.4s, v19.4s */
 #line 16 "gelu.go"
@@ -289,15 +243,8 @@ rare16:
 #line 16 "gelu.go"
 	WORD $0x4e641e44 /* bic v4.16b, v18.16b, v4.16b */; WORD $0x6ee31c81 /* bif v1.16b, v4.16b, v3.16b */; JMP block6
 
-yield17:
 #line 16 "gelu.go"
-	MOVD R12, 80(RSP); CALL yield<>(SB); MOVD 80(RSP), R12
-#line 16 "gelu.go"
-	MOVD src_len+24(FP), R1
-#line 16 "gelu.go"
-	MOVD bias_len+40(FP), R2
-#line 16 "gelu.go"
-	MOVD dst_len+8(FP), R0
+yield17:	MOVD R12, 80(RSP); CALL yield<>(SB); MOVD 80(RSP), R12; MOVD src_len+24(FP), R1; MOVD bias_len+40(FP), R2; MOVD dst_len+8(FP), R0
 #line 16 "gelu.go"
 	MOVD dst_ptr+0(FP), R10; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; MOVD $data12<>(SB), R27; FMOVS (R27), F12
 #line 16 "gelu.go"
@@ -309,13 +256,10 @@ yield17:
 #line 16 "gelu.go"
 	FMOVS (R27), F2
 #line 16 "gelu.go"
-	MOVD bias_ptr+32(FP), R8
-#line 16 "gelu.go"
-	MOVD src_ptr+16(FP), R7; JMP block10
+	MOVD bias_ptr+32(FP), R8; MOVD src_ptr+16(FP), R7; JMP block10
 
-rare18:
 #line 16 "gelu.go"
-	WORD $0x4f03f40f /* fmov v15.4s, #5.000000000000000000e-01 */; MOVD $data28<>(SB), R27; FMOVS (R27), F17; FMADDS F15, F17, F16, F18; FMOVS F18, R3
+rare18:	WORD $0x4f03f40f /* fmov v15.4s, #5.000000000000000000e-01 */; MOVD $data28<>(SB), R27; FMOVS (R27), F17; FMADDS F15, F17, F16, F18; FMOVS F18, R3
 #line 16 "gelu.go"
 	LSL $23, R3, R3; FMOVS R3, F19; FMULS F19, F14, F14; FSUBS F17, F18, F18; FSUBS F18, F16, F18; FADDS F17, F18, F18; FMOVS F18, R3; LSL $23, R3, R3
 #line 16 "gelu.go"
@@ -325,35 +269,14 @@ rare18:
 #line 16 "gelu.go"
 	WORD $0x4eae1dcf /* mov v15.16b, v14.16b */; JMP block11
 
-done19:
 #line 16 "gelu.go"
-	MOVD $2, R1
-#line 16 "gelu.go"
-	MOVD R1, r0+48(FP)
-#line 16 "gelu.go"
-	MOVD R12, r1+56(FP)
-#line 16 "gelu.go"
-	MOVD R0, r2+64(FP); RET
+done19:	MOVD $2, R1; MOVD R1, r0+48(FP); MOVD R12, r1+56(FP); MOVD R0, r2+64(FP); RET
 
-done20:
 #line 16 "gelu.go"
-	MOVD $1, R0
-#line 16 "gelu.go"
-	MOVD R0, r0+48(FP)
-#line 16 "gelu.go"
-	MOVD R12, r1+56(FP)
-#line 16 "gelu.go"
-	MOVD R2, r2+64(FP); RET
+done20:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R12, r1+56(FP); MOVD R2, r2+64(FP); RET
 
-done21:
 #line 16 "gelu.go"
-	MOVD $1, R0
-#line 16 "gelu.go"
-	MOVD R0, r0+48(FP)
-#line 16 "gelu.go"
-	MOVD R12, r1+56(FP)
-#line 16 "gelu.go"
-	MOVD R1, r2+64(FP); RET
+done21:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R12, r1+56(FP); MOVD R1, r2+64(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

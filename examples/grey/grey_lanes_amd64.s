@@ -9,23 +9,17 @@
 TEXT ·lanesFromRGBAAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 #line 11 "grey.go" // for i := range grey {
-	MOVQ grey_len+8(FP), BX; TESTQ BX, BX; JLE done15; XORL R8, R8; CMPQ BX, $3; JCS block12
+	MOVQ grey_len+8(FP), BX; TESTQ BX, BX; JLE done15; XORL R8, R8; CMPQ BX, $3; JCS block12; MOVQ rgba_len+24(FP), SI; TESTQ SI, SI; JLS block12
 #line 11 "grey.go"
-	MOVQ rgba_len+24(FP), SI; TESTQ SI, SI; JLS block12; CMPQ SI, $2; JLS block12
+	CMPQ SI, $2; JLS block12; MOVQ rgba_ptr+16(FP), DI; MOVQ rgba_ptr+16(FP), R8; SUBQ R8, DI; XORL R8, R8; TESTQ DI, DI; JLT block12; MOVQ SI, R8
 #line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), DI
+	SUBQ DI, R8; CMPQ R8, $4; JLT block16; LEAQ -3(SI), DI; SHRQ $2, DI; ADDQ $1, DI; SHRQ $2, R8; CMPQ BX, DI; CMOVQCS BX, DI; CMPQ DI, R8; CMOVQCS DI, R8
 #line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R8; SUBQ R8, DI; XORL R8, R8; TESTQ DI, DI; JLT block12; MOVQ SI, R8; SUBQ DI, R8; CMPQ R8, $4; JLT block16; LEAQ -3(SI), DI
+	MOVQ grey_ptr+0(FP), DI; LEAQ -1(R8), R9; LEAQ 1(DI)(R9*1), R10; MOVQ rgba_ptr+16(FP), R11; LEAQ 3(R11)(R9*4), R9; XORL R12, R12; CMPQ R10, R11
 #line 11 "grey.go"
-	SHRQ $2, DI; ADDQ $1, DI; SHRQ $2, R8; CMPQ BX, DI; CMOVQCS BX, DI; CMPQ DI, R8; CMOVQCS DI, R8
+	SETLE R12; XORL R10, R10; CMPQ R9, DI; SETLE R10; ORL R10, R12; ADDQ $1, DI; LEAQ 4(R11), R9; XORL R10, R10; CMPQ DI, R9; SETLE R10; ORL R10, R12
 #line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), DI; LEAQ -1(R8), R9; LEAQ 1(DI)(R9*1), R10
-#line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R11; LEAQ 3(R11)(R9*4), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, DI; SETLE R10; ORL R10, R12
-#line 11 "grey.go"
-	ADDQ $1, DI; LEAQ 4(R11), R9; XORL R10, R10; CMPQ DI, R9; SETLE R10; ORL R10, R12; TESTB R12, R12; JEQ block17; CMPQ R8, $32; JCS block7
-#line 11 "grey.go"
-	LEAQ -32(R8), DI
+	TESTB R12, R12; JEQ block17; CMPQ R8, $32; JCS block7; LEAQ -32(R8), DI
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	MOVQ rgba_ptr+16(FP), R9; VMOVUPS -128(R9)(R8*4), X0; VINSERTI128 $1, -96(R9)(R8*4), Y0, Y0; VMOVUPS -112(R9)(R8*4), X1
 #line 13 "grey.go"
@@ -45,19 +39,16 @@ TEXT ·lanesFromRGBAAVX2(SB), NOSPLIT|NOFRAME, $0-56
 #line 11 "grey.go" // for i := range grey {
 	XORL R10, R10; CMPQ R8, $0x41; JCS block4; CMPQ R8, $0x400; JCC rare18
 
-block1:
 #line 11 "grey.go"
-	LEAQ -64(R8), R11
+block1:	LEAQ -64(R8), R11
 #line 11 "grey.go"
 	MOVQ grey_ptr+0(FP), R12
 
-loop2:
 #line 11 "grey.go"
-	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13; PCALIGN $64
+loop2:	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13; PCALIGN $64
 
-loop3:
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS (R9)(R10*4), X1; VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1; VMOVUPS 16(R9)(R10*4), X5; VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5; VPSHUFB Y2, Y1, Y1
+loop3:	VMOVUPS (R9)(R10*4), X1; VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1; VMOVUPS 16(R9)(R10*4), X5; VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5; VPSHUFB Y2, Y1, Y1
 #line 13 "grey.go"
 	VPSHUFB Y2, Y5, Y5; VPUNPCKLQDQ Y5, Y1, Y6; VMOVUPS 64(R9)(R10*4), X8; VINSERTI128 $1, 96(R9)(R10*4), Y8, Y8; VMOVUPS 80(R9)(R10*4), X9
 #line 13 "grey.go"
@@ -85,15 +76,11 @@ loop3:
 #line 11 "grey.go" // for i := range grey {
 	ADDQ $64, R10; CMPQ R10, R13; JCS loop3; CMPQ R10, R11; JCS rare24
 
-block4:
 #line 11 "grey.go"
-	MOVQ R8, R11; SUBQ R10, R11; CMPQ R11, $33; JCS block6
-#line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R12
+block4:	MOVQ R8, R11; SUBQ R10, R11; CMPQ R11, $33; JCS block6; MOVQ grey_ptr+0(FP), R12
 
-loop5:
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS (R9)(R10*4), X1; VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1; VMOVUPS 16(R9)(R10*4), X5; VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5; VPSHUFB Y2, Y1, Y1
+loop5:	VMOVUPS (R9)(R10*4), X1; VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1; VMOVUPS 16(R9)(R10*4), X5; VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5; VPSHUFB Y2, Y1, Y1
 #line 13 "grey.go"
 	VPSHUFB Y2, Y5, Y5; VPUNPCKLQDQ Y5, Y1, Y6; VMOVUPS 64(R9)(R10*4), X8; VINSERTI128 $1, 96(R9)(R10*4), Y8, Y8; VMOVUPS 80(R9)(R10*4), X9
 #line 13 "grey.go"
@@ -109,17 +96,11 @@ loop5:
 #line 11 "grey.go" // for i := range grey {
 	ADDQ $32, R10; CMPQ R10, DI; JCS loop5
 
-block6:
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VPERMQ $0xd8, Y0, Y0
-#line 13 "grey.go"
-	MOVQ grey_ptr+0(FP), R12; VMOVUPS Y0, -32(R12)(R8*1); JMP block11
+block6:	VPERMQ $0xd8, Y0, Y0; MOVQ grey_ptr+0(FP), R12; VMOVUPS Y0, -32(R12)(R8*1); JMP block11
 
-block7:
 #line 13 "grey.go"
-	CMPQ R8, $16; JCS block8
-#line 13 "grey.go"
-	MOVQ rgba_ptr+16(FP), R9; VMOVUPS (R9), X0; VINSERTI128 $1, 32(R9), Y0, Y0; VMOVUPS 16(R9), X1; VINSERTI128 $1, 48(R9), Y1, Y1
+block7:	CMPQ R8, $16; JCS block8; MOVQ rgba_ptr+16(FP), R9; VMOVUPS (R9), X0; VINSERTI128 $1, 32(R9), Y0, Y0; VMOVUPS 16(R9), X1; VINSERTI128 $1, 48(R9), Y1, Y1
 #line 13 "grey.go"
 	VBROADCASTF128 data0<>(SB), Y2; VPSHUFB Y2, Y0, Y0; VPSHUFB Y2, Y1, Y1; VPUNPCKLQDQ Y1, Y0, Y3; VBROADCASTSS data1<>(SB), Y7; VPAND Y7, Y3, Y4
 #line 13 "grey.go"
@@ -137,9 +118,8 @@ block7:
 #line 13 "grey.go"
 	MOVQ grey_ptr+0(FP), R12; VMOVUPS X0, (R12); VPSHUFB Y2, Y1, Y0; VPERMQ $8, Y0, Y0; VMOVUPS X0, -16(R12)(R8*1); JMP block11
 
-block8:
 #line 11 "grey.go" // for i := range grey {
-	CMPQ R8, $8; JCS block9
+block8:	CMPQ R8, $8; JCS block9
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	MOVQ rgba_ptr+16(FP), R9; VMOVUPS (R9), X0; VMOVUPS 16(R9), X1; VMOVUPS data0<>(SB), X2; VPSHUFB X2, X0, X0; VPSHUFB X2, X1, X1; VPUNPCKLQDQ X1, X0, X3
 #line 13 "grey.go"
@@ -157,9 +137,8 @@ block8:
 #line 13 "grey.go"
 	MOVQ grey_ptr+0(FP), R12; VMOVSD X0, (R12); VPSHUFB X2, X1, X0; VMOVSD X0, -8(R12)(R8*1); JMP block11
 
-block9:
 #line 11 "grey.go" // for i := range grey {
-	CMPQ R8, $4; JCS block10
+block9:	CMPQ R8, $4; JCS block10
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	MOVQ rgba_ptr+16(FP), R9; VMOVUPS (R9), X0
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
@@ -177,29 +156,20 @@ block9:
 #line 13 "grey.go"
 	MOVQ grey_ptr+0(FP), R12; VMOVSS X0, (R12); VPSHUFB X2, X1, X0; VMOVSS X0, -4(R12)(R8*1); JMP block11
 
-block10:
 #line 13 "grey.go"
-	XORL R8, R8
+block10:	XORL R8, R8
 
-block11:
 #line 11 "grey.go" // for i := range grey {
-	CMPQ R8, BX; JEQ done15
+block11:	CMPQ R8, BX; JEQ done15
 
-block12:
 #line 11 "grey.go"
-	MOVQ rgba_len+24(FP), SI
-#line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R12
-#line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R9; MOVQ (TLS), R13
+block12:	MOVQ rgba_len+24(FP), SI; MOVQ grey_ptr+0(FP), R12; MOVQ rgba_ptr+16(FP), R9; MOVQ (TLS), R13
 
-loop13:
 #line 11 "grey.go"
-	CMPQ SP, 16(R13); JLS yield25
+loop13:	CMPQ SP, 16(R13); JLS yield25
 
-block14:
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ R8, DI; SHLQ $2, DI; CMPQ DI, SI; JCC done29; MOVBLZX (R9)(R8*4), R10; LEAQ 1(DI), R11; CMPQ R11, SI; JCC done28; MOVBLZX 1(R9)(R8*4), R11
+block14:	MOVQ R8, DI; SHLQ $2, DI; CMPQ DI, SI; JCC done29; MOVBLZX (R9)(R8*4), R10; LEAQ 1(DI), R11; CMPQ R11, SI; JCC done28; MOVBLZX 1(R9)(R8*4), R11
 #line 12 "grey.go"
 	ADDQ $2, DI; CMPQ DI, SI; JCC done27; MOVBLZX 2(R9)(R8*4), DI
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
@@ -209,23 +179,19 @@ block14:
 #line 11 "grey.go" // for i := range grey {
 	ADDQ $1, R8; CMPQ R8, BX; JLT loop13
 
-done15:
 #line 11 "grey.go"
-	XORL BX, BX
+done15:	XORL BX, BX
 #line 11 "grey.go"
 	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
-block16:
 #line 11 "grey.go"
-	XORL R8, R8; JMP block12
+block16:	XORL R8, R8; JMP block12
 
-block17:
 #line 11 "grey.go"
-	XORL R8, R8; JMP block12
+block17:	XORL R8, R8; JMP block12
 
-rare18:
 #line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R10; NEGQ R10; ANDL $31, R10; TESTQ R10, R10; JEQ rare19
+rare18:	MOVQ grey_ptr+0(FP), R10; NEGQ R10; ANDL $31, R10; TESTQ R10, R10; JEQ rare19
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	VMOVUPS (R9), X1; VINSERTI128 $1, 32(R9), Y1, Y1; VMOVUPS 16(R9), X5; VINSERTI128 $1, 48(R9), Y5, Y5; VPSHUFB Y2, Y1, Y1; VPSHUFB Y2, Y5, Y5
 #line 13 "grey.go"
@@ -251,29 +217,23 @@ rare18:
 #line 13 "grey.go"
 	VPADDW Y5, Y8, Y5; VPADDW Y6, Y13, Y6; VPADDW Y3, Y5, Y5; VPADDW Y3, Y6, Y6; VPSRLW $8, Y5, Y5; VPSRLW $8, Y6, Y6; VPACKUSWB Y6, Y5, Y5
 #line 13 "grey.go"
-	VPERMQ $0xd8, Y1, Y1
-#line 13 "grey.go"
-	MOVQ grey_ptr+0(FP), R11; VMOVUPS Y1, (R11); VPERMQ $0xd8, Y5, Y1; VMOVUPS Y1, (R11)(R10*1)
+	VPERMQ $0xd8, Y1, Y1; MOVQ grey_ptr+0(FP), R11; VMOVUPS Y1, (R11); VPERMQ $0xd8, Y5, Y1; VMOVUPS Y1, (R11)(R10*1)
 #line 11 "grey.go" // for i := range grey {
 	ADDQ $32, R10; JMP rare20
 
-rare19:
 #line 11 "grey.go"
-	XORL R10, R10
+rare19:	XORL R10, R10
 
-rare20:
 #line 11 "grey.go"
-	CMPQ R8, $0x4ccccc; JCS block1
+rare20:	CMPQ R8, $0x4ccccc; JCS block1; MOVQ grey_ptr+0(FP), R11; LEAQ (R11)(R10*1), R12; NEGQ R12; ANDL $31, R12; TESTQ R12, R12; JNE block1
 #line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R11; LEAQ (R11)(R10*1), R12; NEGQ R12; ANDL $31, R12; TESTQ R12, R12; JNE block1; LEAQ -192(R8), R12; MOVQ (TLS), R13
+	LEAQ -192(R8), R12; MOVQ (TLS), R13
 
-loop21:
 #line 11 "grey.go"
-	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
+loop21:	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
 
-loop22:
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS (R9)(R10*4), X1; VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1; VMOVUPS 16(R9)(R10*4), X5; VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5; VPSHUFB Y2, Y1, Y1
+loop22:	VMOVUPS (R9)(R10*4), X1; VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1; VMOVUPS 16(R9)(R10*4), X5; VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5; VPSHUFB Y2, Y1, Y1
 #line 13 "grey.go"
 	VPSHUFB Y2, Y5, Y5; VPUNPCKLQDQ Y5, Y1, Y6; VMOVUPS 64(R9)(R10*4), X8; VINSERTI128 $1, 96(R9)(R10*4), Y8, Y8; VMOVUPS 80(R9)(R10*4), X9
 #line 13 "grey.go"
@@ -301,133 +261,81 @@ loop22:
 #line 11 "grey.go" // for i := range grey {
 	ADDQ $64, R10; CMPQ R10, R14; JLS loop22; CMPQ R10, R12; JHI rare23; CMPQ SP, 16(R13); JHI loop21; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R10, 48(SP)
 #line 11 "grey.go"
-	MOVQ R12, 56(SP); VMOVUPS Y0, 0(SP); MOVQ DI, 40(SP); MOVQ R8, 32(SP); VZEROUPPER; CALL yield<>(SB)
+	MOVQ R12, 56(SP); VMOVUPS Y0, 0(SP); MOVQ DI, 40(SP); MOVQ R8, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ rgba_len+24(FP), SI; MOVQ grey_len+8(FP), BX
 #line 11 "grey.go"
-	MOVQ rgba_len+24(FP), SI
+	MOVQ grey_ptr+0(FP), R11; MOVQ rgba_ptr+16(FP), R9; MOVQ (TLS), R13; VBROADCASTSS data5<>(SB), Y3; VBROADCASTSS data4<>(SB), Y4
 #line 11 "grey.go"
-	MOVQ grey_len+8(FP), BX
+	VBROADCASTSS data1<>(SB), Y7; VBROADCASTSS data3<>(SB), Y11; VBROADCASTSS data2<>(SB), Y10; VBROADCASTF128 data0<>(SB), Y2; MOVQ 48(SP), R10
 #line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R11
-#line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R9; MOVQ (TLS), R13; VBROADCASTSS data5<>(SB), Y3; VBROADCASTSS data4<>(SB), Y4; VBROADCASTSS data1<>(SB), Y7
-#line 11 "grey.go"
-	VBROADCASTSS data3<>(SB), Y11; VBROADCASTSS data2<>(SB), Y10; VBROADCASTF128 data0<>(SB), Y2; MOVQ 48(SP), R10; MOVQ 56(SP), R12; VMOVUPS 0(SP), Y0
-#line 11 "grey.go"
-	MOVQ 40(SP), DI; MOVQ 32(SP), R8; ADJSP $-64; POPQ BP; JMP loop21
+	MOVQ 56(SP), R12; VMOVUPS 0(SP), Y0; MOVQ 40(SP), DI; MOVQ 32(SP), R8; ADJSP $-64; POPQ BP; JMP loop21
 
-rare23:
 #line 11 "grey.go"
-	SFENCE; JMP block1
+rare23:	SFENCE; JMP block1
 
-rare24:
 #line 11 "grey.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R10, 48(SP); MOVQ R11, 56(SP); VMOVUPS Y0, 0(SP); MOVQ DI, 40(SP)
+rare24:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R10, 48(SP); MOVQ R11, 56(SP); VMOVUPS Y0, 0(SP); MOVQ DI, 40(SP)
 #line 11 "grey.go"
-	MOVQ R8, 32(SP); VZEROUPPER; CALL yield<>(SB)
+	MOVQ R8, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ rgba_len+24(FP), SI; MOVQ grey_len+8(FP), BX; MOVQ grey_ptr+0(FP), R12; MOVQ rgba_ptr+16(FP), R9
 #line 11 "grey.go"
-	MOVQ rgba_len+24(FP), SI
+	MOVQ (TLS), R13; VBROADCASTSS data5<>(SB), Y3; VBROADCASTSS data4<>(SB), Y4; VBROADCASTSS data1<>(SB), Y7; VBROADCASTSS data3<>(SB), Y11
 #line 11 "grey.go"
-	MOVQ grey_len+8(FP), BX
+	VBROADCASTSS data2<>(SB), Y10; VBROADCASTF128 data0<>(SB), Y2; MOVQ 48(SP), R10; MOVQ 56(SP), R11; VMOVUPS 0(SP), Y0; MOVQ 40(SP), DI; MOVQ 32(SP), R8
 #line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R12
-#line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R9; MOVQ (TLS), R13; VBROADCASTSS data5<>(SB), Y3; VBROADCASTSS data4<>(SB), Y4; VBROADCASTSS data1<>(SB), Y7
-#line 11 "grey.go"
-	VBROADCASTSS data3<>(SB), Y11; VBROADCASTSS data2<>(SB), Y10; VBROADCASTF128 data0<>(SB), Y2; MOVQ 48(SP), R10; MOVQ 56(SP), R11; VMOVUPS 0(SP), Y0
-#line 11 "grey.go"
-	MOVQ 40(SP), DI; MOVQ 32(SP), R8; ADJSP $-64; POPQ BP; JMP loop2
+	ADJSP $-64; POPQ BP; JMP loop2
 
-yield25:
 #line 11 "grey.go"
-	PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R8, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), R8
+yield25:	PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R8, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), R8; MOVQ rgba_len+24(FP), SI; MOVQ grey_len+8(FP), BX
 #line 11 "grey.go"
-	MOVQ rgba_len+24(FP), SI
-#line 11 "grey.go"
-	MOVQ grey_len+8(FP), BX
-#line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R12
-#line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R9; MOVQ (TLS), R13; ADJSP $-64; POPQ BP; JMP block14
+	MOVQ grey_ptr+0(FP), R12; MOVQ rgba_ptr+16(FP), R9; MOVQ (TLS), R13; ADJSP $-64; POPQ BP; JMP block14
 
-done26:
 #line 11 "grey.go"
-	MOVL $2, SI
+done26:	MOVL $2, SI
 #line 11 "grey.go"
-	MOVQ SI, r0+32(FP)
-#line 11 "grey.go"
-	MOVQ R8, r1+40(FP)
-#line 11 "grey.go"
-	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+	MOVQ SI, r0+32(FP); MOVQ R8, r1+40(FP); MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-done27:
 #line 11 "grey.go"
-	MOVL $1, BX
+done27:	MOVL $1, BX
 #line 11 "grey.go"
-	MOVQ BX, r0+32(FP)
-#line 11 "grey.go"
-	MOVQ DI, r1+40(FP)
-#line 11 "grey.go"
-	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ DI, r1+40(FP); MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
-done28:
 #line 11 "grey.go"
-	MOVL $1, BX
+done28:	MOVL $1, BX
 #line 11 "grey.go"
-	MOVQ BX, r0+32(FP)
-#line 11 "grey.go"
-	MOVQ R11, r1+40(FP)
-#line 11 "grey.go"
-	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R11, r1+40(FP); MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
-done29:
 #line 11 "grey.go"
-	MOVL $1, BX
+done29:	MOVL $1, BX
 #line 11 "grey.go"
-	MOVQ BX, r0+32(FP)
-#line 11 "grey.go"
-	MOVQ DI, r1+40(FP)
-#line 11 "grey.go"
-	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ DI, r1+40(FP); MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 // func lanesFromRGBAAVX512(grey_ptr unsafe.Pointer, grey_len int64, rgba_ptr unsafe.Pointer, rgba_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFromRGBAAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 #line 11 "grey.go" // for i := range grey {
-	MOVQ grey_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $6; JCS block10
+	MOVQ grey_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $6; JCS block10; MOVQ rgba_len+24(FP), SI; TESTQ SI, SI; JLS block10
 #line 11 "grey.go"
-	MOVQ rgba_len+24(FP), SI; TESTQ SI, SI; JLS block10; CMPQ SI, $2; JLS block10
+	CMPQ SI, $2; JLS block10; MOVQ rgba_ptr+16(FP), DI; MOVQ rgba_ptr+16(FP), R8; SUBQ R8, DI; TESTQ DI, DI; JLT block14; MOVQ SI, R8; SUBQ DI, R8
 #line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), DI
+	XORL DI, DI; CMPQ R8, $4; JLT block10; LEAQ -3(SI), DI; SHRQ $2, DI; ADDQ $1, DI; SHRQ $2, R8; CMPQ BX, DI; CMOVQCS BX, DI; CMPQ DI, R8; CMOVQCS DI, R8
 #line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R8; SUBQ R8, DI; TESTQ DI, DI; JLT block14; MOVQ SI, R8; SUBQ DI, R8; XORL DI, DI; CMPQ R8, $4; JLT block10; LEAQ -3(SI), DI
+	MOVQ grey_ptr+0(FP), DI; LEAQ -1(R8), R9; LEAQ 1(DI)(R9*1), R10; MOVQ rgba_ptr+16(FP), R11; LEAQ 3(R11)(R9*4), R9; XORL R12, R12; CMPQ R10, R11
 #line 11 "grey.go"
-	SHRQ $2, DI; ADDQ $1, DI; SHRQ $2, R8; CMPQ BX, DI; CMOVQCS BX, DI; CMPQ DI, R8; CMOVQCS DI, R8
+	SETLE R12; XORL R10, R10; CMPQ R9, DI; SETLE R10; ORL R10, R12; ADDQ $1, DI; LEAQ 4(R11), R9; XORL R10, R10; CMPQ DI, R9; SETLE R10; ORL R12, R10
 #line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), DI; LEAQ -1(R8), R9; LEAQ 1(DI)(R9*1), R10
-#line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R11; LEAQ 3(R11)(R9*4), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, DI; SETLE R10; ORL R10, R12
-#line 11 "grey.go"
-	ADDQ $1, DI; LEAQ 4(R11), R9; XORL R10, R10; CMPQ DI, R9; SETLE R10; ORL R12, R10; XORL DI, DI; TESTB R10, R10; JEQ block10; TESTQ R8, R8; JLS block9
-#line 11 "grey.go"
-	CMPQ R8, $0x80; JCS block4; CMPQ R8, $0x800; JCC rare15
+	XORL DI, DI; TESTB R10, R10; JEQ block10; TESTQ R8, R8; JLS block9; CMPQ R8, $0x80; JCS block4; CMPQ R8, $0x800; JCC rare15
 
-block1:
 #line 11 "grey.go"
-	LEAQ -128(R8), R9
+block1:	LEAQ -128(R8), R9
 #line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R10
+	MOVQ grey_ptr+0(FP), R10; MOVQ rgba_ptr+16(FP), R11; VMOVUPS data10<>(SB), Z2; VBROADCASTSS data5<>(SB), Z5; VBROADCASTSS data4<>(SB), Z8
 #line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R11; VMOVUPS data10<>(SB), Z2; VBROADCASTSS data5<>(SB), Z5; VBROADCASTSS data4<>(SB), Z8; VBROADCASTSS data1<>(SB), Z1
-#line 11 "grey.go"
-	VMOVUPS data11<>(SB), Z4; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data2<>(SB), Z3; VMOVUPS data12<>(SB), Z12
+	VBROADCASTSS data1<>(SB), Z1; VMOVUPS data11<>(SB), Z4; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data2<>(SB), Z3; VMOVUPS data12<>(SB), Z12
 
-loop2:
 #line 11 "grey.go"
-	MOVQ DI, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13; PCALIGN $64
+loop2:	MOVQ DI, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13; PCALIGN $64
 
-loop3:
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	VMOVUPS (R11)(DI*4), Z0; VMOVUPS 64(R11)(DI*4), Z7; VMOVUPS 128(R11)(DI*4), Z9; VMOVUPS 192(R11)(DI*4), Z10
+loop3:	VMOVUPS (R11)(DI*4), Z0; VMOVUPS 64(R11)(DI*4), Z7; VMOVUPS 128(R11)(DI*4), Z9; VMOVUPS 192(R11)(DI*4), Z10
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	VMOVAPS Z0, Z11; VPERMT2B Z7, Z12, Z11; VMOVAPS Z9, Z13; VPERMT2B Z10, Z12, Z13; VPANDD Z1, Z11, Z14; VPANDD Z1, Z13, Z15; VPMULLW Z3, Z14, Z14
 #line 13 "grey.go"
@@ -453,19 +361,15 @@ loop3:
 #line 11 "grey.go" // for i := range grey {
 	ADDQ $128, DI; CMPQ DI, R13; JLS loop3; CMPQ DI, R9; JLS rare21
 
-block4:
 #line 11 "grey.go"
-	MOVQ R8, R9; SUBQ DI, R9; CMPQ R9, $64; JCS block6; LEAQ -64(R8), R9; LEAQ -63(R8), R10; TESTB R12, R12; CMOVQNE R8, R10
-#line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R12
+block4:	MOVQ R8, R9; SUBQ DI, R9; CMPQ R9, $64; JCS block6; LEAQ -64(R8), R9; LEAQ -63(R8), R10; TESTB R12, R12; CMOVQNE R8, R10; MOVQ grey_ptr+0(FP), R12
 #line 11 "grey.go"
 	MOVQ rgba_ptr+16(FP), R11; VMOVUPS data10<>(SB), Z2; VBROADCASTSS data5<>(SB), Z5; VBROADCASTSS data4<>(SB), Z8; VBROADCASTSS data1<>(SB), Z1
 #line 11 "grey.go"
 	VMOVUPS data11<>(SB), Z4; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data2<>(SB), Z3; VMOVUPS data12<>(SB), Z12
 
-loop5:
 #line 11 "grey.go"
-	CMPQ DI, R9; CMOVQCC R9, DI
+loop5:	CMPQ DI, R9; CMOVQCC R9, DI
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	VMOVUPS (R11)(DI*4), Z0; VMOVUPS 64(R11)(DI*4), Z7; VMOVUPS 128(R11)(DI*4), Z9; VMOVUPS 192(R11)(DI*4), Z10
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
@@ -481,25 +385,20 @@ loop5:
 #line 11 "grey.go" // for i := range grey {
 	ADDQ $64, DI; CMPQ DI, R10; JCS loop5
 
-block6:
 #line 11 "grey.go"
-	CMPQ DI, R8; JCC block9
+block6:	CMPQ DI, R8; JCC block9; MOVQ grey_ptr+0(FP), R12; MOVQ rgba_ptr+16(FP), R11; MOVQ $-1, R9; VBROADCASTSS data5<>(SB), Y6; VBROADCASTSS data4<>(SB), Y5
 #line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R12
+	VBROADCASTSS data1<>(SB), Y2; VMOVUPS data13<>(SB), Z1; VBROADCASTSS data3<>(SB), Y4; VMOVUPS data14<>(SB), Z0; VBROADCASTSS data2<>(SB), Y3
 #line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R11; MOVQ $-1, R9; VBROADCASTSS data5<>(SB), Y6; VBROADCASTSS data4<>(SB), Y5; VBROADCASTSS data1<>(SB), Y2
-#line 11 "grey.go"
-	VMOVUPS data13<>(SB), Z1; VBROADCASTSS data3<>(SB), Y4; VMOVUPS data14<>(SB), Z0; VBROADCASTSS data2<>(SB), Y3; MOVL $16, R10
+	MOVL $16, R10
 
-loop7:
 #line 11 "grey.go"
-	MOVQ R8, R13; SUBQ DI, R13; CMPQ R13, $16; CMOVQCC R10, R13; LEAQ 64(R11)(DI*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare22
+loop7:	MOVQ R8, R13; SUBQ DI, R13; CMPQ R13, $16; CMOVQCC R10, R13; LEAQ 64(R11)(DI*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare22
 #line 11 "grey.go"
 	LEAQ 16(R12)(DI*1), R14; ANDL $0xff0, R14; TESTL R14, R14; JEQ rare22
 
-block8:
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ R13, R14; SHLQ $2, R14; BZHIQ R14, R9, R14; KMOVQ R14, K1; VMOVDQU8.Z (R11)(DI*4), K1, Z7; VMOVDQU8.Z (R11)(DI*4), K1, Z8
+block8:	MOVQ R13, R14; SHLQ $2, R14; BZHIQ R14, R9, R14; KMOVQ R14, K1; VMOVDQU8.Z (R11)(DI*4), K1, Z7; VMOVDQU8.Z (R11)(DI*4), K1, Z8
 #line 12 "grey.go"
 	VMOVDQU8.Z (R11)(DI*4), K1, Z9
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
@@ -511,25 +410,17 @@ block8:
 #line 11 "grey.go" // for i := range grey {
 	ADDQ R13, DI; CMPQ DI, R8; JCS loop7
 
-block9:
 #line 11 "grey.go"
-	CMPQ DI, BX; JEQ done13
+block9:	CMPQ DI, BX; JEQ done13
 
-block10:
 #line 11 "grey.go"
-	MOVQ rgba_len+24(FP), SI
-#line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R12
-#line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13
+block10:	MOVQ rgba_len+24(FP), SI; MOVQ grey_ptr+0(FP), R12; MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13
 
-loop11:
 #line 11 "grey.go"
-	CMPQ SP, 16(R13); JLS yield23
+loop11:	CMPQ SP, 16(R13); JLS yield23
 
-block12:
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ DI, R8; SHLQ $2, R8; CMPQ R8, SI; JCC done27; MOVBLZX (R11)(DI*4), R9; LEAQ 1(R8), R10; CMPQ R10, SI; JCC done26; MOVBLZX 1(R11)(DI*4), R10
+block12:	MOVQ DI, R8; SHLQ $2, R8; CMPQ R8, SI; JCC done27; MOVBLZX (R11)(DI*4), R9; LEAQ 1(R8), R10; CMPQ R10, SI; JCC done26; MOVBLZX 1(R11)(DI*4), R10
 #line 12 "grey.go"
 	ADDQ $2, R8; CMPQ R8, SI; JCC done25; MOVBLZX 2(R11)(DI*4), R8
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
@@ -539,19 +430,16 @@ block12:
 #line 11 "grey.go" // for i := range grey {
 	ADDQ $1, DI; CMPQ DI, BX; JLT loop11
 
-done13:
 #line 11 "grey.go"
-	XORL R14, R14
+done13:	XORL R14, R14
 #line 11 "grey.go"
 	MOVQ R14, r0+32(FP); VZEROUPPER; RET
 
-block14:
 #line 11 "grey.go"
-	XORL DI, DI; JMP block10
+block14:	XORL DI, DI; JMP block10
 
-rare15:
 #line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), DI; NEGQ DI; ANDL $63, DI; TESTQ DI, DI; JEQ rare16
+rare15:	MOVQ grey_ptr+0(FP), DI; NEGQ DI; ANDL $63, DI; TESTQ DI, DI; JEQ rare16
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	MOVQ DI, R9; SHLQ $2, R9; MOVQ R9, R10; CMPQ R9, $64; CMOVQGE data15<>(SB), R10; MOVQ $-1, R11; BZHIQ R10, R11, R10; KMOVQ R10, K1
 #line 12 "grey.go"
@@ -581,27 +469,21 @@ rare15:
 #line 13 "grey.go"
 	MOVQ grey_ptr+0(FP), R9; VMOVDQU8 Z0, K1, (R9); JMP rare17
 
-rare16:
 #line 13 "grey.go"
-	XORL DI, DI
+rare16:	XORL DI, DI
 
-rare17:
 #line 11 "grey.go" // for i := range grey {
-	CMPQ R8, $0x4ccccc; JCS block1
-#line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R9; LEAQ (R9)(DI*1), R10; NEGQ R10; ANDL $63, R10; TESTQ R10, R10; JNE block1; LEAQ -320(R8), R10
+rare17:	CMPQ R8, $0x4ccccc; JCS block1; MOVQ grey_ptr+0(FP), R9; LEAQ (R9)(DI*1), R10; NEGQ R10; ANDL $63, R10; TESTQ R10, R10; JNE block1; LEAQ -320(R8), R10
 #line 11 "grey.go"
 	MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13; VMOVUPS data10<>(SB), Z2; VBROADCASTSS data5<>(SB), Z5; VBROADCASTSS data4<>(SB), Z8
 #line 11 "grey.go"
 	VBROADCASTSS data1<>(SB), Z1; VMOVUPS data11<>(SB), Z4; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data2<>(SB), Z3; VMOVUPS data12<>(SB), Z12
 
-loop18:
 #line 11 "grey.go"
-	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQCS R10, R14
+loop18:	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQCS R10, R14
 
-loop19:
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	VMOVUPS (R11)(DI*4), Z0; VMOVUPS 64(R11)(DI*4), Z7; VMOVUPS 128(R11)(DI*4), Z9; VMOVUPS 192(R11)(DI*4), Z10
+loop19:	VMOVUPS (R11)(DI*4), Z0; VMOVUPS 64(R11)(DI*4), Z7; VMOVUPS 128(R11)(DI*4), Z9; VMOVUPS 192(R11)(DI*4), Z10
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	VMOVAPS Z0, Z11; VPERMT2B Z7, Z12, Z11; VMOVAPS Z9, Z13; VPERMT2B Z10, Z12, Z13; VPANDD Z1, Z11, Z14; VPANDD Z1, Z13, Z15; VPMULLW Z3, Z14, Z14
 #line 13 "grey.go"
@@ -615,99 +497,59 @@ loop19:
 #line 11 "grey.go" // for i := range grey {
 	ADDQ $64, DI; CMPQ DI, R14; JLS loop19; CMPQ DI, R10; JHI rare20; CMPQ SP, 16(R13); JHI loop18; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 0(SP)
 #line 11 "grey.go"
-	MOVQ R10, 24(SP); MOVQ R12, 16(SP); MOVQ R8, 8(SP); VZEROUPPER; CALL yield<>(SB)
+	MOVQ R10, 24(SP); MOVQ R12, 16(SP); MOVQ R8, 8(SP); VZEROUPPER; CALL yield<>(SB); MOVQ rgba_len+24(FP), SI; MOVQ grey_len+8(FP), BX
 #line 11 "grey.go"
-	MOVQ rgba_len+24(FP), SI
+	MOVQ grey_ptr+0(FP), R9; MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13; VMOVUPS data10<>(SB), Z2; VBROADCASTSS data5<>(SB), Z5
 #line 11 "grey.go"
-	MOVQ grey_len+8(FP), BX
+	VBROADCASTSS data4<>(SB), Z8; VBROADCASTSS data1<>(SB), Z1; VMOVUPS data11<>(SB), Z4; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data2<>(SB), Z3
 #line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R9
-#line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13; VMOVUPS data10<>(SB), Z2; VBROADCASTSS data5<>(SB), Z5; VBROADCASTSS data4<>(SB), Z8
-#line 11 "grey.go"
-	VBROADCASTSS data1<>(SB), Z1; VMOVUPS data11<>(SB), Z4; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data2<>(SB), Z3; VMOVUPS data12<>(SB), Z12
-#line 11 "grey.go"
-	MOVQ 0(SP), DI; MOVQ 24(SP), R10; MOVQ 16(SP), R12; MOVQ 8(SP), R8; ADJSP $-32; POPQ BP; JMP loop18
+	VMOVUPS data12<>(SB), Z12; MOVQ 0(SP), DI; MOVQ 24(SP), R10; MOVQ 16(SP), R12; MOVQ 8(SP), R8; ADJSP $-32; POPQ BP; JMP loop18
 
-rare20:
 #line 11 "grey.go"
-	SFENCE; JMP block1
+rare20:	SFENCE; JMP block1
 
-rare21:
 #line 11 "grey.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 0(SP); MOVQ R9, 24(SP); MOVQ R12, 16(SP); MOVQ R8, 8(SP)
+rare21:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 0(SP); MOVQ R9, 24(SP); MOVQ R12, 16(SP); MOVQ R8, 8(SP)
 #line 11 "grey.go"
 	VZEROUPPER; CALL yield<>(SB)
 #line 11 "grey.go"
-	MOVQ rgba_len+24(FP), SI
+	MOVQ rgba_len+24(FP), SI; MOVQ grey_len+8(FP), BX; MOVQ grey_ptr+0(FP), R10; MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13; VMOVUPS data10<>(SB), Z2
 #line 11 "grey.go"
-	MOVQ grey_len+8(FP), BX
+	VBROADCASTSS data5<>(SB), Z5; VBROADCASTSS data4<>(SB), Z8; VBROADCASTSS data1<>(SB), Z1; VMOVUPS data11<>(SB), Z4; VBROADCASTSS data3<>(SB), Z6
 #line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R10
+	VBROADCASTSS data2<>(SB), Z3; VMOVUPS data12<>(SB), Z12; MOVQ 0(SP), DI; MOVQ 24(SP), R9; MOVQ 16(SP), R12; MOVQ 8(SP), R8; ADJSP $-32; POPQ BP
 #line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13; VMOVUPS data10<>(SB), Z2; VBROADCASTSS data5<>(SB), Z5; VBROADCASTSS data4<>(SB), Z8
-#line 11 "grey.go"
-	VBROADCASTSS data1<>(SB), Z1; VMOVUPS data11<>(SB), Z4; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data2<>(SB), Z3; VMOVUPS data12<>(SB), Z12
-#line 11 "grey.go"
-	MOVQ 0(SP), DI; MOVQ 24(SP), R9; MOVQ 16(SP), R12; MOVQ 8(SP), R8; ADJSP $-32; POPQ BP; JMP loop2
+	JMP loop2
 
-rare22:
 #line 11 "grey.go"
-	LEAQ -1(R11)(DI*4), R14; LEAQ (R14)(R13*4), R14; LEAQ 63(R11)(DI*4), CX; XORQ CX, R14; TESTQ $-4096, R14; JNE block9; LEAQ -1(R12)(DI*1), R14
+rare22:	LEAQ -1(R11)(DI*4), R14; LEAQ (R14)(R13*4), R14; LEAQ 63(R11)(DI*4), CX; XORQ CX, R14; TESTQ $-4096, R14; JNE block9; LEAQ -1(R12)(DI*1), R14
 #line 11 "grey.go"
 	ADDQ R13, R14; LEAQ 15(R12)(DI*1), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block8; JMP block9
 
-yield23:
 #line 11 "grey.go"
-	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), DI
+yield23:	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), DI; MOVQ rgba_len+24(FP), SI; MOVQ grey_len+8(FP), BX
 #line 11 "grey.go"
-	MOVQ rgba_len+24(FP), SI
-#line 11 "grey.go"
-	MOVQ grey_len+8(FP), BX
-#line 11 "grey.go"
-	MOVQ grey_ptr+0(FP), R12
-#line 11 "grey.go"
-	MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13; ADJSP $-32; POPQ BP; JMP block12
+	MOVQ grey_ptr+0(FP), R12; MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13; ADJSP $-32; POPQ BP; JMP block12
 
-done24:
 #line 11 "grey.go"
-	MOVL $2, SI
+done24:	MOVL $2, SI
 #line 11 "grey.go"
-	MOVQ SI, r0+32(FP)
-#line 11 "grey.go"
-	MOVQ DI, r1+40(FP)
-#line 11 "grey.go"
-	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+	MOVQ SI, r0+32(FP); MOVQ DI, r1+40(FP); MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-done25:
 #line 11 "grey.go"
-	MOVL $1, BX
+done25:	MOVL $1, BX
 #line 11 "grey.go"
-	MOVQ BX, r0+32(FP)
-#line 11 "grey.go"
-	MOVQ R8, r1+40(FP)
-#line 11 "grey.go"
-	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R8, r1+40(FP); MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
-done26:
 #line 11 "grey.go"
-	MOVL $1, BX
+done26:	MOVL $1, BX
 #line 11 "grey.go"
-	MOVQ BX, r0+32(FP)
-#line 11 "grey.go"
-	MOVQ R10, r1+40(FP)
-#line 11 "grey.go"
-	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R10, r1+40(FP); MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
-done27:
 #line 11 "grey.go"
-	MOVL $1, BX
+done27:	MOVL $1, BX
 #line 11 "grey.go"
-	MOVQ BX, r0+32(FP)
-#line 11 "grey.go"
-	MOVQ R8, r1+40(FP)
-#line 11 "grey.go"
-	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R8, r1+40(FP); MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

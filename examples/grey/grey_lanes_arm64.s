@@ -9,21 +9,19 @@
 TEXT ·lanesFromRGBANEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 #line 11 "grey.go" // for i := range grey {
-	MOVD grey_len+8(FP), R0; CMP $0, R0; BLE done13; MOVD $0, R2; CMP $3, R0; BLO block10
+	MOVD grey_len+8(FP), R0; CMP $0, R0; BLE done13; MOVD $0, R2; CMP $3, R0; BLO block10; MOVD rgba_len+24(FP), R1; CMP $0, R1; BLS block10; CMP $2, R1
 #line 11 "grey.go"
-	MOVD rgba_len+24(FP), R1; CMP $0, R1; BLS block10; CMP $2, R1; BLS block10
+	BLS block10
 #line 11 "grey.go"
-	MOVD rgba_ptr+16(FP), R2
+	MOVD rgba_ptr+16(FP), R2; MOVD rgba_ptr+16(FP), R3; SUB R3, R2, R2; CMP $0, R2; BLT block14; SUB R2, R1, R2; CMP $4, R2; BLT block15; SUB $3, R1, R3
 #line 11 "grey.go"
-	MOVD rgba_ptr+16(FP), R3; SUB R3, R2, R2; CMP $0, R2; BLT block14; SUB R2, R1, R2; CMP $4, R2; BLT block15; SUB $3, R1, R3; UBFX $2, R3, $62, R3
+	UBFX $2, R3, $62, R3; ADD $1, R3, R3; UBFX $2, R2, $62, R2; CMP R3, R0; CSEL LO, R0, R3, R3; CMP R2, R3; CSEL LO, R3, R2, R2
 #line 11 "grey.go"
-	ADD $1, R3, R3; UBFX $2, R2, $62, R2; CMP R3, R0; CSEL LO, R0, R3, R3; CMP R2, R3; CSEL LO, R3, R2, R2
+	MOVD grey_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4, R3, R5; ADD $1, R5, R5; MOVD rgba_ptr+16(FP), R6; ADD R4<<2, R6, R4; ADD $3, R4, R4; CMP R6, R5
 #line 11 "grey.go"
-	MOVD grey_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4, R3, R5; ADD $1, R5, R5
+	CSET LE, R5; CMP R3, R4; CSET LE, R4; ORR R4, R5, R4; ADD $1, R3, R3; ADD $4, R6, R5; CMP R5, R3; CSET LE, R3; ORR R3, R4, R3; CBZW R3, block16
 #line 11 "grey.go"
-	MOVD rgba_ptr+16(FP), R6; ADD R4<<2, R6, R4; ADD $3, R4, R4; CMP R6, R5; CSET LE, R5; CMP R3, R4; CSET LE, R4; ORR R4, R5, R4; ADD $1, R3, R3
-#line 11 "grey.go"
-	ADD $4, R6, R5; CMP R5, R3; CSET LE, R3; ORR R3, R4, R3; CBZW R3, block16; CMP $16, R2; BLO block6; SUB $16, R2, R3
+	CMP $16, R2; BLO block6; SUB $16, R2, R3
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	MOVD rgba_ptr+16(FP), R4; ADD R2<<2, R4, R5; SUB $64, R5, R5; WORD $0x4c4000b0 /* ld4 {v16.16b-v19.16b}, [x5] */
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
@@ -35,17 +33,13 @@ TEXT ·lanesFromRGBANEON(SB), NOSPLIT, $56-56
 #line 13 "grey.go"
 	WORD $0x0f088c21 /* rshrn v1.8b, v1.8h, #8 */; WORD $0x4f088c41 /* rshrn2 v1.16b, v2.8h, #8 */
 #line 11 "grey.go" // for i := range grey {
-	MOVD $0, R6; CMP $33, R2; BLO block3; SUB $32, R2, R5
-#line 11 "grey.go"
-	MOVD grey_ptr+0(FP), R7
+	MOVD $0, R6; CMP $33, R2; BLO block3; SUB $32, R2, R5; MOVD grey_ptr+0(FP), R7
 
-loop1:
 #line 11 "grey.go"
-	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
+loop1:	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
 
-loop2:
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	ADD R6<<2, R4, R9; WORD $0x4c400134 /* ld4 {v20.16b-v23.16b}, [x9] */; ADD $64, R9, R9; WORD $0x4c400138 /* ld4 {v24.16b-v27.16b}, [x9] */
+loop2:	ADD R6<<2, R4, R9; WORD $0x4c400134 /* ld4 {v20.16b-v23.16b}, [x9] */; ADD $64, R9, R9; WORD $0x4c400138 /* ld4 {v24.16b-v27.16b}, [x9] */
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	WORD $0x2e20c282 /* umull v2.8h, v20.8b, v0.8b */; WORD $0x6e20c285 /* umull2 v5.8h, v20.16b, v0.16b */
 #line 13 "grey.go"
@@ -65,15 +59,13 @@ loop2:
 #line 11 "grey.go" // for i := range grey {
 	ADD $32, R6, R6; CMP R8, R6; BLO loop2; CMP R5, R6; BLO rare17
 
-block3:
 #line 11 "grey.go"
-	SUB R6, R2, R5; CMP $17, R5; BLO block5
+block3:	SUB R6, R2, R5; CMP $17, R5; BLO block5
 #line 11 "grey.go"
 	MOVD grey_ptr+0(FP), R7
 
-loop4:
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	ADD R6<<2, R4, R5; WORD $0x4c4000bc /* ld4 {v28.16b-v31.16b}, [x5] */
+loop4:	ADD R6<<2, R4, R5; WORD $0x4c4000bc /* ld4 {v28.16b-v31.16b}, [x5] */
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	WORD $0x2e20c382 /* umull v2.8h, v28.8b, v0.8b */; WORD $0x6e20c385 /* umull2 v5.8h, v28.16b, v0.16b */
 #line 13 "grey.go"
@@ -85,13 +77,11 @@ loop4:
 #line 11 "grey.go" // for i := range grey {
 	ADD $16, R6, R6; CMP R3, R6; BLO loop4
 
-block5:
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	MOVD grey_ptr+0(FP), R7; ADD R2, R7, R3; WORD $0x3c9f0061 /* stur q1, [x3,#-16] */; JMP block9
+block5:	MOVD grey_ptr+0(FP), R7; ADD R2, R7, R3; WORD $0x3c9f0061 /* stur q1, [x3,#-16] */; JMP block9
 
-block6:
 #line 13 "grey.go"
-	CMP $8, R2; BLO block7
+block6:	CMP $8, R2; BLO block7
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	MOVD rgba_ptr+16(FP), R4; WORD $0xad400480 /* ldp q0, q1, [x4] */; MOVD $data0<>(SB), R27; FMOVQ (R27), F2
 #line 12 "grey.go"
@@ -119,13 +109,12 @@ block6:
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	WORD $0x2e21c041 /* umull v1.8h, v2.8b, v1.8b */; WORD $0x2e2a8081 /* umlal v1.8h, v4.8b, v10.8b */; WORD $0x2e268061 /* umlal v1.8h, v3.8b, v6.8b */
 #line 13 "grey.go"
-	WORD $0x0f088c21 /* rshrn v1.8b, v1.8h, #8 */
+	WORD $0x0f088c21 /* rshrn v1.8b, v1.8h, #8 */; MOVD grey_ptr+0(FP), R7; WORD $0xfd0000e0 /* str d0, [x7] */; ADD R2, R7, R3
 #line 13 "grey.go"
-	MOVD grey_ptr+0(FP), R7; WORD $0xfd0000e0 /* str d0, [x7] */; ADD R2, R7, R3; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block9
+	WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block9
 
-block7:
 #line 11 "grey.go" // for i := range grey {
-	CMP $4, R2; BLO block8
+block7:	CMP $4, R2; BLO block8
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	MOVD rgba_ptr+16(FP), R4; WORD $0x3dc00080 /* ldr q0, [x4] */; MOVD $data0<>(SB), R27; FMOVQ (R27), F2
 #line 12 "grey.go"
@@ -145,33 +134,24 @@ block7:
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	WORD $0x2e24c042 /* umull v2.8h, v2.8b, v4.8b */; WORD $0x2e2680a2 /* umlal v2.8h, v5.8b, v6.8b */; WORD $0x2e238022 /* umlal v2.8h, v1.8b, v3.8b */
 #line 13 "grey.go"
-	WORD $0x0f088c41 /* rshrn v1.8b, v2.8h, #8 */
+	WORD $0x0f088c41 /* rshrn v1.8b, v2.8h, #8 */; MOVD grey_ptr+0(FP), R7; WORD $0xbd0000e0 /* str s0, [x7] */; ADD R2, R7, R3
 #line 13 "grey.go"
-	MOVD grey_ptr+0(FP), R7; WORD $0xbd0000e0 /* str s0, [x7] */; ADD R2, R7, R3; WORD $0xbc1fc061 /* stur s1, [x3,#-4] */; JMP block9
+	WORD $0xbc1fc061 /* stur s1, [x3,#-4] */; JMP block9
 
-block8:
 #line 13 "grey.go"
-	MOVD $0, R2
+block8:	MOVD $0, R2
 
-block9:
 #line 11 "grey.go" // for i := range grey {
-	CMP R0, R2; BEQ done13
+block9:	CMP R0, R2; BEQ done13
 
-block10:
 #line 11 "grey.go"
-	MOVD rgba_len+24(FP), R1
-#line 11 "grey.go"
-	MOVD grey_ptr+0(FP), R7; MOVD $29, R6; MOVD $77, R5; MOVD $150, R3
-#line 11 "grey.go"
-	MOVD rgba_ptr+16(FP), R4
+block10:	MOVD rgba_len+24(FP), R1; MOVD grey_ptr+0(FP), R7; MOVD $29, R6; MOVD $77, R5; MOVD $150, R3; MOVD rgba_ptr+16(FP), R4
 
-loop11:
 #line 11 "grey.go"
-	MOVD 16(g), R8; CMP R8, RSP; BLS yield18
+loop11:	MOVD 16(g), R8; CMP R8, RSP; BLS yield18
 
-block12:
 #line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	LSL $2, R2, R8; CMP R1, R8; BHS done22; ADD R2<<2, R4, R9; MOVBU 0(R9), R10; ADD $1, R8, R11; CMP R1, R11; BHS done21; MOVBU 1(R9), R11; ADD $2, R8, R8
+block12:	LSL $2, R2, R8; CMP R1, R8; BHS done22; ADD R2<<2, R4, R9; MOVBU 0(R9), R10; ADD $1, R8, R11; CMP R1, R11; BHS done21; MOVBU 1(R9), R11; ADD $2, R8, R8
 #line 12 "grey.go"
 	CMP R1, R8; BHS done20; MOVBU 2(R9), R8
 #line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
@@ -179,89 +159,43 @@ block12:
 #line 11 "grey.go" // for i := range grey {
 	ADD $1, R2, R2; CMP R0, R2; BLT loop11
 
-done13:
 #line 11 "grey.go"
-	MOVD $0, R0
-#line 11 "grey.go"
-	MOVD R0, r0+32(FP); RET
+done13:	MOVD $0, R0; MOVD R0, r0+32(FP); RET
 
-block14:
 #line 11 "grey.go"
-	MOVD $0, R2; JMP block10
+block14:	MOVD $0, R2; JMP block10
 
-block15:
 #line 11 "grey.go"
-	MOVD $0, R2; JMP block10
+block15:	MOVD $0, R2; JMP block10
 
-block16:
 #line 11 "grey.go"
-	MOVD $0, R2; JMP block10
+block16:	MOVD $0, R2; JMP block10
 
-rare17:
 #line 11 "grey.go"
-	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 48(RSP); MOVD R5, 56(RSP); FMOVQ F1, 16(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
+rare17:	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 48(RSP); MOVD R5, 56(RSP); FMOVQ F1, 16(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
 #line 11 "grey.go"
-	MOVD rgba_len+24(FP), R1
+	MOVD rgba_len+24(FP), R1; MOVD grey_len+8(FP), R0; MOVD grey_ptr+0(FP), R7; MOVD rgba_ptr+16(FP), R4; WORD $0x4f00e7a4 /* movi v4.16b, #0x1d */
 #line 11 "grey.go"
-	MOVD grey_len+8(FP), R0
+	WORD $0x4f04e6c3 /* movi v3.16b, #0x96 */; WORD $0x4f02e5a0 /* movi v0.16b, #0x4d */; MOVD 48(RSP), R6; MOVD 56(RSP), R5; FMOVQ 16(RSP), F1
 #line 11 "grey.go"
-	MOVD grey_ptr+0(FP), R7
-#line 11 "grey.go"
-	MOVD rgba_ptr+16(FP), R4; WORD $0x4f00e7a4 /* movi v4.16b, #0x1d */; WORD $0x4f04e6c3 /* movi v3.16b, #0x96 */
-#line 11 "grey.go"
-	WORD $0x4f02e5a0 /* movi v0.16b, #0x4d */; MOVD 48(RSP), R6; MOVD 56(RSP), R5; FMOVQ 16(RSP), F1; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop1
+	MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop1
 
-yield18:
 #line 11 "grey.go"
-	MOVD R2, 32(RSP); CALL yield<>(SB); MOVD 32(RSP), R2
+yield18:	MOVD R2, 32(RSP); CALL yield<>(SB); MOVD 32(RSP), R2; MOVD rgba_len+24(FP), R1; MOVD grey_len+8(FP), R0; MOVD grey_ptr+0(FP), R7; MOVD $29, R6
 #line 11 "grey.go"
-	MOVD rgba_len+24(FP), R1
-#line 11 "grey.go"
-	MOVD grey_len+8(FP), R0
-#line 11 "grey.go"
-	MOVD grey_ptr+0(FP), R7; MOVD $29, R6; MOVD $77, R5; MOVD $150, R3
-#line 11 "grey.go"
-	MOVD rgba_ptr+16(FP), R4; JMP block12
+	MOVD $77, R5; MOVD $150, R3; MOVD rgba_ptr+16(FP), R4; JMP block12
 
-done19:
 #line 11 "grey.go"
-	MOVD $2, R1
-#line 11 "grey.go"
-	MOVD R1, r0+32(FP)
-#line 11 "grey.go"
-	MOVD R2, r1+40(FP)
-#line 11 "grey.go"
-	MOVD R0, r2+48(FP); RET
+done19:	MOVD $2, R1; MOVD R1, r0+32(FP); MOVD R2, r1+40(FP); MOVD R0, r2+48(FP); RET
 
-done20:
 #line 11 "grey.go"
-	MOVD $1, R0
-#line 11 "grey.go"
-	MOVD R0, r0+32(FP)
-#line 11 "grey.go"
-	MOVD R8, r1+40(FP)
-#line 11 "grey.go"
-	MOVD R1, r2+48(FP); RET
+done20:	MOVD $1, R0; MOVD R0, r0+32(FP); MOVD R8, r1+40(FP); MOVD R1, r2+48(FP); RET
 
-done21:
 #line 11 "grey.go"
-	MOVD $1, R0
-#line 11 "grey.go"
-	MOVD R0, r0+32(FP)
-#line 11 "grey.go"
-	MOVD R11, r1+40(FP)
-#line 11 "grey.go"
-	MOVD R1, r2+48(FP); RET
+done21:	MOVD $1, R0; MOVD R0, r0+32(FP); MOVD R11, r1+40(FP); MOVD R1, r2+48(FP); RET
 
-done22:
 #line 11 "grey.go"
-	MOVD $1, R0
-#line 11 "grey.go"
-	MOVD R0, r0+32(FP)
-#line 11 "grey.go"
-	MOVD R8, r1+40(FP)
-#line 11 "grey.go"
-	MOVD R1, r2+48(FP); RET
+done22:	MOVD $1, R0; MOVD R0, r0+32(FP); MOVD R8, r1+40(FP); MOVD R1, r2+48(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

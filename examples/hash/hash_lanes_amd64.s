@@ -9,9 +9,7 @@
 TEXT ·lanesSumAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 #line 22 "hash.go" // even := keys.XorScalar(seed)
-	VMOVQ seed_arg+16(FP), X0
-#line 22 "hash.go"
-	VPBROADCASTQ X0, Y0; VPXOR data0<>(SB), Y0, Y1; VPXOR data1<>(SB), Y0, Y0
+	VMOVQ seed_arg+16(FP), X0; VPBROADCASTQ X0, Y0; VPXOR data0<>(SB), Y0, Y1; VPXOR data1<>(SB), Y0, Y0
 #line 23 "hash.go" // odd := even.Not()
 	VPCMPEQD Y2, Y2, Y2; VPXOR Y2, Y1, Y3; VPXOR Y2, Y0, Y2
 #line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
@@ -23,17 +21,15 @@ TEXT ·lanesSumAVX2(SB), NOSPLIT|NOFRAME, $0-56
 #line 25 "hash.go"
 	CMPQ R8, R9; CMOVQCS R8, R9; CMPQ R9, R11; CMOVQCS R9, R11; CMPQ R11, R12; CMOVQCS R11, R12; MOVQ R8, R9; CMPQ R12, R8; CMOVQCS R12, R9; XORL R10, R10
 #line 25 "hash.go"
-	CMPQ R9, R8; SETEQ R10; ANDL R10, SI; SHLQ $4, DI; ADDQ $32, DI; XORL R8, R8; CMPQ BX, DI; SETLT R8; TESTB R8, SI; JEQ rare10
+	CMPQ R9, R8; SETEQ R10; ANDL R10, SI; SHLQ $4, DI; ADDQ $32, DI; XORL R8, R8; CMPQ BX, DI; SETLT R8; TESTB R8, SI; JEQ rare10; MOVQ words_ptr+0(FP), DI
 #line 25 "hash.go"
-	MOVQ words_ptr+0(FP), DI; XORL SI, SI
+	XORL SI, SI
 
-loop1:
 #line 25 "hash.go"
-	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
+loop1:	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
 
-loop2:
 #line 13 "hash.go" // x := state.Xor(words)
-	VPXOR (DI)(SI*8), Y1, Y1; VPXOR 32(DI)(SI*8), Y0, Y0
+loop2:	VPXOR (DI)(SI*8), Y1, Y1; VPXOR 32(DI)(SI*8), Y0, Y0
 #line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
 	VPSLLQ $23, Y1, Y4; VPSRLQ $41, Y1, Y5; VPOR Y5, Y4, Y4; VPSLLQ $23, Y0, Y5; VPSRLQ $41, Y0, Y6; VPOR Y6, Y5, Y5; VPADDQ Y4, Y1, Y4; VPADDQ Y5, Y0, Y5
 #line 14 "hash.go"
@@ -47,9 +43,8 @@ loop2:
 #line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
 	LEAQ 32(SI), R9; ADDQ $16, SI; CMPQ R9, R8; JLE loop2; CMPQ R9, BX; JLE rare9
 
-block3:
 #line 29 "hash.go" // for ; i < len(words); i += 8 {
-	XORL DI, DI; CMPQ SI, BX; SETLT DI; CMPQ SI, BX; JGE done7; MOVQ BX, R8; SUBQ SI, R8; ADDQ $-1, R8; SHRQ $3, R8; LEAQ 1(R8), R9; XORL R10, R10
+block3:	XORL DI, DI; CMPQ SI, BX; SETLT DI; CMPQ SI, BX; JGE done7; MOVQ BX, R8; SUBQ SI, R8; ADDQ $-1, R8; SHRQ $3, R8; LEAQ 1(R8), R9; XORL R10, R10
 #line 29 "hash.go"
 	CMPQ SI, BX; SETLS R10; ANDL R10, DI; MOVQ BX, R10; SUBQ SI, R10; SHRQ $3, R10; ADDQ $1, R10; CMPQ R9, R10; CMOVQCS R9, R10; XORL R11, R11; CMPQ R10, R9
 #line 29 "hash.go"
@@ -57,17 +52,14 @@ block3:
 #line 29 "hash.go"
 	MOVQ words_ptr+0(FP), DI
 
-loop4:
 #line 29 "hash.go"
-	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
+loop4:	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
 
-loop5:
 #line 30 "hash.go" // rest, _ := vec.LoadULong8Part(words[i:])
-	MOVQ BX, R9; SUBQ SI, R9; CMPQ R9, $8; JLT rare17; VMOVUPS (DI)(SI*8), Y4; VMOVUPS 32(DI)(SI*8), Y5
+loop5:	MOVQ BX, R9; SUBQ SI, R9; CMPQ R9, $8; JLT rare17; VMOVUPS (DI)(SI*8), Y4; VMOVUPS 32(DI)(SI*8), Y5
 
-block6:
 #line 13 "hash.go" // x := state.Xor(words)
-	VPXOR Y4, Y1, Y1; VPXOR Y5, Y0, Y0
+block6:	VPXOR Y4, Y1, Y1; VPXOR Y5, Y0, Y0
 #line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
 	VPSLLQ $23, Y1, Y4; VPSRLQ $41, Y1, Y5; VPOR Y5, Y4, Y4; VPSLLQ $23, Y0, Y5; VPSRLQ $41, Y0, Y6; VPOR Y6, Y5, Y5; VPADDQ Y4, Y1, Y4; VPADDQ Y5, Y0, Y5
 #line 14 "hash.go"
@@ -75,9 +67,8 @@ block6:
 #line 29 "hash.go" // for ; i < len(words); i += 8 {
 	ADDQ $8, SI; CMPQ SI, R8; JLT loop5; CMPQ SI, BX; JLT rare18
 
-done7:
 #line 33 "hash.go" // h := mix(even.Mul(keys), odd).Mul(keys).Sum() ^ uint64(len(words))
-	VMOVUPS data0<>(SB), Y4; VPMULUDQ Y4, Y1, Y5; VPSRLQ $32, Y1, Y6; VPMULUDQ Y4, Y6, Y6; VMOVUPS data2<>(SB), Y7; VPMULUDQ Y7, Y1, Y1; VPADDQ Y1, Y6, Y1
+done7:	VMOVUPS data0<>(SB), Y4; VPMULUDQ Y4, Y1, Y5; VPSRLQ $32, Y1, Y6; VPMULUDQ Y4, Y6, Y6; VMOVUPS data2<>(SB), Y7; VPMULUDQ Y7, Y1, Y1; VPADDQ Y1, Y6, Y1
 #line 33 "hash.go"
 	VPSLLQ $32, Y1, Y1; VPADDQ Y1, Y5, Y1; VMOVUPS data1<>(SB), Y5; VPMULUDQ Y5, Y0, Y6; VPSRLQ $32, Y0, Y8; VPMULUDQ Y5, Y8, Y8; VMOVUPS data3<>(SB), Y9
 #line 33 "hash.go"
@@ -95,41 +86,28 @@ done7:
 #line 33 "hash.go"
 	VPADDQ Y0, Y1, Y0; VEXTRACTI128 $1, Y0, X1; VPADDQ X1, X0, X0; VPSHUFD $14, X0, X1; VPADDQ X1, X0, X0; VMOVQ X0, SI; XORQ BX, SI
 #line 34 "hash.go" // return (h ^ h>>32) * golden
-	MOVQ SI, BX; SHRQ $32, BX; XORQ BX, SI; IMULQ data4<>(SB), SI
-#line 34 "hash.go"
-	MOVQ SI, r0+24(FP); XORL R10, R10
-#line 34 "hash.go"
-	MOVQ R10, r1+32(FP); VZEROUPPER; RET
+	MOVQ SI, BX; SHRQ $32, BX; XORQ BX, SI; IMULQ data4<>(SB), SI; MOVQ SI, r0+24(FP); XORL R10, R10; MOVQ R10, r1+32(FP); VZEROUPPER; RET
 
-block8:
 #line 34 "hash.go"
-	XORL SI, SI; JMP block3
+block8:	XORL SI, SI; JMP block3
 
-rare9:
 #line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
-	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $136; MOVQ SI, 128(SP); VMOVUPS Y2, 96(SP); VMOVUPS Y3, 64(SP)
+rare9:	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $136; MOVQ SI, 128(SP); VMOVUPS Y2, 96(SP); VMOVUPS Y3, 64(SP)
 #line 25 "hash.go"
 	VMOVUPS Y0, 32(SP); VMOVUPS Y1, 0(SP); VZEROUPPER; CALL yield<>(SB)
 #line 25 "hash.go"
-	MOVQ words_len+8(FP), BX; MOVQ (TLS), R8
+	MOVQ words_len+8(FP), BX; MOVQ (TLS), R8; MOVQ words_ptr+0(FP), DI; MOVQ 128(SP), SI; VMOVUPS 96(SP), Y2; VMOVUPS 64(SP), Y3; VMOVUPS 32(SP), Y0
 #line 25 "hash.go"
-	MOVQ words_ptr+0(FP), DI; MOVQ 128(SP), SI; VMOVUPS 96(SP), Y2; VMOVUPS 64(SP), Y3; VMOVUPS 32(SP), Y0; VMOVUPS 0(SP), Y1; ADJSP $-136; POPQ BP
-#line 25 "hash.go"
-	JMP loop1
+	VMOVUPS 0(SP), Y1; ADJSP $-136; POPQ BP; JMP loop1
 
-rare10:
 #line 25 "hash.go"
-	MOVQ (TLS), R8
-#line 25 "hash.go"
-	MOVQ words_ptr+0(FP), DI; XORL SI, SI
+rare10:	MOVQ (TLS), R8; MOVQ words_ptr+0(FP), DI; XORL SI, SI
 
-loop11:
 #line 25 "hash.go"
-	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
+loop11:	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-loop12:
 #line 26 "hash.go" // even = mix(even, vec.LoadULong8(words[i:]))
-	CMPQ SI, BX; JHI done16; MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $8; JLT done15
+loop12:	CMPQ SI, BX; JHI done16; MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $8; JLT done15
 #line 13 "hash.go" // x := state.Xor(words)
 	VPXOR (DI)(SI*8), Y1, Y1; VPXOR 32(DI)(SI*8), Y0, Y0
 #line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
@@ -147,65 +125,34 @@ loop12:
 #line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
 	LEAQ 32(SI), R10; ADDQ $16, SI; CMPQ R10, R9; JLE loop12; CMPQ R10, BX; JGT block3; CMPQ SP, 16(R8); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $136
 #line 25 "hash.go"
-	MOVQ SI, 128(SP); VMOVUPS Y2, 96(SP); VMOVUPS Y3, 64(SP); VMOVUPS Y0, 32(SP); VMOVUPS Y1, 0(SP); VZEROUPPER; CALL yield<>(SB)
+	MOVQ SI, 128(SP); VMOVUPS Y2, 96(SP); VMOVUPS Y3, 64(SP); VMOVUPS Y0, 32(SP); VMOVUPS Y1, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ words_len+8(FP), BX
 #line 25 "hash.go"
-	MOVQ words_len+8(FP), BX; MOVQ (TLS), R8
+	MOVQ (TLS), R8; MOVQ words_ptr+0(FP), DI; MOVQ 128(SP), SI; VMOVUPS 96(SP), Y2; VMOVUPS 64(SP), Y3; VMOVUPS 32(SP), Y0; VMOVUPS 0(SP), Y1; ADJSP $-136
 #line 25 "hash.go"
-	MOVQ words_ptr+0(FP), DI; MOVQ 128(SP), SI; VMOVUPS 96(SP), Y2; VMOVUPS 64(SP), Y3; VMOVUPS 32(SP), Y0; VMOVUPS 0(SP), Y1; ADJSP $-136; POPQ BP
-#line 25 "hash.go"
-	JMP loop11
+	POPQ BP; JMP loop11
 
-done13:
 #line 25 "hash.go"
-	XORL BX, BX
+done13:	XORL BX, BX
 #line 25 "hash.go"
-	MOVQ BX, r0+24(FP); MOVL $4, BX
-#line 25 "hash.go"
-	MOVQ BX, r1+32(FP)
-#line 25 "hash.go"
-	MOVQ R11, r2+40(FP); MOVL $8, BX
-#line 25 "hash.go"
-	MOVQ BX, r3+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+24(FP); MOVL $4, BX; MOVQ BX, r1+32(FP); MOVQ R11, r2+40(FP); MOVL $8, BX; MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
-done14:
 #line 25 "hash.go"
-	XORL SI, SI
+done14:	XORL SI, SI
 #line 25 "hash.go"
-	MOVQ SI, r0+24(FP); MOVL $3, SI
-#line 25 "hash.go"
-	MOVQ SI, r1+32(FP)
-#line 25 "hash.go"
-	MOVQ R10, r2+40(FP)
-#line 25 "hash.go"
-	MOVQ BX, r3+48(FP); VZEROUPPER; RET
+	MOVQ SI, r0+24(FP); MOVL $3, SI; MOVQ SI, r1+32(FP); MOVQ R10, r2+40(FP); MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
-done15:
 #line 25 "hash.go"
-	XORL BX, BX
+done15:	XORL BX, BX
 #line 25 "hash.go"
-	MOVQ BX, r0+24(FP); MOVL $2, BX
-#line 25 "hash.go"
-	MOVQ BX, r1+32(FP)
-#line 25 "hash.go"
-	MOVQ R10, r2+40(FP); MOVL $8, BX
-#line 25 "hash.go"
-	MOVQ BX, r3+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+24(FP); MOVL $2, BX; MOVQ BX, r1+32(FP); MOVQ R10, r2+40(FP); MOVL $8, BX; MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
-done16:
 #line 25 "hash.go"
-	XORL DI, DI
+done16:	XORL DI, DI
 #line 25 "hash.go"
-	MOVQ DI, r0+24(FP); MOVL $1, DI
-#line 25 "hash.go"
-	MOVQ DI, r1+32(FP)
-#line 25 "hash.go"
-	MOVQ SI, r2+40(FP)
-#line 25 "hash.go"
-	MOVQ BX, r3+48(FP); VZEROUPPER; RET
+	MOVQ DI, r0+24(FP); MOVL $1, DI; MOVQ DI, r1+32(FP); MOVQ SI, r2+40(FP); MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
-rare17:
 #line 30 "hash.go" // rest, _ := vec.LoadULong8Part(words[i:])
-	CMPQ R9, $8; CMOVQGE data5<>(SB), R9; LEAQ (DI)(SI*8), R10; LEAQ data6<>(SB), R11; SUBQ R10, R11; MOVQ R9, R10; ANDL $3, R10; VMOVQ R10, X5
+rare17:	CMPQ R9, $8; CMOVQGE data5<>(SB), R9; LEAQ (DI)(SI*8), R10; LEAQ data6<>(SB), R11; SUBQ R10, R11; MOVQ R9, R10; ANDL $3, R10; VMOVQ R10, X5
 #line 30 "hash.go"
 	VPBROADCASTQ X5, Y5; MOVQ R9, R10; SHLQ $3, R10; MOVQ R10, R12; ANDQ $-16, R12; ANDQ $-32, R10; VPCMPGTQ data7<>(SB), Y5, Y4; MOVQ R11, R13
 #line 30 "hash.go"
@@ -219,35 +166,30 @@ rare17:
 #line 30 "hash.go"
 	VPBROADCASTQ X6, Y6; VPAND Y6, Y5, Y5; CMPQ R9, $8; CMOVQGE data10<>(SB), R11; LEAQ (R11)(SI*8), R9; VPOR (DI)(R9*1), Y5, Y5; JMP block6
 
-rare18:
 #line 29 "hash.go" // for ; i < len(words); i += 8 {
-	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop4; PUSHQ BP; MOVQ SP, BP; ADJSP $136; VMOVUPS Y3, 64(SP); VMOVUPS Y2, 96(SP); MOVQ SI, 128(SP)
+rare18:	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop4; PUSHQ BP; MOVQ SP, BP; ADJSP $136; VMOVUPS Y3, 64(SP); VMOVUPS Y2, 96(SP); MOVQ SI, 128(SP)
 #line 29 "hash.go"
 	VMOVUPS Y0, 32(SP); VMOVUPS Y1, 0(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 64(SP), Y3; VMOVUPS 96(SP), Y2
 #line 29 "hash.go"
-	MOVQ words_len+8(FP), BX; MOVQ (TLS), R8
+	MOVQ words_len+8(FP), BX; MOVQ (TLS), R8; MOVQ words_ptr+0(FP), DI; MOVQ 128(SP), SI; VMOVUPS 32(SP), Y0; VMOVUPS 0(SP), Y1; ADJSP $-136; POPQ BP
 #line 29 "hash.go"
-	MOVQ words_ptr+0(FP), DI; MOVQ 128(SP), SI; VMOVUPS 32(SP), Y0; VMOVUPS 0(SP), Y1; ADJSP $-136; POPQ BP; JMP loop4
+	JMP loop4
 
-rare19:
 #line 29 "hash.go"
-	XORL R10, R10
+rare19:	XORL R10, R10
 #line 29 "hash.go"
 	MOVQ words_ptr+0(FP), DI; VMOVUPS data8<>(SB), Y5; VMOVUPS data7<>(SB), Y4; LEAQ data6<>(SB), R9; MOVL $8, R8
 
-loop20:
 #line 29 "hash.go"
-	MOVQ SI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11; MOVL $32, R12
+loop20:	MOVQ SI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11; MOVL $32, R12
 
-loop21:
 #line 30 "hash.go" // rest, _ := vec.LoadULong8Part(words[i:])
-	CMPQ SI, BX; JHI done24; MOVQ BX, R13; SUBQ SI, R13; MOVQ R13, R14; CMPQ R13, $8; CMOVQGE R8, R14; CMPQ R13, $8; JLT rare22; VMOVUPS (DI)(SI*8), Y6
+loop21:	CMPQ SI, BX; JHI done24; MOVQ BX, R13; SUBQ SI, R13; MOVQ R13, R14; CMPQ R13, $8; CMOVQGE R8, R14; CMPQ R13, $8; JLT rare22; VMOVUPS (DI)(SI*8), Y6
 #line 30 "hash.go"
 	VMOVUPS 32(DI)(SI*8), Y7; JMP rare23
 
-rare22:
 #line 30 "hash.go"
-	LEAQ (DI)(SI*8), R13; MOVQ R9, CX; SUBQ R13, CX; MOVQ R14, R13; ANDL $3, R13; VMOVQ R13, X7; VPBROADCASTQ X7, Y7; MOVQ R14, R13; SHLQ $3, R13
+rare22:	LEAQ (DI)(SI*8), R13; MOVQ R9, CX; SUBQ R13, CX; MOVQ R14, R13; ANDL $3, R13; VMOVQ R13, X7; VPBROADCASTQ X7, Y7; MOVQ R14, R13; SHLQ $3, R13
 #line 30 "hash.go"
 	MOVQ R13, AX; ANDQ $-16, AX; ANDQ $-32, R13; VPCMPGTQ Y4, Y7, Y6; MOVQ CX, DX; TESTQ $1, R14; CMOVQNE AX, DX; LEAQ (DX)(SI*8), AX
 #line 30 "hash.go"
@@ -261,9 +203,8 @@ rare22:
 #line 30 "hash.go"
 	VPOR (DI)(R13*1), Y7, Y7
 
-rare23:
 #line 13 "hash.go" // x := state.Xor(words)
-	VPXOR Y6, Y1, Y1; VPXOR Y7, Y0, Y0
+rare23:	VPXOR Y6, Y1, Y1; VPXOR Y7, Y0, Y0
 #line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
 	VPSLLQ $23, Y1, Y6; VPSRLQ $41, Y1, Y7; VPOR Y7, Y6, Y6; VPSLLQ $23, Y0, Y7; VPSRLQ $41, Y0, Y8; VPOR Y8, Y7, Y7; VPADDQ Y6, Y1, Y6; VPADDQ Y7, Y0, Y7
 #line 14 "hash.go"
@@ -275,29 +216,18 @@ rare23:
 #line 29 "hash.go"
 	VMOVUPS 64(SP), Y3; VMOVUPS 96(SP), Y2
 #line 29 "hash.go"
-	MOVQ words_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 128(SP), SI; VMOVUPS 32(SP), Y0; VMOVUPS 0(SP), Y1
+	MOVQ words_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 128(SP), SI; VMOVUPS 32(SP), Y0; VMOVUPS 0(SP), Y1; MOVQ words_ptr+0(FP), DI; MOVL $32, R12
 #line 29 "hash.go"
-	MOVQ words_ptr+0(FP), DI; MOVL $32, R12; VMOVUPS data8<>(SB), Y5; VMOVUPS data7<>(SB), Y4; LEAQ data6<>(SB), R9; MOVL $8, R8; ADJSP $-136; POPQ BP
-#line 29 "hash.go"
-	JMP loop20
+	VMOVUPS data8<>(SB), Y5; VMOVUPS data7<>(SB), Y4; LEAQ data6<>(SB), R9; MOVL $8, R8; ADJSP $-136; POPQ BP; JMP loop20
 
-done24:
 #line 29 "hash.go"
-	MOVQ R10, r0+24(FP); MOVL $5, DI
-#line 29 "hash.go"
-	MOVQ DI, r1+32(FP)
-#line 29 "hash.go"
-	MOVQ SI, r2+40(FP)
-#line 29 "hash.go"
-	MOVQ BX, r3+48(FP); VZEROUPPER; RET
+done24:	MOVQ R10, r0+24(FP); MOVL $5, DI; MOVQ DI, r1+32(FP); MOVQ SI, r2+40(FP); MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
 // func lanesSumAVX512(words_ptr unsafe.Pointer, words_len int64, seed_arg uint64) (r0 uint64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSumAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 #line 22 "hash.go" // even := keys.XorScalar(seed)
-	VPBROADCASTQ seed_arg+16(FP), Z0
-#line 22 "hash.go"
-	VPXORQ data11<>(SB), Z0, Z0
+	VPBROADCASTQ seed_arg+16(FP), Z0; VPXORQ data11<>(SB), Z0, Z0
 #line 23 "hash.go" // odd := even.Not()
 	VPXORQ.BCST data12<>(SB), Z0, Z1
 #line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
@@ -309,17 +239,15 @@ TEXT ·lanesSumAVX512(SB), NOSPLIT|NOFRAME, $0-56
 #line 25 "hash.go"
 	CMPQ R8, R9; CMOVQCS R8, R9; CMPQ R9, R11; CMOVQCS R9, R11; CMPQ R11, R12; CMOVQCS R11, R12; MOVQ R8, R9; CMPQ R12, R8; CMOVQCS R12, R9; XORL R10, R10
 #line 25 "hash.go"
-	CMPQ R9, R8; SETEQ R10; ANDL R10, SI; SHLQ $4, DI; ADDQ $32, DI; XORL R8, R8; CMPQ BX, DI; SETLT R8; TESTB R8, SI; JEQ rare10
+	CMPQ R9, R8; SETEQ R10; ANDL R10, SI; SHLQ $4, DI; ADDQ $32, DI; XORL R8, R8; CMPQ BX, DI; SETLT R8; TESTB R8, SI; JEQ rare10; MOVQ words_ptr+0(FP), DI
 #line 25 "hash.go"
-	MOVQ words_ptr+0(FP), DI; XORL SI, SI
+	XORL SI, SI
 
-loop1:
 #line 25 "hash.go"
-	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
+loop1:	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
 
-loop2:
 #line 13 "hash.go" // x := state.Xor(words)
-	VPXORQ (DI)(SI*8), Z0, Z0
+loop2:	VPXORQ (DI)(SI*8), Z0, Z0
 #line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
 	VPROLQ $23, Z0, Z2; VPADDQ Z2, Z0, Z2; VPSRLQ $31, Z0, Z0; VPXORQ Z0, Z2, Z0
 #line 13 "hash.go" // x := state.Xor(words)
@@ -329,9 +257,8 @@ loop2:
 #line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
 	LEAQ 32(SI), R9; ADDQ $16, SI; CMPQ R9, R8; JLE loop2; CMPQ R9, BX; JLE rare9
 
-block3:
 #line 29 "hash.go" // for ; i < len(words); i += 8 {
-	XORL DI, DI; CMPQ SI, BX; SETLT DI; CMPQ SI, BX; JGE done7; MOVQ BX, R8; SUBQ SI, R8; ADDQ $-1, R8; SHRQ $3, R8; LEAQ 1(R8), R9; XORL R10, R10
+block3:	XORL DI, DI; CMPQ SI, BX; SETLT DI; CMPQ SI, BX; JGE done7; MOVQ BX, R8; SUBQ SI, R8; ADDQ $-1, R8; SHRQ $3, R8; LEAQ 1(R8), R9; XORL R10, R10
 #line 29 "hash.go"
 	CMPQ SI, BX; SETLS R10; ANDL R10, DI; MOVQ BX, R10; SUBQ SI, R10; SHRQ $3, R10; ADDQ $1, R10; CMPQ R9, R10; CMOVQCS R9, R10; XORL R11, R11; CMPQ R10, R9
 #line 29 "hash.go"
@@ -339,25 +266,21 @@ block3:
 #line 29 "hash.go"
 	MOVQ words_ptr+0(FP), DI
 
-loop4:
 #line 29 "hash.go"
-	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
+loop4:	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
 
-loop5:
 #line 30 "hash.go" // rest, _ := vec.LoadULong8Part(words[i:])
-	MOVQ BX, R9; SUBQ SI, R9; CMPQ R9, $8; JLT rare17; VMOVUPS (DI)(SI*8), Z2
+loop5:	MOVQ BX, R9; SUBQ SI, R9; CMPQ R9, $8; JLT rare17; VMOVUPS (DI)(SI*8), Z2
 
-block6:
 #line 13 "hash.go" // x := state.Xor(words)
-	VPXORQ Z2, Z0, Z0
+block6:	VPXORQ Z2, Z0, Z0
 #line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
 	VPROLQ $23, Z0, Z2; VPADDQ Z2, Z0, Z2; VPSRLQ $31, Z0, Z0; VPXORQ Z0, Z2, Z0
 #line 29 "hash.go" // for ; i < len(words); i += 8 {
 	ADDQ $8, SI; CMPQ SI, R8; JLT loop5; CMPQ SI, BX; JLT rare18
 
-done7:
 #line 33 "hash.go" // h := mix(even.Mul(keys), odd).Mul(keys).Sum() ^ uint64(len(words))
-	VMOVUPS data11<>(SB), Z2; VXORPS X3, X3, X3; VPMULLQ Z2, Z0, Z3
+done7:	VMOVUPS data11<>(SB), Z2; VXORPS X3, X3, X3; VPMULLQ Z2, Z0, Z3
 #line 13 "hash.go" // x := state.Xor(words)
 	VPXORQ Z1, Z3, Z0
 #line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
@@ -367,39 +290,28 @@ done7:
 #line 33 "hash.go"
 	VPADDQ X1, X0, X0; VMOVQ X0, SI; XORQ BX, SI
 #line 34 "hash.go" // return (h ^ h>>32) * golden
-	MOVQ SI, BX; SHRQ $32, BX; XORQ BX, SI; IMULQ data4<>(SB), SI
-#line 34 "hash.go"
-	MOVQ SI, r0+24(FP); XORL BX, BX
-#line 34 "hash.go"
-	MOVQ BX, r1+32(FP); VZEROUPPER; RET
+	MOVQ SI, BX; SHRQ $32, BX; XORQ BX, SI; IMULQ data4<>(SB), SI; MOVQ SI, r0+24(FP); XORL BX, BX; MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
-block8:
 #line 34 "hash.go"
-	XORL SI, SI; JMP block3
+block8:	XORL SI, SI; JMP block3
 
-rare9:
 #line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
-	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $136; MOVQ SI, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); VZEROUPPER
+rare9:	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $136; MOVQ SI, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); VZEROUPPER
 #line 25 "hash.go"
 	CALL yield<>(SB)
 #line 25 "hash.go"
-	MOVQ words_len+8(FP), BX; MOVQ (TLS), R8
+	MOVQ words_len+8(FP), BX; MOVQ (TLS), R8; MOVQ words_ptr+0(FP), DI; MOVQ 128(SP), SI; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; ADJSP $-136; POPQ BP
 #line 25 "hash.go"
-	MOVQ words_ptr+0(FP), DI; MOVQ 128(SP), SI; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; ADJSP $-136; POPQ BP; JMP loop1
+	JMP loop1
 
-rare10:
 #line 25 "hash.go"
-	MOVQ (TLS), R8
-#line 25 "hash.go"
-	MOVQ words_ptr+0(FP), DI; XORL SI, SI
+rare10:	MOVQ (TLS), R8; MOVQ words_ptr+0(FP), DI; XORL SI, SI
 
-loop11:
 #line 25 "hash.go"
-	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
+loop11:	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-loop12:
 #line 26 "hash.go" // even = mix(even, vec.LoadULong8(words[i:]))
-	CMPQ SI, BX; JHI done16; MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $8; JLT done15
+loop12:	CMPQ SI, BX; JHI done16; MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $8; JLT done15
 #line 13 "hash.go" // x := state.Xor(words)
 	VPXORQ (DI)(SI*8), Z0, Z0
 #line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
@@ -413,119 +325,71 @@ loop12:
 #line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
 	LEAQ 32(SI), R10; ADDQ $16, SI; CMPQ R10, R9; JLE loop12; CMPQ R10, BX; JGT block3; CMPQ SP, 16(R8); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $136
 #line 25 "hash.go"
-	MOVQ SI, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB)
-#line 25 "hash.go"
-	MOVQ words_len+8(FP), BX; MOVQ (TLS), R8
+	MOVQ SI, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ words_len+8(FP), BX; MOVQ (TLS), R8
 #line 25 "hash.go"
 	MOVQ words_ptr+0(FP), DI; MOVQ 128(SP), SI; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; ADJSP $-136; POPQ BP; JMP loop11
 
-done13:
 #line 25 "hash.go"
-	XORL BX, BX
+done13:	XORL BX, BX
 #line 25 "hash.go"
-	MOVQ BX, r0+24(FP); MOVL $4, BX
-#line 25 "hash.go"
-	MOVQ BX, r1+32(FP)
-#line 25 "hash.go"
-	MOVQ R11, r2+40(FP); MOVL $8, BX
-#line 25 "hash.go"
-	MOVQ BX, r3+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+24(FP); MOVL $4, BX; MOVQ BX, r1+32(FP); MOVQ R11, r2+40(FP); MOVL $8, BX; MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
-done14:
 #line 25 "hash.go"
-	XORL SI, SI
+done14:	XORL SI, SI
 #line 25 "hash.go"
-	MOVQ SI, r0+24(FP); MOVL $3, SI
-#line 25 "hash.go"
-	MOVQ SI, r1+32(FP)
-#line 25 "hash.go"
-	MOVQ R10, r2+40(FP)
-#line 25 "hash.go"
-	MOVQ BX, r3+48(FP); VZEROUPPER; RET
+	MOVQ SI, r0+24(FP); MOVL $3, SI; MOVQ SI, r1+32(FP); MOVQ R10, r2+40(FP); MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
-done15:
 #line 25 "hash.go"
-	XORL BX, BX
+done15:	XORL BX, BX
 #line 25 "hash.go"
-	MOVQ BX, r0+24(FP); MOVL $2, BX
-#line 25 "hash.go"
-	MOVQ BX, r1+32(FP)
-#line 25 "hash.go"
-	MOVQ R10, r2+40(FP); MOVL $8, BX
-#line 25 "hash.go"
-	MOVQ BX, r3+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+24(FP); MOVL $2, BX; MOVQ BX, r1+32(FP); MOVQ R10, r2+40(FP); MOVL $8, BX; MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
-done16:
 #line 25 "hash.go"
-	XORL DI, DI
+done16:	XORL DI, DI
 #line 25 "hash.go"
-	MOVQ DI, r0+24(FP); MOVL $1, DI
-#line 25 "hash.go"
-	MOVQ DI, r1+32(FP)
-#line 25 "hash.go"
-	MOVQ SI, r2+40(FP)
-#line 25 "hash.go"
-	MOVQ BX, r3+48(FP); VZEROUPPER; RET
+	MOVQ DI, r0+24(FP); MOVL $1, DI; MOVQ DI, r1+32(FP); MOVQ SI, r2+40(FP); MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
-rare17:
 #line 30 "hash.go" // rest, _ := vec.LoadULong8Part(words[i:])
-	CMPQ R9, $8; CMOVQGE data5<>(SB), R9; BZHIQ R9, data12<>(SB), R9; KMOVQ R9, K1; VMOVDQU64.Z (DI)(SI*8), K1, Z2; JMP block6
+rare17:	CMPQ R9, $8; CMOVQGE data5<>(SB), R9; BZHIQ R9, data12<>(SB), R9; KMOVQ R9, K1; VMOVDQU64.Z (DI)(SI*8), K1, Z2; JMP block6
 
-rare18:
 #line 29 "hash.go" // for ; i < len(words); i += 8 {
-	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop4; PUSHQ BP; MOVQ SP, BP; ADJSP $136; VMOVUPS Z1, 64(SP); MOVQ SI, 128(SP); VMOVUPS Z0, 0(SP); VZEROUPPER
+rare18:	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop4; PUSHQ BP; MOVQ SP, BP; ADJSP $136; VMOVUPS Z1, 64(SP); MOVQ SI, 128(SP); VMOVUPS Z0, 0(SP); VZEROUPPER
 #line 29 "hash.go"
 	CALL yield<>(SB); VMOVUPS 64(SP), Z1
 #line 29 "hash.go"
-	MOVQ words_len+8(FP), BX; MOVQ (TLS), R8
-#line 29 "hash.go"
-	MOVQ words_ptr+0(FP), DI; MOVQ 128(SP), SI; VMOVUPS 0(SP), Z0; ADJSP $-136; POPQ BP; JMP loop4
+	MOVQ words_len+8(FP), BX; MOVQ (TLS), R8; MOVQ words_ptr+0(FP), DI; MOVQ 128(SP), SI; VMOVUPS 0(SP), Z0; ADJSP $-136; POPQ BP; JMP loop4
 
-rare19:
 #line 29 "hash.go"
-	MOVQ (TLS), R10
-#line 29 "hash.go"
-	MOVQ words_ptr+0(FP), DI; MOVQ $-1, R9; MOVL $8, R8
+rare19:	MOVQ (TLS), R10; MOVQ words_ptr+0(FP), DI; MOVQ $-1, R9; MOVL $8, R8
 
-loop20:
 #line 29 "hash.go"
-	MOVQ SI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
+loop20:	MOVQ SI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-loop21:
 #line 30 "hash.go" // rest, _ := vec.LoadULong8Part(words[i:])
-	CMPQ SI, BX; JHI done24; MOVQ BX, R12; SUBQ SI, R12; MOVQ R12, R13; CMPQ R12, $8; CMOVQGE R8, R13; CMPQ R12, $8; JLT rare22; VMOVUPS (DI)(SI*8), Z2
+loop21:	CMPQ SI, BX; JHI done24; MOVQ BX, R12; SUBQ SI, R12; MOVQ R12, R13; CMPQ R12, $8; CMOVQGE R8, R13; CMPQ R12, $8; JLT rare22; VMOVUPS (DI)(SI*8), Z2
 #line 30 "hash.go"
 	JMP rare23
 
-rare22:
 #line 30 "hash.go"
-	BZHIQ R13, R9, R12; KMOVQ R12, K1; VMOVDQU64.Z (DI)(SI*8), K1, Z2
+rare22:	BZHIQ R13, R9, R12; KMOVQ R12, K1; VMOVDQU64.Z (DI)(SI*8), K1, Z2
 
-rare23:
 #line 13 "hash.go" // x := state.Xor(words)
-	VPXORQ Z2, Z0, Z0
+rare23:	VPXORQ Z2, Z0, Z0
 #line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
 	VPROLQ $23, Z0, Z2; VPADDQ Z2, Z0, Z2; VPSRLQ $31, Z0, Z0; VPXORQ Z0, Z2, Z0
 #line 29 "hash.go" // for ; i < len(words); i += 8 {
 	ADDQ $8, SI; CMPQ SI, R11; JLT loop21; CMPQ SI, BX; JGE done7; CMPQ SP, 16(R10); JHI loop20; PUSHQ BP; MOVQ SP, BP; ADJSP $136; VMOVUPS Z1, 64(SP)
 #line 29 "hash.go"
-	MOVQ SI, 128(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 64(SP), Z1
+	MOVQ SI, 128(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 64(SP), Z1; MOVQ words_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 128(SP), SI
 #line 29 "hash.go"
-	MOVQ words_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 128(SP), SI; VMOVUPS 0(SP), Z0
+	VMOVUPS 0(SP), Z0
 #line 29 "hash.go"
 	MOVQ words_ptr+0(FP), DI; MOVQ $-1, R9; MOVL $8, R8; ADJSP $-136; POPQ BP; JMP loop20
 
-done24:
 #line 29 "hash.go"
-	XORL DI, DI
+done24:	XORL DI, DI
 #line 29 "hash.go"
-	MOVQ DI, r0+24(FP); MOVL $5, DI
-#line 29 "hash.go"
-	MOVQ DI, r1+32(FP)
-#line 29 "hash.go"
-	MOVQ SI, r2+40(FP)
-#line 29 "hash.go"
-	MOVQ BX, r3+48(FP); VZEROUPPER; RET
+	MOVQ DI, r0+24(FP); MOVL $5, DI; MOVQ DI, r1+32(FP); MOVQ SI, r2+40(FP); MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -29,17 +29,13 @@ TEXT ·lanesSumNEON(SB), NOSPLIT, $144-56
 #line 25 "hash.go"
 	CSEL LO, R4, R6, R4; CMP R7, R4; CSEL LO, R4, R7, R4; CMP R3, R4; CSEL LO, R4, R3, R4; CMP R3, R4; CSET EQ, R3; AND R3, R1, R1; LSL $4, R2, R2
 #line 25 "hash.go"
-	ADD $32, R2, R2; CMP R2, R0; CSET LT, R2; AND R2, R1, R1; CBZW R1, rare10
-#line 25 "hash.go"
-	MOVD words_ptr+0(FP), R2; MOVD $0, R1
+	ADD $32, R2, R2; CMP R2, R0; CSET LT, R2; AND R2, R1, R1; CBZW R1, rare10; MOVD words_ptr+0(FP), R2; MOVD $0, R1
 
-loop1:
 #line 25 "hash.go"
-	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3; PCALIGN $16
+loop1:	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3; PCALIGN $16
 
-loop2:
 #line 26 "hash.go" // even = mix(even, vec.LoadULong8(words[i:]))
-	ADD R1<<3, R2, R4; WORD $0xad402488 /* ldp q8, q9, [x4] */; WORD $0xad412c8a /* ldp q10, q11, [x4,#32] */
+loop2:	ADD R1<<3, R2, R4; WORD $0xad402488 /* ldp q8, q9, [x4] */; WORD $0xad412c8a /* ldp q10, q11, [x4,#32] */
 #line 13 "hash.go" // x := state.Xor(words)
 	WORD $0x6e281c21 /* eor v1.16b, v1.16b, v8.16b */; WORD $0x6e291c42 /* eor v2.16b, v2.16b, v9.16b */; WORD $0x6e2a1c63 /* eor v3.16b, v3.16b, v10.16b */
 #line 13 "hash.go"
@@ -81,27 +77,21 @@ loop2:
 #line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
 	ADD $32, R1, R4; ADD $16, R1, R1; CMP R3, R4; BLE loop2; CMP R0, R4; BLE rare9
 
-block3:
 #line 29 "hash.go" // for ; i < len(words); i += 8 {
-	CMP R0, R1; CSET LT, R2; CMP R0, R1; BGE done7; SUB R1, R0, R3; SUB $1, R3, R3; UBFX $3, R3, $61, R3; ADD $1, R3, R4; CMP R0, R1; CSET LS, R5
+block3:	CMP R0, R1; CSET LT, R2; CMP R0, R1; BGE done7; SUB R1, R0, R3; SUB $1, R3, R3; UBFX $3, R3, $61, R3; ADD $1, R3, R4; CMP R0, R1; CSET LS, R5
 #line 29 "hash.go"
 	AND R5, R2, R2; SUB R1, R0, R5; UBFX $3, R5, $61, R5; ADD $1, R5, R5; CMP R5, R4; CSEL LO, R4, R5, R5; CMP R4, R5; CSET EQ, R4; AND R4, R2, R2
 #line 29 "hash.go"
-	ADD R3<<3, R1, R3; ADD $8, R3, R3; CMP R3, R0; CSET LE, R3; AND R3, R2, R2; CBZW R2, rare19
-#line 29 "hash.go"
-	MOVD words_ptr+0(FP), R2
+	ADD R3<<3, R1, R3; ADD $8, R3, R3; CMP R3, R0; CSET LE, R3; AND R3, R2, R2; CBZW R2, rare19; MOVD words_ptr+0(FP), R2
 
-loop4:
 #line 29 "hash.go"
-	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3; PCALIGN $16
+loop4:	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3; PCALIGN $16
 
-loop5:
 #line 30 "hash.go" // rest, _ := vec.LoadULong8Part(words[i:])
-	SUB R1, R0, R4; CMP $8, R4; BLT rare17; ADD R1<<3, R2, R4; WORD $0xad402488 /* ldp q8, q9, [x4] */; WORD $0xad412c8a /* ldp q10, q11, [x4,#32] */
+loop5:	SUB R1, R0, R4; CMP $8, R4; BLT rare17; ADD R1<<3, R2, R4; WORD $0xad402488 /* ldp q8, q9, [x4] */; WORD $0xad412c8a /* ldp q10, q11, [x4,#32] */
 
-block6:
 #line 13 "hash.go" // x := state.Xor(words)
-	WORD $0x6e281c21 /* eor v1.16b, v1.16b, v8.16b */; WORD $0x6e291c42 /* eor v2.16b, v2.16b, v9.16b */; WORD $0x6e2a1c63 /* eor v3.16b, v3.16b, v10.16b */
+block6:	WORD $0x6e281c21 /* eor v1.16b, v1.16b, v8.16b */; WORD $0x6e291c42 /* eor v2.16b, v2.16b, v9.16b */; WORD $0x6e2a1c63 /* eor v3.16b, v3.16b, v10.16b */
 #line 13 "hash.go"
 	WORD $0x6e2b1c00 /* eor v0.16b, v0.16b, v11.16b */
 #line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
@@ -121,9 +111,8 @@ block6:
 #line 29 "hash.go" // for ; i < len(words); i += 8 {
 	ADD $8, R1, R1; CMP R3, R1; BLT loop5; CMP R0, R1; BLT rare18
 
-done7:
 #line 33 "hash.go" // h := mix(even.Mul(keys), odd).Mul(keys).Sum() ^ uint64(len(words))
-	MOVD $data4<>(SB), R27; FMOVQ (R27), F8; WORD $0x4ea89c29 /* mul v9.4s, v1.4s, v8.4s */; WORD $0x6ea02929 /* uaddlp v9.2d, v9.4s */
+done7:	MOVD $data4<>(SB), R27; FMOVQ (R27), F8; WORD $0x4ea89c29 /* mul v9.4s, v1.4s, v8.4s */; WORD $0x6ea02929 /* uaddlp v9.2d, v9.4s */
 #line 33 "hash.go"
 	WORD $0x4f605529 /* shl v9.2d, v9.2d, #32 */; WORD $0x0ea12821 /* xtn v1.2s, v1.2d */; MOVD $data5<>(SB), R27; FMOVQ (R27), F10
 #line 33 "hash.go"
@@ -181,37 +170,28 @@ done7:
 #line 34 "hash.go" // return (h ^ h>>32) * golden
 	EOR R0>>32, R0, R0; MOVD $-7046029254386353131, R1; MUL R1, R0, R0
 #line 34 "hash.go"
-	MOVD R0, r0+24(FP); MOVD $0, R0
-#line 34 "hash.go"
-	MOVD R0, r1+32(FP); RET
+	MOVD R0, r0+24(FP); MOVD $0, R0; MOVD R0, r1+32(FP); RET
 
-block8:
 #line 34 "hash.go"
-	MOVD $0, R1; JMP block3
+block8:	MOVD $0, R1; JMP block3
 
-rare9:
 #line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
-	MOVD 16(g), R3; CMP R3, RSP; BHI loop1; MOVD R1, 144(RSP); FMOVQ F7, 128(RSP); FMOVQ F6, 112(RSP); FMOVQ F5, 96(RSP); FMOVQ F4, 80(RSP)
+rare9:	MOVD 16(g), R3; CMP R3, RSP; BHI loop1; MOVD R1, 144(RSP); FMOVQ F7, 128(RSP); FMOVQ F6, 112(RSP); FMOVQ F5, 96(RSP); FMOVQ F4, 80(RSP)
 #line 25 "hash.go"
-	FMOVQ F0, 64(RSP); FMOVQ F3, 48(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 16(RSP); CALL yield<>(SB)
+	FMOVQ F0, 64(RSP); FMOVQ F3, 48(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 16(RSP); CALL yield<>(SB); MOVD words_len+8(FP), R0; MOVD words_ptr+0(FP), R2
 #line 25 "hash.go"
-	MOVD words_len+8(FP), R0
+	MOVD 144(RSP), R1; FMOVQ 128(RSP), F7; FMOVQ 112(RSP), F6; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F4; FMOVQ 64(RSP), F0; FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2
 #line 25 "hash.go"
-	MOVD words_ptr+0(FP), R2; MOVD 144(RSP), R1; FMOVQ 128(RSP), F7; FMOVQ 112(RSP), F6; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F4; FMOVQ 64(RSP), F0
-#line 25 "hash.go"
-	FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; JMP loop1
+	FMOVQ 16(RSP), F1; JMP loop1
 
-rare10:
 #line 25 "hash.go"
-	MOVD words_ptr+0(FP), R2; MOVD $0, R1
+rare10:	MOVD words_ptr+0(FP), R2; MOVD $0, R1
 
-loop11:
 #line 25 "hash.go"
-	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3
+loop11:	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-loop12:
 #line 26 "hash.go" // even = mix(even, vec.LoadULong8(words[i:]))
-	CMP R0, R1; BHI done16; SUB R1, R0, R4; CMP $8, R4; BLT done15; ADD R1<<3, R2, R4; WORD $0xad402488 /* ldp q8, q9, [x4] */
+loop12:	CMP R0, R1; BHI done16; SUB R1, R0, R4; CMP $8, R4; BLT done15; ADD R1<<3, R2, R4; WORD $0xad402488 /* ldp q8, q9, [x4] */
 #line 26 "hash.go"
 	WORD $0xad412c8a /* ldp q10, q11, [x4,#32] */
 #line 13 "hash.go" // x := state.Xor(words)
@@ -261,63 +241,24 @@ loop12:
 #line 25 "hash.go"
 	CALL yield<>(SB)
 #line 25 "hash.go"
-	MOVD words_len+8(FP), R0
+	MOVD words_len+8(FP), R0; MOVD words_ptr+0(FP), R2; MOVD 144(RSP), R1; FMOVQ 128(RSP), F7; FMOVQ 112(RSP), F6; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F4
 #line 25 "hash.go"
-	MOVD words_ptr+0(FP), R2; MOVD 144(RSP), R1; FMOVQ 128(RSP), F7; FMOVQ 112(RSP), F6; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F4; FMOVQ 64(RSP), F0
-#line 25 "hash.go"
-	FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; JMP loop11
+	FMOVQ 64(RSP), F0; FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; JMP loop11
 
-done13:
 #line 25 "hash.go"
-	MOVD $0, R0
-#line 25 "hash.go"
-	MOVD R0, r0+24(FP); MOVD $4, R0
-#line 25 "hash.go"
-	MOVD R0, r1+32(FP)
-#line 25 "hash.go"
-	MOVD R5, r2+40(FP); MOVD $8, R0
-#line 25 "hash.go"
-	MOVD R0, r3+48(FP); RET
+done13:	MOVD $0, R0; MOVD R0, r0+24(FP); MOVD $4, R0; MOVD R0, r1+32(FP); MOVD R5, r2+40(FP); MOVD $8, R0; MOVD R0, r3+48(FP); RET
 
-done14:
 #line 25 "hash.go"
-	MOVD $0, R1
-#line 25 "hash.go"
-	MOVD R1, r0+24(FP); MOVD $3, R1
-#line 25 "hash.go"
-	MOVD R1, r1+32(FP)
-#line 25 "hash.go"
-	MOVD R5, r2+40(FP)
-#line 25 "hash.go"
-	MOVD R0, r3+48(FP); RET
+done14:	MOVD $0, R1; MOVD R1, r0+24(FP); MOVD $3, R1; MOVD R1, r1+32(FP); MOVD R5, r2+40(FP); MOVD R0, r3+48(FP); RET
 
-done15:
 #line 25 "hash.go"
-	MOVD $0, R0
-#line 25 "hash.go"
-	MOVD R0, r0+24(FP); MOVD $2, R0
-#line 25 "hash.go"
-	MOVD R0, r1+32(FP)
-#line 25 "hash.go"
-	MOVD R4, r2+40(FP); MOVD $8, R0
-#line 25 "hash.go"
-	MOVD R0, r3+48(FP); RET
+done15:	MOVD $0, R0; MOVD R0, r0+24(FP); MOVD $2, R0; MOVD R0, r1+32(FP); MOVD R4, r2+40(FP); MOVD $8, R0; MOVD R0, r3+48(FP); RET
 
-done16:
 #line 25 "hash.go"
-	MOVD $0, R2
-#line 25 "hash.go"
-	MOVD R2, r0+24(FP); MOVD $1, R2
-#line 25 "hash.go"
-	MOVD R2, r1+32(FP)
-#line 25 "hash.go"
-	MOVD R1, r2+40(FP)
-#line 25 "hash.go"
-	MOVD R0, r3+48(FP); RET
+done16:	MOVD $0, R2; MOVD R2, r0+24(FP); MOVD $1, R2; MOVD R2, r1+32(FP); MOVD R1, r2+40(FP); MOVD R0, r3+48(FP); RET
 
-rare17:
 #line 30 "hash.go" // rest, _ := vec.LoadULong8Part(words[i:])
-	MOVD $8, R5; CMP $8, R4; CSEL LT, R4, R5, R4; ADD R1<<3, R2, R6; MOVD $data12<>(SB), R7; SUB R6, R7, R6; AND $1, R4, R7
+rare17:	MOVD $8, R5; CMP $8, R4; CSEL LT, R4, R5, R4; ADD R1<<3, R2, R6; MOVD $data12<>(SB), R7; SUB R6, R7, R6; AND $1, R4, R7
 #line 30 "hash.go"
 	WORD $0x4e080ceb /* dup v11.2d, x7 */; LSL $3, R4, R8; AND $-16, R8, R8; MOVD $data13<>(SB), R27; FMOVQ (R27), F8
 #line 30 "hash.go"
@@ -343,37 +284,30 @@ rare17:
 #line 30 "hash.go"
 	WORD $0x4ea91d28 /* mov v8.16b, v9.16b */; WORD $0x4eaa1d49 /* mov v9.16b, v10.16b */; WORD $0x4eac1d8a /* mov v10.16b, v12.16b */; JMP block6
 
-rare18:
 #line 29 "hash.go" // for ; i < len(words); i += 8 {
-	MOVD 16(g), R3; CMP R3, RSP; BHI loop4; FMOVQ F4, 80(RSP); FMOVQ F5, 96(RSP); FMOVQ F6, 112(RSP); FMOVQ F7, 128(RSP); MOVD R1, 144(RSP)
+rare18:	MOVD 16(g), R3; CMP R3, RSP; BHI loop4; FMOVQ F4, 80(RSP); FMOVQ F5, 96(RSP); FMOVQ F6, 112(RSP); FMOVQ F7, 128(RSP); MOVD R1, 144(RSP)
 #line 29 "hash.go"
 	FMOVQ F0, 64(RSP); FMOVQ F3, 48(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 16(RSP); CALL yield<>(SB); FMOVQ 80(RSP), F4; FMOVQ 96(RSP), F5; FMOVQ 112(RSP), F6
 #line 29 "hash.go"
-	FMOVQ 128(RSP), F7
+	FMOVQ 128(RSP), F7; MOVD words_len+8(FP), R0; MOVD words_ptr+0(FP), R2; MOVD 144(RSP), R1; FMOVQ 64(RSP), F0; FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2
 #line 29 "hash.go"
-	MOVD words_len+8(FP), R0
-#line 29 "hash.go"
-	MOVD words_ptr+0(FP), R2; MOVD 144(RSP), R1; FMOVQ 64(RSP), F0; FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; JMP loop4
+	FMOVQ 16(RSP), F1; JMP loop4
 
-rare19:
 #line 29 "hash.go"
-	MOVD words_ptr+0(FP), R2; MOVD $48, R7; MOVD $-1, R8; MOVD $32, R10; MOVD $16, R9; MOVD $data13<>(SB), R27; FMOVQ (R27), F8; MOVD $data12<>(SB), R4
+rare19:	MOVD words_ptr+0(FP), R2; MOVD $48, R7; MOVD $-1, R8; MOVD $32, R10; MOVD $16, R9; MOVD $data13<>(SB), R27; FMOVQ (R27), F8; MOVD $data12<>(SB), R4
 #line 29 "hash.go"
 	MOVD $8, R3
 
-loop20:
 #line 29 "hash.go"
-	ORR $16383, R1, R5; CMP R5, R0; CSEL LT, R0, R5, R5
+loop20:	ORR $16383, R1, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-loop21:
 #line 30 "hash.go" // rest, _ := vec.LoadULong8Part(words[i:])
-	CMP R0, R1; BHI done24; SUB R1, R0, R6; CMP $8, R6; CSEL LT, R6, R3, R11; CMP $8, R6; BLT rare22; ADD R1<<3, R2, R6
+loop21:	CMP R0, R1; BHI done24; SUB R1, R0, R6; CMP $8, R6; CSEL LT, R6, R3, R11; CMP $8, R6; BLT rare22; ADD R1<<3, R2, R6
 #line 30 "hash.go"
 	WORD $0xad4028c9 /* ldp q9, q10, [x6] */; WORD $0xad4130cb /* ldp q11, q12, [x6,#32] */; JMP rare23
 
-rare22:
 #line 30 "hash.go"
-	ADD R1<<3, R2, R6; MOVD R4, R12; SUB R6, R12, R6; AND $1, R11, R12; WORD $0x4e080d8c /* dup v12.2d, x12 */; LSL $3, R11, R13; AND $-16, R13, R13
+rare22:	ADD R1<<3, R2, R6; MOVD R4, R12; SUB R6, R12, R6; AND $1, R11, R12; WORD $0x4e080d8c /* dup v12.2d, x12 */; LSL $3, R11, R13; AND $-16, R13, R13
 #line 30 "hash.go"
 	WORD $0x4ee8358c /* cmgt v12.2d, v12.2d, v8.2d */; CMP $0, R12; CSEL NE, R13, R6, R12; ADD R1<<3, R12, R12; ADD R12, R2, R12
 #line 30 "hash.go"
@@ -395,9 +329,8 @@ rare22:
 #line 30 "hash.go"
 	WORD $0x3ce6684d /* ldr q13, [x2,x6] */; WORD $0x4ead1d8c /* orr v12.16b, v12.16b, v13.16b */
 
-rare23:
 #line 13 "hash.go" // x := state.Xor(words)
-	WORD $0x6e291c21 /* eor v1.16b, v1.16b, v9.16b */; WORD $0x6e2a1c42 /* eor v2.16b, v2.16b, v10.16b */
+rare23:	WORD $0x6e291c21 /* eor v1.16b, v1.16b, v9.16b */; WORD $0x6e2a1c42 /* eor v2.16b, v2.16b, v10.16b */
 #line 13 "hash.go"
 	WORD $0x6e2b1c63 /* eor v3.16b, v3.16b, v11.16b */; WORD $0x6e2c1c00 /* eor v0.16b, v0.16b, v12.16b */
 #line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
@@ -419,25 +352,14 @@ rare23:
 #line 29 "hash.go"
 	FMOVQ F6, 112(RSP); FMOVQ F7, 128(RSP); MOVD R1, 144(RSP); FMOVQ F0, 64(RSP); FMOVQ F3, 48(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 16(RSP); CALL yield<>(SB)
 #line 29 "hash.go"
-	FMOVQ 80(RSP), F4; FMOVQ 96(RSP), F5; FMOVQ 112(RSP), F6; FMOVQ 128(RSP), F7
+	FMOVQ 80(RSP), F4; FMOVQ 96(RSP), F5; FMOVQ 112(RSP), F6; FMOVQ 128(RSP), F7; MOVD words_len+8(FP), R0; MOVD 144(RSP), R1; FMOVQ 64(RSP), F0
 #line 29 "hash.go"
-	MOVD words_len+8(FP), R0; MOVD 144(RSP), R1; FMOVQ 64(RSP), F0; FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1
+	FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; MOVD words_ptr+0(FP), R2; MOVD $48, R7; MOVD $-1, R8; MOVD $32, R10; MOVD $16, R9
 #line 29 "hash.go"
-	MOVD words_ptr+0(FP), R2; MOVD $48, R7; MOVD $-1, R8; MOVD $32, R10; MOVD $16, R9; MOVD $data13<>(SB), R27; FMOVQ (R27), F8; MOVD $data12<>(SB), R4
-#line 29 "hash.go"
-	MOVD $8, R3; JMP loop20
+	MOVD $data13<>(SB), R27; FMOVQ (R27), F8; MOVD $data12<>(SB), R4; MOVD $8, R3; JMP loop20
 
-done24:
 #line 29 "hash.go"
-	MOVD $0, R2
-#line 29 "hash.go"
-	MOVD R2, r0+24(FP); MOVD $5, R2
-#line 29 "hash.go"
-	MOVD R2, r1+32(FP)
-#line 29 "hash.go"
-	MOVD R1, r2+40(FP)
-#line 29 "hash.go"
-	MOVD R0, r3+48(FP); RET
+done24:	MOVD $0, R2; MOVD R2, r0+24(FP); MOVD $5, R2; MOVD R2, r1+32(FP); MOVD R1, r2+40(FP); MOVD R0, r3+48(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

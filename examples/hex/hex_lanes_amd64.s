@@ -9,27 +9,23 @@
 TEXT ·lanesEncodeAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 #line 12 "hex.go" // for i, b := range src {
-	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done14; XORL DI, DI; CMPQ BX, $5; JCS block11
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done14; XORL DI, DI; CMPQ BX, $5; JCS block11; MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block11; CMPQ SI, $1
 #line 12 "hex.go"
-	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block11; CMPQ SI, $1; JLS block11; LEAQ -2(SI), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
+	JLS block11; LEAQ -2(SI), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
 #line 12 "hex.go"
-	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 2(R8)(R9*2), R10
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 2(R8)(R9*2), R10; MOVQ src_ptr+16(FP), R11; LEAQ 1(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12
 #line 12 "hex.go"
-	MOVQ src_ptr+16(FP), R11; LEAQ 1(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R12
+	XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R12; TESTB R12, R12; JEQ block15; CMPQ DI, $32; JCS block6; LEAQ -32(DI), R8
 #line 12 "hex.go"
-	TESTB R12, R12; JEQ block15; CMPQ DI, $32; JCS block6; LEAQ -32(DI), R8
+	MOVQ src_ptr+16(FP), R9; VMOVUPS -32(R9)(DI*1), Y0; XORL R11, R11; CMPQ DI, $0x80; JCS block3; LEAQ -128(DI), R10; MOVQ dst_ptr+0(FP), R12
 #line 12 "hex.go"
-	MOVQ src_ptr+16(FP), R9; VMOVUPS -32(R9)(DI*1), Y0; XORL R11, R11; CMPQ DI, $0x80; JCS block3; LEAQ -128(DI), R10
-#line 12 "hex.go"
-	MOVQ dst_ptr+0(FP), R12; VBROADCASTF128 data0<>(SB), Y1; VBROADCASTSS data1<>(SB), Y2
+	VBROADCASTF128 data0<>(SB), Y1; VBROADCASTSS data1<>(SB), Y2
 
-loop1:
 #line 12 "hex.go"
-	MOVQ R11, R13; ORQ $0x3fff, R13; CMPQ R10, R13; CMOVQCS R10, R13; PCALIGN $64
+loop1:	MOVQ R11, R13; ORQ $0x3fff, R13; CMPQ R10, R13; CMOVQCS R10, R13; PCALIGN $64
 
-loop2:
 #line 12 "hex.go"
-	VMOVUPS (R9)(R11*1), Y3
+loop2:	VMOVUPS (R9)(R11*1), Y3
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	VPSRLW $4, Y3, Y4; VPAND Y2, Y4, Y4; VPSHUFB Y4, Y1, Y4; VPAND Y2, Y3, Y3; VPSHUFB Y3, Y1, Y3
 #line 12 "hex.go" // for i, b := range src {
@@ -63,15 +59,11 @@ loop2:
 #line 12 "hex.go" // for i, b := range src {
 	ADDQ $128, R11; CMPQ R11, R13; JLS loop2; CMPQ R11, R10; JLS rare16
 
-block3:
 #line 12 "hex.go"
-	MOVQ DI, R10; SUBQ R11, R10; CMPQ R10, $33; JCS block5
-#line 12 "hex.go"
-	MOVQ dst_ptr+0(FP), R12; VBROADCASTF128 data0<>(SB), Y1; VBROADCASTSS data1<>(SB), Y2
+block3:	MOVQ DI, R10; SUBQ R11, R10; CMPQ R10, $33; JCS block5; MOVQ dst_ptr+0(FP), R12; VBROADCASTF128 data0<>(SB), Y1; VBROADCASTSS data1<>(SB), Y2
 
-loop4:
 #line 12 "hex.go"
-	VMOVUPS (R9)(R11*1), Y3
+loop4:	VMOVUPS (R9)(R11*1), Y3
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	VPSRLW $4, Y3, Y4; VPAND Y2, Y4, Y4; VPSHUFB Y4, Y1, Y4; VPAND Y2, Y3, Y3; VPSHUFB Y3, Y1, Y3
 #line 12 "hex.go" // for i, b := range src {
@@ -81,9 +73,8 @@ loop4:
 #line 12 "hex.go" // for i, b := range src {
 	ADDQ $32, R11; CMPQ R11, R8; JCS loop4
 
-block5:
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VPSRLW $4, Y0, Y1; VBROADCASTSS data1<>(SB), Y2; VPAND Y2, Y1, Y1; VBROADCASTF128 data0<>(SB), Y3; VPSHUFB Y1, Y3, Y1; VPAND Y2, Y0, Y0
+block5:	VPSRLW $4, Y0, Y1; VBROADCASTSS data1<>(SB), Y2; VPAND Y2, Y1, Y1; VBROADCASTF128 data0<>(SB), Y3; VPSHUFB Y1, Y3, Y1; VPAND Y2, Y0, Y0
 #line 13 "hex.go"
 	VPSHUFB Y0, Y3, Y0
 #line 12 "hex.go" // for i, b := range src {
@@ -93,9 +84,8 @@ block5:
 #line 13 "hex.go"
 	MOVQ dst_ptr+0(FP), R12; VMOVUPS Y1, -64(R12)(DI*2); VPERM2I128 $49, Y0, Y2, Y0; VMOVUPS Y0, -32(R12)(DI*2); JMP block10
 
-block6:
 #line 13 "hex.go"
-	CMPQ DI, $16; JCS block7
+block6:	CMPQ DI, $16; JCS block7
 #line 12 "hex.go" // for i, b := range src {
 	MOVQ src_ptr+16(FP), R9; VMOVUPS (R9), X0
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
@@ -113,11 +103,8 @@ block6:
 #line 13 "hex.go"
 	JMP block10
 
-block7:
 #line 12 "hex.go" // for i, b := range src {
-	CMPQ DI, $8; JCS block8
-#line 12 "hex.go"
-	MOVQ src_ptr+16(FP), R9; VMOVSD (R9), X0
+block7:	CMPQ DI, $8; JCS block8; MOVQ src_ptr+16(FP), R9; VMOVSD (R9), X0
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	VPSRLW $4, X0, X1; VBROADCASTSS data1<>(SB), X2; VPAND X2, X1, X1; VMOVUPS data0<>(SB), X3; VPSHUFB X1, X3, X1; VPAND X2, X0, X0; VPSHUFB X0, X3, X0
 #line 12 "hex.go" // for i, b := range src {
@@ -127,11 +114,8 @@ block7:
 #line 13 "hex.go"
 	MOVQ dst_ptr+0(FP), R12; VMOVUPS X0, (R12); VPUNPCKLBW X2, X5, X0; VMOVUPS X0, -16(R12)(DI*2); JMP block10
 
-block8:
 #line 12 "hex.go" // for i, b := range src {
-	CMPQ DI, $4; JCS block9
-#line 12 "hex.go"
-	MOVQ src_ptr+16(FP), R9; VMOVSS (R9), X0
+block8:	CMPQ DI, $4; JCS block9; MOVQ src_ptr+16(FP), R9; VMOVSS (R9), X0
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	VPSRLW $4, X0, X1; VBROADCASTSS data1<>(SB), X2; VPAND X2, X1, X1; VMOVUPS data0<>(SB), X3; VPSHUFB X1, X3, X1; VPAND X2, X0, X0; VPSHUFB X0, X3, X0
 #line 12 "hex.go" // for i, b := range src {
@@ -141,29 +125,20 @@ block8:
 #line 13 "hex.go"
 	MOVQ dst_ptr+0(FP), R12; VMOVSD X0, (R12); VPUNPCKLBW X2, X5, X0; VMOVSD X0, -8(R12)(DI*2); JMP block10
 
-block9:
 #line 13 "hex.go"
-	XORL DI, DI
+block9:	XORL DI, DI
 
-block10:
 #line 12 "hex.go" // for i, b := range src {
-	CMPQ DI, BX; JEQ done14
+block10:	CMPQ DI, BX; JEQ done14
 
-block11:
 #line 12 "hex.go"
-	MOVQ dst_len+8(FP), R8
-#line 12 "hex.go"
-	MOVQ dst_ptr+0(FP), R12; LEAQ data0<>(SB), SI
-#line 12 "hex.go"
-	MOVQ src_ptr+16(FP), R9
+block11:	MOVQ dst_len+8(FP), R8; MOVQ dst_ptr+0(FP), R12; LEAQ data0<>(SB), SI; MOVQ src_ptr+16(FP), R9
 
-loop12:
 #line 12 "hex.go"
-	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
+loop12:	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
 
-loop13:
 #line 12 "hex.go"
-	CMPQ DI, BX; JCC done20; MOVBLZX (R9)(DI*1), R11
+loop13:	CMPQ DI, BX; JCC done20; MOVBLZX (R9)(DI*1), R11
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	MOVQ DI, R13; SHLQ $1, R13; LEAQ 1(R13), R14; MOVQ R11, CX; SHRL $4, CX; MOVBLZX (SI)(CX*1), CX; ANDL $15, R11; MOVBLZX (SI)(R11*1), R11; CMPQ R13, R8
 #line 13 "hex.go"
@@ -171,101 +146,68 @@ loop13:
 #line 12 "hex.go" // for i, b := range src {
 	ADDQ $1, DI; CMPQ DI, R10; JLT loop13; CMPQ DI, BX; JLT rare17
 
-done14:
 #line 12 "hex.go"
-	XORL BX, BX
+done14:	XORL BX, BX
 #line 12 "hex.go"
 	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
-block15:
 #line 12 "hex.go"
-	XORL DI, DI; JMP block11
+block15:	XORL DI, DI; JMP block11
 
-rare16:
 #line 12 "hex.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R11, 48(SP); MOVQ R10, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 40(SP)
+rare16:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R11, 48(SP); MOVQ R10, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 40(SP)
 #line 12 "hex.go"
-	MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
-#line 12 "hex.go"
-	MOVQ src_len+24(FP), BX
-#line 12 "hex.go"
-	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
-#line 12 "hex.go"
-	MOVQ dst_ptr+0(FP), R12
+	MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ src_len+24(FP), BX; MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13; MOVQ dst_ptr+0(FP), R12
 #line 12 "hex.go"
 	MOVQ src_ptr+16(FP), R9; VBROADCASTF128 data0<>(SB), Y1; VBROADCASTSS data1<>(SB), Y2; MOVQ 48(SP), R11; MOVQ 56(SP), R10; VMOVUPS 0(SP), Y0
 #line 12 "hex.go"
 	MOVQ 40(SP), R8; MOVQ 32(SP), DI; ADJSP $-64; POPQ BP; JMP loop1
 
-rare17:
 #line 12 "hex.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop12; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+rare17:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop12; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ src_len+24(FP), BX
 #line 12 "hex.go"
-	MOVQ src_len+24(FP), BX
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), R13; MOVQ 32(SP), DI; MOVQ dst_ptr+0(FP), R12; LEAQ data0<>(SB), SI; MOVQ src_ptr+16(FP), R9; ADJSP $-64; POPQ BP
 #line 12 "hex.go"
-	MOVQ dst_len+8(FP), R8; MOVQ (TLS), R13; MOVQ 32(SP), DI
-#line 12 "hex.go"
-	MOVQ dst_ptr+0(FP), R12; LEAQ data0<>(SB), SI
-#line 12 "hex.go"
-	MOVQ src_ptr+16(FP), R9; ADJSP $-64; POPQ BP; JMP loop12
+	JMP loop12
 
-done18:
 #line 12 "hex.go"
-	MOVL $2, BX
+done18:	MOVL $2, BX
 #line 12 "hex.go"
-	MOVQ BX, r0+32(FP)
-#line 12 "hex.go"
-	MOVQ R14, r1+40(FP)
-#line 12 "hex.go"
-	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R14, r1+40(FP); MOVQ R8, r2+48(FP); VZEROUPPER; RET
 
-done19:
 #line 12 "hex.go"
-	MOVL $2, BX
+done19:	MOVL $2, BX
 #line 12 "hex.go"
-	MOVQ BX, r0+32(FP)
-#line 12 "hex.go"
-	MOVQ R13, r1+40(FP)
-#line 12 "hex.go"
-	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R13, r1+40(FP); MOVQ R8, r2+48(FP); VZEROUPPER; RET
 
-done20:
 #line 12 "hex.go"
-	MOVL $1, SI
+done20:	MOVL $1, SI
 #line 12 "hex.go"
-	MOVQ SI, r0+32(FP)
-#line 12 "hex.go"
-	MOVQ DI, r1+40(FP)
-#line 12 "hex.go"
-	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+	MOVQ SI, r0+32(FP); MOVQ DI, r1+40(FP); MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesEncodeAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesEncodeAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 #line 12 "hex.go" // for i, b := range src {
-	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done10; XORL R9, R9; CMPQ BX, $9; JCS block7
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done10; XORL R9, R9; CMPQ BX, $9; JCS block7; MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block7; CMPQ SI, $1
 #line 12 "hex.go"
-	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block7; CMPQ SI, $1; JLS block7; LEAQ -2(SI), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
+	JLS block7; LEAQ -2(SI), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
 #line 12 "hex.go"
-	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 2(R8)(R9*2), R10
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 2(R8)(R9*2), R10; MOVQ src_ptr+16(FP), R11; LEAQ 1(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12
 #line 12 "hex.go"
-	MOVQ src_ptr+16(FP), R11; LEAQ 1(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R12
+	XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R12; XORL R9, R9; TESTB R12, R12; JEQ block7; TESTQ DI, DI; JLS block6; CMPQ DI, $0x100; JCS block3
 #line 12 "hex.go"
-	XORL R9, R9; TESTB R12, R12; JEQ block7; TESTQ DI, DI; JLS block6; CMPQ DI, $0x100; JCS block3; LEAQ -256(DI), R8
+	LEAQ -256(DI), R8
 #line 12 "hex.go"
-	MOVQ dst_ptr+0(FP), R10
+	MOVQ dst_ptr+0(FP), R10; MOVQ src_ptr+16(FP), R11; VMOVUPS data2<>(SB), Z1; VMOVUPS data3<>(SB), Z0; VMOVUPS data4<>(SB), Z2
 #line 12 "hex.go"
-	MOVQ src_ptr+16(FP), R11; VMOVUPS data2<>(SB), Z1; VMOVUPS data3<>(SB), Z0; VMOVUPS data4<>(SB), Z2; VBROADCASTSS data1<>(SB), Z4
-#line 12 "hex.go"
-	VPBROADCASTQ data5<>(SB), Z3
+	VBROADCASTSS data1<>(SB), Z4; VPBROADCASTQ data5<>(SB), Z3
 
-loop1:
 #line 12 "hex.go"
-	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
+loop1:	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
 
-loop2:
 #line 12 "hex.go"
-	VMOVUPS (R11)(R9*1), Z5
+loop2:	VMOVUPS (R11)(R9*1), Z5
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	VGF2P8AFFINEQB $0, Z3, Z5, Z6; VPERMB Z2, Z6, Z6; VPANDD Z4, Z5, Z5; VPERMB Z2, Z5, Z5; VMOVAPS Z6, Z7; VPERMT2B Z5, Z0, Z7; VMOVUPS Z7, (R10)(R9*2)
 #line 13 "hex.go"
@@ -291,25 +233,18 @@ loop2:
 #line 12 "hex.go" // for i, b := range src {
 	ADDQ $256, R9; CMPQ R9, R12; JLS loop2; CMPQ R9, R8; JLS rare11
 
-block3:
 #line 12 "hex.go"
-	CMPQ R9, DI; JCC block6; XORL R13, R13
+block3:	CMPQ R9, DI; JCC block6; XORL R13, R13; MOVQ dst_ptr+0(FP), R10; MOVQ src_ptr+16(FP), R11; MOVQ $-1, R8; MOVL $64, R12; VMOVUPS data2<>(SB), Z1
 #line 12 "hex.go"
-	MOVQ dst_ptr+0(FP), R10
-#line 12 "hex.go"
-	MOVQ src_ptr+16(FP), R11; MOVQ $-1, R8; MOVL $64, R12; VMOVUPS data2<>(SB), Z1; VMOVUPS data3<>(SB), Z0; VMOVUPS data4<>(SB), Z2
-#line 12 "hex.go"
-	VBROADCASTSS data1<>(SB), Z4; VPBROADCASTQ data5<>(SB), Z3
+	VMOVUPS data3<>(SB), Z0; VMOVUPS data4<>(SB), Z2; VBROADCASTSS data1<>(SB), Z4; VPBROADCASTQ data5<>(SB), Z3
 
-loop4:
 #line 12 "hex.go"
-	MOVQ DI, R14; SUBQ R9, R14; CMPQ R14, $64; CMOVQCC R12, R14; LEAQ 64(R11)(R9*1), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare12; LEAQ 128(R10)(R9*2), CX
+loop4:	MOVQ DI, R14; SUBQ R9, R14; CMPQ R14, $64; CMOVQCC R12, R14; LEAQ 64(R11)(R9*1), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare12; LEAQ 128(R10)(R9*2), CX
 #line 12 "hex.go"
 	ANDL $0xf80, CX; TESTL CX, CX; JEQ rare12
 
-block5:
 #line 12 "hex.go"
-	BZHIQ R14, R8, CX; KMOVQ CX, K1; VMOVDQU8.Z (R11)(R9*1), K1, Z5
+block5:	BZHIQ R14, R8, CX; KMOVQ CX, K1; VMOVDQU8.Z (R11)(R9*1), K1, Z5
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	VGF2P8AFFINEQB $0, Z3, Z5, Z6; VPERMB Z2, Z6, Z6; VPANDD Z4, Z5, Z5; VPERMB Z2, Z5, Z5
 #line 12 "hex.go" // for i, b := range src {
@@ -321,25 +256,17 @@ block5:
 #line 12 "hex.go" // for i, b := range src {
 	ADDQ R14, R9; CMPQ R9, DI; JCS loop4
 
-block6:
 #line 12 "hex.go"
-	CMPQ R9, BX; JEQ done10
+block6:	CMPQ R9, BX; JEQ done10
 
-block7:
 #line 12 "hex.go"
-	MOVQ dst_len+8(FP), DI
-#line 12 "hex.go"
-	MOVQ dst_ptr+0(FP), R10; LEAQ data0<>(SB), SI
-#line 12 "hex.go"
-	MOVQ src_ptr+16(FP), R11
+block7:	MOVQ dst_len+8(FP), DI; MOVQ dst_ptr+0(FP), R10; LEAQ data0<>(SB), SI; MOVQ src_ptr+16(FP), R11
 
-loop8:
 #line 12 "hex.go"
-	MOVQ R9, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
+loop8:	MOVQ R9, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-loop9:
 #line 12 "hex.go"
-	CMPQ R9, BX; JCC done16; MOVBLZX (R11)(R9*1), R12
+loop9:	CMPQ R9, BX; JCC done16; MOVBLZX (R11)(R9*1), R12
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	MOVQ R9, R13; SHLQ $1, R13; LEAQ 1(R13), R14; MOVQ R12, CX; SHRL $4, CX; MOVBLZX (SI)(CX*1), CX; ANDL $15, R12; MOVBLZX (SI)(R12*1), R12; CMPQ R13, DI
 #line 13 "hex.go"
@@ -347,75 +274,48 @@ loop9:
 #line 12 "hex.go" // for i, b := range src {
 	ADDQ $1, R9; CMPQ R9, R8; JLT loop9; CMPQ R9, BX; JLT rare13
 
-done10:
 #line 12 "hex.go"
-	XORL R13, R13
+done10:	XORL R13, R13
 #line 12 "hex.go"
 	MOVQ R13, r0+32(FP); VZEROUPPER; RET
 
-rare11:
 #line 12 "hex.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R9, 0(SP); MOVQ R8, 16(SP); MOVQ DI, 8(SP); VZEROUPPER
+rare11:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R9, 0(SP); MOVQ R8, 16(SP); MOVQ DI, 8(SP); VZEROUPPER
 #line 12 "hex.go"
 	CALL yield<>(SB)
 #line 12 "hex.go"
-	MOVQ src_len+24(FP), BX
+	MOVQ src_len+24(FP), BX; MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12; MOVQ dst_ptr+0(FP), R10; MOVQ src_ptr+16(FP), R11; VMOVUPS data2<>(SB), Z1
 #line 12 "hex.go"
-	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+	VMOVUPS data3<>(SB), Z0; VMOVUPS data4<>(SB), Z2; VBROADCASTSS data1<>(SB), Z4; VPBROADCASTQ data5<>(SB), Z3; MOVQ 0(SP), R9; MOVQ 16(SP), R8
 #line 12 "hex.go"
-	MOVQ dst_ptr+0(FP), R10
-#line 12 "hex.go"
-	MOVQ src_ptr+16(FP), R11; VMOVUPS data2<>(SB), Z1; VMOVUPS data3<>(SB), Z0; VMOVUPS data4<>(SB), Z2; VBROADCASTSS data1<>(SB), Z4
-#line 12 "hex.go"
-	VPBROADCASTQ data5<>(SB), Z3; MOVQ 0(SP), R9; MOVQ 16(SP), R8; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP loop1
+	MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP loop1
 
-rare12:
 #line 12 "hex.go"
-	LEAQ -1(R11)(R9*1), CX; ADDQ R14, CX; LEAQ 63(R11)(R9*1), AX; XORQ AX, CX; TESTQ $-4096, CX; JNE block6; LEAQ -1(R10)(R9*2), CX; LEAQ (CX)(R14*2), CX
+rare12:	LEAQ -1(R11)(R9*1), CX; ADDQ R14, CX; LEAQ 63(R11)(R9*1), AX; XORQ AX, CX; TESTQ $-4096, CX; JNE block6; LEAQ -1(R10)(R9*2), CX; LEAQ (CX)(R14*2), CX
 #line 12 "hex.go"
 	LEAQ 127(R10)(R9*2), AX; XORQ AX, CX; TESTQ $-4096, CX; JEQ block5; JMP block6
 
-rare13:
 #line 12 "hex.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R9, 0(SP); VZEROUPPER; CALL yield<>(SB)
+rare13:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R9, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ src_len+24(FP), BX
 #line 12 "hex.go"
-	MOVQ src_len+24(FP), BX
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R12; MOVQ 0(SP), R9; MOVQ dst_ptr+0(FP), R10; LEAQ data0<>(SB), SI; MOVQ src_ptr+16(FP), R11; ADJSP $-24; POPQ BP
 #line 12 "hex.go"
-	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R12; MOVQ 0(SP), R9
-#line 12 "hex.go"
-	MOVQ dst_ptr+0(FP), R10; LEAQ data0<>(SB), SI
-#line 12 "hex.go"
-	MOVQ src_ptr+16(FP), R11; ADJSP $-24; POPQ BP; JMP loop8
+	JMP loop8
 
-done14:
 #line 12 "hex.go"
-	MOVL $2, BX
+done14:	MOVL $2, BX
 #line 12 "hex.go"
-	MOVQ BX, r0+32(FP)
-#line 12 "hex.go"
-	MOVQ R14, r1+40(FP)
-#line 12 "hex.go"
-	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R14, r1+40(FP); MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
-done15:
 #line 12 "hex.go"
-	MOVL $2, BX
+done15:	MOVL $2, BX
 #line 12 "hex.go"
-	MOVQ BX, r0+32(FP)
-#line 12 "hex.go"
-	MOVQ R13, r1+40(FP)
-#line 12 "hex.go"
-	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+32(FP); MOVQ R13, r1+40(FP); MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
-done16:
 #line 12 "hex.go"
-	MOVL $1, SI
+done16:	MOVL $1, SI
 #line 12 "hex.go"
-	MOVQ SI, r0+32(FP)
-#line 12 "hex.go"
-	MOVQ R9, r1+40(FP)
-#line 12 "hex.go"
-	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+	MOVQ SI, r0+32(FP); MOVQ R9, r1+40(FP); MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -9,29 +9,23 @@
 TEXT ·lanesEncodeNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 #line 12 "hex.go" // for i, b := range src {
-	MOVD src_len+24(FP), R0; CMP $0, R0; BLE done13; MOVD $0, R2; CMP $5, R0; BLO block10
+	MOVD src_len+24(FP), R0; CMP $0, R0; BLE done13; MOVD $0, R2; CMP $5, R0; BLO block10; MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block10; CMP $1, R1
 #line 12 "hex.go"
-	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block10; CMP $1, R1; BLS block10; SUB $2, R1, R2; UBFX $1, R2, $63, R2; ADD $1, R2, R2; CMP R2, R0
+	BLS block10; SUB $2, R1, R2; UBFX $1, R2, $63, R2; ADD $1, R2, R2; CMP R2, R0; CSEL LO, R0, R2, R2
 #line 12 "hex.go"
-	CSEL LO, R0, R2, R2
+	MOVD dst_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4<<1, R3, R5; ADD $2, R5, R5; MOVD src_ptr+16(FP), R6; ADD R4, R6, R4; ADD $1, R4, R4; CMP R6, R5
 #line 12 "hex.go"
-	MOVD dst_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4<<1, R3, R5; ADD $2, R5, R5
-#line 12 "hex.go"
-	MOVD src_ptr+16(FP), R6; ADD R4, R6, R4; ADD $1, R4, R4; CMP R6, R5; CSET LE, R5; CMP R3, R4; CSET LE, R3; ORR R3, R5, R3; CBZW R3, block14; CMP $16, R2
-#line 12 "hex.go"
-	BLO block6; SUB $16, R2, R3
+	CSET LE, R5; CMP R3, R4; CSET LE, R3; ORR R3, R5, R3; CBZW R3, block14; CMP $16, R2; BLO block6; SUB $16, R2, R3
 #line 12 "hex.go"
 	MOVD src_ptr+16(FP), R4; ADD R2, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */; MOVD $0, R6; CMP $64, R2; BLO block3; SUB $64, R2, R5
 #line 12 "hex.go"
 	MOVD dst_ptr+0(FP), R7; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; WORD $0x4f00e5e2 /* movi v2.16b, #0xf */
 
-loop1:
 #line 12 "hex.go"
-	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
+loop1:	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
 
-loop2:
 #line 12 "hex.go"
-	ADD R6, R4, R9; WORD $0xad401123 /* ldp q3, q4, [x9] */
+loop2:	ADD R6, R4, R9; WORD $0xad401123 /* ldp q3, q4, [x9] */
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	WORD $0x6f0c0465 /* ushr v5.16b, v3.16b, #4 */; WORD $0x6f0c0486 /* ushr v6.16b, v4.16b, #4 */; WORD $0x4e050025 /* tbl v5.16b, {v1.16b}, v5.16b */
 #line 13 "hex.go"
@@ -65,15 +59,13 @@ loop2:
 #line 12 "hex.go" // for i, b := range src {
 	ADD $64, R6, R6; CMP R8, R6; BLS loop2; CMP R5, R6; BLS rare15
 
-block3:
 #line 12 "hex.go"
-	SUB R6, R2, R5; CMP $17, R5; BLO block5
+block3:	SUB R6, R2, R5; CMP $17, R5; BLO block5
 #line 12 "hex.go"
 	MOVD dst_ptr+0(FP), R7; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; WORD $0x4f00e5e2 /* movi v2.16b, #0xf */
 
-loop4:
 #line 12 "hex.go"
-	WORD $0x3ce66883 /* ldr q3, [x4,x6] */
+loop4:	WORD $0x3ce66883 /* ldr q3, [x4,x6] */
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	WORD $0x6f0c0464 /* ushr v4.16b, v3.16b, #4 */; WORD $0x4e040024 /* tbl v4.16b, {v1.16b}, v4.16b */; WORD $0x4e221c63 /* and v3.16b, v3.16b, v2.16b */
 #line 13 "hex.go"
@@ -85,9 +77,8 @@ loop4:
 #line 12 "hex.go" // for i, b := range src {
 	ADD $16, R6, R6; CMP R3, R6; BLO loop4
 
-block5:
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	WORD $0x6f0c0401 /* ushr v1.16b, v0.16b, #4 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F2; WORD $0x4e010041 /* tbl v1.16b, {v2.16b}, v1.16b */
+block5:	WORD $0x6f0c0401 /* ushr v1.16b, v0.16b, #4 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F2; WORD $0x4e010041 /* tbl v1.16b, {v2.16b}, v1.16b */
 #line 13 "hex.go"
 	WORD $0x4f00e5e3 /* movi v3.16b, #0xf */; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */; WORD $0x4e000040 /* tbl v0.16b, {v2.16b}, v0.16b */
 #line 12 "hex.go" // for i, b := range src {
@@ -95,9 +86,8 @@ block5:
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	MOVD dst_ptr+0(FP), R7; ADD R2<<1, R7, R3; WORD $0xad3f0062 /* stp q2, q0, [x3,#-32] */; JMP block9
 
-block6:
 #line 13 "hex.go"
-	CMP $8, R2; BLO block7
+block6:	CMP $8, R2; BLO block7
 #line 12 "hex.go" // for i, b := range src {
 	MOVD src_ptr+16(FP), R4; WORD $0xfd400080 /* ldr d0, [x4] */
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
@@ -117,9 +107,8 @@ block6:
 #line 13 "hex.go"
 	WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block9
 
-block7:
 #line 12 "hex.go" // for i, b := range src {
-	CMP $4, R2; BLO block8
+block7:	CMP $4, R2; BLO block8
 #line 12 "hex.go"
 	MOVD src_ptr+16(FP), R4; WORD $0xbd400080 /* ldr s0, [x4] */
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
@@ -139,29 +128,20 @@ block7:
 #line 13 "hex.go"
 	WORD $0xfc1f8060 /* stur d0, [x3,#-8] */; JMP block9
 
-block8:
 #line 13 "hex.go"
-	MOVD $0, R2
+block8:	MOVD $0, R2
 
-block9:
 #line 12 "hex.go" // for i, b := range src {
-	CMP R0, R2; BEQ done13
+block9:	CMP R0, R2; BEQ done13
 
-block10:
 #line 12 "hex.go"
-	MOVD dst_len+8(FP), R3
-#line 12 "hex.go"
-	MOVD dst_ptr+0(FP), R7; MOVD $data0<>(SB), R1
-#line 12 "hex.go"
-	MOVD src_ptr+16(FP), R4
+block10:	MOVD dst_len+8(FP), R3; MOVD dst_ptr+0(FP), R7; MOVD $data0<>(SB), R1; MOVD src_ptr+16(FP), R4
 
-loop11:
 #line 12 "hex.go"
-	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
+loop11:	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-loop12:
 #line 12 "hex.go"
-	CMP R0, R2; BHS done19; MOVBU (R4)(R2), R6
+loop12:	CMP R0, R2; BHS done19; MOVBU (R4)(R2), R6
 #line 13 "hex.go" // dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	LSL $1, R2, R8; ADD $1, R8, R9; UBFX $4, R6, $4, R10; MOVBU (R1)(R10), R10; AND $15, R6, R6; MOVBU R6, R6; MOVBU (R1)(R6), R6; CMP R3, R8; BHS done18
 #line 13 "hex.go"
@@ -169,71 +149,32 @@ loop12:
 #line 12 "hex.go" // for i, b := range src {
 	ADD $1, R2, R2; CMP R5, R2; BLT loop12; CMP R0, R2; BLT rare16
 
-done13:
 #line 12 "hex.go"
-	MOVD $0, R0
-#line 12 "hex.go"
-	MOVD R0, r0+32(FP); RET
+done13:	MOVD $0, R0; MOVD R0, r0+32(FP); RET
 
-block14:
 #line 12 "hex.go"
-	MOVD $0, R2; JMP block10
+block14:	MOVD $0, R2; JMP block10
 
-rare15:
 #line 12 "hex.go"
-	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 48(RSP); MOVD R5, 56(RSP); FMOVQ F0, 16(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
+rare15:	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 48(RSP); MOVD R5, 56(RSP); FMOVQ F0, 16(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
 #line 12 "hex.go"
-	MOVD src_len+24(FP), R0
+	MOVD src_len+24(FP), R0; MOVD dst_len+8(FP), R1; MOVD dst_ptr+0(FP), R7; MOVD src_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F1
 #line 12 "hex.go"
-	MOVD dst_len+8(FP), R1
-#line 12 "hex.go"
-	MOVD dst_ptr+0(FP), R7
-#line 12 "hex.go"
-	MOVD src_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; WORD $0x4f00e5e2 /* movi v2.16b, #0xf */; MOVD 48(RSP), R6; MOVD 56(RSP), R5
-#line 12 "hex.go"
-	FMOVQ 16(RSP), F0; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop1
+	WORD $0x4f00e5e2 /* movi v2.16b, #0xf */; MOVD 48(RSP), R6; MOVD 56(RSP), R5; FMOVQ 16(RSP), F0; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop1
 
-rare16:
 #line 12 "hex.go"
-	MOVD 16(g), R5; CMP R5, RSP; BHI loop11; MOVD R2, 32(RSP); CALL yield<>(SB)
+rare16:	MOVD 16(g), R5; CMP R5, RSP; BHI loop11; MOVD R2, 32(RSP); CALL yield<>(SB); MOVD src_len+24(FP), R0; MOVD dst_len+8(FP), R3; MOVD 32(RSP), R2
 #line 12 "hex.go"
-	MOVD src_len+24(FP), R0
-#line 12 "hex.go"
-	MOVD dst_len+8(FP), R3; MOVD 32(RSP), R2
-#line 12 "hex.go"
-	MOVD dst_ptr+0(FP), R7; MOVD $data0<>(SB), R1
-#line 12 "hex.go"
-	MOVD src_ptr+16(FP), R4; JMP loop11
+	MOVD dst_ptr+0(FP), R7; MOVD $data0<>(SB), R1; MOVD src_ptr+16(FP), R4; JMP loop11
 
-done17:
 #line 12 "hex.go"
-	MOVD $2, R0
-#line 12 "hex.go"
-	MOVD R0, r0+32(FP)
-#line 12 "hex.go"
-	MOVD R9, r1+40(FP)
-#line 12 "hex.go"
-	MOVD R3, r2+48(FP); RET
+done17:	MOVD $2, R0; MOVD R0, r0+32(FP); MOVD R9, r1+40(FP); MOVD R3, r2+48(FP); RET
 
-done18:
 #line 12 "hex.go"
-	MOVD $2, R0
-#line 12 "hex.go"
-	MOVD R0, r0+32(FP)
-#line 12 "hex.go"
-	MOVD R8, r1+40(FP)
-#line 12 "hex.go"
-	MOVD R3, r2+48(FP); RET
+done18:	MOVD $2, R0; MOVD R0, r0+32(FP); MOVD R8, r1+40(FP); MOVD R3, r2+48(FP); RET
 
-done19:
 #line 12 "hex.go"
-	MOVD $1, R1
-#line 12 "hex.go"
-	MOVD R1, r0+32(FP)
-#line 12 "hex.go"
-	MOVD R2, r1+40(FP)
-#line 12 "hex.go"
-	MOVD R0, r2+48(FP); RET
+done19:	MOVD $1, R1; MOVD R1, r0+32(FP); MOVD R2, r1+40(FP); MOVD R0, r2+48(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -17,17 +17,9 @@ TEXT ·lanesRowAVX2(SB), NOSPLIT, $600-64
 #line 16 "mandelbrot.go" // for i := range counts {
 	MOVL $0x80000000, R8; MOVQ BX, R9; CMPQ BX, R8; CMOVQCC R8, R9; XORL R10, R10; CMPQ R9, $8; JCS block16; CMPQ R9, $16; JCS block8; LEAQ -16(R9), R8
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
-	VMOVSS step_arg+20(FP), X0
-#line 17 "mandelbrot.go"
-	VBROADCASTSS X0, Y1
-#line 17 "mandelbrot.go"
-	VMOVSS left_arg+16(FP), X2
-#line 17 "mandelbrot.go"
-	VBROADCASTSS X2, Y3
+	VMOVSS step_arg+20(FP), X0; VBROADCASTSS X0, Y1; VMOVSS left_arg+16(FP), X2; VBROADCASTSS X2, Y3
 #line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
-	VMOVSS im_arg+24(FP), X4
-#line 21 "mandelbrot.go"
-	VBROADCASTSS X4, Y5
+	VMOVSS im_arg+24(FP), X4; VBROADCASTSS X4, Y5
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	XORL R10, R10; TESTQ SI, SI; SETLE R10; NEGL R10; VMOVD R10, X6; VPBROADCASTD X6, Y6; VMOVUPS Y6, 96(DX); VMOVUPS Y5, 64(DX); VMOVUPS Y3, 32(DX)
 #line 20 "mandelbrot.go"
@@ -35,13 +27,11 @@ TEXT ·lanesRowAVX2(SB), NOSPLIT, $600-64
 #line 20 "mandelbrot.go"
 	MOVQ counts_ptr+0(FP), R11; MOVQ (TLS), R12; XORL R10, R10
 
-loop1:
 #line 16 "mandelbrot.go" // for i := range counts {
-	CMPQ SP, 16(R12); JLS yield23
+loop1:	CMPQ SP, 16(R12); JLS yield23
 
-block2:
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
-	VMOVD R10, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y1; VPADDD data1<>(SB), Y0, Y0; VCVTDQ2PS Y1, Y1; VCVTDQ2PS Y0, Y0; VMULPS 0(DX), Y1, Y1
+block2:	VMOVD R10, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y1; VPADDD data1<>(SB), Y0, Y0; VCVTDQ2PS Y1, Y1; VCVTDQ2PS Y0, Y0; VMULPS 0(DX), Y1, Y1
 #line 17 "mandelbrot.go"
 	VMULPS 0(DX), Y0, Y0; VADDPS 32(DX), Y1, Y1; VADDPS 32(DX), Y0, Y0
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
@@ -49,13 +39,11 @@ block2:
 #line 20 "mandelbrot.go"
 	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; XORL R13, R13; VPCMPEQD Y4, Y4, Y4; VPCMPEQD Y6, Y6, Y6
 
-loop3:
 #line 20 "mandelbrot.go"
-	MOVQ R13, R14; ORQ $0x3fff, R14; CMPQ SI, R14; CMOVQLT SI, R14; PCALIGN $64
+loop3:	MOVQ R13, R14; ORQ $0x3fff, R14; CMPQ SI, R14; CMOVQLT SI, R14; PCALIGN $64
 
-loop4:
 #line 20 "mandelbrot.go"
-	VMULPS Y0, Y0, Y9; VMULPS Y1, Y1, Y10; VMULPS Y2, Y2, Y11; VMULPS Y3, Y3, Y12; VADDPS Y11, Y9, Y13; VCMPPS $2, Y8, Y13, Y13; VPANDN Y4, Y13, Y14
+loop4:	VMULPS Y0, Y0, Y9; VMULPS Y1, Y1, Y10; VMULPS Y2, Y2, Y11; VMULPS Y3, Y3, Y12; VADDPS Y11, Y9, Y13; VCMPPS $2, Y8, Y13, Y13; VPANDN Y4, Y13, Y14
 #line 20 "mandelbrot.go"
 	VMOVD R13, X15; VPBROADCASTD X15, Y15; VBLENDVPS Y14, Y15, Y5, Y5
 #line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
@@ -69,59 +57,43 @@ loop4:
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	VPAND Y11, Y6, Y6; VPOR Y6, Y4, Y9; VTESTPS Y9, Y9; JEQ block5; CMPQ R13, R14; JLT loop4; CMPQ R13, SI; JLT rare24
 
-block5:
 #line 20 "mandelbrot.go"
-	VPOR 96(DX), Y4, Y0; VPOR 96(DX), Y6, Y1; VMOVD R13, X2; VPBROADCASTD X2, Y2; VPAND Y2, Y4, Y3; VPAND Y2, Y6, Y2; JMP block7
+block5:	VPOR 96(DX), Y4, Y0; VPOR 96(DX), Y6, Y1; VMOVD R13, X2; VPBROADCASTD X2, Y2; VPAND Y2, Y4, Y3; VPAND Y2, Y6, Y2; JMP block7
 
-block6:
 #line 20 "mandelbrot.go"
-	VXORPS X5, X5, X5; VXORPS X7, X7, X7; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VMOVUPS 96(DX), Y0; VMOVUPS 96(DX), Y1
+block6:	VXORPS X5, X5, X5; VXORPS X7, X7, X7; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VMOVUPS 96(DX), Y0; VMOVUPS 96(DX), Y1
 
-block7:
 #line 23 "mandelbrot.go" // counts[i] = int32(n)
-	VBLENDVPS Y0, Y3, Y5, Y0; VMOVUPS Y0, (R11)(R10*4); VBLENDVPS Y1, Y2, Y7, Y0; VMOVUPS Y0, 32(R11)(R10*4)
+block7:	VBLENDVPS Y0, Y3, Y5, Y0; VMOVUPS Y0, (R11)(R10*4); VBLENDVPS Y1, Y2, Y7, Y0; VMOVUPS Y0, 32(R11)(R10*4)
 #line 16 "mandelbrot.go" // for i := range counts {
 	ADDQ $16, R10; CMPQ R10, R8; JLS loop1
 
-block8:
 #line 16 "mandelbrot.go"
-	CMPQ R10, R9; JCC block16; LEAQ -8(R9), R8
+block8:	CMPQ R10, R9; JCC block16; LEAQ -8(R9), R8
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
-	VMOVSS step_arg+20(FP), X0
-#line 17 "mandelbrot.go"
-	VBROADCASTSS X0, Y1
-#line 17 "mandelbrot.go"
-	VMOVSS left_arg+16(FP), X2
-#line 17 "mandelbrot.go"
-	VBROADCASTSS X2, Y3
+	VMOVSS step_arg+20(FP), X0; VBROADCASTSS X0, Y1; VMOVSS left_arg+16(FP), X2; VBROADCASTSS X2, Y3
 #line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
-	VMOVSS im_arg+24(FP), X4
-#line 21 "mandelbrot.go"
-	VBROADCASTSS X4, Y5
+	VMOVSS im_arg+24(FP), X4; VBROADCASTSS X4, Y5
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	XORL R11, R11; TESTQ SI, SI; SETLE R11; NEGL R11; VMOVD R11, X6; VPBROADCASTD X6, Y6
 #line 20 "mandelbrot.go"
 	MOVQ counts_ptr+0(FP), R11; MOVQ (TLS), R12; VBROADCASTSS data2<>(SB), Y8; VMOVUPS data0<>(SB), Y0
 
-loop9:
 #line 16 "mandelbrot.go" // for i := range counts {
-	CMPQ SP, 16(R12); JLS yield25
+loop9:	CMPQ SP, 16(R12); JLS yield25
 
-block10:
 #line 16 "mandelbrot.go"
-	CMPQ R10, R8; CMOVQCC R8, R10
+block10:	CMPQ R10, R8; CMOVQCC R8, R10
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
 	VMOVD R10, X2; VPBROADCASTD X2, Y2; VPADDD Y0, Y2, Y2; VCVTDQ2PS Y2, Y2; VMULPS Y1, Y2, Y2; VADDPS Y2, Y3, Y2
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	TESTB DI, DI; JEQ block14; VXORPS X10, X10, X10; VXORPS X4, X4, X4; VXORPS X7, X7, X7; XORL R13, R13; VPCMPEQD Y9, Y9, Y9
 
-loop11:
 #line 20 "mandelbrot.go"
-	MOVQ R13, R14; ORQ $0x3fff, R14; CMPQ SI, R14; CMOVQLT SI, R14; PCALIGN $64
+loop11:	MOVQ R13, R14; ORQ $0x3fff, R14; CMPQ SI, R14; CMOVQLT SI, R14; PCALIGN $64
 
-loop12:
 #line 20 "mandelbrot.go"
-	VMULPS Y4, Y4, Y11; VMULPS Y7, Y7, Y12; VADDPS Y12, Y11, Y13; VCMPPS $2, Y8, Y13, Y13; VPANDN Y9, Y13, Y14; VMOVD R13, X15; VPBROADCASTD X15, Y15
+loop12:	VMULPS Y4, Y4, Y11; VMULPS Y7, Y7, Y12; VADDPS Y12, Y11, Y13; VCMPPS $2, Y8, Y13, Y13; VPANDN Y9, Y13, Y14; VMOVD R13, X15; VPBROADCASTD X15, Y15
 #line 20 "mandelbrot.go"
 	VBLENDVPS Y14, Y15, Y10, Y10
 #line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
@@ -129,121 +101,85 @@ loop12:
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ $1, R13; VPAND Y13, Y9, Y9; VTESTPS Y9, Y9; JEQ block13; CMPQ R13, R14; JLT loop12; CMPQ R13, SI; JLT rare26
 
-block13:
 #line 20 "mandelbrot.go"
-	VPOR Y9, Y6, Y2; VMOVD R13, X4; VPBROADCASTD X4, Y4; VPAND Y4, Y9, Y4; JMP block15
+block13:	VPOR Y9, Y6, Y2; VMOVD R13, X4; VPBROADCASTD X4, Y4; VPAND Y4, Y9, Y4; JMP block15
 
-block14:
 #line 20 "mandelbrot.go"
-	VXORPS X10, X10, X10; VXORPS X4, X4, X4; VMOVAPS Y6, Y2
+block14:	VXORPS X10, X10, X10; VXORPS X4, X4, X4; VMOVAPS Y6, Y2
 
-block15:
 #line 23 "mandelbrot.go" // counts[i] = int32(n)
-	VBLENDVPS Y2, Y4, Y10, Y2; VMOVUPS Y2, (R11)(R10*4)
+block15:	VBLENDVPS Y2, Y4, Y10, Y2; VMOVUPS Y2, (R11)(R10*4)
 #line 16 "mandelbrot.go" // for i := range counts {
 	ADDQ $8, R10; CMPQ R10, R9; JCS loop9
 
-block16:
 #line 16 "mandelbrot.go"
-	CMPQ R10, BX; JEQ done22; VXORPS X1, X1, X1
+block16:	CMPQ R10, BX; JEQ done22; VXORPS X1, X1, X1; MOVQ counts_ptr+0(FP), R11
 #line 16 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
-#line 16 "mandelbrot.go"
-	VMOVSS im_arg+24(FP), X4
-#line 16 "mandelbrot.go"
-	VBROADCASTSS data2<>(SB), X0; MOVQ (TLS), R12
-#line 16 "mandelbrot.go"
-	VMOVSS left_arg+16(FP), X3
-#line 16 "mandelbrot.go"
-	VMOVSS step_arg+20(FP), X2
+	VMOVSS im_arg+24(FP), X4; VBROADCASTSS data2<>(SB), X0; MOVQ (TLS), R12; VMOVSS left_arg+16(FP), X3; VMOVSS step_arg+20(FP), X2
 
-loop17:
 #line 16 "mandelbrot.go"
-	CMPQ SP, 16(R12); JLS yield27
+loop17:	CMPQ SP, 16(R12); JLS yield27
 
-block18:
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
-	VCVTSI2SSQ R10, X1, X5; VMULSS X2, X5, X5; VADDSS X5, X3, X5
+block18:	VCVTSI2SSQ R10, X1, X5; VMULSS X2, X5, X5; VADDSS X5, X3, X5
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	XORL R8, R8; TESTB DI, DI; JEQ block21; VMOVAPS X1, X7; VMOVAPS X1, X6
 
-loop19:
 #line 20 "mandelbrot.go"
-	CMPQ SP, 16(R12); JLS yield28
+loop19:	CMPQ SP, 16(R12); JLS yield28
 
-block20:
 #line 20 "mandelbrot.go"
-	VMULSS X6, X6, X8; VMULSS X7, X7, X9; VADDSS X9, X8, X10; VUCOMISS X10, X0; JCS block21
+block20:	VMULSS X6, X6, X8; VMULSS X7, X7, X9; VADDSS X9, X8, X10; VUCOMISS X10, X0; JCS block21
 #line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
 	VSUBSS X9, X8, X8; VADDSS X6, X6, X9; VADDSS X5, X8, X6; VMULSS X7, X9, X7; VADDSS X4, X7, X7
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ $1, R8; CMPQ R8, SI; JLT loop19
 
-block21:
 #line 23 "mandelbrot.go" // counts[i] = int32(n)
-	CMPQ R10, BX; JCC done29; MOVL R8, (R11)(R10*4)
+block21:	CMPQ R10, BX; JCC done29; MOVL R8, (R11)(R10*4)
 #line 16 "mandelbrot.go" // for i := range counts {
 	ADDQ $1, R10; CMPQ R10, BX; JLT loop17
 
-done22:
 #line 16 "mandelbrot.go"
-	XORL BX, BX
+done22:	XORL BX, BX
 #line 16 "mandelbrot.go"
 	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-yield23:
 #line 16 "mandelbrot.go"
-	MOVQ R10, 512(DX); MOVQ R8, 520(DX); MOVQ R9, 504(DX); MOVQ DI, 496(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 512(DX), R10
+yield23:	MOVQ R10, 512(DX); MOVQ R8, 520(DX); MOVQ R9, 504(DX); MOVQ DI, 496(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 512(DX), R10
 #line 16 "mandelbrot.go"
-	MOVQ counts_len+8(FP), BX
+	MOVQ counts_len+8(FP), BX; MOVQ counts_ptr+0(FP), R11; MOVQ limit_arg+32(FP), SI; MOVQ (TLS), R12; MOVQ 520(DX), R8; MOVQ 504(DX), R9; MOVQ 496(DX), DI
 #line 16 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
-#line 16 "mandelbrot.go"
-	MOVQ limit_arg+32(FP), SI; MOVQ (TLS), R12; MOVQ 520(DX), R8; MOVQ 504(DX), R9; MOVQ 496(DX), DI; JMP block2
+	JMP block2
 
-rare24:
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ SP, 16(R12); JHI loop3; MOVQ R10, 512(DX); VMOVUPS Y6, 352(DX); VMOVUPS Y4, 320(DX); MOVQ R13, 528(DX); VMOVUPS Y3, 288(DX); VMOVUPS Y2, 256(DX)
+rare24:	CMPQ SP, 16(R12); JHI loop3; MOVQ R10, 512(DX); VMOVUPS Y6, 352(DX); VMOVUPS Y4, 320(DX); MOVQ R13, 528(DX); VMOVUPS Y3, 288(DX); VMOVUPS Y2, 256(DX)
 #line 20 "mandelbrot.go"
 	VMOVUPS Y1, 224(DX); VMOVUPS Y0, 192(DX); VMOVUPS Y7, 416(DX); VMOVUPS Y5, 384(DX); MOVQ R8, 520(DX); MOVQ R9, 504(DX); MOVQ DI, 496(DX); VZEROUPPER
 #line 20 "mandelbrot.go"
 	CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 512(DX), R10
 #line 20 "mandelbrot.go"
-	MOVQ counts_len+8(FP), BX
+	MOVQ counts_len+8(FP), BX; MOVQ counts_ptr+0(FP), R11; MOVQ limit_arg+32(FP), SI; MOVQ (TLS), R12; VBROADCASTSS data2<>(SB), Y8; VMOVUPS 352(DX), Y6
 #line 20 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
+	VMOVUPS 320(DX), Y4; MOVQ 528(DX), R13; VMOVUPS 288(DX), Y3; VMOVUPS 256(DX), Y2; VMOVUPS 224(DX), Y1; VMOVUPS 192(DX), Y0; VMOVUPS 416(DX), Y7
 #line 20 "mandelbrot.go"
-	MOVQ limit_arg+32(FP), SI; MOVQ (TLS), R12; VBROADCASTSS data2<>(SB), Y8; VMOVUPS 352(DX), Y6; VMOVUPS 320(DX), Y4; MOVQ 528(DX), R13
-#line 20 "mandelbrot.go"
-	VMOVUPS 288(DX), Y3; VMOVUPS 256(DX), Y2; VMOVUPS 224(DX), Y1; VMOVUPS 192(DX), Y0; VMOVUPS 416(DX), Y7; VMOVUPS 384(DX), Y5; MOVQ 520(DX), R8
-#line 20 "mandelbrot.go"
-	MOVQ 504(DX), R9; MOVQ 496(DX), DI; JMP loop3
+	VMOVUPS 384(DX), Y5; MOVQ 520(DX), R8; MOVQ 504(DX), R9; MOVQ 496(DX), DI; JMP loop3
 
-yield25:
 #line 20 "mandelbrot.go"
-	MOVQ R10, 512(DX); VMOVUPS Y6, 96(DX); VMOVUPS Y5, 64(DX); VMOVUPS Y3, 32(DX); VMOVUPS Y1, 0(DX); MOVQ R8, 520(DX); MOVQ R9, 504(DX); MOVQ DI, 496(DX)
+yield25:	MOVQ R10, 512(DX); VMOVUPS Y6, 96(DX); VMOVUPS Y5, 64(DX); VMOVUPS Y3, 32(DX); VMOVUPS Y1, 0(DX); MOVQ R8, 520(DX); MOVQ R9, 504(DX); MOVQ DI, 496(DX)
 #line 20 "mandelbrot.go"
 	VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 512(DX), R10
 #line 20 "mandelbrot.go"
-	MOVQ counts_len+8(FP), BX
+	MOVQ counts_len+8(FP), BX; MOVQ counts_ptr+0(FP), R11; MOVQ limit_arg+32(FP), SI; MOVQ (TLS), R12; VBROADCASTSS data2<>(SB), Y8; VMOVUPS data0<>(SB), Y0
 #line 20 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
-#line 20 "mandelbrot.go"
-	MOVQ limit_arg+32(FP), SI; MOVQ (TLS), R12; VBROADCASTSS data2<>(SB), Y8; VMOVUPS data0<>(SB), Y0; VMOVUPS 96(DX), Y6; VMOVUPS 64(DX), Y5
-#line 20 "mandelbrot.go"
-	VMOVUPS 32(DX), Y3; VMOVUPS 0(DX), Y1; MOVQ 520(DX), R8; MOVQ 504(DX), R9; MOVQ 496(DX), DI; JMP block10
+	VMOVUPS 96(DX), Y6; VMOVUPS 64(DX), Y5; VMOVUPS 32(DX), Y3; VMOVUPS 0(DX), Y1; MOVQ 520(DX), R8; MOVQ 504(DX), R9; MOVQ 496(DX), DI; JMP block10
 
-rare26:
 #line 20 "mandelbrot.go"
-	CMPQ SP, 16(R12); JHI loop11; VMOVUPS Y9, 224(DX); MOVQ R13, 536(DX); VMOVUPS Y7, 192(DX); VMOVUPS Y4, 160(DX); VMOVUPS Y10, 256(DX)
+rare26:	CMPQ SP, 16(R12); JHI loop11; VMOVUPS Y9, 224(DX); MOVQ R13, 536(DX); VMOVUPS Y7, 192(DX); VMOVUPS Y4, 160(DX); VMOVUPS Y10, 256(DX)
 #line 20 "mandelbrot.go"
 	VMOVUPS Y2, 128(DX); MOVQ R10, 528(DX); VMOVUPS Y6, 96(DX); VMOVUPS Y5, 64(DX); VMOVUPS Y3, 32(DX); VMOVUPS Y1, 0(DX); MOVQ R8, 520(DX)
 #line 20 "mandelbrot.go"
-	MOVQ R9, 504(DX); MOVQ DI, 496(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
-#line 20 "mandelbrot.go"
-	MOVQ counts_len+8(FP), BX
-#line 20 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
+	MOVQ R9, 504(DX); MOVQ DI, 496(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ counts_len+8(FP), BX; MOVQ counts_ptr+0(FP), R11
 #line 20 "mandelbrot.go"
 	MOVQ limit_arg+32(FP), SI; MOVQ (TLS), R12; VMOVUPS 224(DX), Y9; MOVQ 536(DX), R13; VMOVUPS 192(DX), Y7; VMOVUPS 160(DX), Y4; VMOVUPS 256(DX), Y10
 #line 20 "mandelbrot.go"
@@ -251,57 +187,30 @@ rare26:
 #line 20 "mandelbrot.go"
 	VMOVUPS 32(DX), Y3; VMOVUPS 0(DX), Y1; MOVQ 520(DX), R8; MOVQ 504(DX), R9; MOVQ 496(DX), DI; JMP loop11
 
-yield27:
 #line 20 "mandelbrot.go"
-	MOVQ R10, 512(DX); MOVQ DI, 496(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 512(DX), R10; VXORPS X1, X1, X1
+yield27:	MOVQ R10, 512(DX); MOVQ DI, 496(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 512(DX), R10; VXORPS X1, X1, X1
 #line 20 "mandelbrot.go"
-	MOVQ counts_len+8(FP), BX
+	MOVQ counts_len+8(FP), BX; MOVQ counts_ptr+0(FP), R11; MOVQ limit_arg+32(FP), SI
 #line 20 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
+	VMOVSS im_arg+24(FP), X4; VBROADCASTSS data2<>(SB), X0; MOVQ (TLS), R12; VMOVSS left_arg+16(FP), X3; VMOVSS step_arg+20(FP), X2; MOVQ 496(DX), DI
 #line 20 "mandelbrot.go"
-	MOVQ limit_arg+32(FP), SI
-#line 20 "mandelbrot.go"
-	VMOVSS im_arg+24(FP), X4
-#line 20 "mandelbrot.go"
-	VBROADCASTSS data2<>(SB), X0; MOVQ (TLS), R12
-#line 20 "mandelbrot.go"
-	VMOVSS left_arg+16(FP), X3
-#line 20 "mandelbrot.go"
-	VMOVSS step_arg+20(FP), X2
-#line 20 "mandelbrot.go"
-	MOVQ 496(DX), DI; JMP block18
+	JMP block18
 
-yield28:
 #line 20 "mandelbrot.go"
-	MOVQ R10, 512(DX); MOVQ R8, 504(DX); VMOVUPS X7, 464(DX); VMOVUPS X6, 480(DX); VMOVUPS X5, 448(DX); MOVQ DI, 496(DX); VZEROUPPER; CALL yield<>(SB)
+yield28:	MOVQ R10, 512(DX); MOVQ R8, 504(DX); VMOVUPS X7, 464(DX); VMOVUPS X6, 480(DX); VMOVUPS X5, 448(DX); MOVQ DI, 496(DX); VZEROUPPER; CALL yield<>(SB)
 #line 20 "mandelbrot.go"
 	LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 512(DX), R10; MOVQ 504(DX), R8; VMOVUPS 464(DX), X7; VXORPS X1, X1, X1; VMOVUPS 480(DX), X6
 #line 20 "mandelbrot.go"
-	MOVQ counts_len+8(FP), BX
+	MOVQ counts_len+8(FP), BX; MOVQ counts_ptr+0(FP), R11; MOVQ limit_arg+32(FP), SI
 #line 20 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
-#line 20 "mandelbrot.go"
-	MOVQ limit_arg+32(FP), SI
-#line 20 "mandelbrot.go"
-	VMOVSS im_arg+24(FP), X4
-#line 20 "mandelbrot.go"
-	VBROADCASTSS data2<>(SB), X0; MOVQ (TLS), R12; VMOVUPS 448(DX), X5
-#line 20 "mandelbrot.go"
-	VMOVSS left_arg+16(FP), X3
-#line 20 "mandelbrot.go"
-	VMOVSS step_arg+20(FP), X2
+	VMOVSS im_arg+24(FP), X4; VBROADCASTSS data2<>(SB), X0; MOVQ (TLS), R12; VMOVUPS 448(DX), X5; VMOVSS left_arg+16(FP), X3; VMOVSS step_arg+20(FP), X2
 #line 20 "mandelbrot.go"
 	MOVQ 496(DX), DI; JMP block20
 
-done29:
 #line 20 "mandelbrot.go"
-	MOVL $1, SI
+done29:	MOVL $1, SI
 #line 20 "mandelbrot.go"
-	MOVQ SI, r0+40(FP)
-#line 20 "mandelbrot.go"
-	MOVQ R10, r1+48(FP)
-#line 20 "mandelbrot.go"
-	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ R10, r1+48(FP); MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // func lanesRowAVX512(counts_ptr unsafe.Pointer, counts_len int64, left_arg float32, step_arg float32, im_arg float32, limit_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRowAVX512(SB), 0, $1344-64
@@ -313,31 +222,19 @@ TEXT ·lanesRowAVX512(SB), 0, $1344-64
 #line 16 "mandelbrot.go" // for i := range counts {
 	MOVL $0x80000000, R8; MOVQ BX, R9; CMPQ BX, R8; CMOVQCC R8, R9; XORL R10, R10; TESTQ R9, R9; JLS block17; CMPQ R9, $64; JCS block8; LEAQ -64(R9), R8
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
-	VMOVSS step_arg+20(FP), X0
-#line 17 "mandelbrot.go"
-	VBROADCASTSS X0, Z1
-#line 17 "mandelbrot.go"
-	VMOVSS left_arg+16(FP), X2
-#line 17 "mandelbrot.go"
-	VBROADCASTSS X2, Z3; XORL R10, R10; TESTQ SI, SI; SETLE R10
+	VMOVSS step_arg+20(FP), X0; VBROADCASTSS X0, Z1; VMOVSS left_arg+16(FP), X2; VBROADCASTSS X2, Z3; XORL R10, R10; TESTQ SI, SI; SETLE R10
 #line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
-	VMOVSS im_arg+24(FP), X4
-#line 21 "mandelbrot.go"
-	VBROADCASTSS X4, Z5
+	VMOVSS im_arg+24(FP), X4; VBROADCASTSS X4, Z5
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
-	NEGQ R10; KMOVQ R10, K1; KMOVQ K1, 1264(SP)
+	NEGQ R10; KMOVQ R10, K1; KMOVQ K1, 1264(SP); MOVQ counts_ptr+0(FP), R11; MOVQ (TLS), R12; VBROADCASTSS data2<>(SB), Z2; VMOVUPS data3<>(SB), Z4
 #line 20 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11; MOVQ (TLS), R12; VBROADCASTSS data2<>(SB), Z2; VMOVUPS data3<>(SB), Z4; VMOVUPS data4<>(SB), Z8; VMOVUPS data5<>(SB), Z7
-#line 20 "mandelbrot.go"
-	VMOVUPS data6<>(SB), Z6; XORL R10, R10
+	VMOVUPS data4<>(SB), Z8; VMOVUPS data5<>(SB), Z7; VMOVUPS data6<>(SB), Z6; XORL R10, R10
 
-loop1:
 #line 16 "mandelbrot.go" // for i := range counts {
-	CMPQ SP, 16(R12); JLS yield24
+loop1:	CMPQ SP, 16(R12); JLS yield24
 
-block2:
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
-	VPBROADCASTD R10, Z9; VPADDD Z4, Z9, Z10; VPADDD Z6, Z9, Z11; VPADDD Z7, Z9, Z12; VPADDD Z8, Z9, Z9; VCVTDQ2PS Z10, Z10; VCVTDQ2PS Z11, Z11
+block2:	VPBROADCASTD R10, Z9; VPADDD Z4, Z9, Z10; VPADDD Z6, Z9, Z11; VPADDD Z7, Z9, Z12; VPADDD Z8, Z9, Z9; VCVTDQ2PS Z10, Z10; VCVTDQ2PS Z11, Z11
 #line 17 "mandelbrot.go"
 	VCVTDQ2PS Z12, Z12; VCVTDQ2PS Z9, Z9; VMULPS Z1, Z10, Z10; VMULPS Z1, Z11, Z11; VMULPS Z1, Z12, Z12; VMULPS Z1, Z9, Z9; VADDPS Z10, Z3, Z10
 #line 17 "mandelbrot.go"
@@ -349,13 +246,11 @@ block2:
 #line 20 "mandelbrot.go"
 	XORL R13, R13; KMOVQ data7<>(SB), K1; KMOVQ data7<>(SB), K2; KMOVQ data7<>(SB), K3; KMOVQ data7<>(SB), K4
 
-loop3:
 #line 20 "mandelbrot.go"
-	MOVQ R13, R14; ORQ $0x3fff, R14; CMPQ SI, R14; CMOVQLT SI, R14; PCALIGN $64
+loop3:	MOVQ R13, R14; ORQ $0x3fff, R14; CMPQ SI, R14; CMOVQLT SI, R14; PCALIGN $64
 
-loop4:
 #line 20 "mandelbrot.go"
-	VMULPS Z13, Z13, Z25; VMULPS Z14, Z14, Z26; VADDPS Z26, Z25, Z27; VCMPPS $2, Z2, Z27, K5
+loop4:	VMULPS Z13, Z13, Z25; VMULPS Z14, Z14, Z26; VADDPS Z26, Z25, Z27; VCMPPS $2, Z2, Z27, K5
 #line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
 	VSUBPS Z26, Z25, Z25
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
@@ -385,159 +280,114 @@ loop4:
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	KORTESTW K6, K5; JEQ block5; CMPQ R13, R14; JLT loop4; CMPQ R13, SI; JLT rare25
 
-block5:
 #line 20 "mandelbrot.go"
-	VPBROADCASTD R13, Z9; KMOVQ 1264(SP), K5; KORW K1, K5, K6; KORW K2, K5, K7; KMOVQ K7, 1272(SP); KORW K3, K5, K7; KORW K4, K5, K5
+block5:	VPBROADCASTD R13, Z9; KMOVQ 1264(SP), K5; KORW K1, K5, K6; KORW K2, K5, K7; KMOVQ K7, 1272(SP); KORW K3, K5, K7; KORW K4, K5, K5
 #line 20 "mandelbrot.go"
 	VMOVDQU32.Z Z9, K1, Z10; VMOVDQU32.Z Z9, K2, Z11; VMOVDQU32.Z Z9, K3, Z12; VMOVDQU32.Z Z9, K4, Z9; KMOVQ K7, K1; KMOVQ 1272(SP), K7; JMP block7
 
-block6:
 #line 20 "mandelbrot.go"
-	VXORPS X17, X17, X17; VXORPS X18, X18, X18; VXORPS X23, X23, X23; VXORPS X24, X24, X24; VXORPS X10, X10, X10; VXORPS X11, X11, X11; VXORPS X12, X12, X12
+block6:	VXORPS X17, X17, X17; VXORPS X18, X18, X18; VXORPS X23, X23, X23; VXORPS X24, X24, X24; VXORPS X10, X10, X10; VXORPS X11, X11, X11; VXORPS X12, X12, X12
 #line 20 "mandelbrot.go"
 	VXORPS X9, X9, X9; KMOVQ 1264(SP), K6; KMOVQ 1264(SP), K7; KMOVQ 1264(SP), K1; KMOVQ 1264(SP), K5
 
-block7:
 #line 23 "mandelbrot.go" // counts[i] = int32(n)
-	VPBLENDMD Z10, Z17, K6, Z10; VMOVUPS Z10, (R11)(R10*4); VPBLENDMD Z11, Z18, K7, Z10; VMOVUPS Z10, 64(R11)(R10*4); VPBLENDMD Z12, Z23, K1, Z10
+block7:	VPBLENDMD Z10, Z17, K6, Z10; VMOVUPS Z10, (R11)(R10*4); VPBLENDMD Z11, Z18, K7, Z10; VMOVUPS Z10, 64(R11)(R10*4); VPBLENDMD Z12, Z23, K1, Z10
 #line 23 "mandelbrot.go"
 	VMOVUPS Z10, 128(R11)(R10*4); VPBLENDMD Z9, Z24, K5, Z9; VMOVUPS Z9, 192(R11)(R10*4)
 #line 16 "mandelbrot.go" // for i := range counts {
 	ADDQ $64, R10; CMPQ R10, R8; JLS loop1
 
-block8:
 #line 16 "mandelbrot.go"
-	CMPQ R10, R9; JCC block17
+block8:	CMPQ R10, R9; JCC block17
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
-	VMOVSS step_arg+20(FP), X0
-#line 17 "mandelbrot.go"
-	VBROADCASTSS X0, Z1
-#line 17 "mandelbrot.go"
-	VMOVSS left_arg+16(FP), X2
-#line 17 "mandelbrot.go"
-	VBROADCASTSS X2, Z3; XORL R8, R8; TESTQ SI, SI; SETLE R8
+	VMOVSS step_arg+20(FP), X0; VBROADCASTSS X0, Z1; VMOVSS left_arg+16(FP), X2; VBROADCASTSS X2, Z3; XORL R8, R8; TESTQ SI, SI; SETLE R8
 #line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
-	VMOVSS im_arg+24(FP), X4
-#line 21 "mandelbrot.go"
-	VBROADCASTSS X4, Z5
+	VMOVSS im_arg+24(FP), X4; VBROADCASTSS X4, Z5
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
-	NEGQ R8; KMOVQ R8, K1
-#line 20 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11; MOVQ (TLS), R12; MOVQ $-1, R8; VBROADCASTSS data2<>(SB), Z6; VMOVUPS data3<>(SB), Z7; MOVL $16, R13
+	NEGQ R8; KMOVQ R8, K1; MOVQ counts_ptr+0(FP), R11; MOVQ (TLS), R12; MOVQ $-1, R8; VBROADCASTSS data2<>(SB), Z6; VMOVUPS data3<>(SB), Z7; MOVL $16, R13
 
-loop9:
 #line 16 "mandelbrot.go" // for i := range counts {
-	CMPQ SP, 16(R12); JLS yield26
+loop9:	CMPQ SP, 16(R12); JLS yield26
 
-block10:
 #line 16 "mandelbrot.go"
-	MOVQ R9, R14; SUBQ R10, R14; CMPQ R14, $16; CMOVQCC R13, R14; LEAQ 64(R11)(R10*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare27
+block10:	MOVQ R9, R14; SUBQ R10, R14; CMPQ R14, $16; CMOVQCC R13, R14; LEAQ 64(R11)(R10*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare27
 
-block11:
 #line 16 "mandelbrot.go"
-	SHLXQ R14, R8, CX; NOTQ CX
+block11:	SHLXQ R14, R8, CX; NOTQ CX
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
 	VPBROADCASTD R10, Z8; VPADDD Z7, Z8, Z8; VCVTDQ2PS Z8, Z8; VMULPS Z1, Z8, Z8; VADDPS Z8, Z3, Z8
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	TESTB DI, DI; JEQ block15; KMOVW CX, K2; VXORPS X11, X11, X11; VXORPS X9, X9, X9; VXORPS X10, X10, X10; XORL CX, CX
 
-loop12:
 #line 20 "mandelbrot.go"
-	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX; PCALIGN $64
+loop12:	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX; PCALIGN $64
 
-loop13:
 #line 20 "mandelbrot.go"
-	VMULPS Z9, Z9, Z12; VMULPS Z10, Z10, Z13; VADDPS Z13, Z12, Z14; VCMPPS $2, Z6, Z14, K3; KANDNW K2, K3, K4; VPBROADCASTD CX, K4, Z11
+loop13:	VMULPS Z9, Z9, Z12; VMULPS Z10, Z10, Z13; VADDPS Z13, Z12, Z14; VCMPPS $2, Z6, Z14, K3; KANDNW K2, K3, K4; VPBROADCASTD CX, K4, Z11
 #line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
 	VSUBPS Z13, Z12, Z12; VADDPS Z9, Z9, Z13; VADDPS Z8, Z12, Z9; VMULPS Z10, Z13, Z10; VADDPS Z5, Z10, Z10
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ $1, CX; KANDW K3, K2, K2; KORTESTW K2, K2; JEQ block14; CMPQ CX, AX; JLT loop13; CMPQ CX, SI; JLT rare28
 
-block14:
 #line 20 "mandelbrot.go"
-	KORW K2, K1, K3; VPBROADCASTD.Z CX, K2, Z8; JMP block16
+block14:	KORW K2, K1, K3; VPBROADCASTD.Z CX, K2, Z8; JMP block16
 
-block15:
 #line 20 "mandelbrot.go"
-	VXORPS X11, X11, X11; VXORPS X8, X8, X8; KMOVQ K1, K3
+block15:	VXORPS X11, X11, X11; VXORPS X8, X8, X8; KMOVQ K1, K3
 
-block16:
 #line 20 "mandelbrot.go"
-	VPBLENDMD Z8, Z11, K3, Z8; BZHIQ R14, R8, CX; KMOVQ CX, K2
+block16:	VPBLENDMD Z8, Z11, K3, Z8; BZHIQ R14, R8, CX; KMOVQ CX, K2
 #line 23 "mandelbrot.go" // counts[i] = int32(n)
 	VMOVDQU32 Z8, K2, (R11)(R10*4)
 #line 16 "mandelbrot.go" // for i := range counts {
 	ADDQ R14, R10; CMPQ R10, R9; JCS loop9
 
-block17:
 #line 16 "mandelbrot.go"
-	CMPQ R10, BX; JEQ done23; VXORPS X1, X1, X1
+block17:	CMPQ R10, BX; JEQ done23; VXORPS X1, X1, X1; MOVQ counts_ptr+0(FP), R11
 #line 16 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
-#line 16 "mandelbrot.go"
-	VMOVSS im_arg+24(FP), X4
-#line 16 "mandelbrot.go"
-	VBROADCASTSS data2<>(SB), X0; MOVQ (TLS), R12
-#line 16 "mandelbrot.go"
-	VMOVSS left_arg+16(FP), X3
-#line 16 "mandelbrot.go"
-	VMOVSS step_arg+20(FP), X2
+	VMOVSS im_arg+24(FP), X4; VBROADCASTSS data2<>(SB), X0; MOVQ (TLS), R12; VMOVSS left_arg+16(FP), X3; VMOVSS step_arg+20(FP), X2
 
-loop18:
 #line 16 "mandelbrot.go"
-	CMPQ SP, 16(R12); JLS yield29
+loop18:	CMPQ SP, 16(R12); JLS yield29
 
-block19:
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
-	VCVTSI2SSQ R10, X1, X5; VMULSS X2, X5, X5; VADDSS X5, X3, X5
+block19:	VCVTSI2SSQ R10, X1, X5; VMULSS X2, X5, X5; VADDSS X5, X3, X5
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	XORL R8, R8; TESTB DI, DI; JEQ block22; VMOVAPS X1, X7; VMOVAPS X1, X6
 
-loop20:
 #line 20 "mandelbrot.go"
-	CMPQ SP, 16(R12); JLS yield30
+loop20:	CMPQ SP, 16(R12); JLS yield30
 
-block21:
 #line 20 "mandelbrot.go"
-	VMULSS X6, X6, X8; VMULSS X7, X7, X9; VADDSS X9, X8, X10; VUCOMISS X10, X0; JCS block22
+block21:	VMULSS X6, X6, X8; VMULSS X7, X7, X9; VADDSS X9, X8, X10; VUCOMISS X10, X0; JCS block22
 #line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
 	VSUBSS X9, X8, X8; VADDSS X6, X6, X9; VADDSS X5, X8, X6; VMULSS X7, X9, X7; VADDSS X4, X7, X7
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ $1, R8; CMPQ R8, SI; JLT loop20
 
-block22:
 #line 23 "mandelbrot.go" // counts[i] = int32(n)
-	CMPQ R10, BX; JCC done31; MOVL R8, (R11)(R10*4)
+block22:	CMPQ R10, BX; JCC done31; MOVL R8, (R11)(R10*4)
 #line 16 "mandelbrot.go" // for i := range counts {
 	ADDQ $1, R10; CMPQ R10, BX; JLT loop18
 
-done23:
 #line 16 "mandelbrot.go"
-	XORL BX, BX
+done23:	XORL BX, BX
 #line 16 "mandelbrot.go"
 	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-yield24:
 #line 16 "mandelbrot.go"
-	MOVQ R10, 1296(SP); VMOVUPS Z5, 128(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z1, 0(SP); MOVQ R8, 1304(SP); MOVQ R9, 1288(SP); MOVQ DI, 1280(SP); VZEROUPPER
+yield24:	MOVQ R10, 1296(SP); VMOVUPS Z5, 128(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z1, 0(SP); MOVQ R8, 1304(SP); MOVQ R9, 1288(SP); MOVQ DI, 1280(SP); VZEROUPPER
 #line 16 "mandelbrot.go"
 	CALL yield<>(SB); MOVQ 1296(SP), R10
 #line 16 "mandelbrot.go"
-	MOVQ counts_len+8(FP), BX
+	MOVQ counts_len+8(FP), BX; MOVQ counts_ptr+0(FP), R11; MOVQ limit_arg+32(FP), SI; MOVQ (TLS), R12
 #line 16 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
+	VMOVSS step_arg+20(FP), X0; VBROADCASTSS data2<>(SB), Z2; VMOVUPS data3<>(SB), Z4; VMOVUPS data4<>(SB), Z8; VMOVUPS data5<>(SB), Z7
 #line 16 "mandelbrot.go"
-	MOVQ limit_arg+32(FP), SI; MOVQ (TLS), R12
-#line 16 "mandelbrot.go"
-	VMOVSS step_arg+20(FP), X0
-#line 16 "mandelbrot.go"
-	VBROADCASTSS data2<>(SB), Z2; VMOVUPS data3<>(SB), Z4; VMOVUPS data4<>(SB), Z8; VMOVUPS data5<>(SB), Z7; VMOVUPS data6<>(SB), Z6; VMOVUPS 128(SP), Z5
-#line 16 "mandelbrot.go"
-	VMOVUPS 64(SP), Z3; VMOVUPS 0(SP), Z1; MOVQ 1304(SP), R8; MOVQ 1288(SP), R9; MOVQ 1280(SP), DI; JMP block2
+	VMOVUPS data6<>(SB), Z6; VMOVUPS 128(SP), Z5; VMOVUPS 64(SP), Z3; VMOVUPS 0(SP), Z1; MOVQ 1304(SP), R8; MOVQ 1288(SP), R9; MOVQ 1280(SP), DI; JMP block2
 
-rare25:
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ SP, 16(R12); JHI loop3; MOVQ R10, 1296(SP); KMOVQ K4, 1336(SP); KMOVQ K3, 1328(SP); KMOVQ K2, 1320(SP); KMOVQ K1, 1312(SP); MOVQ R13, 1272(SP)
+rare25:	CMPQ SP, 16(R12); JHI loop3; MOVQ R10, 1296(SP); KMOVQ K4, 1336(SP); KMOVQ K3, 1328(SP); KMOVQ K2, 1320(SP); KMOVQ K1, 1312(SP); MOVQ R13, 1272(SP)
 #line 20 "mandelbrot.go"
 	VMOVUPS Z22, 896(SP); VMOVUPS Z20, 832(SP); VMOVUPS Z16, 768(SP); VMOVUPS Z14, 704(SP); VMOVUPS Z21, 640(SP); VMOVUPS Z19, 576(SP); VMOVUPS Z15, 512(SP)
 #line 20 "mandelbrot.go"
@@ -545,133 +395,77 @@ rare25:
 #line 20 "mandelbrot.go"
 	VMOVUPS Z12, 320(SP); VMOVUPS Z11, 256(SP); VMOVUPS Z10, 192(SP); VMOVUPS Z5, 128(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z1, 0(SP); MOVQ R8, 1304(SP)
 #line 20 "mandelbrot.go"
-	MOVQ R9, 1288(SP); MOVQ DI, 1280(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1296(SP), R10
-#line 20 "mandelbrot.go"
-	MOVQ counts_len+8(FP), BX
-#line 20 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
+	MOVQ R9, 1288(SP); MOVQ DI, 1280(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1296(SP), R10; MOVQ counts_len+8(FP), BX; MOVQ counts_ptr+0(FP), R11
 #line 20 "mandelbrot.go"
 	MOVQ limit_arg+32(FP), SI; MOVQ (TLS), R12
 #line 20 "mandelbrot.go"
-	VMOVSS step_arg+20(FP), X0
+	VMOVSS step_arg+20(FP), X0; VBROADCASTSS data2<>(SB), Z2; VMOVUPS data3<>(SB), Z4; KMOVQ 1336(SP), K4; KMOVQ 1328(SP), K3; KMOVQ 1320(SP), K2
 #line 20 "mandelbrot.go"
-	VBROADCASTSS data2<>(SB), Z2; VMOVUPS data3<>(SB), Z4; KMOVQ 1336(SP), K4; KMOVQ 1328(SP), K3; KMOVQ 1320(SP), K2; KMOVQ 1312(SP), K1
+	KMOVQ 1312(SP), K1; MOVQ 1272(SP), R13; VMOVUPS 896(SP), Z22; VMOVUPS 832(SP), Z20; VMOVUPS 768(SP), Z16; VMOVUPS 704(SP), Z14; VMOVUPS 640(SP), Z21
 #line 20 "mandelbrot.go"
-	MOVQ 1272(SP), R13; VMOVUPS 896(SP), Z22; VMOVUPS 832(SP), Z20; VMOVUPS 768(SP), Z16; VMOVUPS 704(SP), Z14; VMOVUPS 640(SP), Z21; VMOVUPS 576(SP), Z19
+	VMOVUPS 576(SP), Z19; VMOVUPS 512(SP), Z15; VMOVUPS 448(SP), Z13; VMOVUPS 1152(SP), Z24; VMOVUPS 1088(SP), Z23; VMOVUPS 1024(SP), Z18
 #line 20 "mandelbrot.go"
-	VMOVUPS 512(SP), Z15; VMOVUPS 448(SP), Z13; VMOVUPS 1152(SP), Z24; VMOVUPS 1088(SP), Z23; VMOVUPS 1024(SP), Z18; VMOVUPS 960(SP), Z17
+	VMOVUPS 960(SP), Z17; VMOVUPS 384(SP), Z9; VMOVUPS 320(SP), Z12; VMOVUPS 256(SP), Z11; VMOVUPS 192(SP), Z10; VMOVUPS data4<>(SB), Z8
 #line 20 "mandelbrot.go"
-	VMOVUPS 384(SP), Z9; VMOVUPS 320(SP), Z12; VMOVUPS 256(SP), Z11; VMOVUPS 192(SP), Z10; VMOVUPS data4<>(SB), Z8; VMOVUPS data5<>(SB), Z7
+	VMOVUPS data5<>(SB), Z7; VMOVUPS data6<>(SB), Z6; VMOVUPS 128(SP), Z5; VMOVUPS 64(SP), Z3; VMOVUPS 0(SP), Z1; MOVQ 1304(SP), R8; MOVQ 1288(SP), R9
 #line 20 "mandelbrot.go"
-	VMOVUPS data6<>(SB), Z6; VMOVUPS 128(SP), Z5; VMOVUPS 64(SP), Z3; VMOVUPS 0(SP), Z1; MOVQ 1304(SP), R8; MOVQ 1288(SP), R9; MOVQ 1280(SP), DI; JMP loop3
+	MOVQ 1280(SP), DI; JMP loop3
 
-yield26:
 #line 20 "mandelbrot.go"
-	MOVQ R10, 1296(SP); KMOVQ K1, 1304(SP); VMOVUPS Z5, 128(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z1, 0(SP); MOVQ R9, 1288(SP); MOVQ DI, 1280(SP); VZEROUPPER
+yield26:	MOVQ R10, 1296(SP); KMOVQ K1, 1304(SP); VMOVUPS Z5, 128(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z1, 0(SP); MOVQ R9, 1288(SP); MOVQ DI, 1280(SP); VZEROUPPER
 #line 20 "mandelbrot.go"
 	CALL yield<>(SB); MOVQ 1296(SP), R10
 #line 20 "mandelbrot.go"
-	MOVQ counts_len+8(FP), BX
+	MOVQ counts_len+8(FP), BX; MOVQ counts_ptr+0(FP), R11; MOVQ limit_arg+32(FP), SI
 #line 20 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
+	VMOVSS im_arg+24(FP), X4; MOVQ (TLS), R12; VMOVSS left_arg+16(FP), X2; VMOVSS step_arg+20(FP), X0; MOVQ $-1, R8; VBROADCASTSS data2<>(SB), Z6
 #line 20 "mandelbrot.go"
-	MOVQ limit_arg+32(FP), SI
+	VMOVUPS data3<>(SB), Z7; MOVL $16, R13; KMOVQ 1304(SP), K1; VMOVUPS 128(SP), Z5; VMOVUPS 64(SP), Z3; VMOVUPS 0(SP), Z1; MOVQ 1288(SP), R9
 #line 20 "mandelbrot.go"
-	VMOVSS im_arg+24(FP), X4
-#line 20 "mandelbrot.go"
-	MOVQ (TLS), R12
-#line 20 "mandelbrot.go"
-	VMOVSS left_arg+16(FP), X2
-#line 20 "mandelbrot.go"
-	VMOVSS step_arg+20(FP), X0
-#line 20 "mandelbrot.go"
-	MOVQ $-1, R8; VBROADCASTSS data2<>(SB), Z6; VMOVUPS data3<>(SB), Z7; MOVL $16, R13; KMOVQ 1304(SP), K1; VMOVUPS 128(SP), Z5; VMOVUPS 64(SP), Z3
-#line 20 "mandelbrot.go"
-	VMOVUPS 0(SP), Z1; MOVQ 1288(SP), R9; MOVQ 1280(SP), DI; JMP block10
+	MOVQ 1280(SP), DI; JMP block10
 
-rare27:
 #line 16 "mandelbrot.go" // for i := range counts {
-	LEAQ -1(R11)(R10*4), CX; LEAQ (CX)(R14*4), CX; LEAQ 63(R11)(R10*4), AX; XORQ AX, CX; TESTQ $-4096, CX; JEQ block11; JMP block17
+rare27:	LEAQ -1(R11)(R10*4), CX; LEAQ (CX)(R14*4), CX; LEAQ 63(R11)(R10*4), AX; XORQ AX, CX; TESTQ $-4096, CX; JEQ block11; JMP block17
 
-rare28:
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ SP, 16(R12); JHI loop12; MOVQ R10, 1296(SP); KMOVQ K2, 1272(SP); MOVQ CX, 1312(SP); VMOVUPS Z10, 320(SP); VMOVUPS Z9, 256(SP); VMOVUPS Z11, 384(SP)
+rare28:	CMPQ SP, 16(R12); JHI loop12; MOVQ R10, 1296(SP); KMOVQ K2, 1272(SP); MOVQ CX, 1312(SP); VMOVUPS Z10, 320(SP); VMOVUPS Z9, 256(SP); VMOVUPS Z11, 384(SP)
 #line 20 "mandelbrot.go"
 	VMOVUPS Z8, 192(SP); MOVQ R14, 1264(SP); KMOVQ K1, 1304(SP); VMOVUPS Z5, 128(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z1, 0(SP); MOVQ R9, 1288(SP)
 #line 20 "mandelbrot.go"
-	MOVQ DI, 1280(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1296(SP), R10
+	MOVQ DI, 1280(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1296(SP), R10; MOVQ counts_len+8(FP), BX; MOVQ counts_ptr+0(FP), R11; MOVQ limit_arg+32(FP), SI
 #line 20 "mandelbrot.go"
-	MOVQ counts_len+8(FP), BX
+	VMOVSS im_arg+24(FP), X4; MOVQ (TLS), R12; VMOVSS left_arg+16(FP), X2; VMOVSS step_arg+20(FP), X0; MOVQ $-1, R8; KMOVQ 1272(SP), K2; MOVQ 1312(SP), CX
 #line 20 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
+	VMOVUPS 320(SP), Z10; VMOVUPS 256(SP), Z9; VMOVUPS 384(SP), Z11; VBROADCASTSS data2<>(SB), Z6; VMOVUPS 192(SP), Z8; VMOVUPS data3<>(SB), Z7
 #line 20 "mandelbrot.go"
-	MOVQ limit_arg+32(FP), SI
+	MOVQ 1264(SP), R14; MOVL $16, R13; KMOVQ 1304(SP), K1; VMOVUPS 128(SP), Z5; VMOVUPS 64(SP), Z3; VMOVUPS 0(SP), Z1; MOVQ 1288(SP), R9; MOVQ 1280(SP), DI
 #line 20 "mandelbrot.go"
-	VMOVSS im_arg+24(FP), X4
-#line 20 "mandelbrot.go"
-	MOVQ (TLS), R12
-#line 20 "mandelbrot.go"
-	VMOVSS left_arg+16(FP), X2
-#line 20 "mandelbrot.go"
-	VMOVSS step_arg+20(FP), X0
-#line 20 "mandelbrot.go"
-	MOVQ $-1, R8; KMOVQ 1272(SP), K2; MOVQ 1312(SP), CX; VMOVUPS 320(SP), Z10; VMOVUPS 256(SP), Z9; VMOVUPS 384(SP), Z11; VBROADCASTSS data2<>(SB), Z6
-#line 20 "mandelbrot.go"
-	VMOVUPS 192(SP), Z8; VMOVUPS data3<>(SB), Z7; MOVQ 1264(SP), R14; MOVL $16, R13; KMOVQ 1304(SP), K1; VMOVUPS 128(SP), Z5; VMOVUPS 64(SP), Z3
-#line 20 "mandelbrot.go"
-	VMOVUPS 0(SP), Z1; MOVQ 1288(SP), R9; MOVQ 1280(SP), DI; JMP loop12
+	JMP loop12
 
-yield29:
 #line 20 "mandelbrot.go"
-	MOVQ R10, 1296(SP); MOVQ DI, 1280(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1296(SP), R10; VXORPS X1, X1, X1
+yield29:	MOVQ R10, 1296(SP); MOVQ DI, 1280(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1296(SP), R10; VXORPS X1, X1, X1; MOVQ counts_len+8(FP), BX
 #line 20 "mandelbrot.go"
-	MOVQ counts_len+8(FP), BX
+	MOVQ counts_ptr+0(FP), R11; MOVQ limit_arg+32(FP), SI
 #line 20 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
+	VMOVSS im_arg+24(FP), X4; VBROADCASTSS data2<>(SB), X0; MOVQ (TLS), R12; VMOVSS left_arg+16(FP), X3; VMOVSS step_arg+20(FP), X2; MOVQ 1280(SP), DI
 #line 20 "mandelbrot.go"
-	MOVQ limit_arg+32(FP), SI
-#line 20 "mandelbrot.go"
-	VMOVSS im_arg+24(FP), X4
-#line 20 "mandelbrot.go"
-	VBROADCASTSS data2<>(SB), X0; MOVQ (TLS), R12
-#line 20 "mandelbrot.go"
-	VMOVSS left_arg+16(FP), X3
-#line 20 "mandelbrot.go"
-	VMOVSS step_arg+20(FP), X2
-#line 20 "mandelbrot.go"
-	MOVQ 1280(SP), DI; JMP block19
+	JMP block19
 
-yield30:
 #line 20 "mandelbrot.go"
-	MOVQ R10, 1296(SP); MOVQ R8, 1288(SP); VMOVUPS X7, 1232(SP); VMOVUPS X6, 1248(SP); VMOVUPS X5, 1216(SP); MOVQ DI, 1280(SP); VZEROUPPER; CALL yield<>(SB)
+yield30:	MOVQ R10, 1296(SP); MOVQ R8, 1288(SP); VMOVUPS X7, 1232(SP); VMOVUPS X6, 1248(SP); VMOVUPS X5, 1216(SP); MOVQ DI, 1280(SP); VZEROUPPER; CALL yield<>(SB)
 #line 20 "mandelbrot.go"
-	MOVQ 1296(SP), R10; MOVQ 1288(SP), R8; VMOVUPS 1232(SP), X7; VXORPS X1, X1, X1; VMOVUPS 1248(SP), X6
+	MOVQ 1296(SP), R10; MOVQ 1288(SP), R8; VMOVUPS 1232(SP), X7; VXORPS X1, X1, X1; VMOVUPS 1248(SP), X6; MOVQ counts_len+8(FP), BX
 #line 20 "mandelbrot.go"
-	MOVQ counts_len+8(FP), BX
+	MOVQ counts_ptr+0(FP), R11; MOVQ limit_arg+32(FP), SI
 #line 20 "mandelbrot.go"
-	MOVQ counts_ptr+0(FP), R11
-#line 20 "mandelbrot.go"
-	MOVQ limit_arg+32(FP), SI
-#line 20 "mandelbrot.go"
-	VMOVSS im_arg+24(FP), X4
-#line 20 "mandelbrot.go"
-	VBROADCASTSS data2<>(SB), X0; MOVQ (TLS), R12; VMOVUPS 1216(SP), X5
-#line 20 "mandelbrot.go"
-	VMOVSS left_arg+16(FP), X3
-#line 20 "mandelbrot.go"
-	VMOVSS step_arg+20(FP), X2
+	VMOVSS im_arg+24(FP), X4; VBROADCASTSS data2<>(SB), X0; MOVQ (TLS), R12; VMOVUPS 1216(SP), X5; VMOVSS left_arg+16(FP), X3; VMOVSS step_arg+20(FP), X2
 #line 20 "mandelbrot.go"
 	MOVQ 1280(SP), DI; JMP block21
 
-done31:
 #line 20 "mandelbrot.go"
-	MOVL $1, SI
+done31:	MOVL $1, SI
 #line 20 "mandelbrot.go"
-	MOVQ SI, r0+40(FP)
-#line 20 "mandelbrot.go"
-	MOVQ R10, r1+48(FP)
-#line 20 "mandelbrot.go"
-	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ R10, r1+48(FP); MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

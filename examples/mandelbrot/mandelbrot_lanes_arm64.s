@@ -15,31 +15,21 @@ TEXT ·lanesRowNEON(SB), NOSPLIT, $464-64
 #line 16 "mandelbrot.go" // for i := range counts {
 	MOVD $2147483648, R3; CMP R3, R0; CSEL LO, R0, R3, R3; MOVD $0, R6; CMP $4, R3; BLO block16; CMP $16, R3; BLO block8; SUB $16, R3, R4
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
-	FMOVS step_arg+20(FP), F0
+	FMOVS step_arg+20(FP), F0; WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
 #line 17 "mandelbrot.go"
-	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
-#line 17 "mandelbrot.go"
-	FMOVS left_arg+16(FP), F2
-#line 17 "mandelbrot.go"
-	WORD $0x4e040443 /* dup v3.4s, v2.s[0] */
+	FMOVS left_arg+16(FP), F2; WORD $0x4e040443 /* dup v3.4s, v2.s[0] */
 #line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
-	FMOVS im_arg+24(FP), F4
-#line 21 "mandelbrot.go"
-	WORD $0x4e040485 /* dup v5.4s, v4.s[0] */
+	FMOVS im_arg+24(FP), F4; WORD $0x4e040485 /* dup v5.4s, v4.s[0] */
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	MOVD $-1, R5; CMP $0, R1; CSEL LE, R5, ZR, R6; WORD $0x4e040cc6 /* dup v6.4s, w6 */; FMOVQ F6, 64(RSP); FMOVQ F5, 48(RSP); FMOVQ F3, 32(RSP)
 #line 20 "mandelbrot.go"
-	FMOVQ F1, 16(RSP)
-#line 20 "mandelbrot.go"
-	MOVD counts_ptr+0(FP), R7; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */; MOVD $0, R6
+	FMOVQ F1, 16(RSP); MOVD counts_ptr+0(FP), R7; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */; MOVD $0, R6
 
-loop1:
 #line 16 "mandelbrot.go" // for i := range counts {
-	MOVD 16(g), R8; CMP R8, RSP; BLS yield23
+loop1:	MOVD 16(g), R8; CMP R8, RSP; BLS yield23
 
-block2:
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
-	WORD $0x4e040cc1 /* dup v1.4s, w6 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F2; WORD $0x4ea28423 /* add v3.4s, v1.4s, v2.4s */; MOVD $data1<>(SB), R27
+block2:	WORD $0x4e040cc1 /* dup v1.4s, w6 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F2; WORD $0x4ea28423 /* add v3.4s, v1.4s, v2.4s */; MOVD $data1<>(SB), R27
 #line 17 "mandelbrot.go"
 	FMOVQ (R27), F4; WORD $0x4ea48425 /* add v5.4s, v1.4s, v4.4s */; MOVD $data2<>(SB), R27; FMOVQ (R27), F6; WORD $0x4ea68427 /* add v7.4s, v1.4s, v6.4s */
 #line 17 "mandelbrot.go"
@@ -67,13 +57,11 @@ block2:
 #line 20 "mandelbrot.go"
 	WORD $0x6f07e7f2 /* movi v18.2d, #0xffffffffffffffff */
 
-loop3:
 #line 20 "mandelbrot.go"
-	ORR $16383, R8, R9; CMP R9, R1; CSEL LT, R1, R9, R9; PCALIGN $16
+loop3:	ORR $16383, R8, R9; CMP R9, R1; CSEL LT, R1, R9, R9; PCALIGN $16
 
-loop4:
 #line 20 "mandelbrot.go"
-	WORD $0x6e22dc56 /* fmul v22.4s, v2.4s, v2.4s */; WORD $0x6e24dc97 /* fmul v23.4s, v4.4s, v4.4s */; WORD $0x6e26dcd8 /* fmul v24.4s, v6.4s, v6.4s */
+loop4:	WORD $0x6e22dc56 /* fmul v22.4s, v2.4s, v2.4s */; WORD $0x6e24dc97 /* fmul v23.4s, v4.4s, v4.4s */; WORD $0x6e26dcd8 /* fmul v24.4s, v6.4s, v6.4s */
 #line 20 "mandelbrot.go"
 	WORD $0x6e28dd19 /* fmul v25.4s, v8.4s, v8.4s */; WORD $0x4e38d6da /* fadd v26.4s, v22.4s, v24.4s */; WORD $0x6e3ae41a /* fcmge v26.4s, v0.4s, v26.4s */
 #line 20 "mandelbrot.go"
@@ -125,9 +113,8 @@ loop4:
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	CBZ R10, block5; CMP R9, R8; BLT loop4; CMP R1, R8; BLT rare24
 
-block5:
 #line 20 "mandelbrot.go"
-	FMOVQ 64(RSP), F6; WORD $0x4ea91cc1 /* orr v1.16b, v6.16b, v9.16b */; WORD $0x4ead1cc2 /* orr v2.16b, v6.16b, v13.16b */
+block5:	FMOVQ 64(RSP), F6; WORD $0x4ea91cc1 /* orr v1.16b, v6.16b, v9.16b */; WORD $0x4ead1cc2 /* orr v2.16b, v6.16b, v13.16b */
 #line 20 "mandelbrot.go"
 	WORD $0x4eb11cc3 /* orr v3.16b, v6.16b, v17.16b */; WORD $0x4eb21cc4 /* orr v4.16b, v6.16b, v18.16b */; WORD $0x4e040d05 /* dup v5.4s, w8 */
 #line 20 "mandelbrot.go"
@@ -135,9 +122,8 @@ block5:
 #line 20 "mandelbrot.go"
 	WORD $0x4e251e29 /* and v9.16b, v17.16b, v5.16b */; WORD $0x4e251e45 /* and v5.16b, v18.16b, v5.16b */; JMP block7
 
-block6:
 #line 20 "mandelbrot.go"
-	WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */
+block6:	WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */
 #line 20 "mandelbrot.go"
 	WORD $0x6f00e414 /* movi v20.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e408 /* movi v8.2d, #0x0 */
 #line 20 "mandelbrot.go"
@@ -145,9 +131,8 @@ block6:
 #line 20 "mandelbrot.go"
 	FMOVQ 64(RSP), F4
 
-block7:
 #line 20 "mandelbrot.go"
-	WORD $0x6e6a1ce1 /* bsl v1.16b, v7.16b, v10.16b */; WORD $0x6e6e1d02 /* bsl v2.16b, v8.16b, v14.16b */
+block7:	WORD $0x6e6a1ce1 /* bsl v1.16b, v7.16b, v10.16b */; WORD $0x6e6e1d02 /* bsl v2.16b, v8.16b, v14.16b */
 #line 20 "mandelbrot.go"
 	WORD $0x6e731d23 /* bsl v3.16b, v9.16b, v19.16b */; WORD $0x6e741ca4 /* bsl v4.16b, v5.16b, v20.16b */
 #line 23 "mandelbrot.go" // counts[i] = int32(n)
@@ -155,33 +140,24 @@ block7:
 #line 16 "mandelbrot.go" // for i := range counts {
 	ADD $16, R6, R6; CMP R4, R6; BLS loop1
 
-block8:
 #line 16 "mandelbrot.go"
-	CMP R3, R6; BHS block16; SUB $4, R3, R4
+block8:	CMP R3, R6; BHS block16; SUB $4, R3, R4
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
-	FMOVS step_arg+20(FP), F0
+	FMOVS step_arg+20(FP), F0; WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
 #line 17 "mandelbrot.go"
-	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
-#line 17 "mandelbrot.go"
-	FMOVS left_arg+16(FP), F2
-#line 17 "mandelbrot.go"
-	WORD $0x4e040443 /* dup v3.4s, v2.s[0] */
+	FMOVS left_arg+16(FP), F2; WORD $0x4e040443 /* dup v3.4s, v2.s[0] */
 #line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
-	FMOVS im_arg+24(FP), F4
-#line 21 "mandelbrot.go"
-	WORD $0x4e040485 /* dup v5.4s, v4.s[0] */
+	FMOVS im_arg+24(FP), F4; WORD $0x4e040485 /* dup v5.4s, v4.s[0] */
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD $-1, R5; CMP $0, R1; CSEL LE, R5, ZR, R5; WORD $0x4e040ca6 /* dup v6.4s, w5 */
+	MOVD $-1, R5; CMP $0, R1; CSEL LE, R5, ZR, R5; WORD $0x4e040ca6 /* dup v6.4s, w5 */; MOVD counts_ptr+0(FP), R7
 #line 20 "mandelbrot.go"
-	MOVD counts_ptr+0(FP), R7; WORD $0x4f00f607 /* fmov v7.4s, #4.000000000000000000e+00 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F8
+	WORD $0x4f00f607 /* fmov v7.4s, #4.000000000000000000e+00 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F8
 
-loop9:
 #line 16 "mandelbrot.go" // for i := range counts {
-	MOVD 16(g), R5; CMP R5, RSP; BLS yield25
+loop9:	MOVD 16(g), R5; CMP R5, RSP; BLS yield25
 
-block10:
 #line 16 "mandelbrot.go"
-	CMP R4, R6; CSEL LO, R6, R4, R6
+block10:	CMP R4, R6; CSEL LO, R6, R4, R6
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
 	WORD $0x4e040cc9 /* dup v9.4s, w6 */; WORD $0x4ea88529 /* add v9.4s, v9.4s, v8.4s */; WORD $0x4e21d929 /* scvtf v9.4s, v9.4s */
 #line 17 "mandelbrot.go"
@@ -191,13 +167,11 @@ block10:
 #line 20 "mandelbrot.go"
 	MOVD $0, R5; WORD $0x6f07e7ec /* movi v12.2d, #0xffffffffffffffff */
 
-loop11:
 #line 20 "mandelbrot.go"
-	ORR $16383, R5, R8; CMP R8, R1; CSEL LT, R1, R8, R8; PCALIGN $16
+loop11:	ORR $16383, R5, R8; CMP R8, R1; CSEL LT, R1, R8, R8; PCALIGN $16
 
-loop12:
 #line 20 "mandelbrot.go"
-	WORD $0x6e2add4e /* fmul v14.4s, v10.4s, v10.4s */; WORD $0x6e2bdd6f /* fmul v15.4s, v11.4s, v11.4s */
+loop12:	WORD $0x6e2add4e /* fmul v14.4s, v10.4s, v10.4s */; WORD $0x6e2bdd6f /* fmul v15.4s, v11.4s, v11.4s */
 #line 20 "mandelbrot.go"
 	WORD $0x4e2fd5d0 /* fadd v16.4s, v14.4s, v15.4s */; WORD $0x6e30e4f0 /* fcmge v16.4s, v7.4s, v16.4s */
 #line 20 "mandelbrot.go"
@@ -211,87 +185,67 @@ loop12:
 #line 20 "mandelbrot.go"
 	WORD $0x4e083dc9 /* mov x9, v14.d[0] */; CBZ R9, block13; CMP R8, R5; BLT loop12; CMP R1, R5; BLT rare26
 
-block13:
 #line 20 "mandelbrot.go"
-	WORD $0x4eac1cc9 /* orr v9.16b, v6.16b, v12.16b */; WORD $0x4e040caa /* dup v10.4s, w5 */; WORD $0x4e2a1d8a /* and v10.16b, v12.16b, v10.16b */
+block13:	WORD $0x4eac1cc9 /* orr v9.16b, v6.16b, v12.16b */; WORD $0x4e040caa /* dup v10.4s, w5 */; WORD $0x4e2a1d8a /* and v10.16b, v12.16b, v10.16b */
 #line 20 "mandelbrot.go"
 	JMP block15
 
-block14:
 #line 20 "mandelbrot.go"
-	WORD $0x6f00e40d /* movi v13.2d, #0x0 */; WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x4ea61cc9 /* mov v9.16b, v6.16b */
+block14:	WORD $0x6f00e40d /* movi v13.2d, #0x0 */; WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x4ea61cc9 /* mov v9.16b, v6.16b */
 
-block15:
 #line 20 "mandelbrot.go"
-	WORD $0x6e6d1d49 /* bsl v9.16b, v10.16b, v13.16b */
+block15:	WORD $0x6e6d1d49 /* bsl v9.16b, v10.16b, v13.16b */
 #line 23 "mandelbrot.go" // counts[i] = int32(n)
 	ADD R6<<2, R7, R5; WORD $0x3d8000a9 /* str q9, [x5] */
 #line 16 "mandelbrot.go" // for i := range counts {
 	ADD $4, R6, R6; CMP R3, R6; BLO loop9
 
-block16:
 #line 16 "mandelbrot.go"
-	CMP R0, R6; BEQ done22
+block16:	CMP R0, R6; BEQ done22
 #line 16 "mandelbrot.go"
 	MOVD counts_ptr+0(FP), R7
 #line 16 "mandelbrot.go"
-	FMOVS im_arg+24(FP), F4
-#line 16 "mandelbrot.go"
-	WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */
+	FMOVS im_arg+24(FP), F4; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */
 #line 16 "mandelbrot.go"
 	FMOVS left_arg+16(FP), F2
 #line 16 "mandelbrot.go"
 	FMOVS step_arg+20(FP), F1
 
-loop17:
 #line 16 "mandelbrot.go"
-	MOVD 16(g), R3; CMP R3, RSP; BLS yield27
+loop17:	MOVD 16(g), R3; CMP R3, RSP; BLS yield27
 
-block18:
 #line 17 "mandelbrot.go" // re := left + float32(i)*step
-	SCVTFS R6, F3; FMULS F1, F3, F3; FADDS F3, F2, F3
+block18:	SCVTFS R6, F3; FMULS F1, F3, F3; FADDS F3, F2, F3
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	MOVD $0, R3; CBZW R2, block21; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
 
-loop19:
 #line 20 "mandelbrot.go"
-	MOVD 16(g), R4; CMP R4, RSP; BLS yield28
+loop19:	MOVD 16(g), R4; CMP R4, RSP; BLS yield28
 
-block20:
 #line 20 "mandelbrot.go"
-	FMULS F5, F5, F7; FMULS F6, F6, F8; FADDS F8, F7, F9; FCMPS F0, F9; BHI block21
+block20:	FMULS F5, F5, F7; FMULS F6, F6, F8; FADDS F8, F7, F9; FCMPS F0, F9; BHI block21
 #line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
 	FSUBS F8, F7, F7; FADDS F5, F5, F8; FADDS F3, F7, F5; FMULS F6, F8, F6; FADDS F4, F6, F6
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
 	ADD $1, R3, R3; CMP R1, R3; BLT loop19
 
-block21:
 #line 23 "mandelbrot.go" // counts[i] = int32(n)
-	CMP R0, R6; BHS done29; MOVW R3, (R7)(R6<<2)
+block21:	CMP R0, R6; BHS done29; MOVW R3, (R7)(R6<<2)
 #line 16 "mandelbrot.go" // for i := range counts {
 	ADD $1, R6, R6; CMP R0, R6; BLT loop17
 
-done22:
 #line 16 "mandelbrot.go"
-	MOVD $0, R0
-#line 16 "mandelbrot.go"
-	MOVD R0, r0+40(FP); RET
+done22:	MOVD $0, R0; MOVD R0, r0+40(FP); RET
 
-yield23:
 #line 16 "mandelbrot.go"
-	MOVD R6, 416(RSP); MOVD R4, 424(RSP); MOVD R3, 408(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 416(RSP), R6
+yield23:	MOVD R6, 416(RSP); MOVD R4, 424(RSP); MOVD R3, 408(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 416(RSP), R6; MOVD counts_len+8(FP), R0
 #line 16 "mandelbrot.go"
-	MOVD counts_len+8(FP), R0
+	MOVD counts_ptr+0(FP), R7; MOVD limit_arg+32(FP), R1; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */; MOVD $-1, R5; MOVD 424(RSP), R4
 #line 16 "mandelbrot.go"
-	MOVD counts_ptr+0(FP), R7
-#line 16 "mandelbrot.go"
-	MOVD limit_arg+32(FP), R1; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */; MOVD $-1, R5; MOVD 424(RSP), R4; MOVD 408(RSP), R3
-#line 16 "mandelbrot.go"
-	MOVD 400(RSP), R2; JMP block2
+	MOVD 408(RSP), R3; MOVD 400(RSP), R2; JMP block2
 
-rare24:
 #line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD 16(g), R9; CMP R9, RSP; BHI loop3; MOVD R6, 416(RSP); FMOVQ F18, 320(RSP); FMOVQ F17, 304(RSP); FMOVQ F13, 288(RSP); FMOVQ F9, 272(RSP)
+rare24:	MOVD 16(g), R9; CMP R9, RSP; BHI loop3; MOVD R6, 416(RSP); FMOVQ F18, 320(RSP); FMOVQ F17, 304(RSP); FMOVQ F13, 288(RSP); FMOVQ F9, 272(RSP)
 #line 20 "mandelbrot.go"
 	MOVD R8, 432(RSP); FMOVQ F16, 256(RSP); FMOVQ F12, 240(RSP); FMOVQ F8, 224(RSP); FMOVQ F6, 208(RSP); FMOVQ F15, 192(RSP); FMOVQ F11, 176(RSP)
 #line 20 "mandelbrot.go"
@@ -299,123 +253,74 @@ rare24:
 #line 20 "mandelbrot.go"
 	FMOVQ F7, 112(RSP); FMOVQ F5, 96(RSP); FMOVQ F3, 80(RSP); FMOVQ F21, 48(RSP); MOVD R4, 424(RSP); MOVD R3, 408(RSP); MOVD R2, 400(RSP); CALL yield<>(SB)
 #line 20 "mandelbrot.go"
-	MOVD 416(RSP), R6
+	MOVD 416(RSP), R6; MOVD counts_len+8(FP), R0; MOVD counts_ptr+0(FP), R7; MOVD limit_arg+32(FP), R1
 #line 20 "mandelbrot.go"
-	MOVD counts_len+8(FP), R0
+	WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */; MOVD $-1, R5; FMOVQ 320(RSP), F18; FMOVQ 304(RSP), F17; FMOVQ 288(RSP), F13
 #line 20 "mandelbrot.go"
-	MOVD counts_ptr+0(FP), R7
+	FMOVQ 272(RSP), F9; MOVD 432(RSP), R8; FMOVQ 256(RSP), F16; FMOVQ 240(RSP), F12; FMOVQ 224(RSP), F8; FMOVQ 208(RSP), F6; FMOVQ 192(RSP), F15
 #line 20 "mandelbrot.go"
-	MOVD limit_arg+32(FP), R1; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */; MOVD $-1, R5; FMOVQ 320(RSP), F18; FMOVQ 304(RSP), F17
+	FMOVQ 176(RSP), F11; FMOVQ 160(RSP), F4; FMOVQ 144(RSP), F2; FMOVQ 384(RSP), F20; FMOVQ 368(RSP), F19; FMOVQ 352(RSP), F14; FMOVQ 336(RSP), F10
 #line 20 "mandelbrot.go"
-	FMOVQ 288(RSP), F13; FMOVQ 272(RSP), F9; MOVD 432(RSP), R8; FMOVQ 256(RSP), F16; FMOVQ 240(RSP), F12; FMOVQ 224(RSP), F8; FMOVQ 208(RSP), F6
+	FMOVQ 128(RSP), F1; FMOVQ 112(RSP), F7; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F3; FMOVQ 48(RSP), F21; MOVD 424(RSP), R4; MOVD 408(RSP), R3
 #line 20 "mandelbrot.go"
-	FMOVQ 192(RSP), F15; FMOVQ 176(RSP), F11; FMOVQ 160(RSP), F4; FMOVQ 144(RSP), F2; FMOVQ 384(RSP), F20; FMOVQ 368(RSP), F19; FMOVQ 352(RSP), F14
-#line 20 "mandelbrot.go"
-	FMOVQ 336(RSP), F10; FMOVQ 128(RSP), F1; FMOVQ 112(RSP), F7; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F3; FMOVQ 48(RSP), F21; MOVD 424(RSP), R4
-#line 20 "mandelbrot.go"
-	MOVD 408(RSP), R3; MOVD 400(RSP), R2; JMP loop3
+	MOVD 400(RSP), R2; JMP loop3
 
-yield25:
 #line 20 "mandelbrot.go"
-	MOVD R6, 416(RSP); FMOVQ F6, 64(RSP); FMOVQ F5, 48(RSP); FMOVQ F3, 32(RSP); FMOVQ F1, 16(RSP); MOVD R4, 424(RSP); MOVD R3, 408(RSP); MOVD R2, 400(RSP)
+yield25:	MOVD R6, 416(RSP); FMOVQ F6, 64(RSP); FMOVQ F5, 48(RSP); FMOVQ F3, 32(RSP); FMOVQ F1, 16(RSP); MOVD R4, 424(RSP); MOVD R3, 408(RSP); MOVD R2, 400(RSP)
 #line 20 "mandelbrot.go"
 	CALL yield<>(SB); MOVD 416(RSP), R6
 #line 20 "mandelbrot.go"
-	MOVD counts_len+8(FP), R0
-#line 20 "mandelbrot.go"
-	MOVD counts_ptr+0(FP), R7
-#line 20 "mandelbrot.go"
-	MOVD limit_arg+32(FP), R1
+	MOVD counts_len+8(FP), R0; MOVD counts_ptr+0(FP), R7; MOVD limit_arg+32(FP), R1
 #line 20 "mandelbrot.go"
 	FMOVS im_arg+24(FP), F4
 #line 20 "mandelbrot.go"
 	FMOVS left_arg+16(FP), F2
 #line 20 "mandelbrot.go"
-	FMOVS step_arg+20(FP), F0
+	FMOVS step_arg+20(FP), F0; WORD $0x4f00f607 /* fmov v7.4s, #4.000000000000000000e+00 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F8; FMOVQ 64(RSP), F6
 #line 20 "mandelbrot.go"
-	WORD $0x4f00f607 /* fmov v7.4s, #4.000000000000000000e+00 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F8; FMOVQ 64(RSP), F6; FMOVQ 48(RSP), F5
-#line 20 "mandelbrot.go"
-	FMOVQ 32(RSP), F3; FMOVQ 16(RSP), F1; MOVD 424(RSP), R4; MOVD 408(RSP), R3; MOVD 400(RSP), R2; JMP block10
+	FMOVQ 48(RSP), F5; FMOVQ 32(RSP), F3; FMOVQ 16(RSP), F1; MOVD 424(RSP), R4; MOVD 408(RSP), R3; MOVD 400(RSP), R2; JMP block10
 
-rare26:
 #line 20 "mandelbrot.go"
-	MOVD 16(g), R8; CMP R8, RSP; BHI loop11; FMOVQ F12, 128(RSP); MOVD R5, 440(RSP); FMOVQ F11, 112(RSP); FMOVQ F10, 96(RSP); FMOVQ F13, 144(RSP)
+rare26:	MOVD 16(g), R8; CMP R8, RSP; BHI loop11; FMOVQ F12, 128(RSP); MOVD R5, 440(RSP); FMOVQ F11, 112(RSP); FMOVQ F10, 96(RSP); FMOVQ F13, 144(RSP)
 #line 20 "mandelbrot.go"
 	FMOVQ F9, 80(RSP); MOVD R6, 432(RSP); FMOVQ F6, 64(RSP); FMOVQ F5, 48(RSP); FMOVQ F3, 32(RSP); FMOVQ F1, 16(RSP); MOVD R4, 424(RSP); MOVD R3, 408(RSP)
 #line 20 "mandelbrot.go"
-	MOVD R2, 400(RSP); CALL yield<>(SB)
-#line 20 "mandelbrot.go"
-	MOVD counts_len+8(FP), R0
-#line 20 "mandelbrot.go"
-	MOVD counts_ptr+0(FP), R7
-#line 20 "mandelbrot.go"
-	MOVD limit_arg+32(FP), R1
+	MOVD R2, 400(RSP); CALL yield<>(SB); MOVD counts_len+8(FP), R0; MOVD counts_ptr+0(FP), R7; MOVD limit_arg+32(FP), R1
 #line 20 "mandelbrot.go"
 	FMOVS im_arg+24(FP), F4
 #line 20 "mandelbrot.go"
 	FMOVS left_arg+16(FP), F2
 #line 20 "mandelbrot.go"
-	FMOVS step_arg+20(FP), F0
-#line 20 "mandelbrot.go"
-	FMOVQ 128(RSP), F12; MOVD 440(RSP), R5; FMOVQ 112(RSP), F11; FMOVQ 96(RSP), F10; FMOVQ 144(RSP), F13
+	FMOVS step_arg+20(FP), F0; FMOVQ 128(RSP), F12; MOVD 440(RSP), R5; FMOVQ 112(RSP), F11; FMOVQ 96(RSP), F10; FMOVQ 144(RSP), F13
 #line 20 "mandelbrot.go"
 	WORD $0x4f00f607 /* fmov v7.4s, #4.000000000000000000e+00 */; FMOVQ 80(RSP), F9; MOVD $data0<>(SB), R27; FMOVQ (R27), F8; MOVD 432(RSP), R6
 #line 20 "mandelbrot.go"
 	FMOVQ 64(RSP), F6; FMOVQ 48(RSP), F5; FMOVQ 32(RSP), F3; FMOVQ 16(RSP), F1; MOVD 424(RSP), R4; MOVD 408(RSP), R3; MOVD 400(RSP), R2; JMP loop11
 
-yield27:
 #line 20 "mandelbrot.go"
-	MOVD R6, 416(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 416(RSP), R6
-#line 20 "mandelbrot.go"
-	MOVD counts_len+8(FP), R0
-#line 20 "mandelbrot.go"
-	MOVD counts_ptr+0(FP), R7
+yield27:	MOVD R6, 416(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 416(RSP), R6; MOVD counts_len+8(FP), R0; MOVD counts_ptr+0(FP), R7
 #line 20 "mandelbrot.go"
 	MOVD limit_arg+32(FP), R1
 #line 20 "mandelbrot.go"
-	FMOVS im_arg+24(FP), F4
-#line 20 "mandelbrot.go"
-	WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */
+	FMOVS im_arg+24(FP), F4; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */
 #line 20 "mandelbrot.go"
 	FMOVS left_arg+16(FP), F2
 #line 20 "mandelbrot.go"
-	FMOVS step_arg+20(FP), F1
-#line 20 "mandelbrot.go"
-	MOVD 400(RSP), R2; JMP block18
+	FMOVS step_arg+20(FP), F1; MOVD 400(RSP), R2; JMP block18
 
-yield28:
 #line 20 "mandelbrot.go"
-	MOVD R6, 416(RSP); MOVD R3, 408(RSP); FMOVS F6, 456(RSP); FMOVS F5, 464(RSP); FMOVS F3, 448(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 416(RSP), R6
+yield28:	MOVD R6, 416(RSP); MOVD R3, 408(RSP); FMOVS F6, 456(RSP); FMOVS F5, 464(RSP); FMOVS F3, 448(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 416(RSP), R6
 #line 20 "mandelbrot.go"
-	MOVD 408(RSP), R3; FMOVS 456(RSP), F6; FMOVS 464(RSP), F5
+	MOVD 408(RSP), R3; FMOVS 456(RSP), F6; FMOVS 464(RSP), F5; MOVD counts_len+8(FP), R0; MOVD counts_ptr+0(FP), R7; MOVD limit_arg+32(FP), R1
 #line 20 "mandelbrot.go"
-	MOVD counts_len+8(FP), R0
+	FMOVS im_arg+24(FP), F4; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */
 #line 20 "mandelbrot.go"
-	MOVD counts_ptr+0(FP), R7
+	FMOVS left_arg+16(FP), F2; FMOVS 448(RSP), F3
 #line 20 "mandelbrot.go"
-	MOVD limit_arg+32(FP), R1
-#line 20 "mandelbrot.go"
-	FMOVS im_arg+24(FP), F4
-#line 20 "mandelbrot.go"
-	WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */
-#line 20 "mandelbrot.go"
-	FMOVS left_arg+16(FP), F2
-#line 20 "mandelbrot.go"
-	FMOVS 448(RSP), F3
-#line 20 "mandelbrot.go"
-	FMOVS step_arg+20(FP), F1
-#line 20 "mandelbrot.go"
-	MOVD 400(RSP), R2; JMP block20
+	FMOVS step_arg+20(FP), F1; MOVD 400(RSP), R2; JMP block20
 
-done29:
 #line 20 "mandelbrot.go"
-	MOVD $1, R1
-#line 20 "mandelbrot.go"
-	MOVD R1, r0+40(FP)
-#line 20 "mandelbrot.go"
-	MOVD R6, r1+48(FP)
-#line 20 "mandelbrot.go"
-	MOVD R0, r2+56(FP); RET
+done29:	MOVD $1, R1; MOVD R1, r0+40(FP); MOVD R6, r1+48(FP); MOVD R0, r2+56(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -11,9 +11,8 @@ TEXT ·lanesAddProductAVX2(SB), 0, $17376-112
 	VXORPS X0, X0, X0
 	XORL BX, BX
 
-loop1:
 #line 41 "matmul.go" // var storage [panelRows]vec.Float16
-	VMOVUPS Y0, 0(SP)(BX*1); VMOVUPS Y0, 32(SP)(BX*1); VMOVUPS Y0, 64(SP)(BX*1); VMOVUPS Y0, 96(SP)(BX*1); ADDQ $128, BX; CMPQ BX, $0x4000; JLT loop1
+loop1:	VMOVUPS Y0, 0(SP)(BX*1); VMOVUPS Y0, 32(SP)(BX*1); VMOVUPS Y0, 64(SP)(BX*1); VMOVUPS Y0, 96(SP)(BX*1); ADDQ $128, BX; CMPQ BX, $0x4000; JLT loop1
 #line 42 "matmul.go" // for top := 0; top < k; top += panelRows {
 	MOVQ k_arg+80(FP), BX; TESTQ BX, BX; JLE done44
 #line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
@@ -25,11 +24,7 @@ loop1:
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
 	VMOVQ SI, X1; VPBROADCASTQ X1, X1; VMOVUPS data0<>(SB), X2; VPMULUDQ X2, X1, X3; VPSRLQ $32, X1, X1; VPMULUDQ X2, X1, X1; VPSLLQ $32, X1, X1
 #line 47 "matmul.go"
-	VPADDQ X1, X3, X1
-#line 47 "matmul.go"
-	VMOVQ b_len+48(FP), X2
-#line 47 "matmul.go"
-	VPBROADCASTQ X2, X2; VPXOR data1<>(SB), X2, X3
+	VPADDQ X1, X3, X1; VMOVQ b_len+48(FP), X2; VPBROADCASTQ X2, X2; VPXOR data1<>(SB), X2, X3
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ c_ptr+0(FP), R14; LEAQ (R14)(SI*4), CX; LEAQ (R14)(SI*8), AX; IMUL3Q $12, SI, DX; ADDQ R14, DX; MOVQ SI, R8; SHLQ $4, R8; ADDQ R14, R8
 #line 28 "matmul.go"
@@ -39,13 +34,11 @@ loop1:
 #line 28 "matmul.go"
 	MOVQ R9, 16968(SP); MOVQ DI, 16960(SP); XORL BX, BX
 
-loop2:
 #line 42 "matmul.go" // for top := 0; top < k; top += panelRows {
-	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield46
+loop2:	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield46
 
-block3:
 #line 43 "matmul.go" // panel := storage[:min(panelRows, k-top)]
-	MOVQ k_arg+80(FP), DI; SUBQ BX, DI; CMPQ DI, $0x100; CMOVQGE data2<>(SB), DI; CMPQ DI, $0x100; JHI done111
+block3:	MOVQ k_arg+80(FP), DI; SUBQ BX, DI; CMPQ DI, $0x100; CMOVQGE data2<>(SB), DI; CMPQ DI, $0x100; JHI done111
 #line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
 	MOVQ 16960(SP), R8; MOVQ BX, 17048(SP); TESTB R8, R8; JEQ block43
 #line 46 "matmul.go" // for i := range panel {
@@ -57,13 +50,11 @@ block3:
 #line 20 "matmul.go"
 	MOVQ R12, 17088(SP); MOVQ R11, 17080(SP); MOVQ R10, 17072(SP); MOVQ R9, 17064(SP); MOVQ DI, 17056(SP); XORL BX, BX
 
-loop4:
 #line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
-	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield47
+loop4:	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield47
 
-block5:
 #line 45 "matmul.go" // columns := min(tileColumns, n-left)
-	MOVQ n_arg+72(FP), DI; SUBQ BX, DI; MOVQ DI, R8; CMPQ DI, $16; CMOVQGE data3<>(SB), R8
+block5:	MOVQ n_arg+72(FP), DI; SUBQ BX, DI; MOVQ DI, R8; CMPQ DI, $16; CMOVQGE data3<>(SB), R8
 #line 46 "matmul.go" // for i := range panel {
 	MOVQ 17064(SP), R9; MOVQ DI, 17136(SP); TESTB R9, R9; JEQ block18
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
@@ -71,21 +62,17 @@ block5:
 #line 46 "matmul.go" // for i := range panel {
 	MOVQ 17072(SP), R10; XORL R11, R11; TESTB R10, R10; JNE block10; MOVQ 17080(SP), R11; TESTB R11, R11; JEQ block8
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VMOVQ BX, X0; VPBROADCASTQ X0, X0; MOVQ 17048(SP), R13
+	VMOVQ BX, X0; VPBROADCASTQ X0, X0; MOVQ 17048(SP), R13; MOVQ n_arg+72(FP), CX; MOVQ b_ptr+40(FP), R12; VPBROADCASTQ data3<>(SB), X1
 #line 47 "matmul.go"
-	MOVQ n_arg+72(FP), CX
+	VPBROADCASTQ data4<>(SB), X4; MOVQ 17088(SP), R14; MOVQ 17056(SP), AX; VMOVUPS 16928(SP), X5; VMOVUPS 16912(SP), X2; VMOVUPS 16896(SP), X3
 #line 47 "matmul.go"
-	MOVQ b_ptr+40(FP), R12; VPBROADCASTQ data3<>(SB), X1; VPBROADCASTQ data4<>(SB), X4; MOVQ 17088(SP), R14; MOVQ 17056(SP), AX; VMOVUPS 16928(SP), X5
-#line 47 "matmul.go"
-	VMOVUPS 16912(SP), X2; VMOVUPS 16896(SP), X3; XORL R11, R11; PCALIGN $64
+	XORL R11, R11; PCALIGN $64
 
-loop6:
 #line 46 "matmul.go" // for i := range panel {
-	CMPQ SP, 16(SI); JLS yield48
+loop6:	CMPQ SP, 16(SI); JLS yield48
 
-block7:
 #line 46 "matmul.go"
-	CMPQ R11, R14; CMOVQCC R14, R11
+block7:	CMPQ R11, R14; CMOVQCC R14, R11
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
 	LEAQ (R13)(R11*1), DX; IMULQ CX, DX; VMOVQ DX, X6; VPBROADCASTQ X6, X6; VPADDQ X3, X6, X6; VPADDQ X0, X6, X6; VPXOR X4, X6, X7; VPCMPGTQ X5, X7, X7
 #line 47 "matmul.go"
@@ -99,29 +86,20 @@ block7:
 #line 46 "matmul.go" // for i := range panel {
 	ADDQ $2, R11; CMPQ R11, AX; JCS loop6; JMP block9
 
-block8:
 #line 46 "matmul.go"
-	XORL R11, R11
+block8:	XORL R11, R11
 
-block9:
 #line 46 "matmul.go"
-	CMPQ R11, 17056(SP); JEQ block13
+block9:	CMPQ R11, 17056(SP); JEQ block13
 
-block10:
 #line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
-	MOVQ b_ptr+40(FP), R12; LEAQ (R12)(BX*4), R13; MOVQ 17048(SP), SI
-#line 48 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 48 "matmul.go"
-	MOVQ b_len+48(FP), R9; MOVQ 17056(SP), AX
+block10:	MOVQ b_ptr+40(FP), R12; LEAQ (R12)(BX*4), R13; MOVQ 17048(SP), SI; MOVQ n_arg+72(FP), CX; MOVQ b_len+48(FP), R9; MOVQ 17056(SP), AX
 
-loop11:
 #line 46 "matmul.go" // for i := range panel {
-	MOVQ R11, R10; ORQ $0x3fff, R10; CMPQ AX, R10; CMOVQLT AX, R10; PCALIGN $64
+loop11:	MOVQ R11, R10; ORQ $0x3fff, R10; CMPQ AX, R10; CMOVQLT AX, R10; PCALIGN $64
 
-loop12:
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ (SI)(R11*1), R12; IMULQ CX, R12; LEAQ (R12)(BX*1), R14; CMPQ R14, R9; JHI done76; MOVQ R9, DX; SUBQ R14, DX
+loop12:	LEAQ (SI)(R11*1), R12; IMULQ CX, R12; LEAQ (R12)(BX*1), R14; CMPQ R14, R9; JHI done76; MOVQ R9, DX; SUBQ R14, DX
 #line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
 	CMPQ DX, $16; JLT done75; VMOVUPS (R13)(R12*4), Y0; VMOVUPS 32(R13)(R12*4), Y1; CMPQ R11, AX; JCC done74; MOVQ R11, R12; SHLQ $6, R12
 #line 48 "matmul.go"
@@ -129,43 +107,33 @@ loop12:
 #line 46 "matmul.go" // for i := range panel {
 	ADDQ $1, R11; CMPQ R11, R10; JLT loop12; CMPQ R11, AX; JLT rare49
 
-block13:
 #line 46 "matmul.go"
-	MOVQ DI, 17136(SP); JMP block18
+block13:	MOVQ DI, 17136(SP); JMP block18
 
-block14:
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	XORL R10, R10; CMPQ DI, $16; SETGE R10
+block14:	XORL R10, R10; CMPQ DI, $16; SETGE R10
 #line 46 "matmul.go" // for i := range panel {
 	MOVQ 17112(SP), R14; TESTB R14, R14; JEQ rare52
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ b_ptr+40(FP), R12; LEAQ (R12)(BX*4), R11; MOVQ DI, 17136(SP); MOVQ 17048(SP), DI
-#line 50 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 50 "matmul.go"
-	MOVQ b_len+48(FP), R9
+	MOVQ b_ptr+40(FP), R12; LEAQ (R12)(BX*4), R11; MOVQ DI, 17136(SP); MOVQ 17048(SP), DI; MOVQ n_arg+72(FP), CX; MOVQ b_len+48(FP), R9
 #line 50 "matmul.go"
 	MOVQ b_cap+56(FP), R12; XORL SI, SI
 
-loop15:
 #line 46 "matmul.go" // for i := range panel {
-	MOVQ SI, R13; ORQ $0x3fff, R13; MOVQ 17056(SP), AX; CMPQ AX, R13; CMOVQLT AX, R13; PCALIGN $64
+loop15:	MOVQ SI, R13; ORQ $0x3fff, R13; MOVQ 17056(SP), AX; CMPQ AX, R13; CMOVQLT AX, R13; PCALIGN $64
 
-loop16:
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ (DI)(SI*1), R14; IMULQ CX, R14; LEAQ (R14)(BX*1), AX; CMPQ AX, R9; JHI done78; MOVQ R12, DX; SUBQ AX, DX
+loop16:	LEAQ (DI)(SI*1), R14; IMULQ CX, R14; LEAQ (R14)(BX*1), AX; CMPQ AX, R9; JHI done78; MOVQ R12, DX; SUBQ AX, DX
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
 	CMPQ R8, DX; JHI done77; TESTB R10, R10; JEQ rare50; VMOVUPS (R11)(R14*4), Y0; VMOVUPS 32(R11)(R14*4), Y1
 
-block17:
 #line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
-	MOVQ SI, R14; SHLQ $6, R14; VMOVUPS Y0, 0(SP)(R14*1); VMOVUPS Y1, 32(SP)(R14*1)
+block17:	MOVQ SI, R14; SHLQ $6, R14; VMOVUPS Y0, 0(SP)(R14*1); VMOVUPS Y1, 32(SP)(R14*1)
 #line 46 "matmul.go" // for i := range panel {
 	ADDQ $1, SI; CMPQ SI, R13; JLT loop16; CMPQ SI, 17056(SP); JLT rare51
 
-block18:
 #line 53 "matmul.go" // for row := 0; row < m; row += tileRows {
-	MOVQ 16968(SP), R9; MOVQ BX, 17128(SP); TESTB R9, R9; JEQ block42
+block18:	MOVQ 16968(SP), R9; MOVQ BX, 17128(SP); TESTB R9, R9; JEQ block42
 #line 27 "matmul.go" // case columns == tileColumns:
 	XORL SI, SI; CMPQ R8, $16; SETEQ SI
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
@@ -179,43 +147,23 @@ block18:
 #line 28 "matmul.go"
 	MOVQ R8, 17144(SP); XORL BX, BX
 
-loop19:
 #line 53 "matmul.go" // for row := 0; row < m; row += tileRows {
-	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield57
+loop19:	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield57
 
-block20:
 #line 54 "matmul.go" // addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	MOVQ n_arg+72(FP), DI; IMULQ BX, DI; MOVQ 17128(SP), R8; LEAQ (DI)(R8*1), R9
+block20:	MOVQ n_arg+72(FP), DI; IMULQ BX, DI; MOVQ 17128(SP), R8; LEAQ (DI)(R8*1), R9; CMPQ R9, c_len+8(FP); JHI done110; MOVQ c_len+8(FP), R10; SUBQ R9, R10
 #line 54 "matmul.go"
-	CMPQ R9, c_len+8(FP)
-#line 54 "matmul.go"
-	JHI done110
-#line 54 "matmul.go"
-	MOVQ c_len+8(FP), R10; SUBQ R9, R10
-#line 54 "matmul.go"
-	MOVQ c_cap+16(FP), R11; SUBQ R9, R11
-#line 54 "matmul.go"
-	MOVQ k_arg+80(FP), R9; IMULQ BX, R9; MOVQ 17048(SP), R12; LEAQ (R9)(R12*1), R13
-#line 54 "matmul.go"
-	CMPQ R13, a_len+32(FP)
+	MOVQ c_cap+16(FP), R11; SUBQ R9, R11; MOVQ k_arg+80(FP), R9; IMULQ BX, R9; MOVQ 17048(SP), R12; LEAQ (R9)(R12*1), R13; CMPQ R13, a_len+32(FP)
 #line 54 "matmul.go"
 	JHI done109
 #line 54 "matmul.go"
-	MOVQ a_len+32(FP), R14; SUBQ R13, R14
-#line 54 "matmul.go"
-	MOVQ m_arg+64(FP), R13; SUBQ BX, R13; CMPQ R13, $6; CMOVQGE data5<>(SB), R13
+	MOVQ a_len+32(FP), R14; SUBQ R13, R14; MOVQ m_arg+64(FP), R13; SUBQ BX, R13; CMPQ R13, $6; CMOVQGE data5<>(SB), R13
 #line 46 "matmul.go" // for i := range panel {
 	MOVQ 17064(SP), CX; TESTB CX, CX; JEQ block45
 #line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	LEAQ -1(R13), AX; MOVQ AX, DX; TESTQ AX, AX; CMOVQGE data6<>(SB), DX
 #line 20 "matmul.go"
-	IMULQ k_arg+80(FP), DX
-#line 20 "matmul.go"
-	MOVQ AX, CX; CMPQ AX, $1; CMOVQGE data7<>(SB), CX
-#line 20 "matmul.go"
-	IMULQ k_arg+80(FP), CX
-#line 20 "matmul.go"
-	MOVQ AX, R12; CMPQ AX, $2; CMOVQGE data8<>(SB), R12
+	IMULQ k_arg+80(FP), DX; MOVQ AX, CX; CMPQ AX, $1; CMOVQGE data7<>(SB), CX; IMULQ k_arg+80(FP), CX; MOVQ AX, R12; CMPQ AX, $2; CMOVQGE data8<>(SB), R12
 #line 20 "matmul.go"
 	IMULQ k_arg+80(FP), R12
 #line 18 "matmul.go" // for k, row := range panel {
@@ -223,17 +171,9 @@ block20:
 #line 18 "matmul.go"
 	CMPQ DI, R8; CMOVQCS DI, R8; CMPQ R8, SI; CMOVQCS R8, SI; CMPQ SI, BX; CMOVQCS SI, BX
 #line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	MOVQ AX, SI; CMPQ AX, $3; CMOVQGE data9<>(SB), SI
+	MOVQ AX, SI; CMPQ AX, $3; CMOVQGE data9<>(SB), SI; IMULQ k_arg+80(FP), SI; MOVQ AX, R8; CMPQ AX, $4; CMOVQGE data10<>(SB), R8; IMULQ k_arg+80(FP), R8
 #line 20 "matmul.go"
-	IMULQ k_arg+80(FP), SI
-#line 20 "matmul.go"
-	MOVQ AX, R8; CMPQ AX, $4; CMOVQGE data10<>(SB), R8
-#line 20 "matmul.go"
-	IMULQ k_arg+80(FP), R8
-#line 20 "matmul.go"
-	CMPQ AX, $5; CMOVQGE data11<>(SB), AX
-#line 20 "matmul.go"
-	IMULQ k_arg+80(FP), AX
+	CMPQ AX, $5; CMOVQGE data11<>(SB), AX; IMULQ k_arg+80(FP), AX
 #line 18 "matmul.go" // for k, row := range panel {
 	MOVQ R10, 17224(SP); MOVQ R14, R10; SUBQ SI, R10; MOVQ R11, 17232(SP); MOVQ R14, R11; SUBQ R8, R11; MOVQ R13, 17240(SP); MOVQ R14, R13; SUBQ AX, R13
 #line 18 "matmul.go"
@@ -253,13 +193,11 @@ block20:
 #line 20 "matmul.go"
 	VXORPS X0, X0, X0; VXORPS X1, X1, X1; XORL BX, BX
 
-loop21:
 #line 18 "matmul.go" // for k, row := range panel {
-	MOVQ BX, CX; ORQ $0x3fff, CX; CMPQ DI, CX; CMOVQLT DI, CX; PCALIGN $64
+loop21:	MOVQ BX, CX; ORQ $0x3fff, CX; CMPQ DI, CX; CMOVQLT DI, CX; PCALIGN $64
 
-loop22:
 #line 18 "matmul.go"
-	MOVQ BX, AX; SHLQ $6, AX; VMOVUPS 0(SP)(AX*1), Y12; VMOVUPS 32(SP)(AX*1), Y13
+loop22:	MOVQ BX, AX; SHLQ $6, AX; VMOVUPS 0(SP)(AX*1), Y12; VMOVUPS 32(SP)(AX*1), Y13
 #line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	VBROADCASTSS (R11)(BX*4), Y14; VFMADD231PS Y14, Y12, Y0; VFMADD231PS Y14, Y13, Y1; VBROADCASTSS (R14)(BX*4), Y14; VFMADD231PS Y14, Y12, Y2
 #line 21 "matmul.go"
@@ -271,9 +209,8 @@ loop22:
 #line 18 "matmul.go" // for k, row := range panel {
 	ADDQ $1, BX; CMPQ BX, CX; JLT loop22; CMPQ BX, DI; JLT rare58
 
-block23:
 #line 26 "matmul.go" // case r >= rows:
-	MOVQ 17240(SP), R13; TESTQ R13, R13; JLE block26
+block23:	MOVQ 17240(SP), R13; TESTQ R13, R13; JLE block26
 #line 27 "matmul.go" // case columns == tileColumns:
 	MOVQ 17152(SP), SI; TESTB SI, SI; JEQ block24
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -281,57 +218,45 @@ block23:
 #line 28 "matmul.go"
 	VMOVUPS Y0, (R10)(DI*4); VADDPS Y1, Y12, Y0; VMOVUPS Y0, 32(R10)(DI*4); JMP block26
 
-block24:
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
-	MOVQ 17232(SP), R11; CMPQ 17144(SP), R11; JHI done108
+block24:	MOVQ 17232(SP), R11; CMPQ 17144(SP), R11; JHI done108
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17160(SP), DI; TESTB DI, DI; JEQ rare62; MOVQ 17136(SP), R10; MOVQ 17216(SP), R8; VMOVUPS (R10)(R8*4), Y12; VMOVUPS 32(R10)(R8*4), Y13
 
-block25:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	VADDPS Y0, Y12, Y0; VADDPS Y1, Y13, Y1
+block25:	VADDPS Y0, Y12, Y0; VADDPS Y1, Y13, Y1
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	TESTB DI, DI; JEQ rare63
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVUPS Y0, (R10)(R8*4); VMOVUPS Y1, 32(R10)(R8*4)
 
-block26:
 #line 26 "matmul.go" // case r >= rows:
-	CMPQ R13, $1; JLE block29
+block26:	CMPQ R13, $1; JLE block29
 #line 27 "matmul.go" // case columns == tileColumns:
 	MOVQ 17152(SP), SI; TESTB SI, SI; JEQ block27
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ 17224(SP), R10
+	MOVQ 17224(SP), R10; CMPQ n_arg+72(FP), R10; JHI done89; MOVQ R10, DI; SUBQ n_arg+72(FP), DI; CMPQ DI, $16; JLT done88; MOVQ 17168(SP), R11
 #line 28 "matmul.go"
-	CMPQ n_arg+72(FP), R10
+	MOVQ 17216(SP), DI; VMOVUPS 32(R11)(DI*4), Y0; VADDPS (R11)(DI*4), Y2, Y1; VMOVUPS Y1, (R11)(DI*4); VADDPS Y3, Y0, Y0; VMOVUPS Y0, 32(R11)(DI*4)
 #line 28 "matmul.go"
-	JHI done89; MOVQ R10, DI
-#line 28 "matmul.go"
-	SUBQ n_arg+72(FP), DI
-#line 28 "matmul.go"
-	CMPQ DI, $16; JLT done88; MOVQ 17168(SP), R11; MOVQ 17216(SP), DI; VMOVUPS 32(R11)(DI*4), Y0; VADDPS (R11)(DI*4), Y2, Y1; VMOVUPS Y1, (R11)(DI*4)
-#line 28 "matmul.go"
-	VADDPS Y3, Y0, Y0; VMOVUPS Y0, 32(R11)(DI*4); JMP block29
+	JMP block29
 
-block27:
 #line 28 "matmul.go"
-	MOVQ n_arg+72(FP), CX; CMPQ CX, 17224(SP); JHI done107
+block27:	MOVQ n_arg+72(FP), CX; CMPQ CX, 17224(SP); JHI done107
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	MOVQ 17232(SP), DI; SUBQ CX, DI; CMPQ 17144(SP), DI; JHI done106
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17160(SP), DI; TESTB DI, DI; JEQ rare64; MOVQ 17168(SP), R11; MOVQ 17216(SP), R8; VMOVUPS (R11)(R8*4), Y0; VMOVUPS 32(R11)(R8*4), Y1
 
-block28:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	VADDPS Y2, Y0, Y0; VADDPS Y3, Y1, Y1
+block28:	VADDPS Y2, Y0, Y0; VADDPS Y3, Y1, Y1
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	TESTB DI, DI; JEQ rare65
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVUPS Y0, (R11)(R8*4); VMOVUPS Y1, 32(R11)(R8*4)
 
-block29:
 #line 26 "matmul.go" // case r >= rows:
-	CMPQ R13, $2; JLE block32
+block29:	CMPQ R13, $2; JLE block32
 #line 27 "matmul.go" // case columns == tileColumns:
 	MOVQ 17152(SP), SI; TESTB SI, SI; JEQ block30
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -341,25 +266,22 @@ block29:
 #line 28 "matmul.go"
 	JMP block32
 
-block30:
 #line 28 "matmul.go"
-	MOVQ 16984(SP), R11; CMPQ R11, 17224(SP); JHI done105
+block30:	MOVQ 16984(SP), R11; CMPQ R11, 17224(SP); JHI done105
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	MOVQ 17232(SP), DI; SUBQ R11, DI; CMPQ 17144(SP), DI; JHI done104
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17160(SP), DI; TESTB DI, DI; JEQ rare66; MOVQ 17176(SP), R12; MOVQ 17216(SP), R8; VMOVUPS (R12)(R8*4), Y0; VMOVUPS 32(R12)(R8*4), Y1
 
-block31:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	VADDPS Y4, Y0, Y0; VADDPS Y5, Y1, Y1
+block31:	VADDPS Y4, Y0, Y0; VADDPS Y5, Y1, Y1
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	TESTB DI, DI; JEQ rare67
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVUPS Y0, (R12)(R8*4); VMOVUPS Y1, 32(R12)(R8*4)
 
-block32:
 #line 26 "matmul.go" // case r >= rows:
-	CMPQ R13, $3; JLE block35
+block32:	CMPQ R13, $3; JLE block35
 #line 27 "matmul.go" // case columns == tileColumns:
 	MOVQ 17152(SP), SI; TESTB SI, SI; JEQ block33
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -367,25 +289,22 @@ block32:
 #line 28 "matmul.go"
 	VMOVUPS 32(DI)(R8*4), Y0; VADDPS (DI)(R8*4), Y6, Y1; VMOVUPS Y1, (DI)(R8*4); VADDPS Y7, Y0, Y0; VMOVUPS Y0, 32(DI)(R8*4); JMP block35
 
-block33:
 #line 28 "matmul.go"
-	MOVQ 16992(SP), R12; CMPQ R12, 17224(SP); JHI done103
+block33:	MOVQ 16992(SP), R12; CMPQ R12, 17224(SP); JHI done103
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	MOVQ 17232(SP), DI; SUBQ R12, DI; CMPQ 17144(SP), DI; JHI done102
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17160(SP), DI; TESTB DI, DI; JEQ rare68; MOVQ 17184(SP), R8; MOVQ 17216(SP), R9; VMOVUPS (R8)(R9*4), Y0; VMOVUPS 32(R8)(R9*4), Y1
 
-block34:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	VADDPS Y6, Y0, Y0; VADDPS Y7, Y1, Y1
+block34:	VADDPS Y6, Y0, Y0; VADDPS Y7, Y1, Y1
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	TESTB DI, DI; JEQ rare69
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVUPS Y0, (R8)(R9*4); VMOVUPS Y1, 32(R8)(R9*4)
 
-block35:
 #line 26 "matmul.go" // case r >= rows:
-	CMPQ R13, $4; JLE block38
+block35:	CMPQ R13, $4; JLE block38
 #line 27 "matmul.go" // case columns == tileColumns:
 	MOVQ 17152(SP), SI; TESTB SI, SI; JEQ block36
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -393,25 +312,22 @@ block35:
 #line 28 "matmul.go"
 	VMOVUPS 32(DX)(DI*4), Y0; VADDPS (DX)(DI*4), Y8, Y1; VMOVUPS Y1, (DX)(DI*4); VADDPS Y9, Y0, Y0; VMOVUPS Y0, 32(DX)(DI*4); JMP block38
 
-block36:
 #line 28 "matmul.go"
-	MOVQ 16976(SP), R10; CMPQ R10, 17224(SP); JHI done101
+block36:	MOVQ 16976(SP), R10; CMPQ R10, 17224(SP); JHI done101
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	MOVQ 17232(SP), DI; SUBQ R10, DI; CMPQ 17144(SP), DI; JHI done100
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17160(SP), DI; TESTB DI, DI; JEQ rare70; MOVQ 17192(SP), DX; MOVQ 17216(SP), R8; VMOVUPS (DX)(R8*4), Y0; VMOVUPS 32(DX)(R8*4), Y1
 
-block37:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	VADDPS Y8, Y0, Y0; VADDPS Y9, Y1, Y1
+block37:	VADDPS Y8, Y0, Y0; VADDPS Y9, Y1, Y1
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	TESTB DI, DI; JEQ rare71
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVUPS Y0, (DX)(R8*4); VMOVUPS Y1, 32(DX)(R8*4)
 
-block38:
 #line 26 "matmul.go" // case r >= rows:
-	CMPQ R13, $5; JLE block41
+block38:	CMPQ R13, $5; JLE block41
 #line 27 "matmul.go" // case columns == tileColumns:
 	MOVQ 17152(SP), SI; TESTB SI, SI; JEQ block39
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -419,191 +335,119 @@ block38:
 #line 28 "matmul.go"
 	VMOVUPS 32(AX)(DI*4), Y0; VADDPS (AX)(DI*4), Y10, Y1; VMOVUPS Y1, (AX)(DI*4); VADDPS Y11, Y0, Y0; VMOVUPS Y0, 32(AX)(DI*4); JMP block41
 
-block39:
 #line 28 "matmul.go"
-	MOVQ 17000(SP), R13; CMPQ R13, 17224(SP); JHI done99
+block39:	MOVQ 17000(SP), R13; CMPQ R13, 17224(SP); JHI done99
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	MOVQ 17232(SP), DI; SUBQ R13, DI; CMPQ 17144(SP), DI; JHI done98
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17160(SP), DI; TESTB DI, DI; JEQ rare72; MOVQ 17200(SP), AX; MOVQ 17216(SP), R8; VMOVUPS (AX)(R8*4), Y0; VMOVUPS 32(AX)(R8*4), Y1
 
-block40:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	VADDPS Y10, Y0, Y0; VADDPS Y11, Y1, Y1
+block40:	VADDPS Y10, Y0, Y0; VADDPS Y11, Y1, Y1
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	TESTB DI, DI; JEQ rare73
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVUPS Y0, (AX)(R8*4); VMOVUPS Y1, 32(AX)(R8*4)
 
-block41:
 #line 53 "matmul.go" // for row := 0; row < m; row += tileRows {
-	MOVQ 17208(SP), BX; ADDQ $6, BX
-#line 53 "matmul.go"
-	CMPQ BX, m_arg+64(FP)
-#line 53 "matmul.go"
-	JLT loop19
+block41:	MOVQ 17208(SP), BX; ADDQ $6, BX; CMPQ BX, m_arg+64(FP); JLT loop19
 
-block42:
 #line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
-	MOVQ 17128(SP), BX; ADDQ $16, BX
-#line 44 "matmul.go"
-	CMPQ BX, n_arg+72(FP)
-#line 44 "matmul.go"
-	JLT loop4
+block42:	MOVQ 17128(SP), BX; ADDQ $16, BX; CMPQ BX, n_arg+72(FP); JLT loop4
 
-block43:
 #line 42 "matmul.go" // for top := 0; top < k; top += panelRows {
-	MOVQ 17048(SP), R8; ADDQ $256, R8; MOVQ R8, BX
-#line 42 "matmul.go"
-	CMPQ R8, k_arg+80(FP)
-#line 42 "matmul.go"
-	JLT loop2
+block43:	MOVQ 17048(SP), R8; ADDQ $256, R8; MOVQ R8, BX; CMPQ R8, k_arg+80(FP); JLT loop2
 
-done44:
 #line 42 "matmul.go"
-	XORL BX, BX
+done44:	XORL BX, BX
 #line 42 "matmul.go"
 	MOVQ BX, r0+88(FP); VZEROUPPER; RET
 
-block45:
 #line 42 "matmul.go"
-	MOVQ BX, 17208(SP); MOVQ R13, 17240(SP); MOVQ R11, 17232(SP); MOVQ R10, 17224(SP); MOVQ DI, 17216(SP); VXORPS X10, X10, X10; VXORPS X11, X11, X11
+block45:	MOVQ BX, 17208(SP); MOVQ R13, 17240(SP); MOVQ R11, 17232(SP); MOVQ R10, 17224(SP); MOVQ DI, 17216(SP); VXORPS X10, X10, X10; VXORPS X11, X11, X11
 #line 42 "matmul.go"
 	VXORPS X8, X8, X8; VXORPS X9, X9, X9; VXORPS X6, X6, X6; VXORPS X7, X7, X7; VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X2, X2, X2; VXORPS X3, X3, X3
 #line 42 "matmul.go"
 	VXORPS X0, X0, X0; VXORPS X1, X1, X1; JMP block23
 
-yield46:
 #line 42 "matmul.go"
-	MOVQ BX, 17048(SP); MOVQ 17040(SP), BX
+yield46:	MOVQ BX, 17048(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
+	MOVQ BX, 17032(SP); MOVQ 17024(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
+	MOVQ BX, 17016(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17040(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17040(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
 #line 42 "matmul.go"
 	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 17048(SP), BX; MOVQ (TLS), SI; JMP block3
 
-yield47:
 #line 42 "matmul.go"
-	MOVQ BX, 17128(SP); MOVQ 17120(SP), BX
+yield47:	MOVQ BX, 17128(SP); MOVQ 17120(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 42 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
+	MOVQ BX, 17040(SP); MOVQ 17032(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
+	MOVQ BX, 17024(SP); MOVQ 17016(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
+	MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17120(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17120(SP), BX
-#line 42 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
 #line 42 "matmul.go"
 	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 17128(SP), BX; MOVQ (TLS), SI; JMP block5
 
-yield48:
 #line 42 "matmul.go"
-	MOVQ R13, 17048(SP); MOVQ BX, 17128(SP); MOVQ R11, 17248(SP); VMOVUPS X0, 16944(SP); MOVQ R8, 17144(SP); MOVQ DI, 17136(SP); MOVQ R14, 17088(SP)
+yield48:	MOVQ R13, 17048(SP); MOVQ BX, 17128(SP); MOVQ R11, 17248(SP); VMOVUPS X0, 16944(SP); MOVQ R8, 17144(SP); MOVQ DI, 17136(SP); MOVQ R14, 17088(SP)
 #line 42 "matmul.go"
 	MOVQ R10, 17072(SP); MOVQ R9, 17064(SP); MOVQ AX, 17056(SP); VMOVUPS X5, 16928(SP); VMOVUPS X2, 16912(SP); VMOVUPS X3, 16896(SP); MOVQ 17120(SP), BX
 #line 42 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
+	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
+	CALL yield<>(SB); MOVQ 17120(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17120(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
 #line 42 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 17048(SP), R13
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
+	MOVQ 17128(SP), BX; MOVQ 17248(SP), R11; MOVQ n_arg+72(FP), CX; MOVQ (TLS), SI; MOVQ b_ptr+40(FP), R12; VPBROADCASTQ data3<>(SB), X1
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
+	VPBROADCASTQ data4<>(SB), X4; VMOVUPS 16944(SP), X0; MOVQ 17144(SP), R8; MOVQ 17136(SP), DI; MOVQ 17088(SP), R14; MOVQ 17072(SP), R10
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 17048(SP), R13; MOVQ 17128(SP), BX; MOVQ 17248(SP), R11
-#line 42 "matmul.go"
-	MOVQ n_arg+72(FP), CX; MOVQ (TLS), SI
-#line 42 "matmul.go"
-	MOVQ b_ptr+40(FP), R12; VPBROADCASTQ data3<>(SB), X1; VPBROADCASTQ data4<>(SB), X4; VMOVUPS 16944(SP), X0; MOVQ 17144(SP), R8; MOVQ 17136(SP), DI
-#line 42 "matmul.go"
-	MOVQ 17088(SP), R14; MOVQ 17072(SP), R10; MOVQ 17064(SP), R9; MOVQ 17056(SP), AX; VMOVUPS 16928(SP), X5; VMOVUPS 16912(SP), X2; VMOVUPS 16896(SP), X3
-#line 42 "matmul.go"
-	JMP block7
+	MOVQ 17064(SP), R9; MOVQ 17056(SP), AX; VMOVUPS 16928(SP), X5; VMOVUPS 16912(SP), X2; VMOVUPS 16896(SP), X3; JMP block7
 
-rare49:
 #line 46 "matmul.go" // for i := range panel {
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop11; MOVQ SI, 17048(SP); MOVQ BX, 17128(SP); MOVQ R11, 17248(SP); MOVQ R13, 17152(SP); MOVQ R8, 17144(SP)
+rare49:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop11; MOVQ SI, 17048(SP); MOVQ BX, 17128(SP); MOVQ R11, 17248(SP); MOVQ R13, 17152(SP); MOVQ R8, 17144(SP)
 #line 46 "matmul.go"
-	MOVQ DI, 17136(SP); MOVQ AX, 17056(SP); MOVQ 17152(SP), BX
+	MOVQ DI, 17136(SP); MOVQ AX, 17056(SP); MOVQ 17152(SP), BX; MOVQ b_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 17152(SP); MOVQ 17120(SP), BX
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 17152(SP); MOVQ 17120(SP), BX
+	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
 #line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
+	CALL yield<>(SB); MOVQ 17152(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
+	MOVQ b_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 17152(SP); MOVQ 17120(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17152(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 17152(SP); MOVQ 17120(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 17048(SP), SI; MOVQ 17128(SP), BX; MOVQ n_arg+72(FP), CX; MOVQ b_len+48(FP), R9
 #line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 17048(SP), SI; MOVQ 17128(SP), BX
-#line 46 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 46 "matmul.go"
-	MOVQ b_len+48(FP), R9; MOVQ (TLS), R10; MOVQ 17248(SP), R11; MOVQ 17152(SP), R13; MOVQ 17144(SP), R8; MOVQ 17136(SP), DI; MOVQ 17056(SP), AX; JMP loop11
+	MOVQ (TLS), R10; MOVQ 17248(SP), R11; MOVQ 17152(SP), R13; MOVQ 17144(SP), R8; MOVQ 17136(SP), DI; MOVQ 17056(SP), AX; JMP loop11
 
-rare50:
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ b_ptr+40(FP), AX; LEAQ (AX)(BX*4), DX; LEAQ (DX)(R14*4), DX; LEAQ data12<>(SB), AX; SUBQ DX, AX; MOVQ R8, DX; ANDL $7, DX; VMOVD DX, X1
+rare50:	MOVQ b_ptr+40(FP), AX; LEAQ (AX)(BX*4), DX; LEAQ (DX)(R14*4), DX; LEAQ data12<>(SB), AX; SUBQ DX, AX; MOVQ R8, DX; ANDL $7, DX; VMOVD DX, X1
 #line 50 "matmul.go"
 	VPBROADCASTD X1, Y1; MOVQ R8, DX; SHLQ $2, DX; MOVQ DX, R12; ANDQ $-8, R12; MOVQ DX, R9; ANDQ $-16, R9; ANDQ $-32, DX; VPCMPGTD data13<>(SB), Y1, Y0
 #line 50 "matmul.go"
@@ -617,57 +461,33 @@ rare50:
 #line 50 "matmul.go"
 	CMOVQGE data6<>(SB), R9; LEAQ (R9)(R14*4), R9; VPOR (R11)(R9*1), Y0, Y0; XORL R9, R9; CMPQ DX, $1; SETEQ R9; NEGL R9; VMOVD R9, X2; VPBROADCASTD X2, Y2
 #line 50 "matmul.go"
-	VPAND Y2, Y1, Y1; CMPQ R8, $16; CMOVQGE data16<>(SB), AX; LEAQ (AX)(R14*4), R14; VPOR (R11)(R14*1), Y1, Y1
-#line 50 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 50 "matmul.go"
-	MOVQ b_len+48(FP), R9
+	VPAND Y2, Y1, Y1; CMPQ R8, $16; CMOVQGE data16<>(SB), AX; LEAQ (AX)(R14*4), R14; VPOR (R11)(R14*1), Y1, Y1; MOVQ n_arg+72(FP), CX; MOVQ b_len+48(FP), R9
 #line 50 "matmul.go"
 	MOVQ b_cap+56(FP), R12; JMP block17
 
-rare51:
 #line 46 "matmul.go" // for i := range panel {
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop15; MOVQ DI, 17048(SP); MOVQ BX, 17128(SP); MOVQ SI, 17168(SP); MOVQ R11, 17160(SP); MOVQ R10, 17152(SP)
+rare51:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop15; MOVQ DI, 17048(SP); MOVQ BX, 17128(SP); MOVQ SI, 17168(SP); MOVQ R11, 17160(SP); MOVQ R10, 17152(SP)
 #line 46 "matmul.go"
-	MOVQ R8, 17144(SP); MOVQ 17160(SP), BX
+	MOVQ R8, 17144(SP); MOVQ 17160(SP), BX; MOVQ b_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 17160(SP); MOVQ 17120(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 17160(SP); MOVQ 17120(SP), BX
+	MOVQ BX, 17120(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
+	MOVQ BX, 17032(SP); MOVQ 17024(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
+	MOVQ BX, 17016(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17160(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
+	MOVQ b_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 17160(SP); MOVQ 17120(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17160(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 17048(SP), DI; MOVQ 17128(SP), BX; MOVQ n_arg+72(FP), CX; MOVQ b_len+48(FP), R9
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 17160(SP); MOVQ 17120(SP), BX
-#line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 17048(SP), DI; MOVQ 17128(SP), BX
-#line 46 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 46 "matmul.go"
-	MOVQ b_len+48(FP), R9; MOVQ (TLS), R13
-#line 46 "matmul.go"
-	MOVQ b_cap+56(FP), R12; MOVQ 17168(SP), SI; MOVQ 17160(SP), R11; MOVQ 17152(SP), R10; MOVQ 17144(SP), R8; JMP loop15
+	MOVQ (TLS), R13; MOVQ b_cap+56(FP), R12; MOVQ 17168(SP), SI; MOVQ 17160(SP), R11; MOVQ 17152(SP), R10; MOVQ 17144(SP), R8; JMP loop15
 
-rare52:
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ b_ptr+40(FP), R12; LEAQ (R12)(BX*4), R11; LEAQ (R12)(BX*4), R13; XORL CX, CX; TESTQ $1, R8; SETNE CX; MOVQ R8, AX; SHLQ $2, AX; MOVQ AX, DX
+rare52:	MOVQ b_ptr+40(FP), R12; LEAQ (R12)(BX*4), R11; LEAQ (R12)(BX*4), R13; XORL CX, CX; TESTQ $1, R8; SETNE CX; MOVQ R8, AX; SHLQ $2, AX; MOVQ AX, DX
 #line 50 "matmul.go"
 	ANDQ $-16, DX; MOVQ AX, R12; ANDQ $-32, R12; ANDQ $-8, AX; XORL R14, R14; TESTQ $2, R8; SETNE R14; XORL R9, R9; TESTQ $4, R8; SETNE R9; MOVQ R8, SI
 #line 50 "matmul.go"
@@ -679,29 +499,18 @@ rare52:
 #line 50 "matmul.go"
 	MOVQ R12, 17192(SP); MOVQ DX, 17184(SP); MOVQ AX, 17200(SP); MOVQ R13, 17168(SP); MOVQ R8, 17144(SP); XORL BX, BX
 
-loop53:
 #line 46 "matmul.go" // for i := range panel {
-	MOVQ BX, R8; ORQ $0x3fff, R8; MOVQ 17056(SP), AX; CMPQ AX, R8; CMOVQLT AX, R8; MOVQ R8, 17240(SP); MOVQ 17048(SP), R8
+loop53:	MOVQ BX, R8; ORQ $0x3fff, R8; MOVQ 17056(SP), AX; CMPQ AX, R8; CMOVQLT AX, R8; MOVQ R8, 17240(SP); MOVQ 17048(SP), R8
 
-loop54:
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ (R8)(BX*1), R12
+loop54:	LEAQ (R8)(BX*1), R12
 #line 47 "matmul.go"
-	IMULQ n_arg+72(FP), R12
-#line 47 "matmul.go"
-	MOVQ 17128(SP), R13; LEAQ (R12)(R13*1), AX
-#line 47 "matmul.go"
-	CMPQ AX, b_len+48(FP)
-#line 47 "matmul.go"
-	JHI done80
-#line 47 "matmul.go"
-	MOVQ b_cap+56(FP), DX; SUBQ AX, DX
+	IMULQ n_arg+72(FP), R12; MOVQ 17128(SP), R13; LEAQ (R12)(R13*1), AX; CMPQ AX, b_len+48(FP); JHI done80; MOVQ b_cap+56(FP), DX; SUBQ AX, DX
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
 	CMPQ 17144(SP), DX; JHI done79; TESTB R10, R10; JEQ rare55; VMOVUPS (R11)(R12*4), Y5; VMOVUPS 32(R11)(R12*4), Y6; JMP rare56
 
-rare55:
 #line 50 "matmul.go"
-	MOVQ 17168(SP), AX; LEAQ (AX)(R12*4), DX; LEAQ data12<>(SB), AX; SUBQ DX, AX; MOVQ AX, DX; TESTB CX, CX; CMOVQNE 17200(SP), DX; LEAQ (DX)(R12*4), DX
+rare55:	MOVQ 17168(SP), AX; LEAQ (AX)(R12*4), DX; LEAQ data12<>(SB), AX; SUBQ DX, AX; MOVQ AX, DX; TESTB CX, CX; CMOVQNE 17200(SP), DX; LEAQ (DX)(R12*4), DX
 #line 50 "matmul.go"
 	VPBROADCASTD (R11)(DX*1), Y6; VPAND Y6, Y0, Y6; MOVQ AX, DX; TESTB R14, R14; CMOVQNE 17184(SP), DX; LEAQ (DX)(R12*4), DX; VPBROADCASTQ (R11)(DX*1), Y5
 #line 50 "matmul.go"
@@ -711,9 +520,8 @@ rare55:
 #line 50 "matmul.go"
 	VPAND Y3, Y6, Y6; TESTB DI, DI; CMOVQNE data16<>(SB), AX; LEAQ (AX)(R12*4), R12; VPOR (R11)(R12*1), Y6, Y6
 
-rare56:
 #line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
-	MOVQ BX, R12; SHLQ $6, R12; VMOVUPS Y5, 0(SP)(R12*1); VMOVUPS Y6, 32(SP)(R12*1)
+rare56:	MOVQ BX, R12; SHLQ $6, R12; VMOVUPS Y5, 0(SP)(R12*1); VMOVUPS Y6, 32(SP)(R12*1)
 #line 46 "matmul.go" // for i := range panel {
 	ADDQ $1, BX; CMPQ BX, 17240(SP); JLT loop54; CMPQ BX, 17056(SP); JGE rare112; MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop53; MOVQ R8, 17048(SP)
 #line 46 "matmul.go"
@@ -721,99 +529,59 @@ rare56:
 #line 46 "matmul.go"
 	VMOVUPS Y1, 16512(SP); VMOVUPS Y0, 16576(SP); MOVQ R9, 17216(SP); MOVQ R14, 17208(SP); MOVQ CX, 17176(SP); MOVQ R11, 17160(SP); MOVQ R10, 17152(SP)
 #line 46 "matmul.go"
-	MOVQ 17168(SP), BX
+	MOVQ 17168(SP), BX; MOVQ b_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17160(SP), BX; MOVQ b_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 17160(SP)
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17160(SP), BX
+	MOVQ 17120(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP)
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 17160(SP); MOVQ 17120(SP), BX
+	MOVQ 17032(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP)
 #line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
+	MOVQ 17016(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP)
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
+	VZEROUPPER; CALL yield<>(SB); MOVQ 17168(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
+	MOVQ b_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17160(SP), BX; MOVQ b_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 17160(SP); MOVQ 17120(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17168(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 17048(SP), R8
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17160(SP), BX
+	MOVQ 17128(SP), R13; MOVQ (TLS), R12; MOVQ 17256(SP), BX; MOVQ 17232(SP), DI; VMOVUPS 16608(SP), Y3; MOVQ 17224(SP), SI; VMOVUPS 16640(SP), Y4
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 17160(SP); MOVQ 17120(SP), BX
+	VMOVUPS 16544(SP), Y2; VMOVUPS 16512(SP), Y1; VMOVUPS 16576(SP), Y0; MOVQ 17216(SP), R9; MOVQ 17208(SP), R14; MOVQ 17176(SP), CX; MOVQ 17160(SP), R11
 #line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 17048(SP), R8; MOVQ 17128(SP), R13; MOVQ (TLS), R12; MOVQ 17256(SP), BX; MOVQ 17232(SP), DI
-#line 46 "matmul.go"
-	VMOVUPS 16608(SP), Y3; MOVQ 17224(SP), SI; VMOVUPS 16640(SP), Y4; VMOVUPS 16544(SP), Y2; VMOVUPS 16512(SP), Y1; VMOVUPS 16576(SP), Y0
-#line 46 "matmul.go"
-	MOVQ 17216(SP), R9; MOVQ 17208(SP), R14; MOVQ 17176(SP), CX; MOVQ 17160(SP), R11; MOVQ 17152(SP), R10; JMP loop53
+	MOVQ 17152(SP), R10; JMP loop53
 
-yield57:
 #line 46 "matmul.go"
-	MOVQ BX, 17208(SP); MOVQ 17200(SP), BX
+yield57:	MOVQ BX, 17208(SP); MOVQ 17200(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
+	MOVQ BX, 17192(SP); MOVQ 17184(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17176(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX
+	MOVQ BX, 17176(SP); MOVQ 17168(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17136(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17176(SP), BX
+	MOVQ BX, 17136(SP); MOVQ 17120(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17176(SP); MOVQ 17168(SP), BX
+	MOVQ BX, 17040(SP); MOVQ 17032(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17136(SP), BX
+	MOVQ BX, 17024(SP); MOVQ 17016(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17136(SP); MOVQ 17120(SP), BX
+	MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17200(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
 #line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17176(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17176(SP); MOVQ 17168(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17136(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17136(SP); MOVQ 17120(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17200(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17176(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17176(SP); MOVQ 17168(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17136(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17136(SP); MOVQ 17120(SP), BX
-#line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
 #line 46 "matmul.go"
 	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 17208(SP), BX; MOVQ (TLS), SI; JMP block20
 
-rare58:
 #line 18 "matmul.go" // for k, row := range panel {
-	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop21; MOVQ BX, 17360(SP); VMOVUPS Y11, 16544(SP); VMOVUPS Y10, 16512(SP); VMOVUPS Y9, 16608(SP)
+rare58:	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop21; MOVQ BX, 17360(SP); VMOVUPS Y11, 16544(SP); VMOVUPS Y10, 16512(SP); VMOVUPS Y9, 16608(SP)
 #line 18 "matmul.go"
 	VMOVUPS Y8, 16576(SP); VMOVUPS Y7, 16672(SP); VMOVUPS Y6, 16640(SP); VMOVUPS Y5, 16736(SP); VMOVUPS Y4, 16704(SP); VMOVUPS Y3, 16800(SP)
 #line 18 "matmul.go"
@@ -821,89 +589,54 @@ rare58:
 #line 18 "matmul.go"
 	MOVQ R14, 17320(SP); MOVQ R11, 17312(SP); MOVQ DX, 17120(SP); MOVQ R10, 17104(SP); MOVQ R13, 17096(SP); MOVQ DI, 17056(SP); MOVQ 17352(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17352(SP); MOVQ 17344(SP), BX
+	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17352(SP); MOVQ 17344(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17344(SP); MOVQ 17336(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17344(SP); MOVQ 17336(SP), BX
+	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17336(SP); MOVQ 17328(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17328(SP); MOVQ 17320(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17336(SP); MOVQ 17328(SP), BX
+	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17320(SP); MOVQ 17312(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17312(SP); MOVQ 17200(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17328(SP); MOVQ 17320(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17320(SP); MOVQ 17312(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17176(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17176(SP); MOVQ 17168(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17312(SP); MOVQ 17200(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17136(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17136(SP); MOVQ 17120(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
+	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17176(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17176(SP); MOVQ 17168(SP), BX
+	CALL yield<>(SB); MOVQ 17352(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17136(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17352(SP); MOVQ 17344(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17344(SP); MOVQ 17336(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17136(SP); MOVQ 17120(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17336(SP); MOVQ 17328(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17328(SP); MOVQ 17320(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17320(SP); MOVQ 17312(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17312(SP); MOVQ 17200(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17176(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17176(SP); MOVQ 17168(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17136(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17136(SP); MOVQ 17120(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17352(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17352(SP); MOVQ 17344(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ (TLS), CX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17344(SP); MOVQ 17336(SP), BX
+	MOVQ 17360(SP), BX; VMOVUPS 16544(SP), Y11; VMOVUPS 16512(SP), Y10; VMOVUPS 16608(SP), Y9; VMOVUPS 16576(SP), Y8; VMOVUPS 16672(SP), Y7
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17336(SP); MOVQ 17328(SP), BX
+	VMOVUPS 16640(SP), Y6; VMOVUPS 16736(SP), Y5; VMOVUPS 16704(SP), Y4; VMOVUPS 16800(SP), Y3; VMOVUPS 16768(SP), Y2; VMOVUPS 16864(SP), Y1
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17328(SP); MOVQ 17320(SP), BX
+	VMOVUPS 16832(SP), Y0; MOVQ 17352(SP), R9; MOVQ 17344(SP), R8; MOVQ 17336(SP), SI; MOVQ 17328(SP), R12; MOVQ 17320(SP), R14; MOVQ 17312(SP), R11
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17320(SP); MOVQ 17312(SP), BX
-#line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17312(SP); MOVQ 17200(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17176(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17176(SP); MOVQ 17168(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17136(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17136(SP); MOVQ 17120(SP), BX
-#line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ (TLS), CX; MOVQ 17360(SP), BX; VMOVUPS 16544(SP), Y11; VMOVUPS 16512(SP), Y10
-#line 18 "matmul.go"
-	VMOVUPS 16608(SP), Y9; VMOVUPS 16576(SP), Y8; VMOVUPS 16672(SP), Y7; VMOVUPS 16640(SP), Y6; VMOVUPS 16736(SP), Y5; VMOVUPS 16704(SP), Y4
-#line 18 "matmul.go"
-	VMOVUPS 16800(SP), Y3; VMOVUPS 16768(SP), Y2; VMOVUPS 16864(SP), Y1; VMOVUPS 16832(SP), Y0; MOVQ 17352(SP), R9; MOVQ 17344(SP), R8; MOVQ 17336(SP), SI
-#line 18 "matmul.go"
-	MOVQ 17328(SP), R12; MOVQ 17320(SP), R14; MOVQ 17312(SP), R11; MOVQ 17120(SP), DX; MOVQ 17104(SP), R10; MOVQ 17096(SP), R13; MOVQ 17056(SP), DI
-#line 18 "matmul.go"
-	JMP loop21
+	MOVQ 17120(SP), DX; MOVQ 17104(SP), R10; MOVQ 17096(SP), R13; MOVQ 17056(SP), DI; JMP loop21
 
-rare59:
 #line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	SHLQ $2, R9; LEAQ (R9)(DX*4), R11; MOVQ 17120(SP), BX; ADDQ BX, R11; LEAQ (R9)(CX*4), R10; ADDQ BX, R10; LEAQ (R9)(R12*4), R13; ADDQ BX, R13
+rare59:	SHLQ $2, R9; LEAQ (R9)(DX*4), R11; MOVQ 17120(SP), BX; ADDQ BX, R11; LEAQ (R9)(CX*4), R10; ADDQ BX, R10; LEAQ (R9)(R12*4), R13; ADDQ BX, R13
 #line 20 "matmul.go"
 	LEAQ (R9)(SI*4), DI; ADDQ BX, DI; MOVQ R8, 17296(SP); LEAQ (R9)(R8*4), R8; ADDQ BX, R8; LEAQ (R9)(AX*4), R9; ADDQ BX, R9; MOVQ R9, 17352(SP)
 #line 20 "matmul.go"
@@ -911,13 +644,11 @@ rare59:
 #line 20 "matmul.go"
 	VXORPS X7, X7, X7; VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X0, X0, X0; VXORPS X1, X1, X1; XORL BX, BX
 
-loop60:
 #line 18 "matmul.go" // for k, row := range panel {
-	MOVQ BX, R8; ORQ $0x3fff, R8; MOVQ 17056(SP), R9; CMPQ R9, R8; CMOVQLT R9, R8; MOVQ R8, 17368(SP); MOVQ 17296(SP), R8
+loop60:	MOVQ BX, R8; ORQ $0x3fff, R8; MOVQ 17056(SP), R9; CMPQ R9, R8; CMOVQLT R9, R8; MOVQ R8, 17368(SP); MOVQ 17296(SP), R8
 
-loop61:
 #line 18 "matmul.go"
-	MOVQ BX, R9; SHLQ $6, R9; VMOVUPS 0(SP)(R9*1), Y12; VMOVUPS 32(SP)(R9*1), Y13
+loop61:	MOVQ BX, R9; SHLQ $6, R9; VMOVUPS 0(SP)(R9*1), Y12; VMOVUPS 32(SP)(R9*1), Y13
 #line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	LEAQ (DX)(BX*1), R9; CMPQ R9, R14; JCC done86
 #line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
@@ -951,91 +682,54 @@ loop61:
 #line 18 "matmul.go"
 	MOVQ R9, 17344(SP); MOVQ DI, 17336(SP); MOVQ R13, 17328(SP); MOVQ R10, 17320(SP); MOVQ R11, 17312(SP); MOVQ R8, 17296(SP); MOVQ SI, 17288(SP)
 #line 18 "matmul.go"
-	MOVQ R12, 17280(SP); MOVQ CX, 17272(SP); MOVQ DX, 17264(SP); MOVQ R14, 17256(SP); MOVQ 17352(SP), BX
+	MOVQ R12, 17280(SP); MOVQ CX, 17272(SP); MOVQ DX, 17264(SP); MOVQ R14, 17256(SP); MOVQ 17352(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17352(SP); MOVQ 17344(SP), BX
+	MOVQ BX, 17352(SP); MOVQ 17344(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17344(SP); MOVQ 17336(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17344(SP); MOVQ 17336(SP), BX
+	MOVQ BX, 17336(SP); MOVQ 17328(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17328(SP); MOVQ 17320(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17336(SP); MOVQ 17328(SP), BX
+	MOVQ BX, 17320(SP); MOVQ 17312(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17312(SP); MOVQ 17200(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17328(SP); MOVQ 17320(SP), BX
+	MOVQ BX, 17200(SP); MOVQ 17192(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17320(SP); MOVQ 17312(SP), BX
+	MOVQ BX, 17184(SP); MOVQ 17176(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17176(SP); MOVQ 17168(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17312(SP); MOVQ 17200(SP), BX
+	MOVQ BX, 17168(SP); MOVQ 17136(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17136(SP); MOVQ 17120(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
+	MOVQ BX, 17120(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX
+	MOVQ BX, 17032(SP); MOVQ 17024(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17176(SP), BX
+	MOVQ BX, 17016(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17352(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17176(SP); MOVQ 17168(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17352(SP); MOVQ 17344(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17344(SP); MOVQ 17336(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17136(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17336(SP); MOVQ 17328(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17328(SP); MOVQ 17320(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17136(SP); MOVQ 17120(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17320(SP); MOVQ 17312(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17312(SP); MOVQ 17200(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17176(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17176(SP); MOVQ 17168(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17136(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17136(SP); MOVQ 17120(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17352(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ (TLS), AX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17352(SP); MOVQ 17344(SP), BX
+	MOVQ 17360(SP), BX; VMOVUPS 16544(SP), Y11; VMOVUPS 16512(SP), Y10; VMOVUPS 16608(SP), Y9; VMOVUPS 16576(SP), Y8; VMOVUPS 16672(SP), Y7
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17344(SP); MOVQ 17336(SP), BX
+	VMOVUPS 16640(SP), Y6; VMOVUPS 16736(SP), Y5; VMOVUPS 16704(SP), Y4; VMOVUPS 16800(SP), Y3; VMOVUPS 16768(SP), Y2; VMOVUPS 16864(SP), Y1
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17336(SP); MOVQ 17328(SP), BX
+	VMOVUPS 16832(SP), Y0; MOVQ 17344(SP), R9; MOVQ 17336(SP), DI; MOVQ 17328(SP), R13; MOVQ 17320(SP), R10; MOVQ 17312(SP), R11; MOVQ 17296(SP), R8
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17328(SP); MOVQ 17320(SP), BX
-#line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17320(SP); MOVQ 17312(SP), BX
-#line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17312(SP); MOVQ 17200(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17176(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17176(SP); MOVQ 17168(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17168(SP); MOVQ 17136(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17136(SP); MOVQ 17120(SP), BX
-#line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17120(SP); MOVQ 17040(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17032(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 17024(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 17016(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17016(SP); MOVQ 17008(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ (TLS), AX; MOVQ 17360(SP), BX; VMOVUPS 16544(SP), Y11; VMOVUPS 16512(SP), Y10
-#line 18 "matmul.go"
-	VMOVUPS 16608(SP), Y9; VMOVUPS 16576(SP), Y8; VMOVUPS 16672(SP), Y7; VMOVUPS 16640(SP), Y6; VMOVUPS 16736(SP), Y5; VMOVUPS 16704(SP), Y4
-#line 18 "matmul.go"
-	VMOVUPS 16800(SP), Y3; VMOVUPS 16768(SP), Y2; VMOVUPS 16864(SP), Y1; VMOVUPS 16832(SP), Y0; MOVQ 17344(SP), R9; MOVQ 17336(SP), DI; MOVQ 17328(SP), R13
-#line 18 "matmul.go"
-	MOVQ 17320(SP), R10; MOVQ 17312(SP), R11; MOVQ 17296(SP), R8; MOVQ 17288(SP), SI; MOVQ 17280(SP), R12; MOVQ 17272(SP), CX; MOVQ 17264(SP), DX
-#line 18 "matmul.go"
-	MOVQ 17256(SP), R14; JMP loop60
+	MOVQ 17288(SP), SI; MOVQ 17280(SP), R12; MOVQ 17272(SP), CX; MOVQ 17264(SP), DX; MOVQ 17256(SP), R14; JMP loop60
 
-rare62:
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
-	MOVQ c_ptr+0(FP), R14; MOVQ 17128(SP), BX; LEAQ (R14)(BX*4), R8; MOVQ 17216(SP), R9; LEAQ (R8)(R9*4), R8; LEAQ data12<>(SB), R10; SUBQ R8, R10
+rare62:	MOVQ c_ptr+0(FP), R14; MOVQ 17128(SP), BX; LEAQ (R14)(BX*4), R8; MOVQ 17216(SP), R9; LEAQ (R8)(R9*4), R8; LEAQ data12<>(SB), R10; SUBQ R8, R10
 #line 31 "matmul.go"
 	MOVQ 17144(SP), R8; ANDL $7, R8; VMOVD R8, X13; VPBROADCASTD X13, Y13; MOVQ 17144(SP), R8; SHLQ $2, R8; MOVQ R8, R12; ANDQ $-8, R12; MOVQ R8, CX
 #line 31 "matmul.go"
@@ -1055,9 +749,8 @@ rare62:
 #line 31 "matmul.go"
 	MOVQ R9, R8; MOVQ AX, R10; JMP block25
 
-rare63:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	MOVQ c_ptr+0(FP), R14; MOVQ 17128(SP), BX; LEAQ (R14)(BX*4), R9; LEAQ (R9)(R8*4), R9; VMOVUPS Y0, 16384(SP); VMOVUPS Y1, 16416(SP); LEAQ 16480(SP), R12
+rare63:	MOVQ c_ptr+0(FP), R14; MOVQ 17128(SP), BX; LEAQ (R14)(BX*4), R9; LEAQ (R9)(R8*4), R9; VMOVUPS Y0, 16384(SP); VMOVUPS Y1, 16416(SP); LEAQ 16480(SP), R12
 #line 32 "matmul.go"
 	SUBQ R9, R12; MOVQ 17144(SP), R9; MOVQ R12, CX; CMPQ R9, $8; CMOVQGE data6<>(SB), CX; LEAQ (CX)(R8*4), CX; VMOVUPS Y0, (R10)(CX*1); MOVQ R12, CX
 #line 32 "matmul.go"
@@ -1069,9 +762,8 @@ rare63:
 #line 32 "matmul.go"
 	VMOVUPS 16384(SP)(CX*1), X0; LEAQ (R12)(R8*4), R12; VMOVUPS X0, (R10)(R12*1); JMP block26
 
-rare64:
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
-	MOVQ c_ptr+0(FP), R14; LEAQ (R14)(CX*4), R8; MOVQ 17128(SP), BX; LEAQ (R8)(BX*4), R8; MOVQ 17216(SP), R9; LEAQ (R8)(R9*4), R8; LEAQ data12<>(SB), R10
+rare64:	MOVQ c_ptr+0(FP), R14; LEAQ (R14)(CX*4), R8; MOVQ 17128(SP), BX; LEAQ (R8)(BX*4), R8; MOVQ 17216(SP), R9; LEAQ (R8)(R9*4), R8; LEAQ data12<>(SB), R10
 #line 31 "matmul.go"
 	SUBQ R8, R10; MOVQ 17144(SP), R8; ANDL $7, R8; VMOVD R8, X1; VPBROADCASTD X1, Y1; MOVQ 17144(SP), R8; SHLQ $2, R8; MOVQ R8, R11; ANDQ $-8, R11
 #line 31 "matmul.go"
@@ -1091,9 +783,8 @@ rare64:
 #line 31 "matmul.go"
 	MOVQ AX, R11; JMP block28
 
-rare65:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	MOVQ c_ptr+0(FP), R14; LEAQ (R14)(CX*4), R9; MOVQ 17128(SP), BX; LEAQ (R9)(BX*4), R9; LEAQ (R9)(R8*4), R9; VMOVUPS Y0, 16384(SP); VMOVUPS Y1, 16416(SP)
+rare65:	MOVQ c_ptr+0(FP), R14; LEAQ (R14)(CX*4), R9; MOVQ 17128(SP), BX; LEAQ (R9)(BX*4), R9; LEAQ (R9)(R8*4), R9; VMOVUPS Y0, 16384(SP); VMOVUPS Y1, 16416(SP)
 #line 32 "matmul.go"
 	LEAQ 16480(SP), R10; SUBQ R9, R10; MOVQ 17144(SP), R9; MOVQ R10, R12; CMPQ R9, $8; CMOVQGE data6<>(SB), R12; LEAQ (R12)(R8*4), R12
 #line 32 "matmul.go"
@@ -1107,47 +798,44 @@ rare65:
 #line 32 "matmul.go"
 	VMOVUPS X0, (R11)(R10*1); JMP block29
 
-rare66:
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
-	MOVQ c_ptr+0(FP), R14
+rare66:	MOVQ c_ptr+0(FP), R14; MOVQ n_arg+72(FP), CX; LEAQ (R14)(CX*8), R8; MOVQ 17128(SP), BX; LEAQ (R8)(BX*4), R8; MOVQ 17216(SP), R9; LEAQ (R8)(R9*4), R8
 #line 31 "matmul.go"
-	MOVQ n_arg+72(FP), CX; LEAQ (R14)(CX*8), R8; MOVQ 17128(SP), BX; LEAQ (R8)(BX*4), R8; MOVQ 17216(SP), R9; LEAQ (R8)(R9*4), R8; LEAQ data12<>(SB), R10
+	LEAQ data12<>(SB), R10; SUBQ R8, R10; MOVQ 17144(SP), R8; ANDL $7, R8; VMOVD R8, X1; VPBROADCASTD X1, Y1; MOVQ 17144(SP), R8; SHLQ $2, R8; MOVQ R8, R12
 #line 31 "matmul.go"
-	SUBQ R8, R10; MOVQ 17144(SP), R8; ANDL $7, R8; VMOVD R8, X1; VPBROADCASTD X1, Y1; MOVQ 17144(SP), R8; SHLQ $2, R8; MOVQ R8, R12; ANDQ $-8, R12
+	ANDQ $-8, R12; MOVQ R8, AX; ANDQ $-16, AX; ANDQ $-32, R8; VPCMPGTD data13<>(SB), Y1, Y0; MOVQ R10, DX; TESTQ $1, 17144(SP); CMOVQNE R12, DX
 #line 31 "matmul.go"
-	MOVQ R8, AX; ANDQ $-16, AX; ANDQ $-32, R8; VPCMPGTD data13<>(SB), Y1, Y0; MOVQ R10, DX; TESTQ $1, 17144(SP); CMOVQNE R12, DX; LEAQ (DX)(R9*4), R12
+	LEAQ (DX)(R9*4), R12; MOVQ 17176(SP), DX; VPBROADCASTD (DX)(R12*1), Y2; VPAND Y2, Y0, Y0; VPCMPGTD data14<>(SB), Y1, Y2; MOVQ R10, R12
 #line 31 "matmul.go"
-	MOVQ 17176(SP), DX; VPBROADCASTD (DX)(R12*1), Y2; VPAND Y2, Y0, Y0; VPCMPGTD data14<>(SB), Y1, Y2; MOVQ R10, R12; TESTQ $2, 17144(SP); CMOVQNE AX, R12
+	TESTQ $2, 17144(SP); CMOVQNE AX, R12; LEAQ (R12)(R9*4), R12; VPBROADCASTQ (DX)(R12*1), Y3; VBLENDVPS Y2, Y3, Y0, Y0; VPCMPGTD data15<>(SB), Y1, Y1
 #line 31 "matmul.go"
-	LEAQ (R12)(R9*4), R12; VPBROADCASTQ (DX)(R12*1), Y3; VBLENDVPS Y2, Y3, Y0, Y0; VPCMPGTD data15<>(SB), Y1, Y1; MOVQ R10, R12; TESTQ $4, 17144(SP)
+	MOVQ R10, R12; TESTQ $4, 17144(SP); CMOVQNE R8, R12; LEAQ (R12)(R9*4), R8; VBROADCASTF128 (DX)(R8*1), Y2; VBLENDVPS Y1, Y2, Y0, Y1; MOVQ 17144(SP), R8
 #line 31 "matmul.go"
-	CMOVQNE R8, R12; LEAQ (R12)(R9*4), R8; VBROADCASTF128 (DX)(R8*1), Y2; VBLENDVPS Y1, Y2, Y0, Y1; MOVQ 17144(SP), R8; SARQ $3, R8; XORL R12, R12
+	SARQ $3, R8; XORL R12, R12; TESTQ R8, R8; SETEQ R12; NEGL R12; VMOVD R12, X0; VPBROADCASTD X0, Y0; VPAND Y0, Y1, Y0; MOVQ 17144(SP), R12; MOVQ R10, AX
 #line 31 "matmul.go"
-	TESTQ R8, R8; SETEQ R12; NEGL R12; VMOVD R12, X0; VPBROADCASTD X0, Y0; VPAND Y0, Y1, Y0; MOVQ 17144(SP), R12; MOVQ R10, AX; CMPQ R12, $8
+	CMPQ R12, $8; CMOVQGE data6<>(SB), AX; LEAQ (AX)(R9*4), AX; VPOR (DX)(AX*1), Y0, Y0; XORL AX, AX; CMPQ R8, $1; SETEQ AX; NEGL AX; VMOVD AX, X2
 #line 31 "matmul.go"
-	CMOVQGE data6<>(SB), AX; LEAQ (AX)(R9*4), AX; VPOR (DX)(AX*1), Y0, Y0; XORL AX, AX; CMPQ R8, $1; SETEQ AX; NEGL AX; VMOVD AX, X2; VPBROADCASTD X2, Y2
+	VPBROADCASTD X2, Y2; VPAND Y2, Y1, Y1; CMPQ R12, $16; CMOVQGE data16<>(SB), R10; LEAQ (R10)(R9*4), R8; VPOR (DX)(R8*1), Y1, Y1; MOVQ R9, R8
 #line 31 "matmul.go"
-	VPAND Y2, Y1, Y1; CMPQ R12, $16; CMOVQGE data16<>(SB), R10; LEAQ (R10)(R9*4), R8; VPOR (DX)(R8*1), Y1, Y1; MOVQ R9, R8; MOVQ DX, R12; JMP block31
+	MOVQ DX, R12; JMP block31
 
-rare67:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	MOVQ c_ptr+0(FP), R14
+rare67:	MOVQ c_ptr+0(FP), R14; MOVQ n_arg+72(FP), CX; LEAQ (R14)(CX*8), R9; MOVQ 17128(SP), BX; LEAQ (R9)(BX*4), R9; LEAQ (R9)(R8*4), R9; VMOVUPS Y0, 16384(SP)
 #line 32 "matmul.go"
-	MOVQ n_arg+72(FP), CX; LEAQ (R14)(CX*8), R9; MOVQ 17128(SP), BX; LEAQ (R9)(BX*4), R9; LEAQ (R9)(R8*4), R9; VMOVUPS Y0, 16384(SP); VMOVUPS Y1, 16416(SP)
+	VMOVUPS Y1, 16416(SP); LEAQ 16480(SP), R10; SUBQ R9, R10; MOVQ 17144(SP), R9; MOVQ R10, AX; CMPQ R9, $8; CMOVQGE data6<>(SB), AX; LEAQ (AX)(R8*4), AX
 #line 32 "matmul.go"
-	LEAQ 16480(SP), R10; SUBQ R9, R10; MOVQ 17144(SP), R9; MOVQ R10, AX; CMPQ R9, $8; CMOVQGE data6<>(SB), AX; LEAQ (AX)(R8*4), AX; VMOVUPS Y0, (R12)(AX*1)
+	VMOVUPS Y0, (R12)(AX*1); MOVQ R10, AX; CMPQ R9, $16; CMOVQGE data16<>(SB), AX; LEAQ (AX)(R8*4), AX; VMOVUPS Y1, (R12)(AX*1); MOVQ R9, AX; SHLQ $2, AX
 #line 32 "matmul.go"
-	MOVQ R10, AX; CMPQ R9, $16; CMOVQGE data16<>(SB), AX; LEAQ (AX)(R8*4), AX; VMOVUPS Y1, (R12)(AX*1); MOVQ R9, AX; SHLQ $2, AX; MOVQ AX, DX; ANDQ $-8, DX
+	MOVQ AX, DX; ANDQ $-8, DX; MOVQ AX, R14; ANDQ $-16, R14; ANDQ $-32, AX; MOVQ R10, R11; TESTQ $1, R9; CMOVQNE DX, R11; MOVL 16384(SP)(DX*1), DX
 #line 32 "matmul.go"
-	MOVQ AX, R14; ANDQ $-16, R14; ANDQ $-32, AX; MOVQ R10, R11; TESTQ $1, R9; CMOVQNE DX, R11; MOVL 16384(SP)(DX*1), DX; LEAQ (R11)(R8*4), R11
+	LEAQ (R11)(R8*4), R11; MOVL DX, (R12)(R11*1); MOVQ R10, R11; TESTQ $2, R9; CMOVQNE R14, R11; MOVQ 16384(SP)(R14*1), R14; LEAQ (R11)(R8*4), R11
 #line 32 "matmul.go"
-	MOVL DX, (R12)(R11*1); MOVQ R10, R11; TESTQ $2, R9; CMOVQNE R14, R11; MOVQ 16384(SP)(R14*1), R14; LEAQ (R11)(R8*4), R11; MOVQ R14, (R12)(R11*1)
+	MOVQ R14, (R12)(R11*1); TESTQ $4, R9; CMOVQNE AX, R10; VMOVUPS 16384(SP)(AX*1), X0; LEAQ (R10)(R8*4), R10; VMOVUPS X0, (R12)(R10*1); MOVQ 16984(SP), R11
 #line 32 "matmul.go"
-	TESTQ $4, R9; CMOVQNE AX, R10; VMOVUPS 16384(SP)(AX*1), X0; LEAQ (R10)(R8*4), R10; VMOVUPS X0, (R12)(R10*1); MOVQ 16984(SP), R11; JMP block32
+	JMP block32
 
-rare68:
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
-	MOVQ 17024(SP), DX; MOVQ 17128(SP), BX; LEAQ (DX)(BX*4), R8; MOVQ 17216(SP), R9; LEAQ (R8)(R9*4), R8; LEAQ data12<>(SB), R10; SUBQ R8, R10
+rare68:	MOVQ 17024(SP), DX; MOVQ 17128(SP), BX; LEAQ (DX)(BX*4), R8; MOVQ 17216(SP), R9; LEAQ (R8)(R9*4), R8; LEAQ data12<>(SB), R10; SUBQ R8, R10
 #line 31 "matmul.go"
 	MOVQ 17144(SP), R8; ANDL $7, R8; VMOVD R8, X1; VPBROADCASTD X1, Y1; MOVQ 17144(SP), R8; SHLQ $2, R8; MOVQ R8, R11; ANDQ $-8, R11; MOVQ R8, R14
 #line 31 "matmul.go"
@@ -1165,9 +853,8 @@ rare68:
 #line 31 "matmul.go"
 	VPBROADCASTD X2, Y2; VPAND Y2, Y1, Y1; CMPQ R11, $16; CMOVQGE data16<>(SB), R10; LEAQ (R10)(R9*4), R8; VPOR (CX)(R8*1), Y1, Y1; MOVQ CX, R8; JMP block34
 
-rare69:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	MOVQ 17024(SP), DX; MOVQ 17128(SP), BX; LEAQ (DX)(BX*4), R10; LEAQ (R10)(R9*4), R10; VMOVUPS Y0, 16384(SP); VMOVUPS Y1, 16416(SP); LEAQ 16480(SP), R11
+rare69:	MOVQ 17024(SP), DX; MOVQ 17128(SP), BX; LEAQ (DX)(BX*4), R10; LEAQ (R10)(R9*4), R10; VMOVUPS Y0, 16384(SP); VMOVUPS Y1, 16416(SP); LEAQ 16480(SP), R11
 #line 32 "matmul.go"
 	SUBQ R10, R11; MOVQ 17144(SP), R10; MOVQ R11, R14; CMPQ R10, $8; CMOVQGE data6<>(SB), R14; LEAQ (R14)(R9*4), R14; VMOVUPS Y0, (R8)(R14*1); MOVQ R11, R14
 #line 32 "matmul.go"
@@ -1179,49 +866,42 @@ rare69:
 #line 32 "matmul.go"
 	CMOVQNE R14, R11; VMOVUPS 16384(SP)(R14*1), X0; LEAQ (R11)(R9*4), R11; VMOVUPS X0, (R8)(R11*1); JMP block35
 
-rare70:
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
-	MOVQ n_arg+72(FP), R8; SHLQ $4, R8
+rare70:	MOVQ n_arg+72(FP), R8; SHLQ $4, R8; MOVQ c_ptr+0(FP), R14; ADDQ R14, R8; MOVQ 17128(SP), BX; LEAQ (R8)(BX*4), R8; MOVQ 17216(SP), R9
 #line 31 "matmul.go"
-	MOVQ c_ptr+0(FP), R14; ADDQ R14, R8; MOVQ 17128(SP), BX; LEAQ (R8)(BX*4), R8; MOVQ 17216(SP), R9; LEAQ (R8)(R9*4), R8; LEAQ data12<>(SB), R11
+	LEAQ (R8)(R9*4), R8; LEAQ data12<>(SB), R11; SUBQ R8, R11; MOVQ 17144(SP), R8; ANDL $7, R8; VMOVD R8, X1; VPBROADCASTD X1, Y1; MOVQ 17144(SP), R8
 #line 31 "matmul.go"
-	SUBQ R8, R11; MOVQ 17144(SP), R8; ANDL $7, R8; VMOVD R8, X1; VPBROADCASTD X1, Y1; MOVQ 17144(SP), R8; SHLQ $2, R8; MOVQ R8, R12; ANDQ $-8, R12
+	SHLQ $2, R8; MOVQ R8, R12; ANDQ $-8, R12; MOVQ R8, CX; ANDQ $-16, CX; ANDQ $-32, R8; VPCMPGTD data13<>(SB), Y1, Y0; MOVQ R11, AX; TESTQ $1, 17144(SP)
 #line 31 "matmul.go"
-	MOVQ R8, CX; ANDQ $-16, CX; ANDQ $-32, R8; VPCMPGTD data13<>(SB), Y1, Y0; MOVQ R11, AX; TESTQ $1, 17144(SP); CMOVQNE R12, AX; LEAQ (AX)(R9*4), R12
+	CMOVQNE R12, AX; LEAQ (AX)(R9*4), R12; MOVQ 17192(SP), DX; VPBROADCASTD (DX)(R12*1), Y2; VPAND Y2, Y0, Y0; VPCMPGTD data14<>(SB), Y1, Y2; MOVQ R11, R12
 #line 31 "matmul.go"
-	MOVQ 17192(SP), DX; VPBROADCASTD (DX)(R12*1), Y2; VPAND Y2, Y0, Y0; VPCMPGTD data14<>(SB), Y1, Y2; MOVQ R11, R12; TESTQ $2, 17144(SP); CMOVQNE CX, R12
+	TESTQ $2, 17144(SP); CMOVQNE CX, R12; LEAQ (R12)(R9*4), R12; VPBROADCASTQ (DX)(R12*1), Y3; VBLENDVPS Y2, Y3, Y0, Y0; VPCMPGTD data15<>(SB), Y1, Y1
 #line 31 "matmul.go"
-	LEAQ (R12)(R9*4), R12; VPBROADCASTQ (DX)(R12*1), Y3; VBLENDVPS Y2, Y3, Y0, Y0; VPCMPGTD data15<>(SB), Y1, Y1; MOVQ R11, R12; TESTQ $4, 17144(SP)
+	MOVQ R11, R12; TESTQ $4, 17144(SP); CMOVQNE R8, R12; LEAQ (R12)(R9*4), R8; VBROADCASTF128 (DX)(R8*1), Y2; VBLENDVPS Y1, Y2, Y0, Y1; MOVQ 17144(SP), R8
 #line 31 "matmul.go"
-	CMOVQNE R8, R12; LEAQ (R12)(R9*4), R8; VBROADCASTF128 (DX)(R8*1), Y2; VBLENDVPS Y1, Y2, Y0, Y1; MOVQ 17144(SP), R8; SARQ $3, R8; XORL R12, R12
+	SARQ $3, R8; XORL R12, R12; TESTQ R8, R8; SETEQ R12; NEGL R12; VMOVD R12, X0; VPBROADCASTD X0, Y0; VPAND Y0, Y1, Y0; MOVQ 17144(SP), R12; MOVQ R11, CX
 #line 31 "matmul.go"
-	TESTQ R8, R8; SETEQ R12; NEGL R12; VMOVD R12, X0; VPBROADCASTD X0, Y0; VPAND Y0, Y1, Y0; MOVQ 17144(SP), R12; MOVQ R11, CX; CMPQ R12, $8
+	CMPQ R12, $8; CMOVQGE data6<>(SB), CX; LEAQ (CX)(R9*4), CX; VPOR (DX)(CX*1), Y0, Y0; XORL CX, CX; CMPQ R8, $1; SETEQ CX; NEGL CX; VMOVD CX, X2
 #line 31 "matmul.go"
-	CMOVQGE data6<>(SB), CX; LEAQ (CX)(R9*4), CX; VPOR (DX)(CX*1), Y0, Y0; XORL CX, CX; CMPQ R8, $1; SETEQ CX; NEGL CX; VMOVD CX, X2; VPBROADCASTD X2, Y2
-#line 31 "matmul.go"
-	VPAND Y2, Y1, Y1; CMPQ R12, $16; CMOVQGE data16<>(SB), R11; LEAQ (R11)(R9*4), R8; VPOR (DX)(R8*1), Y1, Y1; MOVQ R9, R8; JMP block37
+	VPBROADCASTD X2, Y2; VPAND Y2, Y1, Y1; CMPQ R12, $16; CMOVQGE data16<>(SB), R11; LEAQ (R11)(R9*4), R8; VPOR (DX)(R8*1), Y1, Y1; MOVQ R9, R8; JMP block37
 
-rare71:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	MOVQ n_arg+72(FP), R9; SHLQ $4, R9
+rare71:	MOVQ n_arg+72(FP), R9; SHLQ $4, R9; MOVQ c_ptr+0(FP), R14; ADDQ R14, R9; MOVQ 17128(SP), BX; LEAQ (R9)(BX*4), R9; LEAQ (R9)(R8*4), R9
 #line 32 "matmul.go"
-	MOVQ c_ptr+0(FP), R14; ADDQ R14, R9; MOVQ 17128(SP), BX; LEAQ (R9)(BX*4), R9; LEAQ (R9)(R8*4), R9; VMOVUPS Y0, 16384(SP); VMOVUPS Y1, 16416(SP)
+	VMOVUPS Y0, 16384(SP); VMOVUPS Y1, 16416(SP); LEAQ 16480(SP), R11; SUBQ R9, R11; MOVQ 17144(SP), R9; MOVQ R11, R12; CMPQ R9, $8
 #line 32 "matmul.go"
-	LEAQ 16480(SP), R11; SUBQ R9, R11; MOVQ 17144(SP), R9; MOVQ R11, R12; CMPQ R9, $8; CMOVQGE data6<>(SB), R12; LEAQ (R12)(R8*4), R12
+	CMOVQGE data6<>(SB), R12; LEAQ (R12)(R8*4), R12; VMOVUPS Y0, (DX)(R12*1); MOVQ R11, R12; CMPQ R9, $16; CMOVQGE data16<>(SB), R12; LEAQ (R12)(R8*4), R12
 #line 32 "matmul.go"
-	VMOVUPS Y0, (DX)(R12*1); MOVQ R11, R12; CMPQ R9, $16; CMOVQGE data16<>(SB), R12; LEAQ (R12)(R8*4), R12; VMOVUPS Y1, (DX)(R12*1); MOVQ R9, R12
+	VMOVUPS Y1, (DX)(R12*1); MOVQ R9, R12; SHLQ $2, R12; MOVQ R12, CX; ANDQ $-8, CX; MOVQ R12, AX; ANDQ $-16, AX; ANDQ $-32, R12; MOVQ R11, R14
 #line 32 "matmul.go"
-	SHLQ $2, R12; MOVQ R12, CX; ANDQ $-8, CX; MOVQ R12, AX; ANDQ $-16, AX; ANDQ $-32, R12; MOVQ R11, R14; TESTQ $1, R9; CMOVQNE CX, R14
+	TESTQ $1, R9; CMOVQNE CX, R14; MOVL 16384(SP)(CX*1), CX; LEAQ (R14)(R8*4), R14; MOVL CX, (DX)(R14*1); MOVQ R11, R14; TESTQ $2, R9; CMOVQNE AX, R14
 #line 32 "matmul.go"
-	MOVL 16384(SP)(CX*1), CX; LEAQ (R14)(R8*4), R14; MOVL CX, (DX)(R14*1); MOVQ R11, R14; TESTQ $2, R9; CMOVQNE AX, R14; MOVQ 16384(SP)(AX*1), CX
+	MOVQ 16384(SP)(AX*1), CX; LEAQ (R14)(R8*4), R14; MOVQ CX, (DX)(R14*1); TESTQ $4, R9; CMOVQNE R12, R11; VMOVUPS 16384(SP)(R12*1), X0
 #line 32 "matmul.go"
-	LEAQ (R14)(R8*4), R14; MOVQ CX, (DX)(R14*1); TESTQ $4, R9; CMOVQNE R12, R11; VMOVUPS 16384(SP)(R12*1), X0; LEAQ (R11)(R8*4), R11
-#line 32 "matmul.go"
-	VMOVUPS X0, (DX)(R11*1); JMP block38
+	LEAQ (R11)(R8*4), R11; VMOVUPS X0, (DX)(R11*1); JMP block38
 
-rare72:
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
-	MOVQ 17040(SP), R8; MOVQ 17128(SP), BX; LEAQ (R8)(BX*4), R9; MOVQ 17216(SP), R10; LEAQ (R9)(R10*4), R9; LEAQ data12<>(SB), R11; SUBQ R9, R11
+rare72:	MOVQ 17040(SP), R8; MOVQ 17128(SP), BX; LEAQ (R8)(BX*4), R9; MOVQ 17216(SP), R10; LEAQ (R9)(R10*4), R9; LEAQ data12<>(SB), R11; SUBQ R9, R11
 #line 31 "matmul.go"
 	MOVQ 17144(SP), R9; ANDL $7, R9; VMOVD R9, X1; VPBROADCASTD X1, Y1; MOVQ 17144(SP), R9; SHLQ $2, R9; MOVQ R9, R12; ANDQ $-8, R12; MOVQ R9, R14
 #line 31 "matmul.go"
@@ -1241,9 +921,8 @@ rare72:
 #line 31 "matmul.go"
 	JMP block40
 
-rare73:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	MOVQ 17040(SP), R9; MOVQ 17128(SP), BX; LEAQ (R9)(BX*4), R10; LEAQ (R10)(R8*4), R10; VMOVUPS Y0, 16384(SP); VMOVUPS Y1, 16416(SP); LEAQ 16480(SP), R11
+rare73:	MOVQ 17040(SP), R9; MOVQ 17128(SP), BX; LEAQ (R9)(BX*4), R10; LEAQ (R10)(R8*4), R10; VMOVUPS Y0, 16384(SP); VMOVUPS Y1, 16416(SP); LEAQ 16480(SP), R11
 #line 32 "matmul.go"
 	SUBQ R10, R11; MOVQ 17144(SP), R10; MOVQ R11, R12; CMPQ R10, $8; CMOVQGE data6<>(SB), R12; LEAQ (R12)(R8*4), R12; VMOVUPS Y0, (AX)(R12*1); MOVQ R11, R12
 #line 32 "matmul.go"
@@ -1255,397 +934,198 @@ rare73:
 #line 32 "matmul.go"
 	TESTQ $4, R10; CMOVQNE R12, R11; VMOVUPS 16384(SP)(R12*1), X0; LEAQ (R11)(R8*4), R8; VMOVUPS X0, (AX)(R8*1); JMP block41
 
-done74:
 #line 32 "matmul.go"
-	MOVL $4, BX
+done74:	MOVL $4, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R11, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ AX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R11, r1+96(FP); MOVQ AX, r2+104(FP); VZEROUPPER; RET
 
-done75:
 #line 32 "matmul.go"
-	MOVL $3, BX
+done75:	MOVL $3, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ DX, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ DX, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done76:
 #line 32 "matmul.go"
-	MOVL $2, BX
+done76:	MOVL $2, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R14, r1+96(FP); MOVQ R9, r2+104(FP); VZEROUPPER; RET
 
-done77:
 #line 32 "matmul.go"
-	MOVL $5, BX
+done77:	MOVL $5, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ DX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R8, r1+96(FP); MOVQ DX, r2+104(FP); VZEROUPPER; RET
 
-done78:
 #line 32 "matmul.go"
-	MOVL $2, BX
+done78:	MOVL $2, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ AX, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ AX, r1+96(FP); MOVQ R9, r2+104(FP); VZEROUPPER; RET
 
-done79:
 #line 32 "matmul.go"
-	MOVL $5, BX
+done79:	MOVL $5, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ DX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8; MOVQ R8, r1+96(FP); MOVQ DX, r2+104(FP); VZEROUPPER; RET
 
-done80:
 #line 32 "matmul.go"
-	MOVL $2, BX
+done80:	MOVL $2, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ AX, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ b_len+48(FP), R9
-#line 32 "matmul.go"
-	MOVQ R9, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ AX, r1+96(FP); MOVQ b_len+48(FP), R9; MOVQ R9, r2+104(FP); VZEROUPPER; RET
 
-done81:
 #line 32 "matmul.go"
-	MOVL $9, BX
+done81:	MOVL $9, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ AX, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ AX, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done82:
 #line 32 "matmul.go"
-	MOVL $9, BX
+done82:	MOVL $9, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done83:
 #line 32 "matmul.go"
-	MOVL $9, BX
+done83:	MOVL $9, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done84:
 #line 32 "matmul.go"
-	MOVL $9, BX
+done84:	MOVL $9, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done85:
 #line 32 "matmul.go"
-	MOVL $9, BX
+done85:	MOVL $9, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done86:
 #line 32 "matmul.go"
-	MOVL $9, BX
+done86:	MOVL $9, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done87:
 #line 32 "matmul.go"
-	MOVL $10, BX
+done87:	MOVL $10, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17224(SP), R10
-#line 32 "matmul.go"
-	MOVQ R10, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17224(SP), R10; MOVQ R10, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done88:
 #line 32 "matmul.go"
-	MOVL $10, BX
+done88:	MOVL $10, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ DI, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done89:
 #line 32 "matmul.go"
-	MOVL $12, BX
+done89:	MOVL $12, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 32 "matmul.go"
-	MOVQ CX, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ n_arg+72(FP), CX; MOVQ CX, r1+96(FP); MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done90:
 #line 32 "matmul.go"
-	MOVL $10, BX
+done90:	MOVL $10, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ DI, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done91:
 #line 32 "matmul.go"
-	MOVL $12, BX
+done91:	MOVL $12, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 16984(SP), R11
-#line 32 "matmul.go"
-	MOVQ R11, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 16984(SP), R11; MOVQ R11, r1+96(FP); MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done92:
 #line 32 "matmul.go"
-	MOVL $10, BX
+done92:	MOVL $10, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ DI, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done93:
 #line 32 "matmul.go"
-	MOVL $12, BX
+done93:	MOVL $12, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 16992(SP), R12
-#line 32 "matmul.go"
-	MOVQ R12, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 16992(SP), R12; MOVQ R12, r1+96(FP); MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done94:
 #line 32 "matmul.go"
-	MOVL $10, BX
+done94:	MOVL $10, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ DI, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done95:
 #line 32 "matmul.go"
-	MOVL $12, BX
+done95:	MOVL $12, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 16976(SP), BX
-#line 32 "matmul.go"
-	MOVQ BX, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 16976(SP), BX; MOVQ BX, r1+96(FP); MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done96:
 #line 32 "matmul.go"
-	MOVL $10, BX
+done96:	MOVL $10, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R10, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done97:
 #line 32 "matmul.go"
-	MOVL $12, BX
+done97:	MOVL $12, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17000(SP), R13
-#line 32 "matmul.go"
-	MOVQ R13, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17000(SP), R13; MOVQ R13, r1+96(FP); MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done98:
 #line 32 "matmul.go"
-	MOVL $11, BX
+done98:	MOVL $11, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8; MOVQ R8, r1+96(FP); MOVQ DI, r2+104(FP); VZEROUPPER; RET
 
-done99:
 #line 32 "matmul.go"
-	MOVL $13, BX
+done99:	MOVL $13, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R13, r1+96(FP); MOVQ 17224(SP), R10
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R13, r1+96(FP); MOVQ 17224(SP), R10; MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done100:
 #line 32 "matmul.go"
-	MOVL $11, BX
+done100:	MOVL $11, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8; MOVQ R8, r1+96(FP); MOVQ DI, r2+104(FP); VZEROUPPER; RET
 
-done101:
 #line 32 "matmul.go"
-	MOVL $13, BX
+done101:	MOVL $13, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r1+96(FP); MOVQ 17224(SP), R10
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R10, r1+96(FP); MOVQ 17224(SP), R10; MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done102:
 #line 32 "matmul.go"
-	MOVL $11, BX
+done102:	MOVL $11, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8; MOVQ R8, r1+96(FP); MOVQ DI, r2+104(FP); VZEROUPPER; RET
 
-done103:
 #line 32 "matmul.go"
-	MOVL $13, BX
+done103:	MOVL $13, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R12, r1+96(FP); MOVQ 17224(SP), R10
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R12, r1+96(FP); MOVQ 17224(SP), R10; MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done104:
 #line 32 "matmul.go"
-	MOVL $11, BX
+done104:	MOVL $11, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8; MOVQ R8, r1+96(FP); MOVQ DI, r2+104(FP); VZEROUPPER; RET
 
-done105:
 #line 32 "matmul.go"
-	MOVL $13, BX
+done105:	MOVL $13, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R11, r1+96(FP); MOVQ 17224(SP), R10
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R11, r1+96(FP); MOVQ 17224(SP), R10; MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done106:
 #line 32 "matmul.go"
-	MOVL $11, BX
+done106:	MOVL $11, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8; MOVQ R8, r1+96(FP); MOVQ DI, r2+104(FP); VZEROUPPER; RET
 
-done107:
 #line 32 "matmul.go"
-	MOVL $13, BX
+done107:	MOVL $13, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ CX, r1+96(FP); MOVQ 17224(SP), R10
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ CX, r1+96(FP); MOVQ 17224(SP), R10; MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done108:
 #line 32 "matmul.go"
-	MOVL $11, BX
+done108:	MOVL $11, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R11, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17144(SP), R8; MOVQ R8, r1+96(FP); MOVQ R11, r2+104(FP); VZEROUPPER; RET
 
-done109:
 #line 32 "matmul.go"
-	MOVL $7, BX
+done109:	MOVL $7, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R13, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ a_len+32(FP), BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R13, r1+96(FP); MOVQ a_len+32(FP), BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done110:
 #line 32 "matmul.go"
-	MOVL $7, BX
+done110:	MOVL $7, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ c_len+8(FP), BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ c_len+8(FP), BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done111:
 #line 32 "matmul.go"
-	MOVL $1, BX
+done111:	MOVL $1, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r1+96(FP); MOVL $0x100, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ DI, r1+96(FP); MOVL $0x100, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-rare112:
 #line 32 "matmul.go"
-	MOVQ R13, BX; MOVQ 17144(SP), R8; JMP block18
+rare112:	MOVQ R13, BX; MOVQ 17144(SP), R8; JMP block18
 
 // func lanesAddProductAVX512(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAddProductAVX512(SB), 0, $17248-112
@@ -1653,9 +1133,8 @@ TEXT ·lanesAddProductAVX512(SB), 0, $17248-112
 	VXORPS X0, X0, X0
 	XORL BX, BX
 
-loop1:
 #line 41 "matmul.go" // var storage [panelRows]vec.Float16
-	VMOVUPS Z0, 0(SP)(BX*1); VMOVUPS Z0, 64(SP)(BX*1); VMOVUPS Z0, 128(SP)(BX*1); VMOVUPS Z0, 192(SP)(BX*1); ADDQ $256, BX; CMPQ BX, $0x4000; JLT loop1
+loop1:	VMOVUPS Z0, 0(SP)(BX*1); VMOVUPS Z0, 64(SP)(BX*1); VMOVUPS Z0, 128(SP)(BX*1); VMOVUPS Z0, 192(SP)(BX*1); ADDQ $256, BX; CMPQ BX, $0x4000; JLT loop1
 #line 42 "matmul.go" // for top := 0; top < k; top += panelRows {
 	MOVQ k_arg+80(FP), BX; TESTQ BX, BX; JLE done46
 #line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
@@ -1665,9 +1144,7 @@ loop1:
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ SI, R10; SHLQ $2, R10; MOVQ SI, R11; SHLQ $1, R11; LEAQ (SI)(SI*2), R12; LEAQ (SI)(SI*4), R13
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VPBROADCASTQ SI, X1; VXORPS X2, X2, X2; VPMULLQ data0<>(SB), X1, X2
-#line 47 "matmul.go"
-	MOVQ b_len+48(FP), R14; VPBROADCASTQ R14, X1; VPBROADCASTQ R14, X3
+	VPBROADCASTQ SI, X1; VXORPS X2, X2, X2; VPMULLQ data0<>(SB), X1, X2; MOVQ b_len+48(FP), R14; VPBROADCASTQ R14, X1; VPBROADCASTQ R14, X3
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ c_ptr+0(FP), CX; LEAQ (CX)(SI*4), AX; LEAQ (CX)(SI*8), DX; IMUL3Q $12, SI, R8; ADDQ CX, R8; MOVQ SI, R14; SHLQ $4, R14; ADDQ CX, R14
 #line 28 "matmul.go"
@@ -1677,13 +1154,11 @@ loop1:
 #line 28 "matmul.go"
 	VPBROADCASTQ data3<>(SB), X4; XORL BX, BX
 
-loop2:
 #line 42 "matmul.go" // for top := 0; top < k; top += panelRows {
-	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield48
+loop2:	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield48
 
-block3:
 #line 43 "matmul.go" // panel := storage[:min(panelRows, k-top)]
-	MOVQ k_arg+80(FP), DI; SUBQ BX, DI; CMPQ DI, $0x100; CMOVQGE data2<>(SB), DI; CMPQ DI, $0x100; JHI done113
+block3:	MOVQ k_arg+80(FP), DI; SUBQ BX, DI; CMPQ DI, $0x100; CMOVQGE data2<>(SB), DI; CMPQ DI, $0x100; JHI done113
 #line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
 	MOVQ 16832(SP), R8; MOVQ BX, 16920(SP); TESTB R8, R8; JEQ block45
 #line 46 "matmul.go" // for i := range panel {
@@ -1695,13 +1170,11 @@ block3:
 #line 20 "matmul.go"
 	MOVQ R12, 16960(SP); MOVQ R11, 16952(SP); MOVQ R10, 16944(SP); MOVQ R9, 16936(SP); MOVQ DI, 16928(SP); XORL BX, BX
 
-loop4:
 #line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
-	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield49
+loop4:	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield49
 
-block5:
 #line 45 "matmul.go" // columns := min(tileColumns, n-left)
-	MOVQ n_arg+72(FP), DI; SUBQ BX, DI; MOVQ DI, R8; CMPQ DI, $16; CMOVQGE data3<>(SB), R8
+block5:	MOVQ n_arg+72(FP), DI; SUBQ BX, DI; MOVQ DI, R8; CMPQ DI, $16; CMOVQGE data3<>(SB), R8
 #line 46 "matmul.go" // for i := range panel {
 	MOVQ 16936(SP), R9; MOVQ DI, 17008(SP); TESTB R9, R9; JEQ block20
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
@@ -1709,19 +1182,15 @@ block5:
 #line 46 "matmul.go" // for i := range panel {
 	MOVQ 16944(SP), R10; XORL R11, R11; TESTB R10, R10; JNE block12; MOVQ 16952(SP), R11; TESTB R11, R11; JEQ block8
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VPBROADCASTQ BX, X5; MOVQ 16920(SP), R13
+	VPBROADCASTQ BX, X5; MOVQ 16920(SP), R13; MOVQ n_arg+72(FP), CX; MOVQ b_ptr+40(FP), R12; MOVQ 16960(SP), R14; MOVQ 16928(SP), AX; XORL R11, R11
 #line 47 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 47 "matmul.go"
-	MOVQ b_ptr+40(FP), R12; MOVQ 16960(SP), R14; MOVQ 16928(SP), AX; XORL R11, R11; PCALIGN $64
+	PCALIGN $64
 
-loop6:
 #line 46 "matmul.go" // for i := range panel {
-	CMPQ SP, 16(SI); JLS yield50
+loop6:	CMPQ SP, 16(SI); JLS yield50
 
-block7:
 #line 46 "matmul.go"
-	CMPQ R11, R14; CMOVQCC R14, R11
+block7:	CMPQ R11, R14; CMOVQCC R14, R11
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
 	LEAQ (R13)(R11*1), DX; IMULQ CX, DX; VPBROADCASTQ DX, X6; VPADDQ X2, X6, X6; VPADDQ X5, X6, X6; VPCMPUQ $1, X6, X1, K2; KTESTB K1, K2; JNE block11
 #line 47 "matmul.go"
@@ -1733,23 +1202,16 @@ block7:
 #line 46 "matmul.go" // for i := range panel {
 	ADDQ $2, R11; CMPQ R11, AX; JCS loop6; JMP block9
 
-block8:
 #line 46 "matmul.go"
-	XORL R11, R11
+block8:	XORL R11, R11
 
-block9:
 #line 46 "matmul.go"
-	CMPQ R11, 16928(SP); JCC block11
+block9:	CMPQ R11, 16928(SP); JCC block11
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VPBROADCASTQ BX, X5; MOVQ 16920(SP), R13
-#line 47 "matmul.go"
-	MOVQ n_arg+72(FP), CX; MOVL $2, R9; MOVQ $-1, SI
-#line 47 "matmul.go"
-	MOVQ b_ptr+40(FP), R12; MOVQ 16928(SP), AX
+	VPBROADCASTQ BX, X5; MOVQ 16920(SP), R13; MOVQ n_arg+72(FP), CX; MOVL $2, R9; MOVQ $-1, SI; MOVQ b_ptr+40(FP), R12; MOVQ 16928(SP), AX
 
-loop10:
 #line 46 "matmul.go" // for i := range panel {
-	MOVQ AX, R10; SUBQ R11, R10; CMPQ R10, $2; CMOVQCC R9, R10; SHLXQ R10, SI, R14; NOTQ R14
+loop10:	MOVQ AX, R10; SUBQ R11, R10; CMPQ R10, $2; CMOVQCC R9, R10; SHLXQ R10, SI, R14; NOTQ R14
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
 	LEAQ (R13)(R11*1), DX; IMULQ CX, DX; VPBROADCASTQ DX, X6; VPADDQ X2, X6, X6; VPADDQ X5, X6, X6; KMOVB R14, K2; VPCMPUQ $1, X6, X1, K2, K3; KTESTB K1, K3
 #line 47 "matmul.go"
@@ -1763,67 +1225,49 @@ loop10:
 #line 46 "matmul.go" // for i := range panel {
 	ADDQ R10, R11; CMPQ R11, AX; JCS loop10
 
-block11:
 #line 46 "matmul.go"
-	CMPQ R11, 16928(SP); JEQ block15
+block11:	CMPQ R11, 16928(SP); JEQ block15
 
-block12:
 #line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
-	MOVQ b_ptr+40(FP), R12; LEAQ (R12)(BX*4), SI; MOVQ 16920(SP), R13
-#line 48 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 48 "matmul.go"
-	MOVQ b_len+48(FP), R14; MOVQ 16928(SP), AX
+block12:	MOVQ b_ptr+40(FP), R12; LEAQ (R12)(BX*4), SI; MOVQ 16920(SP), R13; MOVQ n_arg+72(FP), CX; MOVQ b_len+48(FP), R14; MOVQ 16928(SP), AX
 
-loop13:
 #line 46 "matmul.go" // for i := range panel {
-	MOVQ R11, R9; ORQ $0x3fff, R9; CMPQ AX, R9; CMOVQLT AX, R9; PCALIGN $64
+loop13:	MOVQ R11, R9; ORQ $0x3fff, R9; CMPQ AX, R9; CMOVQLT AX, R9; PCALIGN $64
 
-loop14:
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ (R13)(R11*1), R10; IMULQ CX, R10; LEAQ (R10)(BX*1), R12; CMPQ R12, R14; JHI done78; MOVQ R14, DX; SUBQ R12, DX
+loop14:	LEAQ (R13)(R11*1), R10; IMULQ CX, R10; LEAQ (R10)(BX*1), R12; CMPQ R12, R14; JHI done78; MOVQ R14, DX; SUBQ R12, DX
 #line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
 	CMPQ DX, $16; JLT done77; VMOVUPS (SI)(R10*4), Z5; CMPQ R11, AX; JCC done76; MOVQ R11, R10; SHLQ $6, R10; VMOVUPS Z5, 0(SP)(R10*1)
 #line 46 "matmul.go" // for i := range panel {
 	ADDQ $1, R11; CMPQ R11, R9; JLT loop14; CMPQ R11, AX; JLT rare51
 
-block15:
 #line 46 "matmul.go"
-	MOVQ DI, 17008(SP); JMP block20
+block15:	MOVQ DI, 17008(SP); JMP block20
 
-block16:
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	XORL R10, R10; CMPQ DI, $16; SETGE R10
+block16:	XORL R10, R10; CMPQ DI, $16; SETGE R10
 #line 46 "matmul.go" // for i := range panel {
 	MOVQ 16984(SP), R14; TESTB R14, R14; JEQ rare54
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ b_ptr+40(FP), R12; LEAQ (R12)(BX*4), R11; MOVQ DI, 17008(SP); MOVQ 16920(SP), R13
-#line 50 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 50 "matmul.go"
-	MOVQ b_len+48(FP), R14
+	MOVQ b_ptr+40(FP), R12; LEAQ (R12)(BX*4), R11; MOVQ DI, 17008(SP); MOVQ 16920(SP), R13; MOVQ n_arg+72(FP), CX; MOVQ b_len+48(FP), R14
 #line 50 "matmul.go"
 	MOVQ b_cap+56(FP), DI; XORL SI, SI
 
-loop17:
 #line 46 "matmul.go" // for i := range panel {
-	MOVQ SI, R9; ORQ $0x3fff, R9; MOVQ 16928(SP), AX; CMPQ AX, R9; CMOVQLT AX, R9; PCALIGN $64
+loop17:	MOVQ SI, R9; ORQ $0x3fff, R9; MOVQ 16928(SP), AX; CMPQ AX, R9; CMOVQLT AX, R9; PCALIGN $64
 
-loop18:
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ (R13)(SI*1), R12; IMULQ CX, R12; LEAQ (R12)(BX*1), AX; CMPQ AX, R14; JHI done80; MOVQ DI, DX; SUBQ AX, DX
+loop18:	LEAQ (R13)(SI*1), R12; IMULQ CX, R12; LEAQ (R12)(BX*1), AX; CMPQ AX, R14; JHI done80; MOVQ DI, DX; SUBQ AX, DX
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
 	CMPQ R8, DX; JHI done79; TESTB R10, R10; JEQ rare52; VMOVUPS (R11)(R12*4), Z5
 
-block19:
 #line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
-	MOVQ SI, R12; SHLQ $6, R12; VMOVUPS Z5, 0(SP)(R12*1)
+block19:	MOVQ SI, R12; SHLQ $6, R12; VMOVUPS Z5, 0(SP)(R12*1)
 #line 46 "matmul.go" // for i := range panel {
 	ADDQ $1, SI; CMPQ SI, R9; JLT loop18; CMPQ SI, 16928(SP); JLT rare53
 
-block20:
 #line 53 "matmul.go" // for row := 0; row < m; row += tileRows {
-	MOVQ 16840(SP), R9; MOVQ BX, 17000(SP); TESTB R9, R9; JEQ block44
+block20:	MOVQ 16840(SP), R9; MOVQ BX, 17000(SP); TESTB R9, R9; JEQ block44
 #line 27 "matmul.go" // case columns == tileColumns:
 	XORL SI, SI; CMPQ R8, $16; SETEQ SI
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
@@ -1837,43 +1281,23 @@ block20:
 #line 28 "matmul.go"
 	MOVQ R8, 17016(SP); XORL BX, BX
 
-loop21:
 #line 53 "matmul.go" // for row := 0; row < m; row += tileRows {
-	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield59
+loop21:	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield59
 
-block22:
 #line 54 "matmul.go" // addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	MOVQ n_arg+72(FP), DI; IMULQ BX, DI; MOVQ 17000(SP), R8; LEAQ (DI)(R8*1), R9
+block22:	MOVQ n_arg+72(FP), DI; IMULQ BX, DI; MOVQ 17000(SP), R8; LEAQ (DI)(R8*1), R9; CMPQ R9, c_len+8(FP); JHI done112; MOVQ c_len+8(FP), R10; SUBQ R9, R10
 #line 54 "matmul.go"
-	CMPQ R9, c_len+8(FP)
-#line 54 "matmul.go"
-	JHI done112
-#line 54 "matmul.go"
-	MOVQ c_len+8(FP), R10; SUBQ R9, R10
-#line 54 "matmul.go"
-	MOVQ c_cap+16(FP), R11; SUBQ R9, R11
-#line 54 "matmul.go"
-	MOVQ k_arg+80(FP), R9; IMULQ BX, R9; MOVQ 16920(SP), R13; LEAQ (R9)(R13*1), R12
-#line 54 "matmul.go"
-	CMPQ R12, a_len+32(FP)
+	MOVQ c_cap+16(FP), R11; SUBQ R9, R11; MOVQ k_arg+80(FP), R9; IMULQ BX, R9; MOVQ 16920(SP), R13; LEAQ (R9)(R13*1), R12; CMPQ R12, a_len+32(FP)
 #line 54 "matmul.go"
 	JHI done111
 #line 54 "matmul.go"
-	MOVQ a_len+32(FP), R14; SUBQ R12, R14
-#line 54 "matmul.go"
-	MOVQ m_arg+64(FP), R12; SUBQ BX, R12; CMPQ R12, $6; CMOVQGE data5<>(SB), R12
+	MOVQ a_len+32(FP), R14; SUBQ R12, R14; MOVQ m_arg+64(FP), R12; SUBQ BX, R12; CMPQ R12, $6; CMOVQGE data5<>(SB), R12
 #line 46 "matmul.go" // for i := range panel {
 	MOVQ 16936(SP), CX; TESTB CX, CX; JEQ block47
 #line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	LEAQ -1(R12), AX; MOVQ AX, DX; TESTQ AX, AX; CMOVQGE data6<>(SB), DX
 #line 20 "matmul.go"
-	IMULQ k_arg+80(FP), DX
-#line 20 "matmul.go"
-	MOVQ AX, CX; CMPQ AX, $1; CMOVQGE data7<>(SB), CX
-#line 20 "matmul.go"
-	IMULQ k_arg+80(FP), CX
-#line 20 "matmul.go"
-	MOVQ AX, R13; CMPQ AX, $2; CMOVQGE data8<>(SB), R13
+	IMULQ k_arg+80(FP), DX; MOVQ AX, CX; CMPQ AX, $1; CMOVQGE data7<>(SB), CX; IMULQ k_arg+80(FP), CX; MOVQ AX, R13; CMPQ AX, $2; CMOVQGE data8<>(SB), R13
 #line 20 "matmul.go"
 	IMULQ k_arg+80(FP), R13
 #line 18 "matmul.go" // for k, row := range panel {
@@ -1881,17 +1305,9 @@ block22:
 #line 18 "matmul.go"
 	CMPQ DI, R8; CMOVQCS DI, R8; CMPQ R8, SI; CMOVQCS R8, SI; CMPQ SI, BX; CMOVQCS SI, BX
 #line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	MOVQ AX, SI; CMPQ AX, $3; CMOVQGE data9<>(SB), SI
+	MOVQ AX, SI; CMPQ AX, $3; CMOVQGE data9<>(SB), SI; IMULQ k_arg+80(FP), SI; MOVQ AX, R8; CMPQ AX, $4; CMOVQGE data10<>(SB), R8; IMULQ k_arg+80(FP), R8
 #line 20 "matmul.go"
-	IMULQ k_arg+80(FP), SI
-#line 20 "matmul.go"
-	MOVQ AX, R8; CMPQ AX, $4; CMOVQGE data10<>(SB), R8
-#line 20 "matmul.go"
-	IMULQ k_arg+80(FP), R8
-#line 20 "matmul.go"
-	CMPQ AX, $5; CMOVQGE data11<>(SB), AX
-#line 20 "matmul.go"
-	IMULQ k_arg+80(FP), AX
+	CMPQ AX, $5; CMOVQGE data11<>(SB), AX; IMULQ k_arg+80(FP), AX
 #line 18 "matmul.go" // for k, row := range panel {
 	MOVQ R10, 17096(SP); MOVQ R14, R10; SUBQ SI, R10; MOVQ R11, 17104(SP); MOVQ R14, R11; SUBQ R8, R11; MOVQ R12, 17112(SP); MOVQ R14, R12; SUBQ AX, R12
 #line 18 "matmul.go"
@@ -1909,13 +1325,11 @@ block22:
 #line 20 "matmul.go"
 	VMOVAPS Z0, Z7; VMOVAPS Z0, Z6; VMOVAPS Z0, Z5; XORL BX, BX
 
-loop23:
 #line 18 "matmul.go" // for k, row := range panel {
-	MOVQ BX, CX; ORQ $0x3fff, CX; CMPQ DI, CX; CMOVQLT DI, CX; PCALIGN $64
+loop23:	MOVQ BX, CX; ORQ $0x3fff, CX; CMPQ DI, CX; CMOVQLT DI, CX; PCALIGN $64
 
-loop24:
 #line 18 "matmul.go"
-	MOVQ BX, AX; SHLQ $6, AX; VMOVUPS 0(SP)(AX*1), Z11
+loop24:	MOVQ BX, AX; SHLQ $6, AX; VMOVUPS 0(SP)(AX*1), Z11
 #line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	VFMADD231PS.BCST (R11)(BX*4), Z11, Z5; VFMADD231PS.BCST (R14)(BX*4), Z11, Z6; VFMADD231PS.BCST (R13)(BX*4), Z11, Z7
 #line 21 "matmul.go"
@@ -1923,63 +1337,50 @@ loop24:
 #line 18 "matmul.go" // for k, row := range panel {
 	ADDQ $1, BX; CMPQ BX, CX; JLT loop24; CMPQ BX, DI; JLT rare60
 
-block25:
 #line 26 "matmul.go" // case r >= rows:
-	MOVQ 17112(SP), R12; TESTQ R12, R12; JLE block28
+block25:	MOVQ 17112(SP), R12; TESTQ R12, R12; JLE block28
 #line 27 "matmul.go" // case columns == tileColumns:
 	MOVQ 17024(SP), SI; TESTB SI, SI; JEQ block26
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	CMPQ 17096(SP), $16; JLT done89; MOVQ 17008(SP), R10; MOVQ 17088(SP), DI; VADDPS (R10)(DI*4), Z5, Z5; VMOVUPS Z5, (R10)(DI*4); JMP block28
 
-block26:
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
-	MOVQ 17104(SP), R11; CMPQ 17016(SP), R11; JHI done110
+block26:	MOVQ 17104(SP), R11; CMPQ 17016(SP), R11; JHI done110
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17032(SP), DI; TESTB DI, DI; JEQ rare64; MOVQ 17008(SP), R10; MOVQ 17088(SP), R8; VMOVUPS (R10)(R8*4), Z11
 
-block27:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	VADDPS Z5, Z11, Z5
+block27:	VADDPS Z5, Z11, Z5
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	TESTB DI, DI; JEQ rare65
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVUPS Z5, (R10)(R8*4)
 
-block28:
 #line 26 "matmul.go" // case r >= rows:
-	CMPQ R12, $1; JLE block31
+block28:	CMPQ R12, $1; JLE block31
 #line 27 "matmul.go" // case columns == tileColumns:
 	MOVQ 17024(SP), SI; TESTB SI, SI; JEQ block29
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ 17096(SP), R10
+	MOVQ 17096(SP), R10; CMPQ n_arg+72(FP), R10; JHI done91; MOVQ R10, DI; SUBQ n_arg+72(FP), DI; CMPQ DI, $16; JLT done90; MOVQ 17040(SP), R11
 #line 28 "matmul.go"
-	CMPQ n_arg+72(FP), R10
-#line 28 "matmul.go"
-	JHI done91; MOVQ R10, DI
-#line 28 "matmul.go"
-	SUBQ n_arg+72(FP), DI
-#line 28 "matmul.go"
-	CMPQ DI, $16; JLT done90; MOVQ 17040(SP), R11; MOVQ 17088(SP), DI; VADDPS (R11)(DI*4), Z6, Z5; VMOVUPS Z5, (R11)(DI*4); JMP block31
+	MOVQ 17088(SP), DI; VADDPS (R11)(DI*4), Z6, Z5; VMOVUPS Z5, (R11)(DI*4); JMP block31
 
-block29:
 #line 28 "matmul.go"
-	MOVQ n_arg+72(FP), CX; CMPQ CX, 17096(SP); JHI done109
+block29:	MOVQ n_arg+72(FP), CX; CMPQ CX, 17096(SP); JHI done109
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	MOVQ 17104(SP), DI; SUBQ CX, DI; CMPQ 17016(SP), DI; JHI done108
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17032(SP), DI; TESTB DI, DI; JEQ rare66; MOVQ 17040(SP), R11; MOVQ 17088(SP), R8; VMOVUPS (R11)(R8*4), Z5
 
-block30:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	VADDPS Z6, Z5, Z5
+block30:	VADDPS Z6, Z5, Z5
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	TESTB DI, DI; JEQ rare67
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVUPS Z5, (R11)(R8*4)
 
-block31:
 #line 26 "matmul.go" // case r >= rows:
-	CMPQ R12, $2; JLE block34
+block31:	CMPQ R12, $2; JLE block34
 #line 27 "matmul.go" // case columns == tileColumns:
 	MOVQ 17024(SP), SI; TESTB SI, SI; JEQ block32
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -1987,25 +1388,22 @@ block31:
 #line 28 "matmul.go"
 	VADDPS (DI)(R8*4), Z7, Z5; VMOVUPS Z5, (DI)(R8*4); JMP block34
 
-block32:
 #line 28 "matmul.go"
-	MOVQ 16856(SP), R11; CMPQ R11, 17096(SP); JHI done107
+block32:	MOVQ 16856(SP), R11; CMPQ R11, 17096(SP); JHI done107
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	MOVQ 17104(SP), DI; SUBQ R11, DI; CMPQ 17016(SP), DI; JHI done106
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17032(SP), DI; TESTB DI, DI; JEQ rare68; MOVQ 17048(SP), R8; MOVQ 17088(SP), R9; VMOVUPS (R8)(R9*4), Z5
 
-block33:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	VADDPS Z7, Z5, Z5
+block33:	VADDPS Z7, Z5, Z5
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	TESTB DI, DI; JEQ rare69
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVUPS Z5, (R8)(R9*4)
 
-block34:
 #line 26 "matmul.go" // case r >= rows:
-	CMPQ R12, $3; JLE block37
+block34:	CMPQ R12, $3; JLE block37
 #line 27 "matmul.go" // case columns == tileColumns:
 	MOVQ 17024(SP), SI; TESTB SI, SI; JEQ block35
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -2013,25 +1411,22 @@ block34:
 #line 28 "matmul.go"
 	MOVQ 17088(SP), DI; VADDPS (R14)(DI*4), Z8, Z5; VMOVUPS Z5, (R14)(DI*4); JMP block37
 
-block35:
 #line 28 "matmul.go"
-	MOVQ 16864(SP), DI; CMPQ DI, 17096(SP); JHI done105
+block35:	MOVQ 16864(SP), DI; CMPQ DI, 17096(SP); JHI done105
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	MOVQ 17104(SP), R8; SUBQ DI, R8; CMPQ 17016(SP), R8; JHI done104
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17032(SP), R8; TESTB R8, R8; JEQ rare70; MOVQ 17056(SP), R14; MOVQ 17088(SP), R9; VMOVUPS (R14)(R9*4), Z5
 
-block36:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	VADDPS Z8, Z5, Z5
+block36:	VADDPS Z8, Z5, Z5
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	TESTB R8, R8; JEQ rare71
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVUPS Z5, (R14)(R9*4)
 
-block37:
 #line 26 "matmul.go" // case r >= rows:
-	CMPQ R12, $4; JLE block40
+block37:	CMPQ R12, $4; JLE block40
 #line 27 "matmul.go" // case columns == tileColumns:
 	MOVQ 17024(SP), SI; TESTB SI, SI; JEQ block38
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -2039,25 +1434,22 @@ block37:
 #line 28 "matmul.go"
 	MOVQ 17088(SP), DI; VADDPS (R13)(DI*4), Z9, Z5; VMOVUPS Z5, (R13)(DI*4); JMP block40
 
-block38:
 #line 28 "matmul.go"
-	MOVQ 16848(SP), R10; CMPQ R10, 17096(SP); JHI done103
+block38:	MOVQ 16848(SP), R10; CMPQ R10, 17096(SP); JHI done103
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	MOVQ 17104(SP), DI; SUBQ R10, DI; CMPQ 17016(SP), DI; JHI done102
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17032(SP), DI; TESTB DI, DI; JEQ rare72; MOVQ 17064(SP), R13; MOVQ 17088(SP), R8; VMOVUPS (R13)(R8*4), Z5
 
-block39:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	VADDPS Z9, Z5, Z5
+block39:	VADDPS Z9, Z5, Z5
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	TESTB DI, DI; JEQ rare73
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVUPS Z5, (R13)(R8*4)
 
-block40:
 #line 26 "matmul.go" // case r >= rows:
-	CMPQ R12, $5; JLE block43
+block40:	CMPQ R12, $5; JLE block43
 #line 27 "matmul.go" // case columns == tileColumns:
 	MOVQ 17024(SP), SI; TESTB SI, SI; JEQ block41
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -2065,267 +1457,171 @@ block40:
 #line 28 "matmul.go"
 	VADDPS (DX)(DI*4), Z10, Z5; VMOVUPS Z5, (DX)(DI*4); JMP block43
 
-block41:
 #line 28 "matmul.go"
-	MOVQ 16872(SP), R13; CMPQ R13, 17096(SP); JHI done101
+block41:	MOVQ 16872(SP), R13; CMPQ R13, 17096(SP); JHI done101
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	MOVQ 17104(SP), DI; SUBQ R13, DI; CMPQ 17016(SP), DI; JHI done100
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17032(SP), DI; TESTB DI, DI; JEQ rare74; MOVQ 17072(SP), DX; MOVQ 17088(SP), R8; VMOVUPS (DX)(R8*4), Z5
 
-block42:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	VADDPS Z10, Z5, Z5
+block42:	VADDPS Z10, Z5, Z5
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	TESTB DI, DI; JEQ rare75
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVUPS Z5, (DX)(R8*4)
 
-block43:
 #line 53 "matmul.go" // for row := 0; row < m; row += tileRows {
-	MOVQ 17080(SP), BX; ADDQ $6, BX
-#line 53 "matmul.go"
-	CMPQ BX, m_arg+64(FP)
-#line 53 "matmul.go"
-	JLT loop21
+block43:	MOVQ 17080(SP), BX; ADDQ $6, BX; CMPQ BX, m_arg+64(FP); JLT loop21
 
-block44:
 #line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
-	MOVQ 17000(SP), BX; ADDQ $16, BX
-#line 44 "matmul.go"
-	CMPQ BX, n_arg+72(FP)
-#line 44 "matmul.go"
-	JLT loop4
+block44:	MOVQ 17000(SP), BX; ADDQ $16, BX; CMPQ BX, n_arg+72(FP); JLT loop4
 
-block45:
 #line 42 "matmul.go" // for top := 0; top < k; top += panelRows {
-	MOVQ 16920(SP), R13; ADDQ $256, R13; MOVQ R13, BX
-#line 42 "matmul.go"
-	CMPQ R13, k_arg+80(FP)
-#line 42 "matmul.go"
-	JLT loop2
+block45:	MOVQ 16920(SP), R13; ADDQ $256, R13; MOVQ R13, BX; CMPQ R13, k_arg+80(FP); JLT loop2
 
-done46:
 #line 42 "matmul.go"
-	XORL BX, BX
+done46:	XORL BX, BX
 #line 42 "matmul.go"
 	MOVQ BX, r0+88(FP); VZEROUPPER; RET
 
-block47:
 #line 42 "matmul.go"
-	MOVQ BX, 17080(SP); MOVQ R12, 17112(SP); MOVQ R11, 17104(SP); MOVQ R10, 17096(SP); MOVQ DI, 17088(SP); VMOVAPS Z0, Z10; VMOVAPS Z0, Z9; VMOVAPS Z0, Z8
+block47:	MOVQ BX, 17080(SP); MOVQ R12, 17112(SP); MOVQ R11, 17104(SP); MOVQ R10, 17096(SP); MOVQ DI, 17088(SP); VMOVAPS Z0, Z10; VMOVAPS Z0, Z9; VMOVAPS Z0, Z8
 #line 42 "matmul.go"
 	VMOVAPS Z0, Z7; VMOVAPS Z0, Z6; VMOVAPS Z0, Z5; JMP block25
 
-yield48:
 #line 42 "matmul.go"
-	MOVQ BX, 16920(SP); VMOVUPS X3, 16800(SP); VMOVUPS X1, 16784(SP); VMOVUPS X2, 16768(SP); MOVQ 16912(SP), BX
+yield48:	MOVQ BX, 16920(SP); VMOVUPS X3, 16800(SP); VMOVUPS X1, 16784(SP); VMOVUPS X2, 16768(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
+	MOVQ BX, 16912(SP); MOVQ 16904(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
+	MOVQ BX, 16896(SP); MOVQ 16888(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
+	MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 16912(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); MOVQ 16920(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
+	VXORPS X0, X0, X0; MOVQ (TLS), SI; KMOVQ data9<>(SB), K1; VPBROADCASTQ data3<>(SB), X4; VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); MOVQ 16920(SP), BX; VXORPS X0, X0, X0; MOVQ (TLS), SI; KMOVQ data9<>(SB), K1
-#line 42 "matmul.go"
-	VPBROADCASTQ data3<>(SB), X4; VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP block3
+	VMOVUPS 16768(SP), X2; JMP block3
 
-yield49:
 #line 42 "matmul.go"
-	MOVQ BX, 17000(SP); VMOVUPS X3, 16800(SP); VMOVUPS X1, 16784(SP); VMOVUPS X2, 16768(SP); MOVQ 16992(SP), BX
+yield49:	MOVQ BX, 17000(SP); VMOVUPS X3, 16800(SP); VMOVUPS X1, 16784(SP); VMOVUPS X2, 16768(SP); MOVQ 16992(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX
 #line 42 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
+	MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
+	MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
+	MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 16992(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 16992(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); MOVQ 17000(SP), BX
 #line 42 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
+	VXORPS X0, X0, X0; MOVQ (TLS), SI; KMOVQ data9<>(SB), K1; VPBROADCASTQ data3<>(SB), X4; VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); MOVQ 17000(SP), BX; VXORPS X0, X0, X0; MOVQ (TLS), SI; KMOVQ data9<>(SB), K1
-#line 42 "matmul.go"
-	VPBROADCASTQ data3<>(SB), X4; VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP block5
+	VMOVUPS 16768(SP), X2; JMP block5
 
-yield50:
 #line 42 "matmul.go"
-	MOVQ R13, 16920(SP); MOVQ BX, 17000(SP); MOVQ R11, 17120(SP); VMOVUPS X5, 16816(SP); MOVQ R8, 17016(SP); MOVQ DI, 17008(SP); MOVQ R14, 16960(SP)
+yield50:	MOVQ R13, 16920(SP); MOVQ BX, 17000(SP); MOVQ R11, 17120(SP); VMOVUPS X5, 16816(SP); MOVQ R8, 17016(SP); MOVQ DI, 17008(SP); MOVQ R14, 16960(SP)
 #line 42 "matmul.go"
 	MOVQ R10, 16944(SP); MOVQ R9, 16936(SP); MOVQ AX, 16928(SP); VMOVUPS X3, 16800(SP); VMOVUPS X1, 16784(SP); VMOVUPS X2, 16768(SP); MOVQ 16992(SP), BX
 #line 42 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
+	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
+	CALL yield<>(SB); MOVQ 16992(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 16992(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
 #line 42 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); MOVQ 16920(SP), R13
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
+	MOVQ 17000(SP), BX; MOVQ 17120(SP), R11; VXORPS X0, X0, X0; MOVQ n_arg+72(FP), CX; MOVQ (TLS), SI; MOVQ b_ptr+40(FP), R12; KMOVQ data9<>(SB), K1
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
+	VPBROADCASTQ data3<>(SB), X4; VMOVUPS 16816(SP), X5; MOVQ 17016(SP), R8; MOVQ 17008(SP), DI; MOVQ 16960(SP), R14; MOVQ 16944(SP), R10
 #line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
-#line 42 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); MOVQ 16920(SP), R13; MOVQ 17000(SP), BX; MOVQ 17120(SP), R11; VXORPS X0, X0, X0
-#line 42 "matmul.go"
-	MOVQ n_arg+72(FP), CX; MOVQ (TLS), SI
-#line 42 "matmul.go"
-	MOVQ b_ptr+40(FP), R12; KMOVQ data9<>(SB), K1; VPBROADCASTQ data3<>(SB), X4; VMOVUPS 16816(SP), X5; MOVQ 17016(SP), R8; MOVQ 17008(SP), DI
-#line 42 "matmul.go"
-	MOVQ 16960(SP), R14; MOVQ 16944(SP), R10; MOVQ 16936(SP), R9; MOVQ 16928(SP), AX; VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2
-#line 42 "matmul.go"
-	JMP block7
+	MOVQ 16936(SP), R9; MOVQ 16928(SP), AX; VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP block7
 
-rare51:
 #line 46 "matmul.go" // for i := range panel {
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop13; MOVQ R13, 16920(SP); MOVQ BX, 17000(SP); MOVQ R11, 17120(SP); MOVQ SI, 17024(SP); MOVQ R8, 17016(SP)
+rare51:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop13; MOVQ R13, 16920(SP); MOVQ BX, 17000(SP); MOVQ R11, 17120(SP); MOVQ SI, 17024(SP); MOVQ R8, 17016(SP)
 #line 46 "matmul.go"
-	MOVQ DI, 17008(SP); MOVQ AX, 16928(SP); VMOVUPS X3, 16800(SP); VMOVUPS X1, 16784(SP); VMOVUPS X2, 16768(SP); MOVQ 17024(SP), BX
+	MOVQ DI, 17008(SP); MOVQ AX, 16928(SP); VMOVUPS X3, 16800(SP); VMOVUPS X1, 16784(SP); VMOVUPS X2, 16768(SP); MOVQ 17024(SP), BX; MOVQ b_ptr+40(FP), SI
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 16992(SP), BX
+	SUBQ SI, BX; MOVQ BX, 17024(SP); MOVQ 16992(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI
 #line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
+	SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
+	SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
+	SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17024(SP), BX; MOVQ b_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP)
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
+	MOVQ 16992(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP)
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
+	MOVQ 16904(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP)
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17024(SP), BX
+	MOVQ 16888(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP)
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 17024(SP); MOVQ 16992(SP), BX
+	MOVQ 16920(SP), R13; MOVQ 17000(SP), BX; VXORPS X0, X0, X0; MOVQ n_arg+72(FP), CX; MOVQ b_len+48(FP), R14; MOVQ (TLS), R9; MOVQ 17120(SP), R11
 #line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
+	MOVQ 17024(SP), SI; KMOVQ data9<>(SB), K1; VPBROADCASTQ data3<>(SB), X4; MOVQ 17016(SP), R8; MOVQ 17008(SP), DI; MOVQ 16928(SP), AX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); MOVQ 16920(SP), R13; MOVQ 17000(SP), BX; VXORPS X0, X0, X0
-#line 46 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 46 "matmul.go"
-	MOVQ b_len+48(FP), R14; MOVQ (TLS), R9; MOVQ 17120(SP), R11; MOVQ 17024(SP), SI; KMOVQ data9<>(SB), K1; VPBROADCASTQ data3<>(SB), X4; MOVQ 17016(SP), R8
-#line 46 "matmul.go"
-	MOVQ 17008(SP), DI; MOVQ 16928(SP), AX; VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP loop13
+	VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP loop13
 
-rare52:
 #line 46 "matmul.go"
-	BZHIQ R8, data17<>(SB), AX; KMOVQ AX, K2
+rare52:	BZHIQ R8, data17<>(SB), AX; KMOVQ AX, K2
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
 	VMOVDQU32.Z (R11)(R12*4), K2, Z5; JMP block19
 
-rare53:
 #line 46 "matmul.go" // for i := range panel {
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop17; MOVQ R13, 16920(SP); MOVQ BX, 17000(SP); MOVQ SI, 17040(SP); MOVQ R11, 17032(SP); MOVQ R10, 17024(SP)
+rare53:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop17; MOVQ R13, 16920(SP); MOVQ BX, 17000(SP); MOVQ SI, 17040(SP); MOVQ R11, 17032(SP); MOVQ R10, 17024(SP)
 #line 46 "matmul.go"
-	MOVQ R8, 17016(SP); VMOVUPS X3, 16800(SP); VMOVUPS X1, 16784(SP); VMOVUPS X2, 16768(SP); MOVQ 17032(SP), BX
+	MOVQ R8, 17016(SP); VMOVUPS X3, 16800(SP); VMOVUPS X1, 16784(SP); VMOVUPS X2, 16768(SP); MOVQ 17032(SP), BX; MOVQ b_ptr+40(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 16992(SP), BX
+	MOVQ BX, 17032(SP); MOVQ 16992(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
+	MOVQ BX, 16912(SP); MOVQ 16904(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
+	MOVQ BX, 16896(SP); MOVQ 16888(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
+	MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17032(SP), BX; MOVQ b_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 16992(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17032(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); MOVQ 16920(SP), R13
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 16992(SP), BX
+	MOVQ 17000(SP), BX; VXORPS X0, X0, X0; MOVQ n_arg+72(FP), CX; MOVQ b_len+48(FP), R14; MOVQ (TLS), R9; MOVQ b_cap+56(FP), DI; MOVQ 17040(SP), SI
 #line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
+	MOVQ 17032(SP), R11; MOVQ 17024(SP), R10; KMOVQ data9<>(SB), K1; VPBROADCASTQ data3<>(SB), X4; MOVQ 17016(SP), R8; VMOVUPS 16800(SP), X3
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); MOVQ 16920(SP), R13; MOVQ 17000(SP), BX; VXORPS X0, X0, X0
-#line 46 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 46 "matmul.go"
-	MOVQ b_len+48(FP), R14; MOVQ (TLS), R9
-#line 46 "matmul.go"
-	MOVQ b_cap+56(FP), DI; MOVQ 17040(SP), SI; MOVQ 17032(SP), R11; MOVQ 17024(SP), R10; KMOVQ data9<>(SB), K1; VPBROADCASTQ data3<>(SB), X4
-#line 46 "matmul.go"
-	MOVQ 17016(SP), R8; VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP loop17
+	VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP loop17
 
-rare54:
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ b_ptr+40(FP), R12; LEAQ (R12)(BX*4), R11; MOVQ DI, 17008(SP); MOVQ 16920(SP), R13
-#line 50 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 50 "matmul.go"
-	MOVQ b_len+48(FP), R14; XORL SI, SI
+rare54:	MOVQ b_ptr+40(FP), R12; LEAQ (R12)(BX*4), R11; MOVQ DI, 17008(SP); MOVQ 16920(SP), R13; MOVQ n_arg+72(FP), CX; MOVQ b_len+48(FP), R14; XORL SI, SI
 
-loop55:
 #line 46 "matmul.go" // for i := range panel {
-	MOVQ SI, DI; ORQ $0x3fff, DI; MOVQ 16928(SP), AX; CMPQ AX, DI; CMOVQLT AX, DI; MOVQ DI, 17048(SP); MOVQ $-1, R9
-#line 46 "matmul.go"
-	MOVQ b_cap+56(FP), DI
+loop55:	MOVQ SI, DI; ORQ $0x3fff, DI; MOVQ 16928(SP), AX; CMPQ AX, DI; CMOVQLT AX, DI; MOVQ DI, 17048(SP); MOVQ $-1, R9; MOVQ b_cap+56(FP), DI
 
-loop56:
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ (R13)(SI*1), R12; IMULQ CX, R12; LEAQ (R12)(BX*1), AX; CMPQ AX, R14; JHI done82; MOVQ DI, DX; SUBQ AX, DX
+loop56:	LEAQ (R13)(SI*1), R12; IMULQ CX, R12; LEAQ (R12)(BX*1), AX; CMPQ AX, R14; JHI done82; MOVQ DI, DX; SUBQ AX, DX
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
 	CMPQ R8, DX; JHI done81; TESTB R10, R10; JEQ rare57; VMOVUPS (R11)(R12*4), Z5; JMP rare58
 
-rare57:
 #line 50 "matmul.go"
-	BZHIQ R8, R9, AX; KMOVQ AX, K2; VMOVDQU32.Z (R11)(R12*4), K2, Z5
+rare57:	BZHIQ R8, R9, AX; KMOVQ AX, K2; VMOVDQU32.Z (R11)(R12*4), K2, Z5
 
-rare58:
 #line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
-	MOVQ SI, R12; SHLQ $6, R12; VMOVUPS Z5, 0(SP)(R12*1)
+rare58:	MOVQ SI, R12; SHLQ $6, R12; VMOVUPS Z5, 0(SP)(R12*1)
 #line 46 "matmul.go" // for i := range panel {
 	ADDQ $1, SI; CMPQ SI, 17048(SP); JLT loop56; CMPQ SI, 16928(SP); JGE block20; MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop55; MOVQ R13, 16920(SP)
 #line 46 "matmul.go"
@@ -2333,99 +1629,59 @@ rare58:
 #line 46 "matmul.go"
 	VMOVUPS X2, 16768(SP); MOVQ 17032(SP), BX
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 16992(SP), BX
+	MOVQ b_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 17032(SP); MOVQ 16992(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
 #line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17032(SP), BX; MOVQ b_ptr+40(FP), SI; ADDQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
+	MOVQ BX, 17032(SP); MOVQ 16992(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
+	MOVQ BX, 16912(SP); MOVQ 16904(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17032(SP), BX
+	MOVQ BX, 16896(SP); MOVQ 16888(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX
 #line 46 "matmul.go"
-	MOVQ b_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 17032(SP); MOVQ 16992(SP), BX
+	MOVQ BX, 16880(SP); MOVQ 16920(SP), R13; MOVQ 17000(SP), BX; VXORPS X0, X0, X0; MOVQ n_arg+72(FP), CX; MOVQ b_len+48(FP), R14; MOVQ $-1, R9
 #line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
+	MOVQ (TLS), R12; MOVQ 17040(SP), SI; MOVQ b_cap+56(FP), DI; MOVQ 17032(SP), R11; MOVQ 17024(SP), R10; KMOVQ data9<>(SB), K1
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); MOVQ 16920(SP), R13; MOVQ 17000(SP), BX; VXORPS X0, X0, X0
-#line 46 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 46 "matmul.go"
-	MOVQ b_len+48(FP), R14; MOVQ $-1, R9; MOVQ (TLS), R12; MOVQ 17040(SP), SI
-#line 46 "matmul.go"
-	MOVQ b_cap+56(FP), DI; MOVQ 17032(SP), R11; MOVQ 17024(SP), R10; KMOVQ data9<>(SB), K1; VPBROADCASTQ data3<>(SB), X4; MOVQ 17016(SP), R8
-#line 46 "matmul.go"
-	VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP loop55
+	VPBROADCASTQ data3<>(SB), X4; MOVQ 17016(SP), R8; VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP loop55
 
-yield59:
 #line 46 "matmul.go"
-	MOVQ BX, 17080(SP); VMOVUPS X3, 16800(SP); VMOVUPS X1, 16784(SP); VMOVUPS X2, 16768(SP); MOVQ 17072(SP), BX
+yield59:	MOVQ BX, 17080(SP); VMOVUPS X3, 16800(SP); VMOVUPS X1, 16784(SP); VMOVUPS X2, 16768(SP); MOVQ 17072(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17072(SP); MOVQ 17064(SP), BX
+	MOVQ BX, 17072(SP); MOVQ 17064(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17064(SP); MOVQ 17056(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17064(SP); MOVQ 17056(SP), BX
+	MOVQ BX, 17056(SP); MOVQ 17048(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17048(SP); MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17056(SP); MOVQ 17048(SP), BX
+	MOVQ BX, 17040(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); MOVQ 16992(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17048(SP); MOVQ 17040(SP), BX
+	MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17008(SP), BX
+	MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); MOVQ 16992(SP), BX
+	MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17072(SP), BX
 #line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17072(SP); MOVQ 17064(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17064(SP); MOVQ 17056(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17056(SP); MOVQ 17048(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17048(SP); MOVQ 17040(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 16992(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17072(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); MOVQ 17080(SP), BX
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17072(SP); MOVQ 17064(SP), BX
+	VXORPS X0, X0, X0; MOVQ (TLS), SI; KMOVQ data9<>(SB), K1; VPBROADCASTQ data3<>(SB), X4; VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1
 #line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17064(SP); MOVQ 17056(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17056(SP); MOVQ 17048(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17048(SP); MOVQ 17040(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17008(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 16992(SP), BX
-#line 46 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
-#line 46 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); MOVQ 17080(SP), BX; VXORPS X0, X0, X0; MOVQ (TLS), SI; KMOVQ data9<>(SB), K1
-#line 46 "matmul.go"
-	VPBROADCASTQ data3<>(SB), X4; VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP block22
+	VMOVUPS 16768(SP), X2; JMP block22
 
-rare60:
 #line 18 "matmul.go" // for k, row := range panel {
-	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop23; MOVQ BX, 17232(SP); VMOVUPS Z10, 16384(SP); VMOVUPS Z9, 16448(SP); VMOVUPS Z8, 16512(SP)
+rare60:	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop23; MOVQ BX, 17232(SP); VMOVUPS Z10, 16384(SP); VMOVUPS Z9, 16448(SP); VMOVUPS Z8, 16512(SP)
 #line 18 "matmul.go"
 	VMOVUPS Z7, 16576(SP); VMOVUPS Z6, 16640(SP); VMOVUPS Z5, 16704(SP); MOVQ R9, 17224(SP); MOVQ R8, 17216(SP); MOVQ SI, 17208(SP); MOVQ R13, 17200(SP)
 #line 18 "matmul.go"
@@ -2433,101 +1689,64 @@ rare60:
 #line 18 "matmul.go"
 	VMOVUPS X1, 16784(SP); VMOVUPS X2, 16768(SP); MOVQ 17224(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17224(SP); MOVQ 17216(SP), BX
+	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17224(SP); MOVQ 17216(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17216(SP); MOVQ 17208(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17216(SP); MOVQ 17208(SP), BX
+	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17208(SP); MOVQ 17200(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17208(SP); MOVQ 17200(SP), BX
+	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17072(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17072(SP); MOVQ 17064(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17064(SP); MOVQ 17056(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17056(SP); MOVQ 17048(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17048(SP); MOVQ 17040(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17072(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); MOVQ 16992(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17072(SP); MOVQ 17064(SP), BX
+	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17064(SP); MOVQ 17056(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17056(SP); MOVQ 17048(SP), BX
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17048(SP); MOVQ 17040(SP), BX
+	CALL yield<>(SB); MOVQ 17224(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17008(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17224(SP); MOVQ 17216(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17216(SP); MOVQ 17208(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); MOVQ 16992(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17208(SP); MOVQ 17200(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17072(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17072(SP); MOVQ 17064(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17064(SP); MOVQ 17056(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17056(SP); MOVQ 17048(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17048(SP); MOVQ 17040(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 16992(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17224(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17224(SP); MOVQ 17216(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); VXORPS X0, X0, X0
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17216(SP); MOVQ 17208(SP), BX
+	MOVQ (TLS), CX; MOVQ 17232(SP), BX; VMOVUPS 16384(SP), Z10; VMOVUPS 16448(SP), Z9; VMOVUPS 16512(SP), Z8; VMOVUPS 16576(SP), Z7; VMOVUPS 16640(SP), Z6
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17208(SP); MOVQ 17200(SP), BX
+	VMOVUPS 16704(SP), Z5; MOVQ 17224(SP), R9; MOVQ 17216(SP), R8; MOVQ 17208(SP), SI; MOVQ 17200(SP), R13; MOVQ 17192(SP), R14; MOVQ 17184(SP), R11
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
+	KMOVQ data9<>(SB), K1; VPBROADCASTQ data3<>(SB), X4; MOVQ 16992(SP), DX; MOVQ 16976(SP), R10; MOVQ 16968(SP), R12; MOVQ 16928(SP), DI
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX
-#line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17072(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17072(SP); MOVQ 17064(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17064(SP); MOVQ 17056(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17056(SP); MOVQ 17048(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17048(SP); MOVQ 17040(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17008(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 16992(SP), BX
-#line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); VXORPS X0, X0, X0; MOVQ (TLS), CX; MOVQ 17232(SP), BX; VMOVUPS 16384(SP), Z10
-#line 18 "matmul.go"
-	VMOVUPS 16448(SP), Z9; VMOVUPS 16512(SP), Z8; VMOVUPS 16576(SP), Z7; VMOVUPS 16640(SP), Z6; VMOVUPS 16704(SP), Z5; MOVQ 17224(SP), R9
-#line 18 "matmul.go"
-	MOVQ 17216(SP), R8; MOVQ 17208(SP), SI; MOVQ 17200(SP), R13; MOVQ 17192(SP), R14; MOVQ 17184(SP), R11; KMOVQ data9<>(SB), K1
-#line 18 "matmul.go"
-	VPBROADCASTQ data3<>(SB), X4; MOVQ 16992(SP), DX; MOVQ 16976(SP), R10; MOVQ 16968(SP), R12; MOVQ 16928(SP), DI; VMOVUPS 16800(SP), X3
-#line 18 "matmul.go"
-	VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP loop23
+	VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP loop23
 
-rare61:
 #line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	SHLQ $2, R9; LEAQ (R9)(DX*4), R11; MOVQ 16992(SP), BX; ADDQ BX, R11; LEAQ (R9)(CX*4), R10; ADDQ BX, R10; LEAQ (R9)(R13*4), R12; ADDQ BX, R12
+rare61:	SHLQ $2, R9; LEAQ (R9)(DX*4), R11; MOVQ 16992(SP), BX; ADDQ BX, R11; LEAQ (R9)(CX*4), R10; ADDQ BX, R10; LEAQ (R9)(R13*4), R12; ADDQ BX, R12
 #line 20 "matmul.go"
 	LEAQ (R9)(SI*4), DI; ADDQ BX, DI; MOVQ R8, 17168(SP); LEAQ (R9)(R8*4), R8; ADDQ BX, R8; LEAQ (R9)(AX*4), R9; ADDQ BX, R9; MOVQ R9, 17224(SP)
 #line 20 "matmul.go"
 	MOVQ R8, 17216(SP); MOVQ AX, 17176(SP); VMOVAPS Z0, Z10; VMOVAPS Z0, Z9; VMOVAPS Z0, Z8; VMOVAPS Z0, Z7; VMOVAPS Z0, Z6; VMOVAPS Z0, Z5; XORL BX, BX
 
-loop62:
 #line 18 "matmul.go" // for k, row := range panel {
-	MOVQ BX, R8; ORQ $0x3fff, R8; MOVQ 16928(SP), R9; CMPQ R9, R8; CMOVQLT R9, R8; MOVQ R8, 17240(SP); MOVQ 17168(SP), R8
+loop62:	MOVQ BX, R8; ORQ $0x3fff, R8; MOVQ 16928(SP), R9; CMPQ R9, R8; CMOVQLT R9, R8; MOVQ R8, 17240(SP); MOVQ 17168(SP), R8
 
-loop63:
 #line 18 "matmul.go"
-	MOVQ BX, R9; SHLQ $6, R9; VMOVUPS 0(SP)(R9*1), Z11
+loop63:	MOVQ BX, R9; SHLQ $6, R9; VMOVUPS 0(SP)(R9*1), Z11
 #line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	LEAQ (DX)(BX*1), R9; CMPQ R9, R14; JCC done88
 #line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
@@ -2561,545 +1780,301 @@ loop63:
 #line 18 "matmul.go"
 	MOVQ R13, 17152(SP); MOVQ CX, 17144(SP); MOVQ DX, 17136(SP); MOVQ R14, 17128(SP); VMOVUPS X3, 16800(SP); VMOVUPS X1, 16784(SP); VMOVUPS X2, 16768(SP)
 #line 18 "matmul.go"
-	MOVQ 17224(SP), BX
+	MOVQ 17224(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17224(SP); MOVQ 17216(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17216(SP)
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17224(SP); MOVQ 17216(SP), BX
+	MOVQ 17208(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17208(SP); MOVQ 17200(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17200(SP)
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17216(SP); MOVQ 17208(SP), BX
+	MOVQ 17192(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17184(SP)
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17208(SP); MOVQ 17200(SP), BX
+	MOVQ 17072(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17072(SP); MOVQ 17064(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17064(SP)
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
+	MOVQ 17056(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17056(SP); MOVQ 17048(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17048(SP)
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX
+	MOVQ 17040(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP)
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17072(SP), BX
+	MOVQ 16992(SP), BX; MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP)
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17072(SP); MOVQ 17064(SP), BX
+	MOVQ 16904(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP)
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17064(SP); MOVQ 17056(SP), BX
+	MOVQ 16888(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP)
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17056(SP); MOVQ 17048(SP), BX
+	VZEROUPPER; CALL yield<>(SB); MOVQ 17224(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17048(SP); MOVQ 17040(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17224(SP); MOVQ 17216(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17216(SP); MOVQ 17208(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17008(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17208(SP); MOVQ 17200(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 17008(SP); MOVQ 16992(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX; MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17072(SP), BX
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; SUBQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17072(SP); MOVQ 17064(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17064(SP); MOVQ 17056(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17056(SP); MOVQ 17048(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17048(SP); MOVQ 17040(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17008(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 16992(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
+	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
 #line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 16880(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 17224(SP), BX
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX; MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); VXORPS X0, X0, X0
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17224(SP); MOVQ 17216(SP), BX
+	MOVQ (TLS), AX; MOVQ 17232(SP), BX; VMOVUPS 16384(SP), Z10; VMOVUPS 16448(SP), Z9; VMOVUPS 16512(SP), Z8; VMOVUPS 16576(SP), Z7; VMOVUPS 16640(SP), Z6
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17216(SP); MOVQ 17208(SP), BX
+	VMOVUPS 16704(SP), Z5; MOVQ 17216(SP), R9; MOVQ 17208(SP), DI; MOVQ 17200(SP), R12; MOVQ 17192(SP), R10; MOVQ 17184(SP), R11; MOVQ 17168(SP), R8
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17208(SP); MOVQ 17200(SP), BX
+	MOVQ 17160(SP), SI; MOVQ 17152(SP), R13; MOVQ 17144(SP), CX; MOVQ 17136(SP), DX; MOVQ 17128(SP), R14; KMOVQ data9<>(SB), K1
 #line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17200(SP); MOVQ 17192(SP), BX
-#line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17192(SP); MOVQ 17184(SP), BX
-#line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 17184(SP); MOVQ 17072(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17072(SP); MOVQ 17064(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17064(SP); MOVQ 17056(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17056(SP); MOVQ 17048(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17048(SP); MOVQ 17040(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17040(SP); MOVQ 17008(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 17008(SP); MOVQ 16992(SP), BX
-#line 18 "matmul.go"
-	MOVQ a_ptr+24(FP), SI; ADDQ SI, BX; MOVQ BX, 16992(SP); MOVQ 16912(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16912(SP); MOVQ 16904(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16904(SP); MOVQ 16896(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16896(SP); MOVQ 16888(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16888(SP); MOVQ 16880(SP), BX
-#line 18 "matmul.go"
-	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 16880(SP); VXORPS X0, X0, X0; MOVQ (TLS), AX; MOVQ 17232(SP), BX; VMOVUPS 16384(SP), Z10
-#line 18 "matmul.go"
-	VMOVUPS 16448(SP), Z9; VMOVUPS 16512(SP), Z8; VMOVUPS 16576(SP), Z7; VMOVUPS 16640(SP), Z6; VMOVUPS 16704(SP), Z5; MOVQ 17216(SP), R9
-#line 18 "matmul.go"
-	MOVQ 17208(SP), DI; MOVQ 17200(SP), R12; MOVQ 17192(SP), R10; MOVQ 17184(SP), R11; MOVQ 17168(SP), R8; MOVQ 17160(SP), SI; MOVQ 17152(SP), R13
-#line 18 "matmul.go"
-	MOVQ 17144(SP), CX; MOVQ 17136(SP), DX; MOVQ 17128(SP), R14; KMOVQ data9<>(SB), K1; VPBROADCASTQ data3<>(SB), X4; VMOVUPS 16800(SP), X3
-#line 18 "matmul.go"
-	VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP loop62
+	VPBROADCASTQ data3<>(SB), X4; VMOVUPS 16800(SP), X3; VMOVUPS 16784(SP), X1; VMOVUPS 16768(SP), X2; JMP loop62
 
-rare64:
 #line 18 "matmul.go"
-	MOVQ 17016(SP), R8; BZHIQ R8, data17<>(SB), R9; KMOVQ R9, K2
+rare64:	MOVQ 17016(SP), R8; BZHIQ R8, data17<>(SB), R9; KMOVQ R9, K2
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17008(SP), R10; MOVQ 17088(SP), R9; VMOVDQU32.Z (R10)(R9*4), K2, Z11; MOVQ R9, R8; JMP block27
 
-rare65:
 #line 31 "matmul.go"
-	MOVQ 17016(SP), R9; BZHIQ R9, data17<>(SB), R13; KMOVQ R13, K2
+rare65:	MOVQ 17016(SP), R9; BZHIQ R9, data17<>(SB), R13; KMOVQ R13, K2
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVDQU32 Z5, K2, (R10)(R8*4); JMP block28
 
-rare66:
 #line 32 "matmul.go"
-	MOVQ 17016(SP), R8; BZHIQ R8, data17<>(SB), R9; KMOVQ R9, K2
+rare66:	MOVQ 17016(SP), R8; BZHIQ R8, data17<>(SB), R9; KMOVQ R9, K2
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17040(SP), R11; MOVQ 17088(SP), R9; VMOVDQU32.Z (R11)(R9*4), K2, Z5; MOVQ R9, R8; JMP block30
 
-rare67:
 #line 31 "matmul.go"
-	MOVQ 17016(SP), R9; BZHIQ R9, data17<>(SB), R10; KMOVQ R10, K2
+rare67:	MOVQ 17016(SP), R9; BZHIQ R9, data17<>(SB), R10; KMOVQ R10, K2
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVDQU32 Z5, K2, (R11)(R8*4); JMP block31
 
-rare68:
 #line 32 "matmul.go"
-	MOVQ 17016(SP), R8; BZHIQ R8, data17<>(SB), R9; KMOVQ R9, K2
+rare68:	MOVQ 17016(SP), R8; BZHIQ R8, data17<>(SB), R9; KMOVQ R9, K2
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17048(SP), R9; MOVQ 17088(SP), R10; VMOVDQU32.Z (R9)(R10*4), K2, Z5; MOVQ R9, R8; MOVQ R10, R9; JMP block33
 
-rare69:
 #line 31 "matmul.go"
-	MOVQ 17016(SP), R10; BZHIQ R10, data17<>(SB), R13; KMOVQ R13, K2
+rare69:	MOVQ 17016(SP), R10; BZHIQ R10, data17<>(SB), R13; KMOVQ R13, K2
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVDQU32 Z5, K2, (R8)(R9*4); JMP block34
 
-rare70:
 #line 32 "matmul.go"
-	MOVQ 17016(SP), R9; BZHIQ R9, data17<>(SB), R10; KMOVQ R10, K2
+rare70:	MOVQ 17016(SP), R9; BZHIQ R9, data17<>(SB), R10; KMOVQ R10, K2
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17056(SP), R14; MOVQ 17088(SP), R10; VMOVDQU32.Z (R14)(R10*4), K2, Z5; MOVQ R10, R9; JMP block36
 
-rare71:
 #line 31 "matmul.go"
-	MOVQ 17016(SP), R10; BZHIQ R10, data17<>(SB), R11; KMOVQ R11, K2
+rare71:	MOVQ 17016(SP), R10; BZHIQ R10, data17<>(SB), R11; KMOVQ R11, K2
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVDQU32 Z5, K2, (R14)(R9*4); JMP block37
 
-rare72:
 #line 32 "matmul.go"
-	MOVQ 17016(SP), R8; BZHIQ R8, data17<>(SB), R9; KMOVQ R9, K2
+rare72:	MOVQ 17016(SP), R8; BZHIQ R8, data17<>(SB), R9; KMOVQ R9, K2
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17064(SP), R13; MOVQ 17088(SP), R9; VMOVDQU32.Z (R13)(R9*4), K2, Z5; MOVQ R9, R8; JMP block39
 
-rare73:
 #line 31 "matmul.go"
-	MOVQ 17016(SP), R9; BZHIQ R9, data17<>(SB), R11; KMOVQ R11, K2
+rare73:	MOVQ 17016(SP), R9; BZHIQ R9, data17<>(SB), R11; KMOVQ R11, K2
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVDQU32 Z5, K2, (R13)(R8*4); JMP block40
 
-rare74:
 #line 32 "matmul.go"
-	MOVQ 17016(SP), R8; BZHIQ R8, data17<>(SB), R9; KMOVQ R9, K2
+rare74:	MOVQ 17016(SP), R8; BZHIQ R8, data17<>(SB), R9; KMOVQ R9, K2
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	MOVQ 17072(SP), DX; MOVQ 17088(SP), R9; VMOVDQU32.Z (DX)(R9*4), K2, Z5; MOVQ R9, R8; JMP block42
 
-rare75:
 #line 31 "matmul.go"
-	MOVQ 17016(SP), R9; BZHIQ R9, data17<>(SB), R10; KMOVQ R10, K2
+rare75:	MOVQ 17016(SP), R9; BZHIQ R9, data17<>(SB), R10; KMOVQ R10, K2
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	VMOVDQU32 Z5, K2, (DX)(R8*4); JMP block43
 
-done76:
 #line 32 "matmul.go"
-	MOVL $4, BX
+done76:	MOVL $4, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R11, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ AX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R11, r1+96(FP); MOVQ AX, r2+104(FP); VZEROUPPER; RET
 
-done77:
 #line 32 "matmul.go"
-	MOVL $3, BX
+done77:	MOVL $3, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ DX, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ DX, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done78:
 #line 32 "matmul.go"
-	MOVL $2, R9
+done78:	MOVL $2, R9
 #line 32 "matmul.go"
-	MOVQ R9, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R12, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ R9, r0+88(FP); MOVQ R12, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done79:
 #line 32 "matmul.go"
-	MOVL $5, BX
+done79:	MOVL $5, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ DX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R8, r1+96(FP); MOVQ DX, r2+104(FP); VZEROUPPER; RET
 
-done80:
 #line 32 "matmul.go"
-	MOVL $2, R9
+done80:	MOVL $2, R9
 #line 32 "matmul.go"
-	MOVQ R9, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ AX, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ R9, r0+88(FP); MOVQ AX, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done81:
 #line 32 "matmul.go"
-	MOVL $5, BX
+done81:	MOVL $5, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ DX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R8, r1+96(FP); MOVQ DX, r2+104(FP); VZEROUPPER; RET
 
-done82:
 #line 32 "matmul.go"
-	MOVL $2, R9
+done82:	MOVL $2, R9
 #line 32 "matmul.go"
-	MOVQ R9, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ AX, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ R9, r0+88(FP); MOVQ AX, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done83:
 #line 32 "matmul.go"
-	MOVL $9, BX
+done83:	MOVL $9, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ AX, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ AX, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done84:
 #line 32 "matmul.go"
-	MOVL $9, BX
+done84:	MOVL $9, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done85:
 #line 32 "matmul.go"
-	MOVL $9, BX
+done85:	MOVL $9, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done86:
 #line 32 "matmul.go"
-	MOVL $9, BX
+done86:	MOVL $9, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done87:
 #line 32 "matmul.go"
-	MOVL $9, BX
+done87:	MOVL $9, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done88:
 #line 32 "matmul.go"
-	MOVL $9, BX
+done88:	MOVL $9, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R14, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ R14, r2+104(FP); VZEROUPPER; RET
 
-done89:
 #line 32 "matmul.go"
-	MOVL $10, BX
+done89:	MOVL $10, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17096(SP), R10
-#line 32 "matmul.go"
-	MOVQ R10, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17096(SP), R10; MOVQ R10, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done90:
 #line 32 "matmul.go"
-	MOVL $10, BX
+done90:	MOVL $10, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ DI, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done91:
 #line 32 "matmul.go"
-	MOVL $12, BX
+done91:	MOVL $12, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ n_arg+72(FP), CX
-#line 32 "matmul.go"
-	MOVQ CX, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ n_arg+72(FP), CX; MOVQ CX, r1+96(FP); MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done92:
 #line 32 "matmul.go"
-	MOVL $10, BX
+done92:	MOVL $10, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ DI, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done93:
 #line 32 "matmul.go"
-	MOVL $12, BX
+done93:	MOVL $12, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 16856(SP), R11
-#line 32 "matmul.go"
-	MOVQ R11, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 16856(SP), R11; MOVQ R11, r1+96(FP); MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done94:
 #line 32 "matmul.go"
-	MOVL $10, BX
+done94:	MOVL $10, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ DI, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done95:
 #line 32 "matmul.go"
-	MOVL $12, BX
+done95:	MOVL $12, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 16864(SP), R12
-#line 32 "matmul.go"
-	MOVQ R12, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 16864(SP), R12; MOVQ R12, r1+96(FP); MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done96:
 #line 32 "matmul.go"
-	MOVL $10, BX
+done96:	MOVL $10, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ DI, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done97:
 #line 32 "matmul.go"
-	MOVL $12, BX
+done97:	MOVL $12, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 16848(SP), BX
-#line 32 "matmul.go"
-	MOVQ BX, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 16848(SP), BX; MOVQ BX, r1+96(FP); MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done98:
 #line 32 "matmul.go"
-	MOVL $10, BX
+done98:	MOVL $10, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r1+96(FP); MOVL $16, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R10, r1+96(FP); MOVL $16, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done99:
 #line 32 "matmul.go"
-	MOVL $12, BX
+done99:	MOVL $12, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 16872(SP), R13
-#line 32 "matmul.go"
-	MOVQ R13, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 16872(SP), R13; MOVQ R13, r1+96(FP); MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done100:
 #line 32 "matmul.go"
-	MOVL $11, BX
+done100:	MOVL $11, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17016(SP), R8
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17016(SP), R8; MOVQ R8, r1+96(FP); MOVQ DI, r2+104(FP); VZEROUPPER; RET
 
-done101:
 #line 32 "matmul.go"
-	MOVL $13, BX
+done101:	MOVL $13, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R13, r1+96(FP); MOVQ 17096(SP), R10
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R13, r1+96(FP); MOVQ 17096(SP), R10; MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done102:
 #line 32 "matmul.go"
-	MOVL $11, BX
+done102:	MOVL $11, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17016(SP), R8
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17016(SP), R8; MOVQ R8, r1+96(FP); MOVQ DI, r2+104(FP); VZEROUPPER; RET
 
-done103:
 #line 32 "matmul.go"
-	MOVL $13, BX
+done103:	MOVL $13, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R10, r1+96(FP); MOVQ 17096(SP), R10
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R10, r1+96(FP); MOVQ 17096(SP), R10; MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done104:
 #line 32 "matmul.go"
-	MOVL $11, BX
+done104:	MOVL $11, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17016(SP), BX
-#line 32 "matmul.go"
-	MOVQ BX, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R8, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17016(SP), BX; MOVQ BX, r1+96(FP); MOVQ R8, r2+104(FP); VZEROUPPER; RET
 
-done105:
 #line 32 "matmul.go"
-	MOVL $13, BX
+done105:	MOVL $13, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r1+96(FP); MOVQ 17096(SP), R10
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ DI, r1+96(FP); MOVQ 17096(SP), R10; MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done106:
 #line 32 "matmul.go"
-	MOVL $11, BX
+done106:	MOVL $11, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17016(SP), R8
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17016(SP), R8; MOVQ R8, r1+96(FP); MOVQ DI, r2+104(FP); VZEROUPPER; RET
 
-done107:
 #line 32 "matmul.go"
-	MOVL $13, BX
+done107:	MOVL $13, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R11, r1+96(FP); MOVQ 17096(SP), R10
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R11, r1+96(FP); MOVQ 17096(SP), R10; MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done108:
 #line 32 "matmul.go"
-	MOVL $11, BX
+done108:	MOVL $11, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17016(SP), R8
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17016(SP), R8; MOVQ R8, r1+96(FP); MOVQ DI, r2+104(FP); VZEROUPPER; RET
 
-done109:
 #line 32 "matmul.go"
-	MOVL $13, BX
+done109:	MOVL $13, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ CX, r1+96(FP); MOVQ 17096(SP), R10
-#line 32 "matmul.go"
-	MOVQ R10, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ CX, r1+96(FP); MOVQ 17096(SP), R10; MOVQ R10, r2+104(FP); VZEROUPPER; RET
 
-done110:
 #line 32 "matmul.go"
-	MOVL $11, BX
+done110:	MOVL $11, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP); MOVQ 17016(SP), R8
-#line 32 "matmul.go"
-	MOVQ R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ R11, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ 17016(SP), R8; MOVQ R8, r1+96(FP); MOVQ R11, r2+104(FP); VZEROUPPER; RET
 
-done111:
 #line 32 "matmul.go"
-	MOVL $7, BX
+done111:	MOVL $7, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R12, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ a_len+32(FP), BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R12, r1+96(FP); MOVQ a_len+32(FP), BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done112:
 #line 32 "matmul.go"
-	MOVL $7, BX
+done112:	MOVL $7, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVQ c_len+8(FP), BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ R9, r1+96(FP); MOVQ c_len+8(FP), BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
-done113:
 #line 32 "matmul.go"
-	MOVL $1, BX
+done113:	MOVL $1, BX
 #line 32 "matmul.go"
-	MOVQ BX, r0+88(FP)
-#line 32 "matmul.go"
-	MOVQ DI, r1+96(FP); MOVL $0x100, BX
-#line 32 "matmul.go"
-	MOVQ BX, r2+104(FP); VZEROUPPER; RET
+	MOVQ BX, r0+88(FP); MOVQ DI, r1+96(FP); MOVL $0x100, BX; MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

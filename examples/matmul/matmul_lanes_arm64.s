@@ -12,9 +12,8 @@ TEXT ·lanesAddProductNEON(SB), 0, $17328-112
 	MOVD $16(RSP), R1
 	MOVD $0, R0
 
-loop1:
 #line 41 "matmul.go" // var storage [panelRows]vec.Float16
-	ADD R0, R1, R2; WORD $0xad000040 /* stp q0, q0, [x2] */; WORD $0xad010040 /* stp q0, q0, [x2,#32] */; ADD $64, R0, R0; CMP $16384, R0; BLT loop1
+loop1:	ADD R0, R1, R2; WORD $0xad000040 /* stp q0, q0, [x2] */; WORD $0xad010040 /* stp q0, q0, [x2,#32] */; ADD $64, R0, R0; CMP $16384, R0; BLT loop1
 #line 42 "matmul.go" // for top := 0; top < k; top += panelRows {
 	MOVD k_arg+80(FP), R0; CMP $0, R0; BLE done42
 #line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
@@ -28,9 +27,9 @@ loop1:
 #line 47 "matmul.go"
 	WORD $0x6ea02842 /* uaddlp v2.2d, v2.4s */; WORD $0x4f605442 /* shl v2.2d, v2.2d, #32 */; WORD $0x0ea12821 /* xtn v1.2s, v1.2d */
 #line 47 "matmul.go"
-	MOVD $data1<>(SB), R27; FMOVQ (R27), F3; WORD $0x2ea38022 /* umlal v2.2d, v1.2s, v3.2s */
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F3; WORD $0x2ea38022 /* umlal v2.2d, v1.2s, v3.2s */; MOVD b_len+48(FP), R12; WORD $0x4e080d81 /* dup v1.2d, x12 */
 #line 47 "matmul.go"
-	MOVD b_len+48(FP), R12; WORD $0x4e080d81 /* dup v1.2d, x12 */; WORD $0x4e080d83 /* dup v3.2d, x12 */
+	WORD $0x4e080d83 /* dup v3.2d, x12 */
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVD c_ptr+0(FP), R13; ADD R2<<2, R13, R14; ADD R2<<3, R13, R15; MOVD $12, R16; MADD R16, R13, R2, R17; ADD R2<<4, R13, R19; MOVD $20, R20
 #line 28 "matmul.go"
@@ -40,13 +39,11 @@ loop1:
 #line 28 "matmul.go"
 	MOVD $0, R0
 
-loop2:
 #line 42 "matmul.go" // for top := 0; top < k; top += panelRows {
-	MOVD 16(g), R1; CMP R1, RSP; BLS yield45
+loop2:	MOVD 16(g), R1; CMP R1, RSP; BLS yield45
 
-block3:
 #line 43 "matmul.go" // panel := storage[:min(panelRows, k-top)]
-	MOVD k_arg+80(FP), R1; SUB R0, R1, R2; MOVD $256, R3; CMP $256, R2; CSEL LT, R2, R3, R2; CMP $256, R2; BHI done110
+block3:	MOVD k_arg+80(FP), R1; SUB R0, R1, R2; MOVD $256, R3; CMP $256, R2; CSEL LT, R2, R3, R2; CMP $256, R2; BHI done110
 #line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
 	MOVD 16928(RSP), R4; MOVD R0, 17016(RSP); CBZW R4, block41
 #line 46 "matmul.go" // for i := range panel {
@@ -58,13 +55,11 @@ block3:
 #line 20 "matmul.go"
 	MOVD R8, 17056(RSP); MOVD R7, 17048(RSP); MOVD R6, 17040(RSP); MOVD R5, 17032(RSP); MOVD R2, 17024(RSP); MOVD $0, R0
 
-loop4:
 #line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
-	MOVD 16(g), R1; CMP R1, RSP; BLS yield46
+loop4:	MOVD 16(g), R1; CMP R1, RSP; BLS yield46
 
-block5:
 #line 45 "matmul.go" // columns := min(tileColumns, n-left)
-	MOVD n_arg+72(FP), R2; SUB R0, R2, R1; MOVD $16, R3; CMP $16, R1; CSEL LT, R1, R3, R4
+block5:	MOVD n_arg+72(FP), R2; SUB R0, R2, R1; MOVD $16, R3; CMP $16, R1; CSEL LT, R1, R3, R4
 #line 46 "matmul.go" // for i := range panel {
 	MOVD 17032(RSP), R5; CBZW R5, block16
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
@@ -72,17 +67,15 @@ block5:
 #line 46 "matmul.go" // for i := range panel {
 	MOVD 17040(RSP), R6; MOVD $0, R8; CBNZW R6, block9; MOVD 17048(RSP), R7; CBZW R7, block8
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	WORD $0x4e080c00 /* dup v0.2d, x0 */; MOVD 17016(RSP), R11; MOVD $16(RSP), R12
+	WORD $0x4e080c00 /* dup v0.2d, x0 */; MOVD 17016(RSP), R11; MOVD $16(RSP), R12; MOVD b_ptr+40(FP), R10; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
 #line 47 "matmul.go"
-	MOVD b_ptr+40(FP), R10; MOVD $data2<>(SB), R27; FMOVQ (R27), F4; MOVD 17056(RSP), R9; MOVD 17024(RSP), R13; FMOVQ 16496(RSP), F3; PCALIGN $16
+	MOVD 17056(RSP), R9; MOVD 17024(RSP), R13; FMOVQ 16496(RSP), F3; PCALIGN $16
 
-loop6:
 #line 46 "matmul.go" // for i := range panel {
-	MOVD 16(g), R14; CMP R14, RSP; BLS yield47
+loop6:	MOVD 16(g), R14; CMP R14, RSP; BLS yield47
 
-block7:
 #line 46 "matmul.go"
-	CMP R9, R8; CSEL LO, R8, R9, R8
+block7:	CMP R9, R8; CSEL LO, R8, R9, R8
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
 	ADD R8, R11, R14; MUL R2, R14, R14; WORD $0x4e080dc5 /* dup v5.2d, x14 */; WORD $0x4ee284a5 /* add v5.2d, v5.2d, v2.2d */
 #line 47 "matmul.go"
@@ -102,23 +95,17 @@ block7:
 #line 46 "matmul.go" // for i := range panel {
 	ADD $2, R8, R8; CMP R13, R8; BLO loop6
 
-block8:
 #line 46 "matmul.go"
-	MOVD 17024(RSP), R13; CMP R13, R8; BEQ block16
+block8:	MOVD 17024(RSP), R13; CMP R13, R8; BEQ block16
 
-block9:
 #line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
-	MOVD b_ptr+40(FP), R10; ADD R0<<2, R10, R7; MOVD 17016(RSP), R11
-#line 48 "matmul.go"
-	MOVD b_len+48(FP), R12; MOVD $16(RSP), R9; MOVD 17024(RSP), R13
+block9:	MOVD b_ptr+40(FP), R10; ADD R0<<2, R10, R7; MOVD 17016(RSP), R11; MOVD b_len+48(FP), R12; MOVD $16(RSP), R9; MOVD 17024(RSP), R13
 
-loop10:
 #line 46 "matmul.go" // for i := range panel {
-	ORR $16383, R8, R14; CMP R14, R13; CSEL LT, R13, R14, R14; PCALIGN $16
+loop10:	ORR $16383, R8, R14; CMP R14, R13; CSEL LT, R13, R14, R14; PCALIGN $16
 
-loop11:
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	ADD R8, R11, R15; MUL R2, R15, R15; ADD R15, R0, R16; CMP R12, R16; BHI done75; SUB R16, R12, R16
+loop11:	ADD R8, R11, R15; MUL R2, R15, R15; ADD R15, R0, R16; CMP R12, R16; BHI done75; SUB R16, R12, R16
 #line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
 	CMP $16, R16; BLT done74; ADD R15<<2, R7, R15; WORD $0xad400de0 /* ldp q0, q3, [x15] */; WORD $0xad4115e4 /* ldp q4, q5, [x15,#32] */; CMP R13, R8
 #line 48 "matmul.go"
@@ -126,37 +113,30 @@ loop11:
 #line 46 "matmul.go" // for i := range panel {
 	ADD $1, R8, R8; CMP R14, R8; BLT loop11; CMP R13, R8; BGE block16; JMP rare48
 
-block12:
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CMP $16, R1; CSET GE, R6
+block12:	CMP $16, R1; CSET GE, R6
 #line 46 "matmul.go" // for i := range panel {
 	MOVD 17080(RSP), R11; CBZW R11, rare51
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVD b_ptr+40(FP), R10; ADD R0<<2, R10, R7; MOVD 17016(RSP), R9
+	MOVD b_ptr+40(FP), R10; ADD R0<<2, R10, R7; MOVD 17016(RSP), R9; MOVD b_len+48(FP), R12; MOVD $16(RSP), R14; MOVD b_cap+56(FP), R13
 #line 50 "matmul.go"
-	MOVD b_len+48(FP), R12; MOVD $16(RSP), R14
-#line 50 "matmul.go"
-	MOVD b_cap+56(FP), R13; MOVD 17024(RSP), R15; MOVD $0, R8
+	MOVD 17024(RSP), R15; MOVD $0, R8
 
-loop13:
 #line 46 "matmul.go" // for i := range panel {
-	ORR $16383, R8, R16; CMP R16, R15; CSEL LT, R15, R16, R16; PCALIGN $16
+loop13:	ORR $16383, R8, R16; CMP R16, R15; CSEL LT, R15, R16, R16; PCALIGN $16
 
-loop14:
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	ADD R8, R9, R17; MUL R2, R17, R17; ADD R17, R0, R19; CMP R12, R19; BHI done77; SUB R19, R13, R19
+loop14:	ADD R8, R9, R17; MUL R2, R17, R17; ADD R17, R0, R19; CMP R12, R19; BHI done77; SUB R19, R13, R19
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
 	CMP R19, R4; BHI done76; CBZW R6, rare49; ADD R17<<2, R7, R17; WORD $0xad400e20 /* ldp q0, q3, [x17] */; WORD $0xad411624 /* ldp q4, q5, [x17,#32] */
 
-block15:
 #line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
-	ADD R8<<6, R14, R17; WORD $0xad000e20 /* stp q0, q3, [x17] */; WORD $0xad011624 /* stp q4, q5, [x17,#32] */
+block15:	ADD R8<<6, R14, R17; WORD $0xad000e20 /* stp q0, q3, [x17] */; WORD $0xad011624 /* stp q4, q5, [x17,#32] */
 #line 46 "matmul.go" // for i := range panel {
 	ADD $1, R8, R8; CMP R16, R8; BLT loop14; CMP R15, R8; BLT rare50
 
-block16:
 #line 53 "matmul.go" // for row := 0; row < m; row += tileRows {
-	MOVD 16936(RSP), R6; CBZW R6, block43
+block16:	MOVD 16936(RSP), R6; CBZW R6, block43
 #line 27 "matmul.go" // case columns == tileColumns:
 	CMP $16, R4; CSET EQ, R7
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
@@ -166,23 +146,19 @@ block16:
 #line 28 "matmul.go"
 	ADD R0<<2, R17, R11; MOVD 17000(RSP), R19; ADD R0<<2, R19, R12; MOVD 17008(RSP), R20; ADD R0<<2, R20, R16; MOVD R0, 17096(RSP); MOVD R16, 17152(RSP)
 #line 28 "matmul.go"
-	MOVD R12, 17144(RSP); MOVD R11, 17136(RSP); MOVD R10, 17128(RSP); MOVD R9, 17120(RSP); MOVD R8, 17104(RSP); MOVD R4, 17112(RSP)
+	MOVD R12, 17144(RSP); MOVD R11, 17136(RSP); MOVD R10, 17128(RSP); MOVD R9, 17120(RSP); MOVD R8, 17104(RSP); MOVD R4, 17112(RSP); MOVD k_arg+80(FP), R3
 #line 28 "matmul.go"
-	MOVD k_arg+80(FP), R3; MOVD $16(RSP), R15; MOVD 17024(RSP), R2; MOVD $0, R0
+	MOVD $16(RSP), R15; MOVD 17024(RSP), R2; MOVD $0, R0
 
-loop17:
 #line 53 "matmul.go" // for row := 0; row < m; row += tileRows {
-	MOVD 16(g), R4; CMP R4, RSP; BLS yield56
+loop17:	MOVD 16(g), R4; CMP R4, RSP; BLS yield56
 
-block18:
 #line 54 "matmul.go" // addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	MOVD n_arg+72(FP), R4; MUL R4, R0, R5; MOVD 17096(RSP), R6; ADD R5, R6, R8
+block18:	MOVD n_arg+72(FP), R4; MUL R4, R0, R5; MOVD 17096(RSP), R6; ADD R5, R6, R8; MOVD c_len+8(FP), R9; CMP R9, R8; BHI done109; SUB R8, R9, R10
 #line 54 "matmul.go"
-	MOVD c_len+8(FP), R9; CMP R9, R8; BHI done109; SUB R8, R9, R10
+	MOVD c_cap+16(FP), R11; SUB R8, R11, R8; MUL R3, R0, R12; MOVD 17016(RSP), R13; ADD R12, R13, R14; MOVD a_len+32(FP), R16; CMP R16, R14; BHI done108
 #line 54 "matmul.go"
-	MOVD c_cap+16(FP), R11; SUB R8, R11, R8; MUL R3, R0, R12; MOVD 17016(RSP), R13; ADD R12, R13, R14
-#line 54 "matmul.go"
-	MOVD a_len+32(FP), R16; CMP R16, R14; BHI done108; SUB R14, R16, R14
+	SUB R14, R16, R14
 #line 54 "matmul.go"
 	MOVD m_arg+64(FP), R17; SUB R0, R17, R19; MOVD $6, R20; CMP $6, R19; CSEL LT, R19, R20, R19
 #line 46 "matmul.go" // for i := range panel {
@@ -226,13 +202,11 @@ block18:
 #line 20 "matmul.go"
 	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; MOVD $0, R20
 
-loop19:
 #line 18 "matmul.go" // for k, row := range panel {
-	ORR $16383, R20, R21; CMP R21, R2; CSEL LT, R2, R21, R21; PCALIGN $16
+loop19:	ORR $16383, R20, R21; CMP R21, R2; CSEL LT, R2, R21, R21; PCALIGN $16
 
-loop20:
 #line 18 "matmul.go"
-	ADD R20<<6, R15, R22; WORD $0xad406eda /* ldp q26, q27, [x22] */; WORD $0xad4176dc /* ldp q28, q29, [x22,#32] */
+loop20:	ADD R20<<6, R15, R22; WORD $0xad406eda /* ldp q26, q27, [x22] */; WORD $0xad4176dc /* ldp q28, q29, [x22,#32] */
 #line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	WORD $0xbc7478de /* ldr s30, [x6,x20,lsl #2] */
 #line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
@@ -272,9 +246,8 @@ loop20:
 #line 18 "matmul.go" // for k, row := range panel {
 	ADD $1, R20, R20; CMP R21, R20; BLT loop20; CMP R2, R20; BLT rare57
 
-block21:
 #line 26 "matmul.go" // case r >= rows:
-	CMP $0, R19; BLE block24
+block21:	CMP $0, R19; BLE block24
 #line 27 "matmul.go" // case columns == tileColumns:
 	CBZW R7, block22
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -286,15 +259,13 @@ block21:
 #line 28 "matmul.go"
 	WORD $0xad011524 /* stp q4, q5, [x9,#32] */; JMP block24
 
-block22:
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
-	MOVD 17112(RSP), R6; CMP R8, R6; BHI done107
+block22:	MOVD 17112(RSP), R6; CMP R8, R6; BHI done107
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	CBZW R1, rare61; MOVD 17104(RSP), R9; ADD R5<<2, R9, R11; WORD $0xad406d7a /* ldp q26, q27, [x11] */; WORD $0xad41757c /* ldp q28, q29, [x11,#32] */
 
-block23:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	WORD $0x4e20d740 /* fadd v0.4s, v26.4s, v0.4s */; WORD $0x4e23d763 /* fadd v3.4s, v27.4s, v3.4s */; WORD $0x4e24d784 /* fadd v4.4s, v28.4s, v4.4s */
+block23:	WORD $0x4e20d740 /* fadd v0.4s, v26.4s, v0.4s */; WORD $0x4e23d763 /* fadd v3.4s, v27.4s, v3.4s */; WORD $0x4e24d784 /* fadd v4.4s, v28.4s, v4.4s */
 #line 32 "matmul.go"
 	WORD $0x4e25d7a5 /* fadd v5.4s, v29.4s, v5.4s */
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
@@ -302,9 +273,8 @@ block23:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	ADD R5<<2, R9, R11; WORD $0xad000d60 /* stp q0, q3, [x11] */; WORD $0xad011564 /* stp q4, q5, [x11,#32] */
 
-block24:
 #line 26 "matmul.go" // case r >= rows:
-	CMP $1, R19; BLE block27
+block24:	CMP $1, R19; BLE block27
 #line 27 "matmul.go" // case columns == tileColumns:
 	CBZW R7, block25
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -316,17 +286,15 @@ block24:
 #line 28 "matmul.go"
 	WORD $0xad0114c4 /* stp q4, q5, [x6,#32] */; JMP block27
 
-block25:
 #line 28 "matmul.go"
-	CMP R10, R4; BHI done106
+block25:	CMP R10, R4; BHI done106
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	SUB R4, R8, R6; MOVD 17112(RSP), R9; CMP R6, R9; BHI done105
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	CBZW R1, rare63; MOVD 17120(RSP), R6; ADD R5<<2, R6, R11; WORD $0xad400d60 /* ldp q0, q3, [x11] */; WORD $0xad411564 /* ldp q4, q5, [x11,#32] */
 
-block26:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	WORD $0x4e26d400 /* fadd v0.4s, v0.4s, v6.4s */; WORD $0x4e27d463 /* fadd v3.4s, v3.4s, v7.4s */; WORD $0x4e28d484 /* fadd v4.4s, v4.4s, v8.4s */
+block26:	WORD $0x4e26d400 /* fadd v0.4s, v0.4s, v6.4s */; WORD $0x4e27d463 /* fadd v3.4s, v3.4s, v7.4s */; WORD $0x4e28d484 /* fadd v4.4s, v4.4s, v8.4s */
 #line 32 "matmul.go"
 	WORD $0x4e29d4a5 /* fadd v5.4s, v5.4s, v9.4s */
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
@@ -334,9 +302,8 @@ block26:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	ADD R5<<2, R6, R11; WORD $0xad000d60 /* stp q0, q3, [x11] */; WORD $0xad011564 /* stp q4, q5, [x11,#32] */
 
-block27:
 #line 26 "matmul.go" // case r >= rows:
-	CMP $2, R19; BLE block30
+block27:	CMP $2, R19; BLE block30
 #line 27 "matmul.go" // case columns == tileColumns:
 	CBZW R7, block28
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -348,17 +315,15 @@ block27:
 #line 28 "matmul.go"
 	WORD $0xad000d60 /* stp q0, q3, [x11] */; WORD $0xad011564 /* stp q4, q5, [x11,#32] */; JMP block30
 
-block28:
 #line 28 "matmul.go"
-	MOVD 16952(RSP), R6; CMP R10, R6; BHI done104
+block28:	MOVD 16952(RSP), R6; CMP R10, R6; BHI done104
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	SUB R6, R8, R9; MOVD 17112(RSP), R11; CMP R9, R11; BHI done103
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	CBZW R1, rare65; MOVD 17128(RSP), R9; ADD R5<<2, R9, R12; WORD $0xad400d80 /* ldp q0, q3, [x12] */; WORD $0xad411584 /* ldp q4, q5, [x12,#32] */
 
-block29:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	WORD $0x4e2ad400 /* fadd v0.4s, v0.4s, v10.4s */; WORD $0x4e2bd463 /* fadd v3.4s, v3.4s, v11.4s */; WORD $0x4e2cd484 /* fadd v4.4s, v4.4s, v12.4s */
+block29:	WORD $0x4e2ad400 /* fadd v0.4s, v0.4s, v10.4s */; WORD $0x4e2bd463 /* fadd v3.4s, v3.4s, v11.4s */; WORD $0x4e2cd484 /* fadd v4.4s, v4.4s, v12.4s */
 #line 32 "matmul.go"
 	WORD $0x4e2dd4a5 /* fadd v5.4s, v5.4s, v13.4s */
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
@@ -366,9 +331,8 @@ block29:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	ADD R5<<2, R9, R12; WORD $0xad000d80 /* stp q0, q3, [x12] */; WORD $0xad011584 /* stp q4, q5, [x12,#32] */
 
-block30:
 #line 26 "matmul.go" // case r >= rows:
-	CMP $3, R19; BLE block33
+block30:	CMP $3, R19; BLE block33
 #line 27 "matmul.go" // case columns == tileColumns:
 	CBZW R7, block31
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -380,17 +344,15 @@ block30:
 #line 28 "matmul.go"
 	WORD $0xad000cc0 /* stp q0, q3, [x6] */; WORD $0xad0114c4 /* stp q4, q5, [x6,#32] */; JMP block33
 
-block31:
 #line 28 "matmul.go"
-	MOVD 16960(RSP), R9; CMP R10, R9; BHI done102
+block31:	MOVD 16960(RSP), R9; CMP R10, R9; BHI done102
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	SUB R9, R8, R6; MOVD 17112(RSP), R11; CMP R6, R11; BHI done101
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	CBZW R1, rare67; MOVD 17136(RSP), R6; ADD R5<<2, R6, R12; WORD $0xad400d80 /* ldp q0, q3, [x12] */; WORD $0xad411584 /* ldp q4, q5, [x12,#32] */
 
-block32:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	WORD $0x4e2ed400 /* fadd v0.4s, v0.4s, v14.4s */; WORD $0x4e2fd463 /* fadd v3.4s, v3.4s, v15.4s */; WORD $0x4e30d484 /* fadd v4.4s, v4.4s, v16.4s */
+block32:	WORD $0x4e2ed400 /* fadd v0.4s, v0.4s, v14.4s */; WORD $0x4e2fd463 /* fadd v3.4s, v3.4s, v15.4s */; WORD $0x4e30d484 /* fadd v4.4s, v4.4s, v16.4s */
 #line 32 "matmul.go"
 	WORD $0x4e31d4a5 /* fadd v5.4s, v5.4s, v17.4s */
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
@@ -398,9 +360,8 @@ block32:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	ADD R5<<2, R6, R12; WORD $0xad000d80 /* stp q0, q3, [x12] */; WORD $0xad011584 /* stp q4, q5, [x12,#32] */
 
-block33:
 #line 26 "matmul.go" // case r >= rows:
-	CMP $4, R19; BLE block36
+block33:	CMP $4, R19; BLE block36
 #line 27 "matmul.go" // case columns == tileColumns:
 	CBZW R7, block34
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -412,17 +373,15 @@ block33:
 #line 28 "matmul.go"
 	WORD $0xad000d20 /* stp q0, q3, [x9] */; WORD $0xad011524 /* stp q4, q5, [x9,#32] */; JMP block36
 
-block34:
 #line 28 "matmul.go"
-	MOVD 16944(RSP), R6; CMP R10, R6; BHI done100
+block34:	MOVD 16944(RSP), R6; CMP R10, R6; BHI done100
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	SUB R6, R8, R9; MOVD 17112(RSP), R11; CMP R9, R11; BHI done99
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	CBZW R1, rare69; MOVD 17144(RSP), R12; ADD R5<<2, R12, R9; WORD $0xad400d20 /* ldp q0, q3, [x9] */; WORD $0xad411524 /* ldp q4, q5, [x9,#32] */
 
-block35:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	WORD $0x4e32d400 /* fadd v0.4s, v0.4s, v18.4s */; WORD $0x4e33d463 /* fadd v3.4s, v3.4s, v19.4s */; WORD $0x4e34d484 /* fadd v4.4s, v4.4s, v20.4s */
+block35:	WORD $0x4e32d400 /* fadd v0.4s, v0.4s, v18.4s */; WORD $0x4e33d463 /* fadd v3.4s, v3.4s, v19.4s */; WORD $0x4e34d484 /* fadd v4.4s, v4.4s, v20.4s */
 #line 32 "matmul.go"
 	WORD $0x4e35d4a5 /* fadd v5.4s, v5.4s, v21.4s */
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
@@ -430,9 +389,8 @@ block35:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	ADD R5<<2, R12, R9; WORD $0xad000d20 /* stp q0, q3, [x9] */; WORD $0xad011524 /* stp q4, q5, [x9,#32] */
 
-block36:
 #line 26 "matmul.go" // case r >= rows:
-	CMP $5, R19; BLE block39
+block36:	CMP $5, R19; BLE block39
 #line 27 "matmul.go" // case columns == tileColumns:
 	CBZW R7, block37
 #line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
@@ -444,17 +402,15 @@ block36:
 #line 28 "matmul.go"
 	WORD $0xad000ca0 /* stp q0, q3, [x5] */; WORD $0xad0114a4 /* stp q4, q5, [x5,#32] */; JMP block39
 
-block37:
 #line 28 "matmul.go"
-	MOVD 16968(RSP), R11; CMP R10, R11; BHI done98
+block37:	MOVD 16968(RSP), R11; CMP R10, R11; BHI done98
 #line 30 "matmul.go" // part := c[r*cStride:][:columns]
 	SUB R11, R8, R6; MOVD 17112(RSP), R8; CMP R6, R8; BHI done97
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
 	CBZW R1, rare71; MOVD 17152(RSP), R16; ADD R5<<2, R16, R6; WORD $0xad400cc0 /* ldp q0, q3, [x6] */; WORD $0xad4114c4 /* ldp q4, q5, [x6,#32] */
 
-block38:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	WORD $0x4e36d400 /* fadd v0.4s, v0.4s, v22.4s */; WORD $0x4e37d463 /* fadd v3.4s, v3.4s, v23.4s */; WORD $0x4e38d484 /* fadd v4.4s, v4.4s, v24.4s */
+block38:	WORD $0x4e36d400 /* fadd v0.4s, v0.4s, v22.4s */; WORD $0x4e37d463 /* fadd v3.4s, v3.4s, v23.4s */; WORD $0x4e38d484 /* fadd v4.4s, v4.4s, v24.4s */
 #line 32 "matmul.go"
 	WORD $0x4e39d4a5 /* fadd v5.4s, v5.4s, v25.4s */
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
@@ -462,35 +418,23 @@ block38:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
 	ADD R5<<2, R16, R5; WORD $0xad000ca0 /* stp q0, q3, [x5] */; WORD $0xad0114a4 /* stp q4, q5, [x5,#32] */
 
-block39:
 #line 53 "matmul.go" // for row := 0; row < m; row += tileRows {
-	ADD $6, R0, R0
-#line 53 "matmul.go"
-	MOVD m_arg+64(FP), R5; CMP R5, R0; BLT loop17
+block39:	ADD $6, R0, R0; MOVD m_arg+64(FP), R5; CMP R5, R0; BLT loop17
 
-block40:
 #line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
-	MOVD 17096(RSP), R0; ADD $16, R0, R0; CMP R4, R0; BLT loop4
+block40:	MOVD 17096(RSP), R0; ADD $16, R0, R0; CMP R4, R0; BLT loop4
 
-block41:
 #line 42 "matmul.go" // for top := 0; top < k; top += panelRows {
-	MOVD 17016(RSP), R5; ADD $256, R5, R5
-#line 42 "matmul.go"
-	MOVD k_arg+80(FP), R3; MOVD R5, R0; CMP R3, R5; BLT loop2
+block41:	MOVD 17016(RSP), R5; ADD $256, R5, R5; MOVD k_arg+80(FP), R3; MOVD R5, R0; CMP R3, R5; BLT loop2
 
-done42:
 #line 42 "matmul.go"
-	MOVD $0, R0
-#line 42 "matmul.go"
-	MOVD R0, r0+88(FP); RET
+done42:	MOVD $0, R0; MOVD R0, r0+88(FP); RET
 
-block43:
 #line 42 "matmul.go"
-	MOVD R0, 17096(RSP); MOVD R2, R4; JMP block40
+block43:	MOVD R0, 17096(RSP); MOVD R2, R4; JMP block40
 
-block44:
 #line 42 "matmul.go"
-	WORD $0x6f00e416 /* movi v22.2d, #0x0 */; WORD $0x6f00e417 /* movi v23.2d, #0x0 */; WORD $0x6f00e418 /* movi v24.2d, #0x0 */
+block44:	WORD $0x6f00e416 /* movi v22.2d, #0x0 */; WORD $0x6f00e417 /* movi v23.2d, #0x0 */; WORD $0x6f00e418 /* movi v24.2d, #0x0 */
 #line 42 "matmul.go"
 	WORD $0x6f00e419 /* movi v25.2d, #0x0 */; WORD $0x6f00e412 /* movi v18.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */
 #line 42 "matmul.go"
@@ -506,143 +450,90 @@ block44:
 #line 42 "matmul.go"
 	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; JMP block21
 
-yield45:
 #line 42 "matmul.go"
-	MOVD R0, 17016(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17008(RSP), R0
+yield45:	MOVD R0, 17016(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP)
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+	MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP)
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+	MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP)
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+	CALL yield<>(SB); MOVD 17008(RSP), R0
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17008(RSP), R0
-#line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
-#line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
-#line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
-#line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
 #line 42 "matmul.go"
 	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17016(RSP), R0; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP block3
 
-yield46:
 #line 42 "matmul.go"
-	MOVD R0, 17096(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17088(RSP), R0
+yield46:	MOVD R0, 17096(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17088(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP)
 #line 42 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+	MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP)
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+	MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP)
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+	MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17088(RSP), R0; MOVD a_ptr+24(FP), R1; ADD R1, R0
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+	MOVD R0, 17088(RSP); MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+	MOVD R0, 17000(RSP); MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17088(RSP), R0
+	MOVD R0, 16984(RSP); MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17096(RSP), R0; FMOVQ 16528(RSP), F1
 #line 42 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
-#line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
-#line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
-#line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
-#line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
-#line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17096(RSP), R0; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP block5
+	FMOVQ 16512(RSP), F2; JMP block5
 
-yield47:
 #line 42 "matmul.go"
-	MOVD R11, 17016(RSP); MOVD R0, 17096(RSP); MOVD R8, 17160(RSP); FMOVQ F0, 16544(RSP); MOVD R4, 17112(RSP); MOVD R1, 17104(RSP); MOVD R9, 17056(RSP)
+yield47:	MOVD R11, 17016(RSP); MOVD R0, 17096(RSP); MOVD R8, 17160(RSP); FMOVQ F0, 16544(RSP); MOVD R4, 17112(RSP); MOVD R1, 17104(RSP); MOVD R9, 17056(RSP)
 #line 42 "matmul.go"
 	MOVD R7, 17048(RSP); MOVD R6, 17040(RSP); MOVD R5, 17032(RSP); MOVD R13, 17024(RSP); FMOVQ F3, 16496(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP)
 #line 42 "matmul.go"
-	MOVD 17088(RSP), R0
+	MOVD 17088(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP)
 #line 42 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+	MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP)
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+	MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP)
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+	CALL yield<>(SB); MOVD 17088(RSP), R0
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17088(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17016(RSP), R11
 #line 42 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+	MOVD 17096(RSP), R0; MOVD 17160(RSP), R8; MOVD n_arg+72(FP), R2; MOVD $16, R3; MOVD $16(RSP), R12; MOVD b_ptr+40(FP), R10; MOVD $data2<>(SB), R27
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+	FMOVQ (R27), F4; FMOVQ 16544(RSP), F0; MOVD 17112(RSP), R4; MOVD 17104(RSP), R1; MOVD 17056(RSP), R9; MOVD 17048(RSP), R7; MOVD 17040(RSP), R6
 #line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
-#line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
-#line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
-#line 42 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17016(RSP), R11; MOVD 17096(RSP), R0; MOVD 17160(RSP), R8
-#line 42 "matmul.go"
-	MOVD n_arg+72(FP), R2; MOVD $16, R3; MOVD $16(RSP), R12
-#line 42 "matmul.go"
-	MOVD b_ptr+40(FP), R10; MOVD $data2<>(SB), R27; FMOVQ (R27), F4; FMOVQ 16544(RSP), F0; MOVD 17112(RSP), R4; MOVD 17104(RSP), R1; MOVD 17056(RSP), R9
-#line 42 "matmul.go"
-	MOVD 17048(RSP), R7; MOVD 17040(RSP), R6; MOVD 17032(RSP), R5; MOVD 17024(RSP), R13; FMOVQ 16496(RSP), F3; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2
-#line 42 "matmul.go"
-	JMP block7
+	MOVD 17032(RSP), R5; MOVD 17024(RSP), R13; FMOVQ 16496(RSP), F3; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP block7
 
-rare48:
 #line 46 "matmul.go" // for i := range panel {
-	MOVD 16(g), R14; CMP R14, RSP; BHI loop10; MOVD R11, 17016(RSP); MOVD R0, 17096(RSP); MOVD R8, 17160(RSP); MOVD R7, 17168(RSP); MOVD R4, 17112(RSP)
+rare48:	MOVD 16(g), R14; CMP R14, RSP; BHI loop10; MOVD R11, 17016(RSP); MOVD R0, 17096(RSP); MOVD R8, 17160(RSP); MOVD R7, 17168(RSP); MOVD R4, 17112(RSP)
 #line 46 "matmul.go"
 	MOVD R1, 17104(RSP); MOVD R6, 17040(RSP); MOVD R5, 17032(RSP); MOVD R13, 17024(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17168(RSP), R0
 #line 46 "matmul.go"
-	MOVD b_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 17168(RSP); MOVD 17088(RSP), R0
+	MOVD b_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 17168(RSP); MOVD 17088(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
 #line 46 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17168(RSP), R0; MOVD b_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 17168(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+	MOVD 17088(RSP), R0; MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+	MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17168(RSP), R0
+	MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP)
 #line 46 "matmul.go"
-	MOVD b_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 17168(RSP); MOVD 17088(RSP), R0
+	MOVD 17016(RSP), R11; MOVD 17096(RSP), R0; MOVD n_arg+72(FP), R2; MOVD $16, R3; MOVD b_len+48(FP), R12; MOVD $16(RSP), R9; MOVD b_ptr+40(FP), R10
 #line 46 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+	MOVD 17160(RSP), R8; MOVD 17168(RSP), R7; MOVD 17112(RSP), R4; MOVD 17104(RSP), R1; MOVD 17040(RSP), R6; MOVD 17032(RSP), R5; MOVD 17024(RSP), R13
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17016(RSP), R11; MOVD 17096(RSP), R0
-#line 46 "matmul.go"
-	MOVD n_arg+72(FP), R2; MOVD $16, R3
-#line 46 "matmul.go"
-	MOVD b_len+48(FP), R12; MOVD $16(RSP), R9
-#line 46 "matmul.go"
-	MOVD b_ptr+40(FP), R10; MOVD 17160(RSP), R8; MOVD 17168(RSP), R7; MOVD 17112(RSP), R4; MOVD 17104(RSP), R1; MOVD 17040(RSP), R6; MOVD 17032(RSP), R5
-#line 46 "matmul.go"
-	MOVD 17024(RSP), R13; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP loop10
+	FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP loop10
 
-rare49:
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	ADD R0<<2, R10, R19; ADD R17<<2, R19, R19; MOVD $data3<>(SB), R20; SUB R19, R20, R19; AND $3, R4, R20; WORD $0x4e040e85 /* dup v5.4s, w20 */
+rare49:	ADD R0<<2, R10, R19; ADD R17<<2, R19, R19; MOVD $data3<>(SB), R20; SUB R19, R20, R19; AND $3, R4, R20; WORD $0x4e040e85 /* dup v5.4s, w20 */
 #line 50 "matmul.go"
 	LSL $2, R4, R20; AND $1, R4, R21; AND $-8, R20, R22; AND $2, R4, R23; AND $-16, R20, R20; MOVD $data4<>(SB), R27; FMOVQ (R27), F0
 #line 50 "matmul.go"
@@ -672,55 +563,33 @@ rare49:
 #line 50 "matmul.go"
 	WORD $0x4ea31c60 /* mov v0.16b, v3.16b */; WORD $0x4ea61cc3 /* mov v3.16b, v6.16b */; WORD $0x4ea71ce4 /* mov v4.16b, v7.16b */; JMP block15
 
-rare50:
 #line 46 "matmul.go" // for i := range panel {
-	MOVD 16(g), R16; CMP R16, RSP; BHI loop13; MOVD R9, 17016(RSP); MOVD R0, 17096(RSP); MOVD R8, 17120(RSP); MOVD R7, 17176(RSP); MOVD R6, 17168(RSP)
+rare50:	MOVD 16(g), R16; CMP R16, RSP; BHI loop13; MOVD R9, 17016(RSP); MOVD R0, 17096(RSP); MOVD R8, 17120(RSP); MOVD R7, 17176(RSP); MOVD R6, 17168(RSP)
 #line 46 "matmul.go"
 	MOVD R4, 17112(RSP); MOVD R1, 17104(RSP); MOVD R11, 17080(RSP); MOVD R5, 17032(RSP); MOVD R15, 17024(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP)
 #line 46 "matmul.go"
-	MOVD 17176(RSP), R0
+	MOVD 17176(RSP), R0; MOVD b_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 17176(RSP); MOVD 17088(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP)
 #line 46 "matmul.go"
-	MOVD b_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 17176(RSP); MOVD 17088(RSP), R0
+	MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP)
 #line 46 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+	MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+	MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17176(RSP), R0; MOVD b_ptr+40(FP), R1; ADD R1, R0
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+	MOVD R0, 17176(RSP); MOVD 17088(RSP), R0; MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+	MOVD R0, 17008(RSP); MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+	MOVD R0, 16992(RSP); MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17176(RSP), R0
+	MOVD R0, 16976(RSP); MOVD 17016(RSP), R9; MOVD 17096(RSP), R0; MOVD n_arg+72(FP), R2; MOVD $16, R3; MOVD b_len+48(FP), R12; MOVD $16(RSP), R14
 #line 46 "matmul.go"
-	MOVD b_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 17176(RSP); MOVD 17088(RSP), R0
+	MOVD b_cap+56(FP), R13; MOVD b_ptr+40(FP), R10; MOVD 17120(RSP), R8; MOVD 17176(RSP), R7; MOVD 17168(RSP), R6; MOVD 17112(RSP), R4; MOVD 17104(RSP), R1
 #line 46 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17016(RSP), R9; MOVD 17096(RSP), R0
-#line 46 "matmul.go"
-	MOVD n_arg+72(FP), R2; MOVD $16, R3
-#line 46 "matmul.go"
-	MOVD b_len+48(FP), R12; MOVD $16(RSP), R14
-#line 46 "matmul.go"
-	MOVD b_cap+56(FP), R13
-#line 46 "matmul.go"
-	MOVD b_ptr+40(FP), R10; MOVD 17120(RSP), R8; MOVD 17176(RSP), R7; MOVD 17168(RSP), R6; MOVD 17112(RSP), R4; MOVD 17104(RSP), R1; MOVD 17080(RSP), R11
-#line 46 "matmul.go"
-	MOVD 17032(RSP), R5; MOVD 17024(RSP), R15; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP loop13
+	MOVD 17080(RSP), R11; MOVD 17032(RSP), R5; MOVD 17024(RSP), R15; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP loop13
 
-rare51:
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVD b_ptr+40(FP), R10; ADD R0<<2, R10, R7; ADD R0<<2, R10, R8; AND $3, R4, R9; WORD $0x4e040d20 /* dup v0.4s, w9 */; LSL $2, R4, R9; AND $1, R4, R12
+rare51:	MOVD b_ptr+40(FP), R10; ADD R0<<2, R10, R7; ADD R0<<2, R10, R8; AND $3, R4, R9; WORD $0x4e040d20 /* dup v0.4s, w9 */; LSL $2, R4, R9; AND $1, R4, R12
 #line 50 "matmul.go"
 	CMP $0, R12; CSET NE, R12; AND $-8, R9, R13; AND $2, R4, R14; CMP $0, R14; CSET NE, R14; AND $-16, R9, R9; MOVD $data4<>(SB), R27; FMOVQ (R27), F3
 #line 50 "matmul.go"
@@ -734,25 +603,20 @@ rare51:
 #line 50 "matmul.go"
 	CSET GE, R15; MOVD R15, 17208(RSP); MOVD R1, 17104(RSP); MOVD 17016(RSP), R5
 #line 50 "matmul.go"
-	MOVD b_len+48(FP), R10; MOVD $48, R20; MOVD $32, R22; MOVD $16(RSP), R15
-#line 50 "matmul.go"
-	MOVD b_cap+56(FP), R11; MOVD $0, R1
+	MOVD b_len+48(FP), R10; MOVD $48, R20; MOVD $32, R22; MOVD $16(RSP), R15; MOVD b_cap+56(FP), R11; MOVD $0, R1
 
-loop52:
 #line 46 "matmul.go" // for i := range panel {
-	ORR $16383, R1, R21; MOVD 17024(RSP), R23; CMP R21, R23; CSEL LT, R23, R21, R21; MOVD 17208(RSP), R23
+loop52:	ORR $16383, R1, R21; MOVD 17024(RSP), R23; CMP R21, R23; CSEL LT, R23, R21, R21; MOVD 17208(RSP), R23
 
-loop53:
 #line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
-	ADD R1, R5, R24; MUL R2, R24, R24; ADD R24, R0, R25; CMP R10, R25; BHI done79; SUB R25, R11, R25
+loop53:	ADD R1, R5, R24; MUL R2, R24, R24; ADD R24, R0, R25; CMP R10, R25; BHI done79; SUB R25, R11, R25
 #line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
 	CMP R25, R4; BHI done78; CBZW R6, rare54; ADD R24<<2, R7, R24; WORD $0xad402f0a /* ldp q10, q11, [x24] */
 #line 50 "matmul.go"
 	WORD $0xad41370c /* ldp q12, q13, [x24,#32] */; JMP rare55
 
-rare54:
 #line 50 "matmul.go"
-	ADD R24<<2, R8, R25; MOVD $data3<>(SB), R26; SUB R25, R26, R25; CMPW $0, R12; CSEL NE, R13, R25, R26; ADD R24<<2, R26, R26; ADD R26, R7, R26
+rare54:	ADD R24<<2, R8, R25; MOVD $data3<>(SB), R26; SUB R25, R26, R25; CMPW $0, R12; CSEL NE, R13, R25, R26; ADD R24<<2, R26, R26; ADD R26, R7, R26
 #line 50 "matmul.go"
 	WORD $0x4d40cb4d /* ld1r {v13.4s}, [x26] */; WORD $0x4e2d1c8d /* and v13.16b, v4.16b, v13.16b */; CMPW $0, R14; CSEL NE, R9, R25, R26
 #line 50 "matmul.go"
@@ -772,9 +636,8 @@ rare54:
 #line 50 "matmul.go"
 	WORD $0x4eae1dad /* orr v13.16b, v13.16b, v14.16b */
 
-rare55:
 #line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
-	ADD R1<<6, R15, R24; WORD $0xad002f0a /* stp q10, q11, [x24] */; WORD $0xad01370c /* stp q12, q13, [x24,#32] */
+rare55:	ADD R1<<6, R15, R24; WORD $0xad002f0a /* stp q10, q11, [x24] */; WORD $0xad01370c /* stp q12, q13, [x24,#32] */
 #line 46 "matmul.go" // for i := range panel {
 	ADD $1, R1, R1; CMP R21, R1; BLT loop53; MOVD 17024(RSP), R21; CMP R21, R1; BGE rare111; MOVD 16(g), R24; CMP R24, RSP; BHI loop52; MOVD R5, 17016(RSP)
 #line 46 "matmul.go"
@@ -784,113 +647,67 @@ rare55:
 #line 46 "matmul.go"
 	MOVD R13, 17136(RSP); MOVD R12, 17128(RSP); MOVD R8, 17120(RSP); MOVD R7, 17176(RSP); MOVD R6, 17168(RSP); MOVD R4, 17112(RSP); MOVD R21, 17024(RSP)
 #line 46 "matmul.go"
-	FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17120(RSP), R0
+	FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17120(RSP), R0; MOVD b_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 17120(RSP); MOVD 17176(RSP), R0
 #line 46 "matmul.go"
-	MOVD b_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 17120(RSP); MOVD 17176(RSP), R0
+	MOVD b_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 17176(RSP); MOVD 17088(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
 #line 46 "matmul.go"
-	MOVD b_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 17176(RSP); MOVD 17088(RSP), R0
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
 #line 46 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17120(RSP), R0; MOVD b_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 17120(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+	MOVD 17176(RSP), R0; MOVD b_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 17176(RSP); MOVD 17088(RSP), R0; MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+	MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+	MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17120(RSP), R0
+	MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17016(RSP), R5; MOVD 17096(RSP), R0; MOVD n_arg+72(FP), R2
 #line 46 "matmul.go"
-	MOVD b_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 17120(RSP); MOVD 17176(RSP), R0
+	MOVD $16, R3; MOVD b_len+48(FP), R10; MOVD $48, R20; MOVD $32, R22; MOVD $data5<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F3
 #line 46 "matmul.go"
-	MOVD b_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 17176(RSP); MOVD 17088(RSP), R0
+	MOVD $16(RSP), R15; MOVD 17216(RSP), R1; MOVD b_cap+56(FP), R11; MOVD 17208(RSP), R23; FMOVQ 16624(RSP), F9; MOVD 17200(RSP), R19; FMOVQ 16608(RSP), F8
 #line 46 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+	MOVD 17192(RSP), R17; FMOVQ 16592(RSP), F7; MOVD 17184(RSP), R16; FMOVQ 16576(RSP), F6; FMOVQ 16560(RSP), F0; FMOVQ 16544(RSP), F4; MOVD 17152(RSP), R9
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+	MOVD 17144(RSP), R14; MOVD 17136(RSP), R13; MOVD 17128(RSP), R12; MOVD 17120(RSP), R8; MOVD 17176(RSP), R7; MOVD 17168(RSP), R6; MOVD 17112(RSP), R4
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17016(RSP), R5; MOVD 17096(RSP), R0
-#line 46 "matmul.go"
-	MOVD n_arg+72(FP), R2; MOVD $16, R3
-#line 46 "matmul.go"
-	MOVD b_len+48(FP), R10; MOVD $48, R20; MOVD $32, R22; MOVD $data5<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F3
-#line 46 "matmul.go"
-	MOVD $16(RSP), R15; MOVD 17216(RSP), R1
-#line 46 "matmul.go"
-	MOVD b_cap+56(FP), R11; MOVD 17208(RSP), R23; FMOVQ 16624(RSP), F9; MOVD 17200(RSP), R19; FMOVQ 16608(RSP), F8; MOVD 17192(RSP), R17
-#line 46 "matmul.go"
-	FMOVQ 16592(RSP), F7; MOVD 17184(RSP), R16; FMOVQ 16576(RSP), F6; FMOVQ 16560(RSP), F0; FMOVQ 16544(RSP), F4; MOVD 17152(RSP), R9; MOVD 17144(RSP), R14
-#line 46 "matmul.go"
-	MOVD 17136(RSP), R13; MOVD 17128(RSP), R12; MOVD 17120(RSP), R8; MOVD 17176(RSP), R7; MOVD 17168(RSP), R6; MOVD 17112(RSP), R4; MOVD 17024(RSP), R21
-#line 46 "matmul.go"
-	FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP loop52
+	MOVD 17024(RSP), R21; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP loop52
 
-yield56:
 #line 46 "matmul.go"
-	MOVD R0, 17184(RSP); MOVD R1, 17176(RSP); MOVD R7, 17168(RSP); MOVD R2, 17024(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17152(RSP), R0
+yield56:	MOVD R0, 17184(RSP); MOVD R1, 17176(RSP); MOVD R7, 17168(RSP); MOVD R2, 17024(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17152(RSP), R0
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB)
 #line 46 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+	MOVD 17152(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17144(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+	MOVD 17136(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17128(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+	MOVD 17120(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17104(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+	MOVD 17088(RSP), R0; MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+	MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17152(RSP), R0
+	MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP)
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0
+	MOVD 17184(RSP), R0; MOVD k_arg+80(FP), R3; MOVD $16(RSP), R15; MOVD 17176(RSP), R1; MOVD 17168(RSP), R7; MOVD 17024(RSP), R2; FMOVQ 16528(RSP), F1
 #line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
-#line 46 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
-#line 46 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17184(RSP), R0
-#line 46 "matmul.go"
-	MOVD k_arg+80(FP), R3; MOVD $16(RSP), R15; MOVD 17176(RSP), R1; MOVD 17168(RSP), R7; MOVD 17024(RSP), R2; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2
-#line 46 "matmul.go"
-	JMP block18
+	FMOVQ 16512(RSP), F2; JMP block18
 
-rare57:
 #line 18 "matmul.go" // for k, row := range panel {
-	MOVD 16(g), R21; CMP R21, RSP; BHI loop19; MOVD R0, 17184(RSP); MOVD R20, 17328(RSP); FMOVQ F25, 16592(RSP); FMOVQ F24, 16576(RSP)
+rare57:	MOVD 16(g), R21; CMP R21, RSP; BHI loop19; MOVD R0, 17184(RSP); MOVD R20, 17328(RSP); FMOVQ F25, 16592(RSP); FMOVQ F24, 16576(RSP)
 #line 18 "matmul.go"
 	FMOVQ F23, 16560(RSP); FMOVQ F22, 16544(RSP); FMOVQ F21, 16656(RSP); FMOVQ F20, 16640(RSP); FMOVQ F19, 16624(RSP); FMOVQ F18, 16608(RSP)
 #line 18 "matmul.go"
@@ -904,99 +721,62 @@ rare57:
 #line 18 "matmul.go"
 	MOVD R1, 17176(RSP); MOVD R7, 17168(RSP); MOVD R13, 17088(RSP); MOVD R9, 17072(RSP); MOVD R2, 17024(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP)
 #line 18 "matmul.go"
-	MOVD 17320(RSP), R0
+	MOVD 17320(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17320(RSP); MOVD 17312(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17312(RSP)
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17320(RSP); MOVD 17312(RSP), R0
+	MOVD 17304(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17304(RSP); MOVD 17296(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17296(RSP)
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17312(RSP); MOVD 17304(RSP), R0
+	MOVD 17288(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17288(RSP); MOVD 17280(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17280(RSP)
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17304(RSP); MOVD 17296(RSP), R0
+	MOVD 17152(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17144(RSP)
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17296(RSP); MOVD 17288(RSP), R0
+	MOVD 17136(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17128(RSP)
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17288(RSP); MOVD 17280(RSP), R0
+	MOVD 17120(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17104(RSP)
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17280(RSP); MOVD 17152(RSP), R0
+	MOVD 17088(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP)
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0
+	MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP)
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
+	MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP)
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0
+	CALL yield<>(SB); MOVD 17320(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17320(RSP); MOVD 17312(RSP), R0; MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17312(RSP); MOVD 17304(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17304(RSP); MOVD 17296(RSP), R0; MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17296(RSP); MOVD 17288(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17288(RSP); MOVD 17280(RSP), R0; MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17280(RSP); MOVD 17152(RSP), R0
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17320(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17184(RSP), R0
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17320(RSP); MOVD 17312(RSP), R0
+	MOVD n_arg+72(FP), R4; MOVD k_arg+80(FP), R3; MOVD $16(RSP), R15; MOVD 17328(RSP), R20; FMOVQ 16592(RSP), F25; FMOVQ 16576(RSP), F24
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17312(RSP); MOVD 17304(RSP), R0
+	FMOVQ 16560(RSP), F23; FMOVQ 16544(RSP), F22; FMOVQ 16656(RSP), F21; FMOVQ 16640(RSP), F20; FMOVQ 16624(RSP), F19; FMOVQ 16608(RSP), F18
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17304(RSP); MOVD 17296(RSP), R0
+	FMOVQ 16720(RSP), F17; FMOVQ 16704(RSP), F16; FMOVQ 16688(RSP), F15; FMOVQ 16672(RSP), F14; FMOVQ 16784(RSP), F13; FMOVQ 16768(RSP), F12
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17296(RSP); MOVD 17288(RSP), R0
+	FMOVQ 16752(RSP), F11; FMOVQ 16736(RSP), F10; FMOVQ 16848(RSP), F9; FMOVQ 16832(RSP), F8; FMOVQ 16816(RSP), F7; FMOVQ 16800(RSP), F6
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17288(RSP); MOVD 17280(RSP), R0
+	FMOVQ 16912(RSP), F5; FMOVQ 16896(RSP), F4; FMOVQ 16880(RSP), F3; FMOVQ 16864(RSP), F0; MOVD 17320(RSP), R12; MOVD 17312(RSP), R17; MOVD 17304(RSP), R16
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17280(RSP); MOVD 17152(RSP), R0
+	MOVD 17296(RSP), R14; MOVD 17288(RSP), R11; MOVD 17280(RSP), R6; MOVD 17224(RSP), R19; MOVD 17208(RSP), R8; MOVD 17200(RSP), R10; MOVD 17192(RSP), R5
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0
+	MOVD 17176(RSP), R1; MOVD 17168(RSP), R7; MOVD 17088(RSP), R13; MOVD 17072(RSP), R9; MOVD 17024(RSP), R2; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
-#line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17184(RSP), R0
-#line 18 "matmul.go"
-	MOVD n_arg+72(FP), R4
-#line 18 "matmul.go"
-	MOVD k_arg+80(FP), R3; MOVD $16(RSP), R15; MOVD 17328(RSP), R20; FMOVQ 16592(RSP), F25; FMOVQ 16576(RSP), F24; FMOVQ 16560(RSP), F23
-#line 18 "matmul.go"
-	FMOVQ 16544(RSP), F22; FMOVQ 16656(RSP), F21; FMOVQ 16640(RSP), F20; FMOVQ 16624(RSP), F19; FMOVQ 16608(RSP), F18; FMOVQ 16720(RSP), F17
-#line 18 "matmul.go"
-	FMOVQ 16704(RSP), F16; FMOVQ 16688(RSP), F15; FMOVQ 16672(RSP), F14; FMOVQ 16784(RSP), F13; FMOVQ 16768(RSP), F12; FMOVQ 16752(RSP), F11
-#line 18 "matmul.go"
-	FMOVQ 16736(RSP), F10; FMOVQ 16848(RSP), F9; FMOVQ 16832(RSP), F8; FMOVQ 16816(RSP), F7; FMOVQ 16800(RSP), F6; FMOVQ 16912(RSP), F5
-#line 18 "matmul.go"
-	FMOVQ 16896(RSP), F4; FMOVQ 16880(RSP), F3; FMOVQ 16864(RSP), F0; MOVD 17320(RSP), R12; MOVD 17312(RSP), R17; MOVD 17304(RSP), R16; MOVD 17296(RSP), R14
-#line 18 "matmul.go"
-	MOVD 17288(RSP), R11; MOVD 17280(RSP), R6; MOVD 17224(RSP), R19; MOVD 17208(RSP), R8; MOVD 17200(RSP), R10; MOVD 17192(RSP), R5; MOVD 17176(RSP), R1
-#line 18 "matmul.go"
-	MOVD 17168(RSP), R7; MOVD 17088(RSP), R13; MOVD 17072(RSP), R9; MOVD 17024(RSP), R2; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP loop19
+	JMP loop19
 
-rare58:
 #line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	LSL $2, R23, R6; ADD R12<<2, R6, R6; MOVD 17088(RSP), R13; ADD R6, R13, R6; LSL $2, R25, R11; ADD R12<<2, R11, R11; ADD R11, R13, R11; LSL $2, R26, R16
+rare58:	LSL $2, R23, R6; ADD R12<<2, R6, R6; MOVD 17088(RSP), R13; ADD R6, R13, R6; LSL $2, R25, R11; ADD R12<<2, R11, R11; ADD R11, R13, R11; LSL $2, R26, R16
 #line 20 "matmul.go"
 	ADD R12<<2, R16, R16; ADD R16, R13, R16; LSL $2, R24, R17; ADD R12<<2, R17, R17; ADD R17, R13, R17; LSL $2, R21, R20; ADD R12<<2, R20, R20
 #line 20 "matmul.go"
@@ -1018,13 +798,11 @@ rare58:
 #line 20 "matmul.go"
 	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; MOVD $0, R3
 
-loop59:
 #line 18 "matmul.go" // for k, row := range panel {
-	ORR $16383, R3, R12; CMP R12, R2; CSEL LT, R2, R12, R12
+loop59:	ORR $16383, R3, R12; CMP R12, R2; CSEL LT, R2, R12, R12
 
-loop60:
 #line 18 "matmul.go"
-	ADD R3<<6, R15, R13; WORD $0xad406dba /* ldp q26, q27, [x13] */; WORD $0xad4175bc /* ldp q28, q29, [x13,#32] */
+loop60:	ADD R3<<6, R15, R13; WORD $0xad406dba /* ldp q26, q27, [x13] */; WORD $0xad4175bc /* ldp q28, q29, [x13,#32] */
 #line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	ADD R23, R3, R13; CMP R14, R13; BHS done85; WORD $0xbc6378de /* ldr s30, [x6,x3,lsl #2] */
 #line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
@@ -1078,79 +856,43 @@ loop60:
 #line 18 "matmul.go"
 	MOVD R10, 17200(RSP); MOVD R5, 17192(RSP); MOVD R1, 17176(RSP); MOVD R7, 17168(RSP); MOVD R2, 17024(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP)
 #line 18 "matmul.go"
-	MOVD 17320(RSP), R0
+	MOVD 17320(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17320(RSP); MOVD 17312(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17312(RSP)
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17320(RSP); MOVD 17312(RSP), R0
+	MOVD 17304(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17304(RSP); MOVD 17296(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17296(RSP)
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17312(RSP); MOVD 17304(RSP), R0
+	MOVD 17288(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17288(RSP); MOVD 17280(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17280(RSP)
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17304(RSP); MOVD 17296(RSP), R0
+	MOVD 17152(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17144(RSP)
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17296(RSP); MOVD 17288(RSP), R0
+	MOVD 17136(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17128(RSP)
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17288(RSP); MOVD 17280(RSP), R0
+	MOVD 17120(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17104(RSP)
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17280(RSP); MOVD 17152(RSP), R0
+	MOVD 17088(RSP), R0; MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP)
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0
+	MOVD 17000(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP)
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
+	MOVD 16984(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP)
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0
+	CALL yield<>(SB); MOVD 17320(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17320(RSP); MOVD 17312(RSP), R0; MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17312(RSP); MOVD 17304(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17304(RSP); MOVD 17296(RSP), R0; MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17296(RSP); MOVD 17288(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17288(RSP); MOVD 17280(RSP), R0; MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17280(RSP); MOVD 17152(RSP), R0
 #line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
 #line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17320(RSP), R0
-#line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17320(RSP); MOVD 17312(RSP), R0
-#line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17312(RSP); MOVD 17304(RSP), R0
-#line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17304(RSP); MOVD 17296(RSP), R0
-#line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17296(RSP); MOVD 17288(RSP), R0
-#line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17288(RSP); MOVD 17280(RSP), R0
-#line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17280(RSP); MOVD 17152(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
-#line 18 "matmul.go"
-	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
-#line 18 "matmul.go"
-	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17184(RSP), R0
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0; MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17184(RSP), R0
 #line 18 "matmul.go"
 	MOVD n_arg+72(FP), R4; MOVD 17328(RSP), R3; FMOVQ 16592(RSP), F25; FMOVQ 16576(RSP), F24; FMOVQ 16560(RSP), F23; FMOVQ 16544(RSP), F22
 #line 18 "matmul.go"
@@ -1168,9 +910,8 @@ loop60:
 #line 18 "matmul.go"
 	MOVD 17024(RSP), R2; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP loop59
 
-rare61:
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
-	MOVD c_ptr+0(FP), R13; MOVD 17096(RSP), R9; ADD R9<<2, R13, R11; ADD R5<<2, R11, R11; MOVD $data3<>(SB), R12; SUB R11, R12, R11; AND $3, R6, R12
+rare61:	MOVD c_ptr+0(FP), R13; MOVD 17096(RSP), R9; ADD R9<<2, R13, R11; ADD R5<<2, R11, R11; MOVD $data3<>(SB), R12; SUB R11, R12, R11; AND $3, R6, R12
 #line 31 "matmul.go"
 	WORD $0x4e040d9d /* dup v29.4s, w12 */; LSL $2, R6, R12; AND $1, R6, R14; AND $-8, R12, R16; AND $2, R6, R17; AND $-16, R12, R12; MOVD $data4<>(SB), R27
 #line 31 "matmul.go"
@@ -1200,9 +941,8 @@ rare61:
 #line 31 "matmul.go"
 	WORD $0x4ebb1f7a /* mov v26.16b, v27.16b */; WORD $0x4ebe1fdb /* mov v27.16b, v30.16b */; JMP block23
 
-rare62:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	MOVD c_ptr+0(FP), R13; MOVD 17096(RSP), R11; ADD R11<<2, R13, R12; ADD R5<<2, R12, R12; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
+rare62:	MOVD c_ptr+0(FP), R13; MOVD 17096(RSP), R11; ADD R11<<2, R13, R12; ADD R5<<2, R12, R12; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
 #line 32 "matmul.go"
 	WORD $0x3d900be3 /* str q3, [sp,#16416] */; WORD $0x3d900fe4 /* str q4, [sp,#16432] */; WORD $0x3d9013e5 /* str q5, [sp,#16448] */
 #line 32 "matmul.go"
@@ -1218,9 +958,8 @@ rare62:
 #line 32 "matmul.go"
 	CSEL NE, R16, R12, R12; ADD R16, R24, R16; MOVD 0(R16), R16; ADD R5<<2, R12, R12; MOVD R16, (R9)(R12); JMP block24
 
-rare63:
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
-	MOVD c_ptr+0(FP), R13; MOVD 16944(RSP), R6; ADD R6, R13, R11; MOVD 17096(RSP), R12; ADD R12<<2, R11, R11; ADD R5<<2, R11, R11; MOVD $data3<>(SB), R14
+rare63:	MOVD c_ptr+0(FP), R13; MOVD 16944(RSP), R6; ADD R6, R13, R11; MOVD 17096(RSP), R12; ADD R12<<2, R11, R11; ADD R5<<2, R11, R11; MOVD $data3<>(SB), R14
 #line 31 "matmul.go"
 	SUB R11, R14, R11; AND $3, R9, R14; WORD $0x4e040dc5 /* dup v5.4s, w14 */; LSL $2, R9, R14; AND $1, R9, R16; AND $-8, R14, R17; AND $2, R9, R20
 #line 31 "matmul.go"
@@ -1252,9 +991,8 @@ rare63:
 #line 31 "matmul.go"
 	WORD $0x4eba1f43 /* mov v3.16b, v26.16b */; WORD $0x4ebb1f64 /* mov v4.16b, v27.16b */; JMP block26
 
-rare64:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	MOVD c_ptr+0(FP), R13; MOVD 16944(RSP), R11; ADD R11, R13, R12; MOVD 17096(RSP), R14; ADD R14<<2, R12, R12; ADD R5<<2, R12, R12
+rare64:	MOVD c_ptr+0(FP), R13; MOVD 16944(RSP), R11; ADD R11, R13, R12; MOVD 17096(RSP), R14; ADD R14<<2, R12, R12; ADD R5<<2, R12, R12
 #line 32 "matmul.go"
 	WORD $0x3d9007e0 /* str q0, [sp,#16400] */; WORD $0x3d900be3 /* str q3, [sp,#16416] */; WORD $0x3d900fe4 /* str q4, [sp,#16432] */
 #line 32 "matmul.go"
@@ -1272,9 +1010,8 @@ rare64:
 #line 32 "matmul.go"
 	MOVD R17, (R6)(R12); JMP block27
 
-rare65:
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
-	MOVD c_ptr+0(FP), R13; ADD R4<<3, R13, R9; MOVD 17096(RSP), R12; ADD R12<<2, R9, R9; ADD R5<<2, R9, R9; MOVD $data3<>(SB), R14; SUB R9, R14, R9
+rare65:	MOVD c_ptr+0(FP), R13; ADD R4<<3, R13, R9; MOVD 17096(RSP), R12; ADD R12<<2, R9, R9; ADD R5<<2, R9, R9; MOVD $data3<>(SB), R14; SUB R9, R14, R9
 #line 31 "matmul.go"
 	AND $3, R11, R14; WORD $0x4e040dc5 /* dup v5.4s, w14 */; LSL $2, R11, R14; AND $1, R11, R16; AND $-8, R14, R17; AND $2, R11, R20; AND $-16, R14, R14
 #line 31 "matmul.go"
@@ -1304,9 +1041,8 @@ rare65:
 #line 31 "matmul.go"
 	WORD $0x4ea61cc3 /* mov v3.16b, v6.16b */; WORD $0x4ea71ce4 /* mov v4.16b, v7.16b */; JMP block29
 
-rare66:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	MOVD c_ptr+0(FP), R13; ADD R4<<3, R13, R12; MOVD 17096(RSP), R14; ADD R14<<2, R12, R12; ADD R5<<2, R12, R12; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
+rare66:	MOVD c_ptr+0(FP), R13; ADD R4<<3, R13, R12; MOVD 17096(RSP), R14; ADD R14<<2, R12, R12; ADD R5<<2, R12, R12; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
 #line 32 "matmul.go"
 	WORD $0x3d900be3 /* str q3, [sp,#16416] */; WORD $0x3d900fe4 /* str q4, [sp,#16432] */; WORD $0x3d9013e5 /* str q5, [sp,#16448] */
 #line 32 "matmul.go"
@@ -1322,9 +1058,8 @@ rare66:
 #line 32 "matmul.go"
 	MOVWU R23, (R9)(R21); CMP $0, R24; CSEL NE, R17, R12, R12; ADD R17, R25, R17; MOVD 0(R17), R17; ADD R5<<2, R12, R12; MOVD R17, (R9)(R12); JMP block30
 
-rare67:
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
-	MOVD 16992(RSP), R17; MOVD 17096(RSP), R6; ADD R6<<2, R17, R12; ADD R5<<2, R12, R12; MOVD $data3<>(SB), R13; SUB R12, R13, R12; AND $3, R11, R13
+rare67:	MOVD 16992(RSP), R17; MOVD 17096(RSP), R6; ADD R6<<2, R17, R12; ADD R5<<2, R12, R12; MOVD $data3<>(SB), R13; SUB R12, R13, R12; AND $3, R11, R13
 #line 31 "matmul.go"
 	WORD $0x4e040da5 /* dup v5.4s, w13 */; LSL $2, R11, R13; AND $1, R11, R14; AND $-8, R13, R16; AND $2, R11, R20; AND $-16, R13, R13
 #line 31 "matmul.go"
@@ -1354,9 +1089,8 @@ rare67:
 #line 31 "matmul.go"
 	WORD $0x4ea61cc3 /* mov v3.16b, v6.16b */; WORD $0x4ea71ce4 /* mov v4.16b, v7.16b */; JMP block32
 
-rare68:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	MOVD 16992(RSP), R17; MOVD 17096(RSP), R12; ADD R12<<2, R17, R13; ADD R5<<2, R13, R13; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
+rare68:	MOVD 16992(RSP), R17; MOVD 17096(RSP), R12; ADD R12<<2, R17, R13; ADD R5<<2, R13, R13; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
 #line 32 "matmul.go"
 	WORD $0x3d900be3 /* str q3, [sp,#16416] */; WORD $0x3d900fe4 /* str q4, [sp,#16432] */; WORD $0x3d9013e5 /* str q5, [sp,#16448] */
 #line 32 "matmul.go"
@@ -1372,9 +1106,8 @@ rare68:
 #line 32 "matmul.go"
 	MOVWU R23, (R6)(R21); CMP $0, R24; CSEL NE, R16, R13, R13; ADD R16, R25, R16; MOVD 0(R16), R16; ADD R5<<2, R13, R13; MOVD R16, (R6)(R13); JMP block33
 
-rare69:
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
-	MOVD c_ptr+0(FP), R13; ADD R4<<4, R13, R9; MOVD 17096(RSP), R12; ADD R12<<2, R9, R9; ADD R5<<2, R9, R9; MOVD $data3<>(SB), R14; SUB R9, R14, R9
+rare69:	MOVD c_ptr+0(FP), R13; ADD R4<<4, R13, R9; MOVD 17096(RSP), R12; ADD R12<<2, R9, R9; ADD R5<<2, R9, R9; MOVD $data3<>(SB), R14; SUB R9, R14, R9
 #line 31 "matmul.go"
 	AND $3, R11, R14; WORD $0x4e040dc5 /* dup v5.4s, w14 */; LSL $2, R11, R14; AND $1, R11, R16; AND $-8, R14, R17; AND $2, R11, R20; AND $-16, R14, R14
 #line 31 "matmul.go"
@@ -1404,9 +1137,8 @@ rare69:
 #line 31 "matmul.go"
 	WORD $0x4ea61cc3 /* mov v3.16b, v6.16b */; WORD $0x4ea71ce4 /* mov v4.16b, v7.16b */; JMP block35
 
-rare70:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	MOVD c_ptr+0(FP), R13; ADD R4<<4, R13, R9; MOVD 17096(RSP), R14; ADD R14<<2, R9, R9; ADD R5<<2, R9, R9; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
+rare70:	MOVD c_ptr+0(FP), R13; ADD R4<<4, R13, R9; MOVD 17096(RSP), R14; ADD R14<<2, R9, R9; ADD R5<<2, R9, R9; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
 #line 32 "matmul.go"
 	WORD $0x3d900be3 /* str q3, [sp,#16416] */; WORD $0x3d900fe4 /* str q4, [sp,#16432] */; WORD $0x3d9013e5 /* str q5, [sp,#16448] */
 #line 32 "matmul.go"
@@ -1422,9 +1154,8 @@ rare70:
 #line 32 "matmul.go"
 	CSEL NE, R17, R9, R9; ADD R17, R25, R17; MOVD 0(R17), R17; ADD R5<<2, R9, R9; MOVD R17, (R12)(R9); JMP block36
 
-rare71:
 #line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
-	MOVD 17008(RSP), R20; MOVD 17096(RSP), R6; ADD R6<<2, R20, R9; ADD R5<<2, R9, R9; MOVD $data3<>(SB), R10; SUB R9, R10, R9; AND $3, R8, R10
+rare71:	MOVD 17008(RSP), R20; MOVD 17096(RSP), R6; ADD R6<<2, R20, R9; ADD R5<<2, R9, R9; MOVD $data3<>(SB), R10; SUB R9, R10, R9; AND $3, R8, R10
 #line 31 "matmul.go"
 	WORD $0x4e040d45 /* dup v5.4s, w10 */; LSL $2, R8, R10; AND $1, R8, R12; AND $-8, R10, R13; AND $2, R8, R14; AND $-16, R10, R10; MOVD $data4<>(SB), R27
 #line 31 "matmul.go"
@@ -1454,9 +1185,8 @@ rare71:
 #line 31 "matmul.go"
 	WORD $0x4ea71ce4 /* mov v4.16b, v7.16b */; JMP block38
 
-rare72:
 #line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
-	MOVD 17008(RSP), R20; MOVD 17096(RSP), R6; ADD R6<<2, R20, R9; ADD R5<<2, R9, R9; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
+rare72:	MOVD 17008(RSP), R20; MOVD 17096(RSP), R6; ADD R6<<2, R20, R9; ADD R5<<2, R9, R9; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
 #line 32 "matmul.go"
 	WORD $0x3d900be3 /* str q3, [sp,#16416] */; WORD $0x3d900fe4 /* str q4, [sp,#16432] */; WORD $0x3d9013e5 /* str q5, [sp,#16448] */
 #line 32 "matmul.go"
@@ -1472,393 +1202,125 @@ rare72:
 #line 32 "matmul.go"
 	CSEL NE, R13, R9, R9; ADD R13, R24, R13; MOVD 0(R13), R13; ADD R5<<2, R9, R5; MOVD R13, (R16)(R5); JMP block39
 
-done73:
 #line 32 "matmul.go"
-	MOVD $4, R21
-#line 32 "matmul.go"
-	MOVD R21, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R13, r2+104(FP); RET
+done73:	MOVD $4, R21; MOVD R21, r0+88(FP); MOVD R8, r1+96(FP); MOVD R13, r2+104(FP); RET
 
-done74:
 #line 32 "matmul.go"
-	MOVD $3, R8
-#line 32 "matmul.go"
-	MOVD R8, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R16, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R3, r2+104(FP); RET
+done74:	MOVD $3, R8; MOVD R8, r0+88(FP); MOVD R16, r1+96(FP); MOVD R3, r2+104(FP); RET
 
-done75:
 #line 32 "matmul.go"
-	MOVD $2, R26
-#line 32 "matmul.go"
-	MOVD R26, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R16, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R12, r2+104(FP); RET
+done75:	MOVD $2, R26; MOVD R26, r0+88(FP); MOVD R16, r1+96(FP); MOVD R12, r2+104(FP); RET
 
-done76:
 #line 32 "matmul.go"
-	MOVD $5, R10
-#line 32 "matmul.go"
-	MOVD R10, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R4, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R19, r2+104(FP); RET
+done76:	MOVD $5, R10; MOVD R10, r0+88(FP); MOVD R4, r1+96(FP); MOVD R19, r2+104(FP); RET
 
-done77:
 #line 32 "matmul.go"
-	MOVD $2, R26
-#line 32 "matmul.go"
-	MOVD R26, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R19, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R12, r2+104(FP); RET
+done77:	MOVD $2, R26; MOVD R26, r0+88(FP); MOVD R19, r1+96(FP); MOVD R12, r2+104(FP); RET
 
-done78:
 #line 32 "matmul.go"
-	MOVD $5, R10
-#line 32 "matmul.go"
-	MOVD R10, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R4, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R25, r2+104(FP); RET
+done78:	MOVD $5, R10; MOVD R10, r0+88(FP); MOVD R4, r1+96(FP); MOVD R25, r2+104(FP); RET
 
-done79:
 #line 32 "matmul.go"
-	MOVD $2, R26
-#line 32 "matmul.go"
-	MOVD R26, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R25, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R10, r2+104(FP); RET
+done79:	MOVD $2, R26; MOVD R26, r0+88(FP); MOVD R25, r1+96(FP); MOVD R10, r2+104(FP); RET
 
-done80:
 #line 32 "matmul.go"
-	MOVD $9, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R13, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R14, r2+104(FP); RET
+done80:	MOVD $9, R0; MOVD R0, r0+88(FP); MOVD R13, r1+96(FP); MOVD R14, r2+104(FP); RET
 
-done81:
 #line 32 "matmul.go"
-	MOVD $9, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R13, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R14, r2+104(FP); RET
+done81:	MOVD $9, R0; MOVD R0, r0+88(FP); MOVD R13, r1+96(FP); MOVD R14, r2+104(FP); RET
 
-done82:
 #line 32 "matmul.go"
-	MOVD $9, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R13, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R14, r2+104(FP); RET
+done82:	MOVD $9, R0; MOVD R0, r0+88(FP); MOVD R13, r1+96(FP); MOVD R14, r2+104(FP); RET
 
-done83:
 #line 32 "matmul.go"
-	MOVD $9, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R13, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R14, r2+104(FP); RET
+done83:	MOVD $9, R0; MOVD R0, r0+88(FP); MOVD R13, r1+96(FP); MOVD R14, r2+104(FP); RET
 
-done84:
 #line 32 "matmul.go"
-	MOVD $9, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R13, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R14, r2+104(FP); RET
+done84:	MOVD $9, R0; MOVD R0, r0+88(FP); MOVD R13, r1+96(FP); MOVD R14, r2+104(FP); RET
 
-done85:
 #line 32 "matmul.go"
-	MOVD $9, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R13, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R14, r2+104(FP); RET
+done85:	MOVD $9, R0; MOVD R0, r0+88(FP); MOVD R13, r1+96(FP); MOVD R14, r2+104(FP); RET
 
-done86:
 #line 32 "matmul.go"
-	MOVD $10, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R10, r1+96(FP); MOVD $16, R3
-#line 32 "matmul.go"
-	MOVD R3, r2+104(FP); RET
+done86:	MOVD $10, R0; MOVD R0, r0+88(FP); MOVD R10, r1+96(FP); MOVD $16, R3; MOVD R3, r2+104(FP); RET
 
-done87:
 #line 32 "matmul.go"
-	MOVD $10, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R6, r1+96(FP); MOVD $16, R3
-#line 32 "matmul.go"
-	MOVD R3, r2+104(FP); RET
+done87:	MOVD $10, R0; MOVD R0, r0+88(FP); MOVD R6, r1+96(FP); MOVD $16, R3; MOVD R3, r2+104(FP); RET
 
-done88:
 #line 32 "matmul.go"
-	MOVD $12, R16
-#line 32 "matmul.go"
-	MOVD R16, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R4, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R10, r2+104(FP); RET
+done88:	MOVD $12, R16; MOVD R16, r0+88(FP); MOVD R4, r1+96(FP); MOVD R10, r2+104(FP); RET
 
-done89:
 #line 32 "matmul.go"
-	MOVD $10, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R9, r1+96(FP); MOVD $16, R3
-#line 32 "matmul.go"
-	MOVD R3, r2+104(FP); RET
+done89:	MOVD $10, R0; MOVD R0, r0+88(FP); MOVD R9, r1+96(FP); MOVD $16, R3; MOVD R3, r2+104(FP); RET
 
-done90:
 #line 32 "matmul.go"
-	MOVD $12, R16
-#line 32 "matmul.go"
-	MOVD R16, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R6, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R10, r2+104(FP); RET
+done90:	MOVD $12, R16; MOVD R16, r0+88(FP); MOVD R6, r1+96(FP); MOVD R10, r2+104(FP); RET
 
-done91:
 #line 32 "matmul.go"
-	MOVD $10, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R6, r1+96(FP); MOVD $16, R3
-#line 32 "matmul.go"
-	MOVD R3, r2+104(FP); RET
+done91:	MOVD $10, R0; MOVD R0, r0+88(FP); MOVD R6, r1+96(FP); MOVD $16, R3; MOVD R3, r2+104(FP); RET
 
-done92:
 #line 32 "matmul.go"
-	MOVD $12, R16
-#line 32 "matmul.go"
-	MOVD R16, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R10, r2+104(FP); RET
+done92:	MOVD $12, R16; MOVD R16, r0+88(FP); MOVD R9, r1+96(FP); MOVD R10, r2+104(FP); RET
 
-done93:
 #line 32 "matmul.go"
-	MOVD $10, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R9, r1+96(FP); MOVD $16, R3
-#line 32 "matmul.go"
-	MOVD R3, r2+104(FP); RET
+done93:	MOVD $10, R0; MOVD R0, r0+88(FP); MOVD R9, r1+96(FP); MOVD $16, R3; MOVD R3, r2+104(FP); RET
 
-done94:
 #line 32 "matmul.go"
-	MOVD $12, R16
-#line 32 "matmul.go"
-	MOVD R16, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R6, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R10, r2+104(FP); RET
+done94:	MOVD $12, R16; MOVD R16, r0+88(FP); MOVD R6, r1+96(FP); MOVD R10, r2+104(FP); RET
 
-done95:
 #line 32 "matmul.go"
-	MOVD $10, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R6, r1+96(FP); MOVD $16, R3
-#line 32 "matmul.go"
-	MOVD R3, r2+104(FP); RET
+done95:	MOVD $10, R0; MOVD R0, r0+88(FP); MOVD R6, r1+96(FP); MOVD $16, R3; MOVD R3, r2+104(FP); RET
 
-done96:
 #line 32 "matmul.go"
-	MOVD $12, R16
-#line 32 "matmul.go"
-	MOVD R16, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R11, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R10, r2+104(FP); RET
+done96:	MOVD $12, R16; MOVD R16, r0+88(FP); MOVD R11, r1+96(FP); MOVD R10, r2+104(FP); RET
 
-done97:
 #line 32 "matmul.go"
-	MOVD $11, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R6, r2+104(FP); RET
+done97:	MOVD $11, R0; MOVD R0, r0+88(FP); MOVD R8, r1+96(FP); MOVD R6, r2+104(FP); RET
 
-done98:
 #line 32 "matmul.go"
-	MOVD $13, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R11, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R10, r2+104(FP); RET
+done98:	MOVD $13, R0; MOVD R0, r0+88(FP); MOVD R11, r1+96(FP); MOVD R10, r2+104(FP); RET
 
-done99:
 #line 32 "matmul.go"
-	MOVD $11, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R11, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R9, r2+104(FP); RET
+done99:	MOVD $11, R0; MOVD R0, r0+88(FP); MOVD R11, r1+96(FP); MOVD R9, r2+104(FP); RET
 
-done100:
 #line 32 "matmul.go"
-	MOVD $13, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R6, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R10, r2+104(FP); RET
+done100:	MOVD $13, R0; MOVD R0, r0+88(FP); MOVD R6, r1+96(FP); MOVD R10, r2+104(FP); RET
 
-done101:
 #line 32 "matmul.go"
-	MOVD $11, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R11, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R6, r2+104(FP); RET
+done101:	MOVD $11, R0; MOVD R0, r0+88(FP); MOVD R11, r1+96(FP); MOVD R6, r2+104(FP); RET
 
-done102:
 #line 32 "matmul.go"
-	MOVD $13, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R10, r2+104(FP); RET
+done102:	MOVD $13, R0; MOVD R0, r0+88(FP); MOVD R9, r1+96(FP); MOVD R10, r2+104(FP); RET
 
-done103:
 #line 32 "matmul.go"
-	MOVD $11, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R11, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R9, r2+104(FP); RET
+done103:	MOVD $11, R0; MOVD R0, r0+88(FP); MOVD R11, r1+96(FP); MOVD R9, r2+104(FP); RET
 
-done104:
 #line 32 "matmul.go"
-	MOVD $13, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R6, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R10, r2+104(FP); RET
+done104:	MOVD $13, R0; MOVD R0, r0+88(FP); MOVD R6, r1+96(FP); MOVD R10, r2+104(FP); RET
 
-done105:
 #line 32 "matmul.go"
-	MOVD $11, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R9, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R6, r2+104(FP); RET
+done105:	MOVD $11, R0; MOVD R0, r0+88(FP); MOVD R9, r1+96(FP); MOVD R6, r2+104(FP); RET
 
-done106:
 #line 32 "matmul.go"
-	MOVD $13, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R4, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R10, r2+104(FP); RET
+done106:	MOVD $13, R0; MOVD R0, r0+88(FP); MOVD R4, r1+96(FP); MOVD R10, r2+104(FP); RET
 
-done107:
 #line 32 "matmul.go"
-	MOVD $11, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R6, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R8, r2+104(FP); RET
+done107:	MOVD $11, R0; MOVD R0, r0+88(FP); MOVD R6, r1+96(FP); MOVD R8, r2+104(FP); RET
 
-done108:
 #line 32 "matmul.go"
-	MOVD $7, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R14, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R16, r2+104(FP); RET
+done108:	MOVD $7, R0; MOVD R0, r0+88(FP); MOVD R14, r1+96(FP); MOVD R16, r2+104(FP); RET
 
-done109:
 #line 32 "matmul.go"
-	MOVD $7, R0
-#line 32 "matmul.go"
-	MOVD R0, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R8, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R9, r2+104(FP); RET
+done109:	MOVD $7, R0; MOVD R0, r0+88(FP); MOVD R8, r1+96(FP); MOVD R9, r2+104(FP); RET
 
-done110:
 #line 32 "matmul.go"
-	MOVD $1, R24
-#line 32 "matmul.go"
-	MOVD R24, r0+88(FP)
-#line 32 "matmul.go"
-	MOVD R2, r1+96(FP)
-#line 32 "matmul.go"
-	MOVD R3, r2+104(FP); RET
+done110:	MOVD $1, R24; MOVD R24, r0+88(FP); MOVD R2, r1+96(FP); MOVD R3, r2+104(FP); RET
 
-rare111:
 #line 32 "matmul.go"
-	MOVD 17104(RSP), R1; MOVD 17032(RSP), R5; JMP block16
+rare111:	MOVD 17104(RSP), R1; MOVD 17032(RSP), R5; JMP block16
 
-rare112:
 #line 32 "matmul.go"
-	MOVD k_arg+80(FP), R3; JMP block21
+rare112:	MOVD k_arg+80(FP), R3; JMP block21
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -15,21 +15,17 @@ TEXT ·lanesStepAVX2(SB), NOSPLIT, $608-48
 #line 22 "nbody.go"
 	JCS block6; LEAQ -16(BX), DI
 #line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMOVSS dt_arg+16(FP), X0
-#line 32 "nbody.go"
-	VBROADCASTSS X0, Y1
+	VMOVSS dt_arg+16(FP), X0; VBROADCASTSS X0, Y1
 #line 25 "nbody.go" // for j := range bodies {
 	XORL R8, R8; TESTQ BX, BX; SETHI R8; ANDL SI, R8; LEAQ -1(BX), R9; ADDQ $1, R9; XORL R10, R10; CMPQ BX, R9; SETLE R10; ANDL R10, R8; VMOVUPS Y1, 0(DX)
 #line 25 "nbody.go"
 	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; XORL R9, R9
 
-loop1:
 #line 22 "nbody.go" // for i := range bodies {
-	CMPQ SP, 16(R11); JLS yield21
+loop1:	CMPQ SP, 16(R11); JLS yield21
 
-block2:
 #line 25 "nbody.go" // for j := range bodies {
-	TESTB R8, R8; JEQ rare23
+block2:	TESTB R8, R8; JEQ rare23
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	IMUL3Q $28, R9, R12; VMOVUPS (R10)(R12*1), X0; VINSERTF128 $1, 112(R10)(R12*1), Y0, Y0; VMOVUPS 16(R10)(R12*1), X1
 #line 27 "nbody.go"
@@ -57,13 +53,11 @@ block2:
 #line 27 "nbody.go"
 	VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5
 
-loop3:
 #line 25 "nbody.go" // for j := range bodies {
-	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13; PCALIGN $64
+loop3:	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13; PCALIGN $64
 
-loop4:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q $28, R12, R14; VBROADCASTSS (R10)(R14*1), Y7; VSUBPS 32(DX), Y7, Y8; VSUBPS 64(DX), Y7, Y7; VBROADCASTSS 4(R10)(R14*1), Y9
+loop4:	IMUL3Q $28, R12, R14; VBROADCASTSS (R10)(R14*1), Y7; VSUBPS 32(DX), Y7, Y8; VSUBPS 64(DX), Y7, Y7; VBROADCASTSS 4(R10)(R14*1), Y9
 #line 27 "nbody.go"
 	VSUBPS 96(DX), Y9, Y10; VBROADCASTSS 8(R10)(R14*1), Y11; VSUBPS 160(DX), Y11, Y12
 #line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
@@ -85,9 +79,8 @@ loop4:
 #line 25 "nbody.go" // for j := range bodies {
 	ADDQ $1, R12; CMPQ R12, R13; JLT loop4; CMPQ R12, BX; JLT rare22
 
-block5:
 #line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	IMUL3Q $28, R9, R12; VMOVUPS 16(R10)(R12*1), X7; VINSERTF128 $1, 128(R10)(R12*1), Y7, Y7; VMOVUPS 32(R10)(R12*1), X8
+block5:	IMUL3Q $28, R9, R12; VMOVUPS 16(R10)(R12*1), X7; VINSERTF128 $1, 128(R10)(R12*1), Y7, Y7; VMOVUPS 32(R10)(R12*1), X8
 #line 32 "nbody.go"
 	VINSERTF128 $1, 144(R10)(R12*1), Y8, Y8; VMOVUPS 48(R10)(R12*1), X9; VMOVUPS 64(R10)(R12*1), X10; VINSERTF128 $1, 176(R10)(R12*1), Y10, Y10
 #line 32 "nbody.go"
@@ -169,25 +162,20 @@ block5:
 #line 22 "nbody.go" // for i := range bodies {
 	ADDQ $16, R9; CMPQ R9, DI; JLS loop1
 
-block6:
 #line 22 "nbody.go"
-	MOVQ BX, DI; SUBQ R9, DI; CMPQ DI, $8; JCS block12; LEAQ -8(BX), DI
+block6:	MOVQ BX, DI; SUBQ R9, DI; CMPQ DI, $8; JCS block12; LEAQ -8(BX), DI
 #line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMOVSS dt_arg+16(FP), X0
-#line 32 "nbody.go"
-	VBROADCASTSS X0, Y1
+	VMOVSS dt_arg+16(FP), X0; VBROADCASTSS X0, Y1
 #line 25 "nbody.go" // for j := range bodies {
 	XORL R8, R8; TESTQ BX, BX; SETHI R8; ANDL R8, SI; LEAQ -1(BX), R8; ADDQ $1, R8; XORL R10, R10; CMPQ BX, R8; SETLE R10; ANDL R10, SI
 #line 25 "nbody.go"
 	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), Y6
 
-loop7:
 #line 22 "nbody.go" // for i := range bodies {
-	CMPQ SP, 16(R11); JLS yield26
+loop7:	CMPQ SP, 16(R11); JLS yield26
 
-block8:
 #line 25 "nbody.go" // for j := range bodies {
-	TESTB SI, SI; JEQ rare28
+block8:	TESTB SI, SI; JEQ rare28
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	IMUL3Q $28, R9, R8; VMOVUPS (R10)(R8*1), X2; VINSERTF128 $1, 112(R10)(R8*1), Y2, Y2; VMOVUPS 16(R10)(R8*1), X3; VINSERTF128 $1, 128(R10)(R8*1), Y3, Y3
 #line 27 "nbody.go"
@@ -201,13 +189,11 @@ block8:
 #line 27 "nbody.go"
 	XORL R8, R8; VXORPS X4, X4, X4; VXORPS X7, X7, X7; VXORPS X8, X8, X8
 
-loop9:
 #line 25 "nbody.go" // for j := range bodies {
-	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ BX, R12; CMOVQLT BX, R12; PCALIGN $64
+loop9:	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ BX, R12; CMOVQLT BX, R12; PCALIGN $64
 
-loop10:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q $28, R8, R13; VBROADCASTSS (R10)(R13*1), Y9; VSUBPS Y3, Y9, Y9; VBROADCASTSS 4(R10)(R13*1), Y10; VSUBPS Y5, Y10, Y10
+loop10:	IMUL3Q $28, R8, R13; VBROADCASTSS (R10)(R13*1), Y9; VSUBPS Y3, Y9, Y9; VBROADCASTSS 4(R10)(R13*1), Y10; VSUBPS Y5, Y10, Y10
 #line 27 "nbody.go"
 	VBROADCASTSS 8(R10)(R13*1), Y11; VSUBPS Y2, Y11, Y11
 #line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
@@ -219,9 +205,8 @@ loop10:
 #line 25 "nbody.go" // for j := range bodies {
 	ADDQ $1, R8; CMPQ R8, R12; JLT loop10; CMPQ R8, BX; JLT rare27
 
-block11:
 #line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	IMUL3Q $28, R9, R8; VMOVUPS 16(R10)(R8*1), X2; VINSERTF128 $1, 128(R10)(R8*1), Y2, Y2; VMOVUPS 32(R10)(R8*1), X3; VINSERTF128 $1, 144(R10)(R8*1), Y3, Y3
+block11:	IMUL3Q $28, R9, R8; VMOVUPS 16(R10)(R8*1), X2; VINSERTF128 $1, 128(R10)(R8*1), Y2, Y2; VMOVUPS 32(R10)(R8*1), X3; VINSERTF128 $1, 144(R10)(R8*1), Y3, Y3
 #line 32 "nbody.go"
 	VMOVUPS 48(R10)(R8*1), X5; VMOVUPS 64(R10)(R8*1), X9; VINSERTF128 $1, 176(R10)(R8*1), Y9, Y9; VMOVUPS 80(R10)(R8*1), X10; VMOVUPS 96(R10)(R8*1), X11
 #line 32 "nbody.go"
@@ -259,35 +244,26 @@ block11:
 #line 22 "nbody.go" // for i := range bodies {
 	ADDQ $8, R9; CMPQ R9, DI; JLS loop7
 
-block12:
 #line 22 "nbody.go"
-	CMPQ R9, BX; JEQ block17
+block12:	CMPQ R9, BX; JEQ block17; MOVQ bodies_ptr+0(FP), R10
 #line 22 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
-#line 22 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 22 "nbody.go"
-	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1
 
-loop13:
 #line 22 "nbody.go"
-	CMPQ SP, 16(R11); JLS yield31
+loop13:	CMPQ SP, 16(R11); JLS yield31
 
-block14:
 #line 23 "nbody.go" // b := &bodies[i]
-	CMPQ R9, BX; JCC done33
+block14:	CMPQ R9, BX; JCC done33
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	IMUL3Q $28, R9, SI; VMOVSS (R10)(SI*1), X2; VMOVSS 4(R10)(SI*1), X3; VMOVSS 8(R10)(SI*1), X4; VXORPS X7, X7, X7; VXORPS X6, X6, X6; VXORPS X5, X5, X5
 #line 27 "nbody.go"
 	XORL DI, DI
 
-loop15:
 #line 25 "nbody.go" // for j := range bodies {
-	CMPQ SP, 16(R11); JLS yield32
+loop15:	CMPQ SP, 16(R11); JLS yield32
 
-block16:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q $28, DI, R8; VMOVSS (R10)(R8*1), X8; VSUBSS X2, X8, X8; VMOVSS 4(R10)(R8*1), X9; VSUBSS X3, X9, X9; VMOVSS 8(R10)(R8*1), X10; VSUBSS X4, X10, X10
+block16:	IMUL3Q $28, DI, R8; VMOVSS (R10)(R8*1), X8; VSUBSS X2, X8, X8; VMOVSS 4(R10)(R8*1), X9; VSUBSS X3, X9, X9; VMOVSS 8(R10)(R8*1), X10; VSUBSS X4, X10, X10
 #line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
 	VMULSS X8, X8, X11; VMULSS X9, X9, X12; VADDSS X12, X11, X11; VMULSS X10, X10, X12; VADDSS X12, X11, X11; VADDSS X1, X11, X11
 #line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
@@ -303,27 +279,22 @@ block16:
 #line 22 "nbody.go" // for i := range bodies {
 	ADDQ $1, R9; CMPQ R9, BX; JLT loop13
 
-block17:
 #line 22 "nbody.go"
-	TESTQ BX, BX; JLE done20
+block17:	TESTQ BX, BX; JLE done20
 #line 34 "nbody.go"
 	LEAQ -1(BX), SI; CMPQ SI, data1<>(SB); JCC rare35; ADDQ $1, SI; MOVQ $0x8000000000, DI; ADDQ BX, DI; IMUL3Q $-1, SI, SI; ADDQ BX, SI; ORQ SI, DI
 #line 34 "nbody.go"
 	CMPQ DI, data1<>(SB); JCC rare35
 #line 34 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 34 "nbody.go"
-	VBROADCASTSS X0, X1
+	VMOVSS dt_arg+16(FP), X0; VBROADCASTSS X0, X1
 #line 34 "nbody.go"
 	MOVQ bodies_ptr+0(FP), R10; XORL SI, SI
 
-loop18:
 #line 34 "nbody.go"
-	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI; PCALIGN $64
+loop18:	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI; PCALIGN $64
 
-loop19:
 #line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	IMUL3Q $28, SI, R8; VMOVSD (R10)(R8*1), X2; VMOVSD 16(R10)(R8*1), X3; VMULPS X1, X3, X3; VMOVSS 8(R10)(R8*1), X4; VMULSS 24(R10)(R8*1), X0, X5
+loop19:	IMUL3Q $28, SI, R8; VMOVSD (R10)(R8*1), X2; VMOVSD 16(R10)(R8*1), X3; VMULPS X1, X3, X3; VMOVSS 8(R10)(R8*1), X4; VMULSS 24(R10)(R8*1), X0, X5
 #line 34 "nbody.go" // for i := range bodies {
 	ADDQ $1, SI
 #line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
@@ -331,37 +302,29 @@ loop19:
 #line 34 "nbody.go" // for i := range bodies {
 	CMPQ SI, DI; JLT loop19; CMPQ SI, BX; JLT rare34
 
-done20:
 #line 34 "nbody.go"
-	XORL BX, BX
+done20:	XORL BX, BX
 #line 34 "nbody.go"
 	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
-yield21:
 #line 34 "nbody.go"
-	MOVQ R9, 520(DX); MOVQ R8, 536(DX); MOVQ DI, 528(DX); MOVQ SI, 512(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9
+yield21:	MOVQ R9, 520(DX); MOVQ R8, 536(DX); MOVQ DI, 528(DX); MOVQ SI, 512(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9
 #line 34 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
-#line 34 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ 536(DX), R8; MOVQ 528(DX), DI; MOVQ 512(DX), SI; JMP block2
+	MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ 536(DX), R8; MOVQ 528(DX), DI; MOVQ 512(DX), SI; JMP block2
 
-rare22:
 #line 25 "nbody.go" // for j := range bodies {
-	CMPQ SP, 16(R11); JHI loop3; MOVQ R9, 520(DX); MOVQ R12, 544(DX); VMOVUPS Y5, 256(DX); VMOVUPS Y4, 224(DX); VMOVUPS Y3, 320(DX); VMOVUPS Y2, 288(DX)
+rare22:	CMPQ SP, 16(R11); JHI loop3; MOVQ R9, 520(DX); MOVQ R12, 544(DX); VMOVUPS Y5, 256(DX); VMOVUPS Y4, 224(DX); VMOVUPS Y3, 320(DX); VMOVUPS Y2, 288(DX)
 #line 25 "nbody.go"
 	VMOVUPS Y1, 384(DX); VMOVUPS Y0, 352(DX); MOVQ R8, 536(DX); MOVQ DI, 528(DX); MOVQ SI, 512(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
 #line 25 "nbody.go"
-	ANDQ $-64, DX; MOVQ 520(DX), R9
+	ANDQ $-64, DX; MOVQ 520(DX), R9; MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), Y6; MOVQ 544(DX), R12
 #line 25 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+	VMOVUPS 256(DX), Y5; VMOVUPS 224(DX), Y4; VMOVUPS 320(DX), Y3; VMOVUPS 288(DX), Y2; VMOVUPS 384(DX), Y1; VMOVUPS 352(DX), Y0; MOVQ 536(DX), R8
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), Y6; MOVQ 544(DX), R12; VMOVUPS 256(DX), Y5; VMOVUPS 224(DX), Y4
-#line 25 "nbody.go"
-	VMOVUPS 320(DX), Y3; VMOVUPS 288(DX), Y2; VMOVUPS 384(DX), Y1; VMOVUPS 352(DX), Y0; MOVQ 536(DX), R8; MOVQ 528(DX), DI; MOVQ 512(DX), SI; JMP loop3
+	MOVQ 528(DX), DI; MOVQ 512(DX), SI; JMP loop3
 
-rare23:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q $28, R9, R12; VMOVUPS (R10)(R12*1), X0; VINSERTF128 $1, 112(R10)(R12*1), Y0, Y0; VMOVUPS 16(R10)(R12*1), X1
+rare23:	IMUL3Q $28, R9, R12; VMOVUPS (R10)(R12*1), X0; VINSERTF128 $1, 112(R10)(R12*1), Y0, Y0; VMOVUPS 16(R10)(R12*1), X1
 #line 27 "nbody.go"
 	VINSERTF128 $1, 128(R10)(R12*1), Y1, Y1; VMOVUPS 32(R10)(R12*1), X2; VMOVUPS 48(R10)(R12*1), X3; VINSERTF128 $1, 160(R10)(R12*1), Y3, Y3
 #line 27 "nbody.go"
@@ -387,13 +350,11 @@ rare23:
 #line 27 "nbody.go"
 	VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5
 
-loop24:
 #line 25 "nbody.go" // for j := range bodies {
-	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
+loop24:	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
 
-loop25:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q $28, R12, R14; VBROADCASTSS (R10)(R14*1), Y7; VSUBPS 32(DX), Y7, Y8
+loop25:	IMUL3Q $28, R12, R14; VBROADCASTSS (R10)(R14*1), Y7; VSUBPS 32(DX), Y7, Y8
 #line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
 	VMULPS Y8, Y8, Y9
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
@@ -431,47 +392,32 @@ loop25:
 #line 25 "nbody.go"
 	VMOVUPS Y5, 256(DX); VMOVUPS Y4, 224(DX); VMOVUPS Y3, 320(DX); VMOVUPS Y2, 288(DX); VMOVUPS Y1, 384(DX); VMOVUPS Y0, 352(DX); MOVQ R8, 536(DX)
 #line 25 "nbody.go"
-	MOVQ DI, 528(DX); MOVQ SI, 512(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9
-#line 25 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+	MOVQ DI, 528(DX); MOVQ SI, 512(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9; MOVQ bodies_len+8(FP), BX
 #line 25 "nbody.go"
 	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), Y6; MOVQ 544(DX), R12; VMOVUPS 256(DX), Y5; VMOVUPS 224(DX), Y4
 #line 25 "nbody.go"
 	VMOVUPS 320(DX), Y3; VMOVUPS 288(DX), Y2; VMOVUPS 384(DX), Y1; VMOVUPS 352(DX), Y0; MOVQ 536(DX), R8; MOVQ 528(DX), DI; MOVQ 512(DX), SI; JMP loop24
 
-yield26:
 #line 25 "nbody.go"
-	MOVQ R9, 520(DX); MOVQ SI, 512(DX); VMOVUPS Y1, 0(DX); MOVQ DI, 528(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9
+yield26:	MOVQ R9, 520(DX); MOVQ SI, 512(DX); VMOVUPS Y1, 0(DX); MOVQ DI, 528(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9
 #line 25 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+	MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
-#line 25 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 25 "nbody.go"
-	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), Y6; MOVQ 512(DX), SI; VMOVUPS 0(DX), Y1; MOVQ 528(DX), DI; JMP block8
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), Y6; MOVQ 512(DX), SI; VMOVUPS 0(DX), Y1; MOVQ 528(DX), DI; JMP block8
 
-rare27:
 #line 25 "nbody.go"
-	CMPQ SP, 16(R11); JHI loop9; MOVQ R9, 520(DX); MOVQ R8, 536(DX); VMOVUPS Y8, 128(DX); VMOVUPS Y7, 160(DX); VMOVUPS Y4, 192(DX); VMOVUPS Y2, 96(DX)
+rare27:	CMPQ SP, 16(R11); JHI loop9; MOVQ R9, 520(DX); MOVQ R8, 536(DX); VMOVUPS Y8, 128(DX); VMOVUPS Y7, 160(DX); VMOVUPS Y4, 192(DX); VMOVUPS Y2, 96(DX)
 #line 25 "nbody.go"
 	VMOVUPS Y5, 64(DX); VMOVUPS Y3, 32(DX); MOVQ SI, 512(DX); VMOVUPS Y1, 0(DX); MOVQ DI, 528(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
 #line 25 "nbody.go"
-	ANDQ $-64, DX; MOVQ 520(DX), R9
+	ANDQ $-64, DX; MOVQ 520(DX), R9; MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10
 #line 25 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), Y6; MOVQ 536(DX), R8; VMOVUPS 128(DX), Y8; VMOVUPS 160(DX), Y7; VMOVUPS 192(DX), Y4
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
-#line 25 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 25 "nbody.go"
-	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), Y6; MOVQ 536(DX), R8; VMOVUPS 128(DX), Y8; VMOVUPS 160(DX), Y7; VMOVUPS 192(DX), Y4; VMOVUPS 96(DX), Y2
-#line 25 "nbody.go"
-	VMOVUPS 64(DX), Y5; VMOVUPS 32(DX), Y3; MOVQ 512(DX), SI; VMOVUPS 0(DX), Y1; MOVQ 528(DX), DI; JMP loop9
+	VMOVUPS 96(DX), Y2; VMOVUPS 64(DX), Y5; VMOVUPS 32(DX), Y3; MOVQ 512(DX), SI; VMOVUPS 0(DX), Y1; MOVQ 528(DX), DI; JMP loop9
 
-rare28:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q $28, R9, R8; VMOVUPS (R10)(R8*1), X2; VINSERTF128 $1, 112(R10)(R8*1), Y2, Y2; VMOVUPS 16(R10)(R8*1), X3; VINSERTF128 $1, 128(R10)(R8*1), Y3, Y3
+rare28:	IMUL3Q $28, R9, R8; VMOVUPS (R10)(R8*1), X2; VINSERTF128 $1, 112(R10)(R8*1), Y2, Y2; VMOVUPS 16(R10)(R8*1), X3; VINSERTF128 $1, 128(R10)(R8*1), Y3, Y3
 #line 27 "nbody.go"
 	VMOVUPS 32(R10)(R8*1), X4; VMOVUPS 48(R10)(R8*1), X5; VINSERTF128 $1, 160(R10)(R8*1), Y5, Y5; VMOVUPS 64(R10)(R8*1), X7; VMOVUPS 80(R10)(R8*1), X8
 #line 27 "nbody.go"
@@ -483,13 +429,11 @@ rare28:
 #line 27 "nbody.go"
 	XORL R8, R8; VXORPS X4, X4, X4; VXORPS X7, X7, X7; VXORPS X8, X8, X8
 
-loop29:
 #line 25 "nbody.go" // for j := range bodies {
-	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ BX, R12; CMOVQLT BX, R12
+loop29:	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ BX, R12; CMOVQLT BX, R12
 
-loop30:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q $28, R8, R13; VBROADCASTSS (R10)(R13*1), Y9; VSUBPS Y3, Y9, Y9; VBROADCASTSS 4(R10)(R13*1), Y10; VSUBPS Y5, Y10, Y10
+loop30:	IMUL3Q $28, R8, R13; VBROADCASTSS (R10)(R13*1), Y9; VSUBPS Y3, Y9, Y9; VBROADCASTSS 4(R10)(R13*1), Y10; VSUBPS Y5, Y10, Y10
 #line 27 "nbody.go"
 	VBROADCASTSS 8(R10)(R13*1), Y11; VSUBPS Y2, Y11, Y11
 #line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
@@ -503,99 +447,62 @@ loop30:
 #line 25 "nbody.go"
 	VMOVUPS Y7, 160(DX); VMOVUPS Y4, 192(DX); VMOVUPS Y2, 96(DX); VMOVUPS Y5, 64(DX); VMOVUPS Y3, 32(DX); MOVQ SI, 512(DX); VMOVUPS Y1, 0(DX)
 #line 25 "nbody.go"
-	MOVQ DI, 528(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9
+	MOVQ DI, 528(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9; MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10
 #line 25 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11; MOVQ 536(DX), R8; VMOVUPS 128(DX), Y8; VMOVUPS 160(DX), Y7; VMOVUPS 192(DX), Y4; VBROADCASTSS data0<>(SB), Y6
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
-#line 25 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 25 "nbody.go"
-	MOVQ (TLS), R11; MOVQ 536(DX), R8; VMOVUPS 128(DX), Y8; VMOVUPS 160(DX), Y7; VMOVUPS 192(DX), Y4; VBROADCASTSS data0<>(SB), Y6; VMOVUPS 96(DX), Y2
-#line 25 "nbody.go"
-	VMOVUPS 64(DX), Y5; VMOVUPS 32(DX), Y3; MOVQ 512(DX), SI; VMOVUPS 0(DX), Y1; MOVQ 528(DX), DI; JMP loop29
+	VMOVUPS 96(DX), Y2; VMOVUPS 64(DX), Y5; VMOVUPS 32(DX), Y3; MOVQ 512(DX), SI; VMOVUPS 0(DX), Y1; MOVQ 528(DX), DI; JMP loop29
 
-yield31:
 #line 25 "nbody.go"
-	MOVQ R9, 520(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9
+yield31:	MOVQ R9, 520(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9; MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10
 #line 25 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
-#line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
-#line 25 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 25 "nbody.go"
-	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1; JMP block14
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1; JMP block14
 
-yield32:
 #line 25 "nbody.go"
-	MOVQ R9, 520(DX); VMOVUPS X7, 464(DX); VMOVUPS X6, 480(DX); VMOVUPS X5, 496(DX); MOVQ DI, 528(DX); VMOVUPS X4, 448(DX); VMOVUPS X3, 432(DX)
+yield32:	MOVQ R9, 520(DX); VMOVUPS X7, 464(DX); VMOVUPS X6, 480(DX); VMOVUPS X5, 496(DX); MOVQ DI, 528(DX); VMOVUPS X4, 448(DX); VMOVUPS X3, 432(DX)
 #line 25 "nbody.go"
 	VMOVUPS X2, 416(DX); MOVQ SI, 512(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9; VMOVUPS 464(DX), X7
 #line 25 "nbody.go"
 	VMOVUPS 480(DX), X6; VMOVUPS 496(DX), X5; MOVQ 528(DX), DI
 #line 25 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+	MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1; VMOVUPS 448(DX), X4; VMOVUPS 432(DX), X3; VMOVUPS 416(DX), X2; MOVQ 512(DX), SI
 #line 25 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 25 "nbody.go"
-	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1; VMOVUPS 448(DX), X4; VMOVUPS 432(DX), X3; VMOVUPS 416(DX), X2; MOVQ 512(DX), SI; JMP block16
+	JMP block16
 
-done33:
 #line 25 "nbody.go"
-	MOVL $1, SI
+done33:	MOVL $1, SI
 #line 25 "nbody.go"
-	MOVQ SI, r0+24(FP)
-#line 25 "nbody.go"
-	MOVQ R9, r1+32(FP)
-#line 25 "nbody.go"
-	MOVQ BX, r2+40(FP); VZEROUPPER; RET
+	MOVQ SI, r0+24(FP); MOVQ R9, r1+32(FP); MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
-rare34:
 #line 34 "nbody.go" // for i := range bodies {
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop18; MOVQ SI, 512(DX); VMOVUPS X1, 416(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
+rare34:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop18; MOVQ SI, 512(DX); VMOVUPS X1, 416(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
 #line 34 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+	MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10
 #line 34 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
-#line 34 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 34 "nbody.go"
-	MOVQ (TLS), R11; MOVQ 512(DX), SI; VMOVUPS 416(DX), X1; JMP loop18
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11; MOVQ 512(DX), SI; VMOVUPS 416(DX), X1; JMP loop18
 
-rare35:
 #line 34 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
+rare35:	MOVQ bodies_ptr+0(FP), R10
 #line 34 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 34 "nbody.go"
-	MOVQ (TLS), R11; XORL SI, SI
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11; XORL SI, SI
 
-loop36:
 #line 34 "nbody.go"
-	CMPQ SP, 16(R11); JHI rare37; MOVQ SI, 512(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 512(DX), SI
+loop36:	CMPQ SP, 16(R11); JHI rare37; MOVQ SI, 512(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 512(DX), SI
 #line 34 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+	MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10
 #line 34 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
-#line 34 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 34 "nbody.go"
-	MOVQ (TLS), R11
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11
 
-rare37:
 #line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	IMUL3Q $28, SI, DI; VMULSS 16(R10)(DI*1), X0, X1; VMOVSS 4(R10)(DI*1), X2; VMULSS 20(R10)(DI*1), X0, X3; VMOVSS 8(R10)(DI*1), X4
+rare37:	IMUL3Q $28, SI, DI; VMULSS 16(R10)(DI*1), X0, X1; VMOVSS 4(R10)(DI*1), X2; VMULSS 20(R10)(DI*1), X0, X3; VMOVSS 8(R10)(DI*1), X4
 #line 36 "nbody.go"
 	VMULSS 24(R10)(DI*1), X0, X5; VADDSS (R10)(DI*1), X1, X1; VMOVSS X1, (R10)(DI*1); VADDSS X3, X2, X1; VMOVSS X1, 4(R10)(DI*1); VADDSS X5, X4, X1
 #line 36 "nbody.go"
 	VMOVSS X1, 8(R10)(DI*1)
 #line 34 "nbody.go" // for i := range bodies {
-	ADDQ $1, SI; CMPQ SI, BX; JLT loop36; XORL BX, BX
-#line 34 "nbody.go"
-	MOVQ BX, r0+24(FP); VZEROUPPER; RET
+	ADDQ $1, SI; CMPQ SI, BX; JLT loop36; XORL BX, BX; MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 // func lanesStepAVX512(bodies_ptr unsafe.Pointer, bodies_len int64, dt_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesStepAVX512(SB), 0, $1048-48
@@ -605,9 +512,7 @@ TEXT ·lanesStepAVX512(SB), 0, $1048-48
 #line 22 "nbody.go"
 	JCS block6; LEAQ -32(BX), DI
 #line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMOVSS dt_arg+16(FP), X0
-#line 32 "nbody.go"
-	VBROADCASTSS X0, Z1
+	VMOVSS dt_arg+16(FP), X0; VBROADCASTSS X0, Z1
 #line 25 "nbody.go" // for j := range bodies {
 	XORL R8, R8; TESTQ BX, BX; SETHI R8; ANDL SI, R8; LEAQ -1(BX), R9; ADDQ $1, R9; XORL R10, R10; CMPQ BX, R9; SETLE R10; ANDL R10, R8
 #line 25 "nbody.go"
@@ -617,13 +522,11 @@ TEXT ·lanesStepAVX512(SB), 0, $1048-48
 #line 25 "nbody.go"
 	VMOVUPS data12<>(SB), Z7; VMOVUPS data13<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; XORL R9, R9
 
-loop1:
 #line 22 "nbody.go" // for i := range bodies {
-	CMPQ SP, 16(R11); JLS yield30
+loop1:	CMPQ SP, 16(R11); JLS yield30
 
-block2:
 #line 25 "nbody.go" // for j := range bodies {
-	TESTB R8, R8; JEQ rare32
+block2:	TESTB R8, R8; JEQ rare32
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	IMUL3Q $28, R9, R12; VMOVUPS (R10)(R12*1), Z8; VMOVUPS 64(R10)(R12*1), Z9; VMOVUPS 128(R10)(R12*1), Z10; VMOVUPS 192(R10)(R12*1), Z11
 #line 27 "nbody.go"
@@ -657,13 +560,11 @@ block2:
 #line 27 "nbody.go"
 	XORL R12, R12; VXORPS X10, X10, X10; VXORPS X11, X11, X11; VXORPS X12, X12, X12; VXORPS X13, X13, X13; VXORPS X14, X14, X14; VXORPS X15, X15, X15
 
-loop3:
 #line 25 "nbody.go" // for j := range bodies {
-	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13; PCALIGN $64
+loop3:	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13; PCALIGN $64
 
-loop4:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q $28, R12, R14; VBROADCASTSS (R10)(R14*1), Z16; VSUBPS Z22, Z16, Z17; VSUBPS Z23, Z16, Z16; VBROADCASTSS 4(R10)(R14*1), Z18; VSUBPS Z24, Z18, Z19
+loop4:	IMUL3Q $28, R12, R14; VBROADCASTSS (R10)(R14*1), Z16; VSUBPS Z22, Z16, Z17; VSUBPS Z23, Z16, Z16; VBROADCASTSS 4(R10)(R14*1), Z18; VSUBPS Z24, Z18, Z19
 #line 27 "nbody.go"
 	VSUBPS Z25, Z18, Z18; VBROADCASTSS 8(R10)(R14*1), Z20; VSUBPS Z8, Z20, Z21; VSUBPS Z9, Z20, Z20
 #line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
@@ -681,9 +582,8 @@ loop4:
 #line 25 "nbody.go" // for j := range bodies {
 	ADDQ $1, R12; CMPQ R12, R13; JLT loop4; CMPQ R12, BX; JLT rare31
 
-block5:
 #line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	IMUL3Q $28, R9, R12; VMOVUPS (R10)(R12*1), Z8; VMOVUPS 64(R10)(R12*1), Z9; VMOVUPS 128(R10)(R12*1), Z16; VMOVUPS 192(R10)(R12*1), Z17
+block5:	IMUL3Q $28, R9, R12; VMOVUPS (R10)(R12*1), Z8; VMOVUPS 64(R10)(R12*1), Z9; VMOVUPS 128(R10)(R12*1), Z16; VMOVUPS 192(R10)(R12*1), Z17
 #line 32 "nbody.go"
 	VMOVUPS 256(R10)(R12*1), Z18; VMOVUPS 320(R10)(R12*1), Z19; VMOVUPS 384(R10)(R12*1), Z20; VMOVUPS 448(R10)(R12*1), Z21; VMOVUPS 512(R10)(R12*1), Z22
 #line 32 "nbody.go"
@@ -771,13 +671,10 @@ block5:
 #line 22 "nbody.go" // for i := range bodies {
 	ADDQ $32, R9; CMPQ R9, DI; JLS loop1
 
-block6:
 #line 22 "nbody.go"
-	CMPQ R9, BX; JCC block13
+block6:	CMPQ R9, BX; JCC block13
 #line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMOVSS dt_arg+16(FP), X0
-#line 32 "nbody.go"
-	VBROADCASTSS X0, Z1
+	VMOVSS dt_arg+16(FP), X0; VBROADCASTSS X0, Z1
 #line 25 "nbody.go" // for j := range bodies {
 	XORL DI, DI; TESTQ BX, BX; SETHI DI; ANDL DI, SI; LEAQ -1(BX), DI; ADDQ $1, DI; XORL R8, R8; CMPQ BX, DI; SETLE R8; ANDL R8, SI; MOVQ SI, 928(SP)
 #line 25 "nbody.go"
@@ -787,19 +684,16 @@ block6:
 #line 25 "nbody.go"
 	VMOVUPS data27<>(SB), Z18; VMOVUPS data12<>(SB), Z8; VMOVUPS data13<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0
 
-loop7:
 #line 22 "nbody.go" // for i := range bodies {
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield35
+loop7:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield35
 
-block8:
 #line 22 "nbody.go"
-	MOVQ bodies_len+8(FP), BX; SUBQ R9, BX; CMPQ BX, $16; CMOVQCC data39<>(SB), BX; IMUL3Q $28, R9, SI
+block8:	MOVQ bodies_len+8(FP), BX; SUBQ R9, BX; CMPQ BX, $16; CMOVQCC data39<>(SB), BX; IMUL3Q $28, R9, SI; MOVQ bodies_ptr+0(FP), R10; LEAQ (R10)(SI*1), DI
 #line 22 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10; LEAQ (R10)(SI*1), DI; LEAQ 512(R10)(SI*1), R8; ANDL $0xe00, R8; TESTL R8, R8; JEQ rare36
+	LEAQ 512(R10)(SI*1), R8; ANDL $0xe00, R8; TESTL R8, R8; JEQ rare36
 
-block9:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q $7, BX, R8
+block9:	IMUL3Q $7, BX, R8
 #line 25 "nbody.go" // for j := range bodies {
 	MOVQ 928(SP), R12; TESTB R12, R12; JEQ rare38
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
@@ -815,15 +709,13 @@ block9:
 #line 27 "nbody.go"
 	MOVQ R12, 968(SP); MOVQ R8, 960(SP); MOVQ SI, 952(SP); MOVQ BX, 944(SP); MOVQ $-1, SI; XORL BX, BX; VMOVAPS Z7, Z13; VMOVAPS Z7, Z14; VMOVAPS Z7, Z16
 
-loop10:
 #line 25 "nbody.go" // for j := range bodies {
-	MOVQ BX, R8; ORQ $0x3fff, R8
+loop10:	MOVQ BX, R8; ORQ $0x3fff, R8; MOVQ bodies_len+8(FP), R9; CMPQ R9, R8; CMOVQLT R9, R8; MOVQ R8, 984(SP); MOVQ 976(SP), R11; MOVQ 968(SP), R12
 #line 25 "nbody.go"
-	MOVQ bodies_len+8(FP), R9; CMPQ R9, R8; CMOVQLT R9, R8; MOVQ R8, 984(SP); MOVQ 976(SP), R11; MOVQ 968(SP), R12; PCALIGN $64
+	PCALIGN $64
 
-loop11:
 #line 25 "nbody.go"
-	BZHIQ R13, SI, R8; KMOVQ R8, K1
+loop11:	BZHIQ R13, SI, R8; KMOVQ R8, K1
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	VMOVDQU32.Z (DI), K1, Z17; BZHIQ R14, SI, R8; KMOVQ R8, K2; VMOVDQU32.Z 64(DI), K2, Z19; BZHIQ CX, SI, R8; KMOVQ R8, K3; VMOVDQU32.Z 128(DI), K3, Z21
 #line 27 "nbody.go"
@@ -859,15 +751,10 @@ loop11:
 #line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
 	VMULPS Z22, Z17, Z17; VADDPS Z17, Z13, Z13; VMULPS Z22, Z19, Z17; VADDPS Z17, Z14, Z14; VMULPS Z22, Z21, Z17; VADDPS Z17, Z16, Z16
 #line 25 "nbody.go" // for j := range bodies {
-	ADDQ $1, BX; CMPQ BX, 984(SP); JLT loop11
-#line 25 "nbody.go"
-	CMPQ BX, bodies_len+8(FP)
-#line 25 "nbody.go"
-	JLT rare37
+	ADDQ $1, BX; CMPQ BX, 984(SP); JLT loop11; CMPQ BX, bodies_len+8(FP); JLT rare37
 
-block12:
 #line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	MOVQ 960(SP), R8; MOVQ R8, BX; CMPQ R8, $16; CMOVQGE data39<>(SB), BX; BZHIQ BX, SI, BX; KMOVQ BX, K5; MOVQ 952(SP), BX
+block12:	MOVQ 960(SP), R8; MOVQ R8, BX; CMPQ R8, $16; CMOVQGE data39<>(SB), BX; BZHIQ BX, SI, BX; KMOVQ BX, K5; MOVQ 952(SP), BX
 #line 32 "nbody.go"
 	VMOVDQU32.Z (R10)(BX*1), K5, Z17; MOVQ R8, DI; CMPQ R8, $32; CMOVQGE data40<>(SB), DI; SUBQ $16, DI; TESTQ DI, DI; CMOVQLE data41<>(SB), DI
 #line 32 "nbody.go"
@@ -953,45 +840,31 @@ block12:
 #line 32 "nbody.go"
 	VMOVDQU32 Z29, K5, 320(R10)(BX*1); VMOVDQU32 Z13, K1, 384(R10)(BX*1)
 #line 22 "nbody.go" // for i := range bodies {
-	CMPQ R9, bodies_len+8(FP)
-#line 22 "nbody.go"
-	JCS loop7
+	CMPQ R9, bodies_len+8(FP); JCS loop7
 
-block13:
 #line 22 "nbody.go"
-	CMPQ R9, bodies_len+8(FP)
-#line 22 "nbody.go"
-	JEQ block19
+block13:	CMPQ R9, bodies_len+8(FP); JEQ block19
 
-block14:
 #line 22 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+block14:	MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10
 #line 22 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
-#line 22 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 22 "nbody.go"
-	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1
 
-loop15:
 #line 22 "nbody.go"
-	CMPQ SP, 16(R11); JLS yield41
+loop15:	CMPQ SP, 16(R11); JLS yield41
 
-block16:
 #line 23 "nbody.go" // b := &bodies[i]
-	CMPQ R9, BX; JCC done43
+block16:	CMPQ R9, BX; JCC done43
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	IMUL3Q $28, R9, SI; VMOVSS (R10)(SI*1), X2; VMOVSS 4(R10)(SI*1), X3; VMOVSS 8(R10)(SI*1), X4; VXORPS X7, X7, X7; VXORPS X6, X6, X6; VXORPS X5, X5, X5
 #line 27 "nbody.go"
 	XORL DI, DI
 
-loop17:
 #line 25 "nbody.go" // for j := range bodies {
-	CMPQ SP, 16(R11); JLS yield42
+loop17:	CMPQ SP, 16(R11); JLS yield42
 
-block18:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q $28, DI, R8; VMOVSS (R10)(R8*1), X8; VSUBSS X2, X8, X8; VMOVSS 4(R10)(R8*1), X9; VSUBSS X3, X9, X9; VMOVSS 8(R10)(R8*1), X10; VSUBSS X4, X10, X10
+block18:	IMUL3Q $28, DI, R8; VMOVSS (R10)(R8*1), X8; VSUBSS X2, X8, X8; VMOVSS 4(R10)(R8*1), X9; VSUBSS X3, X9, X9; VMOVSS 8(R10)(R8*1), X10; VSUBSS X4, X10, X10
 #line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
 	VMULSS X8, X8, X11; VMULSS X9, X9, X12; VADDSS X12, X11, X11; VMULSS X10, X10, X12; VADDSS X12, X11, X11; VADDSS X1, X11, X11
 #line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
@@ -1007,15 +880,12 @@ block18:
 #line 22 "nbody.go" // for i := range bodies {
 	ADDQ $1, R9; CMPQ R9, BX; JLT loop15
 
-block19:
 #line 22 "nbody.go"
-	MOVQ bodies_len+8(FP), BX; TESTQ BX, BX; JLE done29
+block19:	MOVQ bodies_len+8(FP), BX; TESTQ BX, BX; JLE done29
 #line 34 "nbody.go"
 	XORL DI, DI; CMPQ BX, $14; JCS block26; CMPQ BX, $32; JCS block22; LEAQ -32(BX), SI
 #line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	VMOVSS dt_arg+16(FP), X0
-#line 36 "nbody.go"
-	VBROADCASTSS X0, Z1
+	VMOVSS dt_arg+16(FP), X0; VBROADCASTSS X0, Z1
 #line 36 "nbody.go"
 	MOVQ bodies_ptr+0(FP), R10; KMOVQ data2<>(SB), K4; KMOVQ data3<>(SB), K3; KMOVQ data4<>(SB), K1; KMOVQ data5<>(SB), K2; KMOVQ data6<>(SB), K5
 #line 36 "nbody.go"
@@ -1023,13 +893,11 @@ block19:
 #line 36 "nbody.go"
 	VMOVUPS data11<>(SB), Z4; VMOVUPS data27<>(SB), Z18; VMOVUPS data12<>(SB), Z8; VMOVUPS data13<>(SB), Z6
 
-loop20:
 #line 34 "nbody.go" // for i := range bodies {
-	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ SI, R8; CMOVQCS SI, R8; PCALIGN $64
+loop20:	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ SI, R8; CMOVQCS SI, R8; PCALIGN $64
 
-loop21:
 #line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	IMUL3Q $28, DI, R9; VMOVUPS (R10)(R9*1), Z7; VMOVUPS 64(R10)(R9*1), Z9; VMOVUPS 128(R10)(R9*1), Z10; VMOVUPS 192(R10)(R9*1), Z11
+loop21:	IMUL3Q $28, DI, R9; VMOVUPS (R10)(R9*1), Z7; VMOVUPS 64(R10)(R9*1), Z9; VMOVUPS 128(R10)(R9*1), Z10; VMOVUPS 192(R10)(R9*1), Z11
 #line 36 "nbody.go"
 	VMOVUPS 256(R10)(R9*1), Z12; VMOVUPS 320(R10)(R9*1), Z13; VMOVUPS 384(R10)(R9*1), Z14; VBLENDMPS Z9, Z7, K2, Z16; VBLENDMPS Z10, Z11, K3, Z17
 #line 36 "nbody.go"
@@ -1141,13 +1009,10 @@ loop21:
 #line 34 "nbody.go" // for i := range bodies {
 	ADDQ $32, DI; CMPQ DI, R8; JLS loop21; CMPQ DI, SI; JLS rare44
 
-block22:
 #line 34 "nbody.go"
-	CMPQ DI, BX; JCC block25
+block22:	CMPQ DI, BX; JCC block25
 #line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	VMOVSS dt_arg+16(FP), X0
-#line 36 "nbody.go"
-	VBROADCASTSS X0, Z1; XORL R8, R8; VXORPS X7, X7, X7
+	VMOVSS dt_arg+16(FP), X0; VBROADCASTSS X0, Z1; XORL R8, R8; VXORPS X7, X7, X7
 #line 36 "nbody.go"
 	MOVQ bodies_ptr+0(FP), R10; VMOVUPS data35<>(SB), Z10; VMOVUPS data36<>(SB), Z9; VMOVUPS data37<>(SB), Z12; VMOVUPS data38<>(SB), Z11
 #line 36 "nbody.go"
@@ -1157,13 +1022,11 @@ block22:
 #line 36 "nbody.go"
 	MOVL $64, R13; MOVL $48, R12; MOVL $32, R11; MOVL $16, R9
 
-loop23:
 #line 34 "nbody.go" // for i := range bodies {
-	MOVQ BX, R14; SUBQ DI, R14; CMPQ R14, $16; CMOVQCC R9, R14; IMUL3Q $28, DI, CX; LEAQ 512(R10)(CX*1), AX; ANDL $0xe00, AX; TESTL AX, AX; JEQ rare45
+loop23:	MOVQ BX, R14; SUBQ DI, R14; CMPQ R14, $16; CMOVQCC R9, R14; IMUL3Q $28, DI, CX; LEAQ 512(R10)(CX*1), AX; ANDL $0xe00, AX; TESTL AX, AX; JEQ rare45
 
-block24:
 #line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	IMUL3Q $7, R14, AX; MOVQ AX, DX; CMPQ AX, $16; CMOVQGE R9, DX; BZHIQ DX, SI, DX; KMOVQ DX, K1; VMOVDQU32.Z (R10)(CX*1), K1, Z13; MOVQ AX, DX
+block24:	IMUL3Q $7, R14, AX; MOVQ AX, DX; CMPQ AX, $16; CMOVQGE R9, DX; BZHIQ DX, SI, DX; KMOVQ DX, K1; VMOVDQU32.Z (R10)(CX*1), K1, Z13; MOVQ AX, DX
 #line 36 "nbody.go"
 	CMPQ AX, $32; CMOVQGE R11, DX; SUBQ $16, DX; TESTQ DX, DX; CMOVQLE R8, DX; BZHIQ DX, SI, DX; KMOVQ DX, K2; VMOVDQU32.Z 64(R10)(CX*1), K2, Z14
 #line 36 "nbody.go"
@@ -1273,25 +1136,19 @@ block24:
 #line 34 "nbody.go" // for i := range bodies {
 	ADDQ R14, DI; CMPQ DI, BX; JCS loop23
 
-block25:
 #line 34 "nbody.go"
-	CMPQ DI, BX; JEQ done29
+block25:	CMPQ DI, BX; JEQ done29
 
-block26:
 #line 34 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
+block26:	MOVQ bodies_ptr+0(FP), R10
 #line 34 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 34 "nbody.go"
-	MOVQ (TLS), R11
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11
 
-loop27:
 #line 34 "nbody.go"
-	CMPQ SP, 16(R11); JLS yield46
+loop27:	CMPQ SP, 16(R11); JLS yield46
 
-block28:
 #line 35 "nbody.go" // b := &bodies[i]
-	CMPQ DI, BX; JCC done47
+block28:	CMPQ DI, BX; JCC done47
 #line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
 	IMUL3Q $28, DI, SI; VMULSS 16(R10)(SI*1), X0, X1; VMOVSS 4(R10)(SI*1), X2; VMULSS 20(R10)(SI*1), X0, X3; VMOVSS 8(R10)(SI*1), X4
 #line 36 "nbody.go"
@@ -1301,51 +1158,43 @@ block28:
 #line 34 "nbody.go" // for i := range bodies {
 	ADDQ $1, DI; CMPQ DI, BX; JLT loop27
 
-done29:
 #line 34 "nbody.go"
-	XORL R8, R8
+done29:	XORL R8, R8
 #line 34 "nbody.go"
 	MOVQ R8, r0+24(FP); VZEROUPPER; RET
 
-yield30:
 #line 34 "nbody.go"
-	MOVQ R9, 936(SP); MOVQ R8, 952(SP); VMOVUPS Z1, 0(SP); MOVQ DI, 944(SP); MOVQ SI, 928(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 936(SP), R9
+yield30:	MOVQ R9, 936(SP); MOVQ R8, 952(SP); VMOVUPS Z1, 0(SP); MOVQ DI, 944(SP); MOVQ SI, 928(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 936(SP), R9
 #line 34 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+	MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; KMOVQ data2<>(SB), K4; KMOVQ data3<>(SB), K3; KMOVQ data4<>(SB), K1
 #line 34 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; KMOVQ data2<>(SB), K4; KMOVQ data3<>(SB), K3; KMOVQ data4<>(SB), K1; KMOVQ data5<>(SB), K2
+	KMOVQ data5<>(SB), K2; KMOVQ data6<>(SB), K5; KMOVQ data7<>(SB), K6; VMOVUPS data8<>(SB), Z3; VMOVUPS data9<>(SB), Z2; VMOVUPS data10<>(SB), Z5
 #line 34 "nbody.go"
-	KMOVQ data6<>(SB), K5; KMOVQ data7<>(SB), K6; VMOVUPS data8<>(SB), Z3; VMOVUPS data9<>(SB), Z2; VMOVUPS data10<>(SB), Z5; VMOVUPS data11<>(SB), Z4
+	VMOVUPS data11<>(SB), Z4; VMOVUPS data12<>(SB), Z7; VMOVUPS data13<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; MOVQ 952(SP), R8; VMOVUPS 0(SP), Z1
 #line 34 "nbody.go"
-	VMOVUPS data12<>(SB), Z7; VMOVUPS data13<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; MOVQ 952(SP), R8; VMOVUPS 0(SP), Z1; MOVQ 944(SP), DI
-#line 34 "nbody.go"
-	MOVQ 928(SP), SI; JMP block2
+	MOVQ 944(SP), DI; MOVQ 928(SP), SI; JMP block2
 
-rare31:
 #line 25 "nbody.go" // for j := range bodies {
-	CMPQ SP, 16(R11); JHI loop3; MOVQ R9, 936(SP); MOVQ R12, 992(SP); VMOVUPS Z15, 512(SP); VMOVUPS Z14, 448(SP); VMOVUPS Z13, 640(SP); VMOVUPS Z12, 576(SP)
+rare31:	CMPQ SP, 16(R11); JHI loop3; MOVQ R9, 936(SP); MOVQ R12, 992(SP); VMOVUPS Z15, 512(SP); VMOVUPS Z14, 448(SP); VMOVUPS Z13, 640(SP); VMOVUPS Z12, 576(SP)
 #line 25 "nbody.go"
 	VMOVUPS Z11, 768(SP); VMOVUPS Z10, 704(SP); VMOVUPS Z9, 384(SP); VMOVUPS Z8, 320(SP); VMOVUPS Z25, 256(SP); VMOVUPS Z24, 192(SP); VMOVUPS Z23, 128(SP)
 #line 25 "nbody.go"
 	VMOVUPS Z22, 64(SP); MOVQ R8, 952(SP); VMOVUPS Z1, 0(SP); MOVQ DI, 944(SP); MOVQ SI, 928(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 936(SP), R9
 #line 25 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+	MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; KMOVQ data2<>(SB), K4; KMOVQ data3<>(SB), K3; KMOVQ data4<>(SB), K1
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; KMOVQ data2<>(SB), K4; KMOVQ data3<>(SB), K3; KMOVQ data4<>(SB), K1; KMOVQ data5<>(SB), K2
+	KMOVQ data5<>(SB), K2; KMOVQ data6<>(SB), K5; KMOVQ data7<>(SB), K6; VMOVUPS data8<>(SB), Z3; VMOVUPS data9<>(SB), Z2; VMOVUPS data10<>(SB), Z5
 #line 25 "nbody.go"
-	KMOVQ data6<>(SB), K5; KMOVQ data7<>(SB), K6; VMOVUPS data8<>(SB), Z3; VMOVUPS data9<>(SB), Z2; VMOVUPS data10<>(SB), Z5; VMOVUPS data11<>(SB), Z4
+	VMOVUPS data11<>(SB), Z4; KMOVQ data22<>(SB), K7; VMOVUPS data12<>(SB), Z7; VMOVUPS data13<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; MOVQ 992(SP), R12
 #line 25 "nbody.go"
-	KMOVQ data22<>(SB), K7; VMOVUPS data12<>(SB), Z7; VMOVUPS data13<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; MOVQ 992(SP), R12; VMOVUPS 512(SP), Z15
+	VMOVUPS 512(SP), Z15; VMOVUPS 448(SP), Z14; VMOVUPS 640(SP), Z13; VMOVUPS 576(SP), Z12; VMOVUPS 768(SP), Z11; VMOVUPS 704(SP), Z10; VMOVUPS 384(SP), Z9
 #line 25 "nbody.go"
-	VMOVUPS 448(SP), Z14; VMOVUPS 640(SP), Z13; VMOVUPS 576(SP), Z12; VMOVUPS 768(SP), Z11; VMOVUPS 704(SP), Z10; VMOVUPS 384(SP), Z9; VMOVUPS 320(SP), Z8
+	VMOVUPS 320(SP), Z8; VMOVUPS 256(SP), Z25; VMOVUPS 192(SP), Z24; VMOVUPS 128(SP), Z23; VMOVUPS 64(SP), Z22; MOVQ 952(SP), R8; VMOVUPS 0(SP), Z1
 #line 25 "nbody.go"
-	VMOVUPS 256(SP), Z25; VMOVUPS 192(SP), Z24; VMOVUPS 128(SP), Z23; VMOVUPS 64(SP), Z22; MOVQ 952(SP), R8; VMOVUPS 0(SP), Z1; MOVQ 944(SP), DI
-#line 25 "nbody.go"
-	MOVQ 928(SP), SI; JMP loop3
+	MOVQ 944(SP), DI; MOVQ 928(SP), SI; JMP loop3
 
-rare32:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q $28, R9, R12; VMOVUPS (R10)(R12*1), Z8; VMOVUPS 64(R10)(R12*1), Z9; VMOVUPS 128(R10)(R12*1), Z10; VMOVUPS 192(R10)(R12*1), Z11
+rare32:	IMUL3Q $28, R9, R12; VMOVUPS (R10)(R12*1), Z8; VMOVUPS 64(R10)(R12*1), Z9; VMOVUPS 128(R10)(R12*1), Z10; VMOVUPS 192(R10)(R12*1), Z11
 #line 27 "nbody.go"
 	VMOVUPS 256(R10)(R12*1), Z12; VMOVUPS 320(R10)(R12*1), Z13; VMOVUPS 384(R10)(R12*1), Z14; VMOVUPS 448(R10)(R12*1), Z15; VMOVUPS 512(R10)(R12*1), Z16
 #line 27 "nbody.go"
@@ -1377,13 +1226,11 @@ rare32:
 #line 27 "nbody.go"
 	XORL R12, R12; VXORPS X10, X10, X10; VXORPS X11, X11, X11; VXORPS X12, X12, X12; VXORPS X13, X13, X13; VXORPS X14, X14, X14; VXORPS X15, X15, X15
 
-loop33:
 #line 25 "nbody.go" // for j := range bodies {
-	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
+loop33:	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
 
-loop34:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q $28, R12, R14; VBROADCASTSS (R10)(R14*1), Z16; VSUBPS Z22, Z16, Z17; VSUBPS Z23, Z16, Z16; VBROADCASTSS 4(R10)(R14*1), Z18; VSUBPS Z24, Z18, Z19
+loop34:	IMUL3Q $28, R12, R14; VBROADCASTSS (R10)(R14*1), Z16; VSUBPS Z22, Z16, Z17; VSUBPS Z23, Z16, Z16; VBROADCASTSS 4(R10)(R14*1), Z18; VSUBPS Z24, Z18, Z19
 #line 27 "nbody.go"
 	VSUBPS Z25, Z18, Z18; VBROADCASTSS 8(R10)(R14*1), Z20; VSUBPS Z8, Z20, Z21; VSUBPS Z9, Z20, Z20
 #line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
@@ -1405,25 +1252,20 @@ loop34:
 #line 25 "nbody.go"
 	VMOVUPS Z8, 320(SP); VMOVUPS Z25, 256(SP); VMOVUPS Z24, 192(SP); VMOVUPS Z23, 128(SP); VMOVUPS Z22, 64(SP); MOVQ R8, 952(SP); VMOVUPS Z1, 0(SP)
 #line 25 "nbody.go"
-	MOVQ DI, 944(SP); MOVQ SI, 928(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 936(SP), R9
+	MOVQ DI, 944(SP); MOVQ SI, 928(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 936(SP), R9; MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10
 #line 25 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+	MOVQ (TLS), R11; KMOVQ data2<>(SB), K4; KMOVQ data3<>(SB), K3; KMOVQ data4<>(SB), K1; KMOVQ data5<>(SB), K2; KMOVQ data6<>(SB), K5
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; KMOVQ data2<>(SB), K4; KMOVQ data3<>(SB), K3; KMOVQ data4<>(SB), K1; KMOVQ data5<>(SB), K2
+	KMOVQ data7<>(SB), K6; VMOVUPS data8<>(SB), Z3; VMOVUPS data9<>(SB), Z2; VMOVUPS data10<>(SB), Z5; VMOVUPS data11<>(SB), Z4; KMOVQ data22<>(SB), K7
 #line 25 "nbody.go"
-	KMOVQ data6<>(SB), K5; KMOVQ data7<>(SB), K6; VMOVUPS data8<>(SB), Z3; VMOVUPS data9<>(SB), Z2; VMOVUPS data10<>(SB), Z5; VMOVUPS data11<>(SB), Z4
+	VMOVUPS data12<>(SB), Z7; VMOVUPS data13<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; MOVQ 992(SP), R12; VMOVUPS 512(SP), Z15; VMOVUPS 448(SP), Z14
 #line 25 "nbody.go"
-	KMOVQ data22<>(SB), K7; VMOVUPS data12<>(SB), Z7; VMOVUPS data13<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; MOVQ 992(SP), R12; VMOVUPS 512(SP), Z15
+	VMOVUPS 640(SP), Z13; VMOVUPS 576(SP), Z12; VMOVUPS 768(SP), Z11; VMOVUPS 704(SP), Z10; VMOVUPS 384(SP), Z9; VMOVUPS 320(SP), Z8; VMOVUPS 256(SP), Z25
 #line 25 "nbody.go"
-	VMOVUPS 448(SP), Z14; VMOVUPS 640(SP), Z13; VMOVUPS 576(SP), Z12; VMOVUPS 768(SP), Z11; VMOVUPS 704(SP), Z10; VMOVUPS 384(SP), Z9; VMOVUPS 320(SP), Z8
-#line 25 "nbody.go"
-	VMOVUPS 256(SP), Z25; VMOVUPS 192(SP), Z24; VMOVUPS 128(SP), Z23; VMOVUPS 64(SP), Z22; MOVQ 952(SP), R8; VMOVUPS 0(SP), Z1; MOVQ 944(SP), DI
-#line 25 "nbody.go"
-	MOVQ 928(SP), SI; JMP loop33
+	VMOVUPS 192(SP), Z24; VMOVUPS 128(SP), Z23; VMOVUPS 64(SP), Z22; MOVQ 952(SP), R8; VMOVUPS 0(SP), Z1; MOVQ 944(SP), DI; MOVQ 928(SP), SI; JMP loop33
 
-yield35:
 #line 25 "nbody.go"
-	MOVQ R9, 936(SP); VMOVUPS Z1, 0(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X7, X7, X7; MOVQ 936(SP), R9; MOVQ (TLS), R11; VMOVUPS data35<>(SB), Z10
+yield35:	MOVQ R9, 936(SP); VMOVUPS Z1, 0(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X7, X7, X7; MOVQ 936(SP), R9; MOVQ (TLS), R11; VMOVUPS data35<>(SB), Z10
 #line 25 "nbody.go"
 	VMOVUPS data36<>(SB), Z9; VMOVUPS data37<>(SB), Z12; VMOVUPS data38<>(SB), Z11; VMOVUPS data8<>(SB), Z3; VMOVUPS data26<>(SB), Z15
 #line 25 "nbody.go"
@@ -1431,37 +1273,32 @@ yield35:
 #line 25 "nbody.go"
 	VMOVUPS data12<>(SB), Z8; VMOVUPS data13<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; VMOVUPS 0(SP), Z1; JMP block8
 
-rare36:
 #line 22 "nbody.go" // for i := range bodies {
-	LEAQ -1(R10)(SI*1), R8; IMUL3Q $28, BX, R12; ADDQ R12, R8; LEAQ 447(R10)(SI*1), R12; XORQ R12, R8; TESTQ $-4096, R8; JEQ block9; JMP block13
+rare36:	LEAQ -1(R10)(SI*1), R8; IMUL3Q $28, BX, R12; ADDQ R12, R8; LEAQ 447(R10)(SI*1), R12; XORQ R12, R8; TESTQ $-4096, R8; JEQ block9; JMP block13
 
-rare37:
 #line 25 "nbody.go" // for j := range bodies {
-	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop10; MOVQ BX, 1040(SP); VMOVUPS Z16, 64(SP); VMOVUPS Z14, 128(SP); VMOVUPS Z13, 192(SP); MOVQ R11, 976(SP)
+rare37:	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop10; MOVQ BX, 1040(SP); VMOVUPS Z16, 64(SP); VMOVUPS Z14, 128(SP); VMOVUPS Z13, 192(SP); MOVQ R11, 976(SP)
 #line 25 "nbody.go"
 	MOVQ R12, 968(SP); MOVQ DX, 1032(SP); MOVQ AX, 1024(SP); MOVQ CX, 1016(SP); MOVQ R14, 1008(SP); MOVQ R13, 1000(SP); MOVQ DI, 992(SP); VMOVUPS Z1, 0(SP)
 #line 25 "nbody.go"
-	MOVQ 992(SP), BX
+	MOVQ 992(SP), BX; MOVQ bodies_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 992(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 992(SP), BX; MOVQ bodies_ptr+0(FP), SI
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 992(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 992(SP), BX
+	ADDQ SI, BX; MOVQ BX, 992(SP); VXORPS X7, X7, X7; MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R8; VMOVUPS data35<>(SB), Z10; VMOVUPS data36<>(SB), Z9
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 992(SP); VXORPS X7, X7, X7
+	KMOVQ data3<>(SB), K6; KMOVQ data4<>(SB), K3; KMOVQ data5<>(SB), K7; VMOVUPS data37<>(SB), Z12; VMOVUPS data38<>(SB), Z11; VMOVUPS data8<>(SB), Z3
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R8; VMOVUPS data35<>(SB), Z10; VMOVUPS data36<>(SB), Z9; KMOVQ data3<>(SB), K6; KMOVQ data4<>(SB), K3
+	VMOVUPS data26<>(SB), Z15; VMOVUPS data9<>(SB), Z2; VMOVUPS data10<>(SB), Z5; VMOVUPS data28<>(SB), Z20; VMOVUPS data11<>(SB), Z4
 #line 25 "nbody.go"
-	KMOVQ data5<>(SB), K7; VMOVUPS data37<>(SB), Z12; VMOVUPS data38<>(SB), Z11; VMOVUPS data8<>(SB), Z3; VMOVUPS data26<>(SB), Z15; VMOVUPS data9<>(SB), Z2
+	VMOVUPS data27<>(SB), Z18; MOVQ $-1, SI; KMOVQ data21<>(SB), K2; KMOVQ data20<>(SB), K1; KMOVQ data22<>(SB), K5; KMOVQ data17<>(SB), K4
 #line 25 "nbody.go"
-	VMOVUPS data10<>(SB), Z5; VMOVUPS data28<>(SB), Z20; VMOVUPS data11<>(SB), Z4; VMOVUPS data27<>(SB), Z18; MOVQ $-1, SI; KMOVQ data21<>(SB), K2
+	VMOVUPS data12<>(SB), Z8; VMOVUPS data13<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; MOVQ 1040(SP), BX; VMOVUPS 64(SP), Z16; VMOVUPS 128(SP), Z14
 #line 25 "nbody.go"
-	KMOVQ data20<>(SB), K1; KMOVQ data22<>(SB), K5; KMOVQ data17<>(SB), K4; VMOVUPS data12<>(SB), Z8; VMOVUPS data13<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0
+	VMOVUPS 192(SP), Z13; MOVQ 976(SP), R11; MOVQ 968(SP), R12; MOVQ 1032(SP), DX; MOVQ 1024(SP), AX; MOVQ 1016(SP), CX; MOVQ 1008(SP), R14
 #line 25 "nbody.go"
-	MOVQ 1040(SP), BX; VMOVUPS 64(SP), Z16; VMOVUPS 128(SP), Z14; VMOVUPS 192(SP), Z13; MOVQ 976(SP), R11; MOVQ 968(SP), R12; MOVQ 1032(SP), DX
-#line 25 "nbody.go"
-	MOVQ 1024(SP), AX; MOVQ 1016(SP), CX; MOVQ 1008(SP), R14; MOVQ 1000(SP), R13; MOVQ 992(SP), DI; VMOVUPS 0(SP), Z1; JMP loop10
+	MOVQ 1000(SP), R13; MOVQ 992(SP), DI; VMOVUPS 0(SP), Z1; JMP loop10
 
-rare38:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MOVQ R8, R13; CMPQ R8, $16; CMOVQGE data39<>(SB), R13; MOVQ R8, R14; CMPQ R8, $32; CMOVQGE data40<>(SB), R14; SUBQ $16, R14; TESTQ R14, R14
+rare38:	MOVQ R8, R13; CMPQ R8, $16; CMOVQGE data39<>(SB), R13; MOVQ R8, R14; CMPQ R8, $32; CMOVQGE data40<>(SB), R14; SUBQ $16, R14; TESTQ R14, R14
 #line 27 "nbody.go"
 	CMOVQLE data41<>(SB), R14; MOVQ R8, CX; CMPQ R8, $48; CMOVQGE data42<>(SB), CX; SUBQ $32, CX; TESTQ CX, CX; CMOVQLE data41<>(SB), CX; MOVQ R8, AX
 #line 27 "nbody.go"
@@ -1475,15 +1312,11 @@ rare38:
 #line 27 "nbody.go"
 	KMOVQ data20<>(SB), K4; KMOVQ data17<>(SB), K7; XORL BX, BX; VMOVAPS Z7, Z13; VMOVAPS Z7, Z14; VMOVAPS Z7, Z16
 
-loop39:
 #line 25 "nbody.go" // for j := range bodies {
-	MOVQ BX, R8; ORQ $0x3fff, R8
-#line 25 "nbody.go"
-	MOVQ bodies_len+8(FP), R9; CMPQ R9, R8; CMOVQLT R9, R8; MOVQ 976(SP), R11
+loop39:	MOVQ BX, R8; ORQ $0x3fff, R8; MOVQ bodies_len+8(FP), R9; CMPQ R9, R8; CMOVQLT R9, R8; MOVQ 976(SP), R11
 
-loop40:
 #line 25 "nbody.go"
-	BZHIQ R13, SI, R9; KMOVQ R9, K5
+loop40:	BZHIQ R13, SI, R9; KMOVQ R9, K5
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	VMOVDQU32.Z (DI), K5, Z17; VMOVDQU32.Z (DI), K5, Z19; VMOVDQU32.Z (DI), K5, Z21; BZHIQ R14, SI, R9; KMOVQ R9, K5; VMOVDQU32.Z 64(DI), K5, Z22
 #line 27 "nbody.go"
@@ -1525,117 +1358,77 @@ loop40:
 #line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
 	VMULPS Z22, Z17, Z17; VADDPS Z17, Z14, Z14; VMULPS Z22, Z19, Z17; VADDPS Z17, Z16, Z16; VMULPS Z22, Z21, Z17; VADDPS Z17, Z13, Z13
 #line 25 "nbody.go" // for j := range bodies {
-	CMPQ BX, R8; JLT loop40
+	CMPQ BX, R8; JLT loop40; CMPQ BX, bodies_len+8(FP); JGE rare48; MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop39; MOVQ BX, 1040(SP); VMOVUPS Z16, 64(SP)
 #line 25 "nbody.go"
-	CMPQ BX, bodies_len+8(FP)
+	VMOVUPS Z14, 128(SP); VMOVUPS Z13, 192(SP); MOVQ R11, 976(SP); MOVQ R12, 968(SP); MOVQ DX, 1032(SP); MOVQ AX, 1024(SP); MOVQ CX, 1016(SP)
 #line 25 "nbody.go"
-	JGE rare48; MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop39; MOVQ BX, 1040(SP); VMOVUPS Z16, 64(SP); VMOVUPS Z14, 128(SP); VMOVUPS Z13, 192(SP)
+	MOVQ R14, 1008(SP); MOVQ R13, 1000(SP); MOVQ DI, 992(SP); VMOVUPS Z1, 0(SP); MOVQ 992(SP), BX; MOVQ bodies_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 992(SP)
 #line 25 "nbody.go"
-	MOVQ R11, 976(SP); MOVQ R12, 968(SP); MOVQ DX, 1032(SP); MOVQ AX, 1024(SP); MOVQ CX, 1016(SP); MOVQ R14, 1008(SP); MOVQ R13, 1000(SP); MOVQ DI, 992(SP)
+	VZEROUPPER; CALL yield<>(SB); MOVQ 992(SP), BX
 #line 25 "nbody.go"
-	VMOVUPS Z1, 0(SP); MOVQ 992(SP), BX
+	MOVQ bodies_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 992(SP); VXORPS X7, X7, X7; MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R8; VMOVUPS data35<>(SB), Z10
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 992(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 992(SP), BX
+	VMOVUPS data36<>(SB), Z9; KMOVQ data3<>(SB), K3; KMOVQ data4<>(SB), K1; KMOVQ data5<>(SB), K2; VMOVUPS data37<>(SB), Z12; VMOVUPS data38<>(SB), Z11
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 992(SP); VXORPS X7, X7, X7
+	VMOVUPS data8<>(SB), Z3; VMOVUPS data26<>(SB), Z15; VMOVUPS data9<>(SB), Z2; VMOVUPS data10<>(SB), Z5; VMOVUPS data28<>(SB), Z20
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R8; VMOVUPS data35<>(SB), Z10; VMOVUPS data36<>(SB), Z9; KMOVQ data3<>(SB), K3; KMOVQ data4<>(SB), K1
+	VMOVUPS data11<>(SB), Z4; VMOVUPS data27<>(SB), Z18; MOVQ $-1, SI; KMOVQ data20<>(SB), K4; KMOVQ data22<>(SB), K6; KMOVQ data17<>(SB), K7
 #line 25 "nbody.go"
-	KMOVQ data5<>(SB), K2; VMOVUPS data37<>(SB), Z12; VMOVUPS data38<>(SB), Z11; VMOVUPS data8<>(SB), Z3; VMOVUPS data26<>(SB), Z15; VMOVUPS data9<>(SB), Z2
+	VMOVUPS data12<>(SB), Z8; VMOVUPS data13<>(SB), Z6; KMOVQ data16<>(SB), K5; MOVQ 1040(SP), BX; VMOVUPS 64(SP), Z16; VMOVUPS 128(SP), Z14
 #line 25 "nbody.go"
-	VMOVUPS data10<>(SB), Z5; VMOVUPS data28<>(SB), Z20; VMOVUPS data11<>(SB), Z4; VMOVUPS data27<>(SB), Z18; MOVQ $-1, SI; KMOVQ data20<>(SB), K4
+	VMOVUPS 192(SP), Z13; VBROADCASTSS data0<>(SB), Z0; MOVQ 976(SP), R11; MOVQ 968(SP), R12; MOVQ 1032(SP), DX; MOVQ 1024(SP), AX; MOVQ 1016(SP), CX
 #line 25 "nbody.go"
-	KMOVQ data22<>(SB), K6; KMOVQ data17<>(SB), K7; VMOVUPS data12<>(SB), Z8; VMOVUPS data13<>(SB), Z6; KMOVQ data16<>(SB), K5; MOVQ 1040(SP), BX
-#line 25 "nbody.go"
-	VMOVUPS 64(SP), Z16; VMOVUPS 128(SP), Z14; VMOVUPS 192(SP), Z13; VBROADCASTSS data0<>(SB), Z0; MOVQ 976(SP), R11; MOVQ 968(SP), R12; MOVQ 1032(SP), DX
-#line 25 "nbody.go"
-	MOVQ 1024(SP), AX; MOVQ 1016(SP), CX; MOVQ 1008(SP), R14; MOVQ 1000(SP), R13; MOVQ 992(SP), DI; VMOVUPS 0(SP), Z1; JMP loop39
+	MOVQ 1008(SP), R14; MOVQ 1000(SP), R13; MOVQ 992(SP), DI; VMOVUPS 0(SP), Z1; JMP loop39
 
-yield41:
 #line 25 "nbody.go"
-	MOVQ R9, 936(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 936(SP), R9
+yield41:	MOVQ R9, 936(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 936(SP), R9; MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10
 #line 25 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
-#line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
-#line 25 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 25 "nbody.go"
-	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1; JMP block16
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1; JMP block16
 
-yield42:
 #line 25 "nbody.go"
-	MOVQ R9, 936(SP); VMOVUPS X7, 880(SP); VMOVUPS X6, 896(SP); VMOVUPS X5, 912(SP); MOVQ DI, 944(SP); VMOVUPS X4, 864(SP); VMOVUPS X3, 848(SP)
+yield42:	MOVQ R9, 936(SP); VMOVUPS X7, 880(SP); VMOVUPS X6, 896(SP); VMOVUPS X5, 912(SP); MOVQ DI, 944(SP); VMOVUPS X4, 864(SP); VMOVUPS X3, 848(SP)
 #line 25 "nbody.go"
 	VMOVUPS X2, 832(SP); MOVQ SI, 928(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 936(SP), R9; VMOVUPS 880(SP), X7; VMOVUPS 896(SP), X6; VMOVUPS 912(SP), X5
 #line 25 "nbody.go"
-	MOVQ 944(SP), DI
+	MOVQ 944(SP), DI; MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10
 #line 25 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1; VMOVUPS 864(SP), X4; VMOVUPS 848(SP), X3; VMOVUPS 832(SP), X2; MOVQ 928(SP), SI
 #line 25 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
-#line 25 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 25 "nbody.go"
-	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1; VMOVUPS 864(SP), X4; VMOVUPS 848(SP), X3; VMOVUPS 832(SP), X2; MOVQ 928(SP), SI; JMP block18
+	JMP block18
 
-done43:
 #line 25 "nbody.go"
-	MOVL $1, SI
+done43:	MOVL $1, SI
 #line 25 "nbody.go"
-	MOVQ SI, r0+24(FP)
-#line 25 "nbody.go"
-	MOVQ R9, r1+32(FP)
-#line 25 "nbody.go"
-	MOVQ BX, r2+40(FP); VZEROUPPER; RET
+	MOVQ SI, r0+24(FP); MOVQ R9, r1+32(FP); MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
-rare44:
 #line 34 "nbody.go" // for i := range bodies {
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop20; MOVQ DI, 928(SP); VMOVUPS Z1, 0(SP); MOVQ SI, 936(SP); VZEROUPPER; CALL yield<>(SB)
+rare44:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop20; MOVQ DI, 928(SP); VMOVUPS Z1, 0(SP); MOVQ SI, 936(SP); VZEROUPPER; CALL yield<>(SB)
 #line 34 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
+	MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10
 #line 34 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11; KMOVQ data2<>(SB), K4; KMOVQ data3<>(SB), K3; KMOVQ data4<>(SB), K1; KMOVQ data5<>(SB), K2
 #line 34 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
+	KMOVQ data6<>(SB), K5; KMOVQ data7<>(SB), K6; VMOVUPS data8<>(SB), Z3; VMOVUPS data26<>(SB), Z15; VMOVUPS data9<>(SB), Z2; VMOVUPS data10<>(SB), Z5
 #line 34 "nbody.go"
-	MOVQ (TLS), R11; KMOVQ data2<>(SB), K4; KMOVQ data3<>(SB), K3; KMOVQ data4<>(SB), K1; KMOVQ data5<>(SB), K2; KMOVQ data6<>(SB), K5
+	VMOVUPS data28<>(SB), Z20; VMOVUPS data11<>(SB), Z4; VMOVUPS data27<>(SB), Z18; VMOVUPS data12<>(SB), Z8; VMOVUPS data13<>(SB), Z6; MOVQ 928(SP), DI
 #line 34 "nbody.go"
-	KMOVQ data7<>(SB), K6; VMOVUPS data8<>(SB), Z3; VMOVUPS data26<>(SB), Z15; VMOVUPS data9<>(SB), Z2; VMOVUPS data10<>(SB), Z5; VMOVUPS data28<>(SB), Z20
-#line 34 "nbody.go"
-	VMOVUPS data11<>(SB), Z4; VMOVUPS data27<>(SB), Z18; VMOVUPS data12<>(SB), Z8; VMOVUPS data13<>(SB), Z6; MOVQ 928(SP), DI; KMOVQ data29<>(SB), K7
-#line 34 "nbody.go"
-	VMOVUPS 0(SP), Z1; MOVQ 936(SP), SI; JMP loop20
+	KMOVQ data29<>(SB), K7; VMOVUPS 0(SP), Z1; MOVQ 936(SP), SI; JMP loop20
 
-rare45:
 #line 34 "nbody.go"
-	LEAQ -1(R10)(CX*1), AX; IMUL3Q $28, R14, DX; ADDQ DX, AX; LEAQ 447(R10)(CX*1), DX; XORQ DX, AX; TESTQ $-4096, AX; JEQ block24; JMP block25
+rare45:	LEAQ -1(R10)(CX*1), AX; IMUL3Q $28, R14, DX; ADDQ DX, AX; LEAQ 447(R10)(CX*1), DX; XORQ DX, AX; TESTQ $-4096, AX; JEQ block24; JMP block25
 
-yield46:
 #line 34 "nbody.go"
-	MOVQ DI, 928(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 928(SP), DI
+yield46:	MOVQ DI, 928(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 928(SP), DI; MOVQ bodies_len+8(FP), BX; MOVQ bodies_ptr+0(FP), R10
 #line 34 "nbody.go"
-	MOVQ bodies_len+8(FP), BX
-#line 34 "nbody.go"
-	MOVQ bodies_ptr+0(FP), R10
-#line 34 "nbody.go"
-	VMOVSS dt_arg+16(FP), X0
-#line 34 "nbody.go"
-	MOVQ (TLS), R11; JMP block28
+	VMOVSS dt_arg+16(FP), X0; MOVQ (TLS), R11; JMP block28
 
-done47:
 #line 34 "nbody.go"
-	MOVL $3, SI
+done47:	MOVL $3, SI
 #line 34 "nbody.go"
-	MOVQ SI, r0+24(FP)
-#line 34 "nbody.go"
-	MOVQ DI, r1+32(FP)
-#line 34 "nbody.go"
-	MOVQ BX, r2+40(FP); VZEROUPPER; RET
+	MOVQ SI, r0+24(FP); MOVQ DI, r1+32(FP); MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
-rare48:
 #line 34 "nbody.go"
-	KMOVQ K6, K5; KMOVQ K3, K6; KMOVQ K1, K3; KMOVQ K4, K1; KMOVQ K7, K4; KMOVQ K2, K7; KMOVQ data21<>(SB), K2; JMP block12
+rare48:	KMOVQ K6, K5; KMOVQ K3, K6; KMOVQ K1, K3; KMOVQ K4, K1; KMOVQ K7, K4; KMOVQ K2, K7; KMOVQ data21<>(SB), K2; JMP block12
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -13,9 +13,7 @@ TEXT ·lanesStepNEON(SB), NOSPLIT, $304-48
 #line 22 "nbody.go"
 	BLO block6; SUB $8, R0, R2
 #line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	FMOVS dt_arg+16(FP), F0
-#line 32 "nbody.go"
-	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+	FMOVS dt_arg+16(FP), F0; WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
 #line 25 "nbody.go" // for j := range bodies {
 	CMP $0, R0; CSET HI, R3; AND R3, R1, R3; SUB $1, R0, R4; ADD $1, R4, R4; CMP R4, R0; CSET LE, R4; AND R4, R3, R3; MOVD $28, R5
 #line 25 "nbody.go"
@@ -23,13 +21,11 @@ TEXT ·lanesStepNEON(SB), NOSPLIT, $304-48
 #line 25 "nbody.go"
 	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD $0, R4
 
-loop1:
 #line 22 "nbody.go" // for i := range bodies {
-	MOVD 16(g), R7; CMP R7, RSP; BLS yield22
+loop1:	MOVD 16(g), R7; CMP R7, RSP; BLS yield22
 
-block2:
 #line 25 "nbody.go" // for j := range bodies {
-	CBZW R3, rare24
+block2:	CBZW R3, rare24
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	MADD R5, R6, R4, R7; WORD $0xad4020e7 /* ldp q7, q8, [x7] */; WORD $0xad4128e9 /* ldp q9, q10, [x7,#32] */
 #line 27 "nbody.go"
@@ -61,13 +57,11 @@ block2:
 #line 27 "nbody.go"
 	WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */; WORD $0x6f00e412 /* movi v18.2d, #0x0 */
 
-loop3:
 #line 25 "nbody.go" // for j := range bodies {
-	ORR $16383, R7, R8; CMP R8, R0; CSEL LT, R0, R8, R8; PCALIGN $16
+loop3:	ORR $16383, R7, R8; CMP R8, R0; CSEL LT, R0, R8, R8; PCALIGN $16
 
-loop4:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD R5, R6, R7, R9; WORD $0x4d40c933 /* ld1r {v19.4s}, [x9] */; WORD $0x4ea8d674 /* fsub v20.4s, v19.4s, v8.4s */
+loop4:	MADD R5, R6, R7, R9; WORD $0x4d40c933 /* ld1r {v19.4s}, [x9] */; WORD $0x4ea8d674 /* fsub v20.4s, v19.4s, v8.4s */
 #line 27 "nbody.go"
 	WORD $0x4eaed673 /* fsub v19.4s, v19.4s, v14.4s */; ADD $4, R9, R10; WORD $0x4d40c955 /* ld1r {v21.4s}, [x10] */
 #line 27 "nbody.go"
@@ -107,9 +101,8 @@ loop4:
 #line 25 "nbody.go" // for j := range bodies {
 	ADD $1, R7, R7; CMP R8, R7; BLT loop4; CMP R0, R7; BLT rare23
 
-block5:
 #line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	MADD R5, R6, R4, R7; WORD $0xad40a0e7 /* ldp q7, q8, [x7,#16] */; WORD $0xad41a8e9 /* ldp q9, q10, [x7,#48] */
+block5:	MADD R5, R6, R4, R7; WORD $0xad40a0e7 /* ldp q7, q8, [x7,#16] */; WORD $0xad41a8e9 /* ldp q9, q10, [x7,#48] */
 #line 32 "nbody.go"
 	WORD $0xad42c0ee /* ldp q14, q16, [x7,#80] */; WORD $0xad4450f3 /* ldp q19, q20, [x7,#128] */; WORD $0xad4558f5 /* ldp q21, q22, [x7,#160] */
 #line 32 "nbody.go"
@@ -205,13 +198,10 @@ block5:
 #line 22 "nbody.go" // for i := range bodies {
 	ADD $8, R4, R4; CMP R2, R4; BLS loop1
 
-block6:
 #line 22 "nbody.go"
-	SUB R4, R0, R2; CMP $4, R2; BLO block12; SUB $4, R0, R2
+block6:	SUB R4, R0, R2; CMP $4, R2; BLO block12; SUB $4, R0, R2
 #line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	FMOVS dt_arg+16(FP), F0
-#line 32 "nbody.go"
-	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+	FMOVS dt_arg+16(FP), F0; WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
 #line 25 "nbody.go" // for j := range bodies {
 	CMP $0, R0; CSET HI, R3; AND R3, R1, R1; SUB $1, R0, R3; ADD $1, R3, R3; CMP R3, R0; CSET LE, R3; AND R3, R1, R1; MOVD $28, R5
 #line 25 "nbody.go"
@@ -219,13 +209,11 @@ block6:
 #line 25 "nbody.go"
 	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F2
 
-loop7:
 #line 22 "nbody.go" // for i := range bodies {
-	MOVD 16(g), R3; CMP R3, RSP; BLS yield27
+loop7:	MOVD 16(g), R3; CMP R3, RSP; BLS yield27
 
-block8:
 #line 25 "nbody.go" // for j := range bodies {
-	CBZW R1, rare29
+block8:	CBZW R1, rare29
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	MADD R5, R6, R4, R3; WORD $0xad402067 /* ldp q7, q8, [x3] */; WORD $0xad412869 /* ldp q9, q10, [x3,#32] */
 #line 27 "nbody.go"
@@ -243,13 +231,11 @@ block8:
 #line 27 "nbody.go"
 	WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e40b /* movi v11.2d, #0x0 */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */
 
-loop9:
 #line 25 "nbody.go" // for j := range bodies {
-	ORR $16383, R3, R7; CMP R7, R0; CSEL LT, R0, R7, R7; PCALIGN $16
+loop9:	ORR $16383, R3, R7; CMP R7, R0; CSEL LT, R0, R7, R7; PCALIGN $16
 
-loop10:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD R5, R6, R3, R8; WORD $0x4d40c90d /* ld1r {v13.4s}, [x8] */; WORD $0x4ea8d5ad /* fsub v13.4s, v13.4s, v8.4s */; ADD $4, R8, R9
+loop10:	MADD R5, R6, R3, R8; WORD $0x4d40c90d /* ld1r {v13.4s}, [x8] */; WORD $0x4ea8d5ad /* fsub v13.4s, v13.4s, v8.4s */; ADD $4, R8, R9
 #line 27 "nbody.go"
 	WORD $0x4d40c92e /* ld1r {v14.4s}, [x9] */; WORD $0x4eaad5ce /* fsub v14.4s, v14.4s, v10.4s */; ADD $8, R8, R9
 #line 27 "nbody.go"
@@ -273,9 +259,8 @@ loop10:
 #line 25 "nbody.go" // for j := range bodies {
 	ADD $1, R3, R3; CMP R7, R3; BLT loop10; CMP R0, R3; BLT rare28
 
-block11:
 #line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	MADD R5, R6, R4, R3; WORD $0xad40a067 /* ldp q7, q8, [x3,#16] */; WORD $0xad41b46a /* ldp q10, q13, [x3,#48] */
+block11:	MADD R5, R6, R4, R3; WORD $0xad40a067 /* ldp q7, q8, [x3,#16] */; WORD $0xad41b46a /* ldp q10, q13, [x3,#48] */
 #line 32 "nbody.go"
 	WORD $0xad42bc6e /* ldp q14, q15, [x3,#80] */; WORD $0x4ea71cf0 /* mov v16.16b, v7.16b */; WORD $0x6e184510 /* mov v16.d[1], v8.d[1] */
 #line 32 "nbody.go"
@@ -325,37 +310,29 @@ block11:
 #line 22 "nbody.go" // for i := range bodies {
 	ADD $4, R4, R4; CMP R2, R4; BLS loop7
 
-block12:
 #line 22 "nbody.go"
-	CMP R0, R4; BEQ block18
+block12:	CMP R0, R4; BEQ block18
 
-block13:
 #line 22 "nbody.go"
-	FMOVS dt_arg+16(FP), F1
-#line 22 "nbody.go"
-	MOVD $28, R5
+block13:	FMOVS dt_arg+16(FP), F1; MOVD $28, R5
 #line 22 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6; MOVD $data5<>(SB), R27; FMOVS (R27), F0
 
-loop14:
 #line 22 "nbody.go"
-	MOVD 16(g), R1; CMP R1, RSP; BLS yield32
+loop14:	MOVD 16(g), R1; CMP R1, RSP; BLS yield32
 
-block15:
 #line 23 "nbody.go" // b := &bodies[i]
-	CMP R0, R4; BHS done34
+block15:	CMP R0, R4; BHS done34
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	MADD R5, R6, R4, R1; WORD $0xbd400022 /* ldr s2, [x1] */; WORD $0xbd400423 /* ldr s3, [x1,#4] */; WORD $0xbd400824 /* ldr s4, [x1,#8] */
 #line 27 "nbody.go"
 	WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; MOVD $0, R2
 
-loop16:
 #line 25 "nbody.go" // for j := range bodies {
-	MOVD 16(g), R3; CMP R3, RSP; BLS yield33
+loop16:	MOVD 16(g), R3; CMP R3, RSP; BLS yield33
 
-block17:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD R5, R6, R2, R3; WORD $0xbd400068 /* ldr s8, [x3] */; FSUBS F2, F8, F8; WORD $0xbd400469 /* ldr s9, [x3,#4] */; FSUBS F3, F9, F9
+block17:	MADD R5, R6, R2, R3; WORD $0xbd400068 /* ldr s8, [x3] */; FSUBS F2, F8, F8; WORD $0xbd400469 /* ldr s9, [x3,#4] */; FSUBS F3, F9, F9
 #line 27 "nbody.go"
 	WORD $0xbd40086a /* ldr s10, [x3,#8] */; FSUBS F4, F10, F10
 #line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
@@ -375,27 +352,22 @@ block17:
 #line 22 "nbody.go" // for i := range bodies {
 	ADD $1, R4, R4; CMP R0, R4; BLT loop14
 
-block18:
 #line 22 "nbody.go"
-	CMP $0, R0; BLE done21
+block18:	CMP $0, R0; BLE done21
 #line 34 "nbody.go"
 	SUB $1, R0, R1; MOVD $1099511627776, R2; CMP R2, R1; BHS rare36; ADD $1, R1, R1; MOVD $549755813888, R3; ADD R3, R0, R3; MOVD $-1, R4
 #line 34 "nbody.go"
 	MADD R4, R0, R1, R1; ORR R1, R3, R1; CMP R2, R1; BHS rare36
 #line 34 "nbody.go"
-	FMOVS dt_arg+16(FP), F1
-#line 34 "nbody.go"
-	WORD $0x4e040420 /* dup v0.4s, v1.s[0] */; MOVD $28, R5
+	FMOVS dt_arg+16(FP), F1; WORD $0x4e040420 /* dup v0.4s, v1.s[0] */; MOVD $28, R5
 #line 34 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6; MOVD $0, R1
 
-loop19:
 #line 34 "nbody.go"
-	ORR $16383, R1, R2; CMP R2, R0; CSEL LT, R0, R2, R2; PCALIGN $16
+loop19:	ORR $16383, R1, R2; CMP R2, R0; CSEL LT, R0, R2, R2; PCALIGN $16
 
-loop20:
 #line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	MADD R5, R6, R1, R3; WORD $0xfd400062 /* ldr d2, [x3] */; WORD $0xfd400863 /* ldr d3, [x3,#16] */; WORD $0x2e20dc63 /* fmul v3.2s, v3.2s, v0.2s */
+loop20:	MADD R5, R6, R1, R3; WORD $0xfd400062 /* ldr d2, [x3] */; WORD $0xfd400863 /* ldr d3, [x3,#16] */; WORD $0x2e20dc63 /* fmul v3.2s, v3.2s, v0.2s */
 #line 36 "nbody.go"
 	WORD $0x0e23d442 /* fadd v2.2s, v2.2s, v3.2s */; WORD $0xbd400863 /* ldr s3, [x3,#8] */; WORD $0xbd401864 /* ldr s4, [x3,#24] */; FMULS F1, F4, F4
 #line 36 "nbody.go"
@@ -407,21 +379,15 @@ loop20:
 #line 34 "nbody.go" // for i := range bodies {
 	CMP R2, R1; BLT loop20; CMP R0, R1; BLT rare35
 
-done21:
 #line 34 "nbody.go"
-	MOVD $0, R0
-#line 34 "nbody.go"
-	MOVD R0, r0+24(FP); RET
+done21:	MOVD $0, R0; MOVD R0, r0+24(FP); RET
 
-yield22:
 #line 34 "nbody.go"
-	MOVD R4, 232(RSP); MOVD R3, 248(RSP); FMOVQ F1, 16(RSP); MOVD R2, 240(RSP); MOVD R1, 224(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
+yield22:	MOVD R4, 232(RSP); MOVD R3, 248(RSP); FMOVQ F1, 16(RSP); MOVD R2, 240(RSP); MOVD R1, 224(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
 #line 34 "nbody.go"
 	MOVD bodies_len+8(FP), R0
 #line 34 "nbody.go"
-	FMOVS dt_arg+16(FP), F0
-#line 34 "nbody.go"
-	MOVD $28, R5
+	FMOVS dt_arg+16(FP), F0; MOVD $28, R5
 #line 34 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
 #line 34 "nbody.go"
@@ -429,9 +395,8 @@ yield22:
 #line 34 "nbody.go"
 	MOVD 224(RSP), R1; JMP block2
 
-rare23:
 #line 25 "nbody.go" // for j := range bodies {
-	MOVD 16(g), R8; CMP R8, RSP; BHI loop3; MOVD R4, 232(RSP); MOVD R7, 256(RSP); FMOVQ F18, 144(RSP); FMOVQ F17, 128(RSP); FMOVQ F15, 176(RSP)
+rare23:	MOVD 16(g), R8; CMP R8, RSP; BHI loop3; MOVD R4, 232(RSP); MOVD R7, 256(RSP); FMOVQ F18, 144(RSP); FMOVQ F17, 128(RSP); FMOVQ F15, 176(RSP)
 #line 25 "nbody.go"
 	FMOVQ F13, 160(RSP); FMOVQ F12, 208(RSP); FMOVQ F11, 192(RSP); FMOVQ F9, 112(RSP); FMOVQ F7, 96(RSP); FMOVQ F16, 80(RSP); FMOVQ F10, 64(RSP)
 #line 25 "nbody.go"
@@ -439,9 +404,7 @@ rare23:
 #line 25 "nbody.go"
 	MOVD bodies_len+8(FP), R0
 #line 25 "nbody.go"
-	FMOVS dt_arg+16(FP), F0
-#line 25 "nbody.go"
-	MOVD $28, R5
+	FMOVS dt_arg+16(FP), F0; MOVD $28, R5
 #line 25 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
 #line 25 "nbody.go"
@@ -451,9 +414,8 @@ rare23:
 #line 25 "nbody.go"
 	FMOVQ 64(RSP), F10; FMOVQ 48(RSP), F14; FMOVQ 32(RSP), F8; MOVD 248(RSP), R3; FMOVQ 16(RSP), F1; MOVD 240(RSP), R2; MOVD 224(RSP), R1; JMP loop3
 
-rare24:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD R5, R6, R4, R7; WORD $0xad4020e7 /* ldp q7, q8, [x7] */; WORD $0xad4128e9 /* ldp q9, q10, [x7,#32] */
+rare24:	MADD R5, R6, R4, R7; WORD $0xad4020e7 /* ldp q7, q8, [x7] */; WORD $0xad4128e9 /* ldp q9, q10, [x7,#32] */
 #line 27 "nbody.go"
 	WORD $0xad4230eb /* ldp q11, q12, [x7,#64] */; WORD $0xad43b8ed /* ldp q13, q14, [x7,#112] */; WORD $0xad44c0ef /* ldp q15, q16, [x7,#144] */
 #line 27 "nbody.go"
@@ -483,13 +445,11 @@ rare24:
 #line 27 "nbody.go"
 	WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */; WORD $0x6f00e412 /* movi v18.2d, #0x0 */
 
-loop25:
 #line 25 "nbody.go" // for j := range bodies {
-	ORR $16383, R7, R8; CMP R8, R0; CSEL LT, R0, R8, R8
+loop25:	ORR $16383, R7, R8; CMP R8, R0; CSEL LT, R0, R8, R8
 
-loop26:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD R5, R6, R7, R9; WORD $0x4d40c933 /* ld1r {v19.4s}, [x9] */; WORD $0x4ea8d674 /* fsub v20.4s, v19.4s, v8.4s */
+loop26:	MADD R5, R6, R7, R9; WORD $0x4d40c933 /* ld1r {v19.4s}, [x9] */; WORD $0x4ea8d674 /* fsub v20.4s, v19.4s, v8.4s */
 #line 27 "nbody.go"
 	WORD $0x4eaed673 /* fsub v19.4s, v19.4s, v14.4s */; ADD $4, R9, R10; WORD $0x4d40c955 /* ld1r {v21.4s}, [x10] */
 #line 27 "nbody.go"
@@ -533,13 +493,9 @@ loop26:
 #line 25 "nbody.go"
 	FMOVQ F7, 96(RSP); FMOVQ F16, 80(RSP); FMOVQ F10, 64(RSP); FMOVQ F14, 48(RSP); FMOVQ F8, 32(RSP); MOVD R3, 248(RSP); FMOVQ F1, 16(RSP)
 #line 25 "nbody.go"
-	MOVD R2, 240(RSP); MOVD R1, 224(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
+	MOVD R2, 240(RSP); MOVD R1, 224(RSP); CALL yield<>(SB); MOVD 232(RSP), R4; MOVD bodies_len+8(FP), R0
 #line 25 "nbody.go"
-	MOVD bodies_len+8(FP), R0
-#line 25 "nbody.go"
-	FMOVS dt_arg+16(FP), F0
-#line 25 "nbody.go"
-	MOVD $28, R5
+	FMOVS dt_arg+16(FP), F0; MOVD $28, R5
 #line 25 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
 #line 25 "nbody.go"
@@ -549,31 +505,23 @@ loop26:
 #line 25 "nbody.go"
 	FMOVQ 64(RSP), F10; FMOVQ 48(RSP), F14; FMOVQ 32(RSP), F8; MOVD 248(RSP), R3; FMOVQ 16(RSP), F1; MOVD 240(RSP), R2; MOVD 224(RSP), R1; JMP loop25
 
-yield27:
 #line 25 "nbody.go"
-	MOVD R4, 232(RSP); MOVD R1, 224(RSP); FMOVQ F1, 16(RSP); MOVD R2, 240(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
+yield27:	MOVD R4, 232(RSP); MOVD R1, 224(RSP); FMOVQ F1, 16(RSP); MOVD R2, 240(RSP); CALL yield<>(SB); MOVD 232(RSP), R4; MOVD bodies_len+8(FP), R0
 #line 25 "nbody.go"
-	MOVD bodies_len+8(FP), R0
-#line 25 "nbody.go"
-	FMOVS dt_arg+16(FP), F0
-#line 25 "nbody.go"
-	MOVD $28, R5
+	FMOVS dt_arg+16(FP), F0; MOVD $28, R5
 #line 25 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
 #line 25 "nbody.go"
 	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD 224(RSP), R1; FMOVQ 16(RSP), F1; MOVD 240(RSP), R2; JMP block8
 
-rare28:
 #line 25 "nbody.go"
-	MOVD 16(g), R7; CMP R7, RSP; BHI loop9; MOVD R4, 232(RSP); MOVD R3, 248(RSP); FMOVQ F12, 80(RSP); FMOVQ F11, 96(RSP); FMOVQ F9, 112(RSP)
+rare28:	MOVD 16(g), R7; CMP R7, RSP; BHI loop9; MOVD R4, 232(RSP); MOVD R3, 248(RSP); FMOVQ F12, 80(RSP); FMOVQ F11, 96(RSP); FMOVQ F9, 112(RSP)
 #line 25 "nbody.go"
 	FMOVQ F7, 64(RSP); FMOVQ F10, 48(RSP); FMOVQ F8, 32(RSP); MOVD R1, 224(RSP); FMOVQ F1, 16(RSP); MOVD R2, 240(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
 #line 25 "nbody.go"
 	MOVD bodies_len+8(FP), R0
 #line 25 "nbody.go"
-	FMOVS dt_arg+16(FP), F0
-#line 25 "nbody.go"
-	MOVD $28, R5
+	FMOVS dt_arg+16(FP), F0; MOVD $28, R5
 #line 25 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
 #line 25 "nbody.go"
@@ -581,9 +529,8 @@ rare28:
 #line 25 "nbody.go"
 	FMOVQ 112(RSP), F9; FMOVQ 64(RSP), F7; FMOVQ 48(RSP), F10; FMOVQ 32(RSP), F8; MOVD 224(RSP), R1; FMOVQ 16(RSP), F1; MOVD 240(RSP), R2; JMP loop9
 
-rare29:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD R5, R6, R4, R3; WORD $0xad402067 /* ldp q7, q8, [x3] */; WORD $0xad412869 /* ldp q9, q10, [x3,#32] */
+rare29:	MADD R5, R6, R4, R3; WORD $0xad402067 /* ldp q7, q8, [x3] */; WORD $0xad412869 /* ldp q9, q10, [x3,#32] */
 #line 27 "nbody.go"
 	WORD $0xad42306b /* ldp q11, q12, [x3,#64] */; WORD $0x4ea71ced /* mov v13.16b, v7.16b */; WORD $0x6e18450d /* mov v13.d[1], v8.d[1] */
 #line 27 "nbody.go"
@@ -599,13 +546,11 @@ rare29:
 #line 27 "nbody.go"
 	WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e40b /* movi v11.2d, #0x0 */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */
 
-loop30:
 #line 25 "nbody.go" // for j := range bodies {
-	ORR $16383, R3, R7; CMP R7, R0; CSEL LT, R0, R7, R7
+loop30:	ORR $16383, R3, R7; CMP R7, R0; CSEL LT, R0, R7, R7
 
-loop31:
 #line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD R5, R6, R3, R8; WORD $0x4d40c90d /* ld1r {v13.4s}, [x8] */; WORD $0x4ea8d5ad /* fsub v13.4s, v13.4s, v8.4s */; ADD $4, R8, R9
+loop31:	MADD R5, R6, R3, R8; WORD $0x4d40c90d /* ld1r {v13.4s}, [x8] */; WORD $0x4ea8d5ad /* fsub v13.4s, v13.4s, v8.4s */; ADD $4, R8, R9
 #line 27 "nbody.go"
 	WORD $0x4d40c92e /* ld1r {v14.4s}, [x9] */; WORD $0x4eaad5ce /* fsub v14.4s, v14.4s, v10.4s */; ADD $8, R8, R9
 #line 27 "nbody.go"
@@ -631,13 +576,9 @@ loop31:
 #line 25 "nbody.go"
 	FMOVQ F12, 80(RSP); FMOVQ F11, 96(RSP); FMOVQ F9, 112(RSP); FMOVQ F7, 64(RSP); FMOVQ F10, 48(RSP); FMOVQ F8, 32(RSP); MOVD R1, 224(RSP)
 #line 25 "nbody.go"
-	FMOVQ F1, 16(RSP); MOVD R2, 240(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
+	FMOVQ F1, 16(RSP); MOVD R2, 240(RSP); CALL yield<>(SB); MOVD 232(RSP), R4; MOVD bodies_len+8(FP), R0
 #line 25 "nbody.go"
-	MOVD bodies_len+8(FP), R0
-#line 25 "nbody.go"
-	FMOVS dt_arg+16(FP), F0
-#line 25 "nbody.go"
-	MOVD $28, R5
+	FMOVS dt_arg+16(FP), F0; MOVD $28, R5
 #line 25 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
 #line 25 "nbody.go"
@@ -645,85 +586,52 @@ loop31:
 #line 25 "nbody.go"
 	FMOVQ (R27), F2; FMOVQ 64(RSP), F7; FMOVQ 48(RSP), F10; FMOVQ 32(RSP), F8; MOVD 224(RSP), R1; FMOVQ 16(RSP), F1; MOVD 240(RSP), R2; JMP loop30
 
-yield32:
 #line 25 "nbody.go"
-	MOVD R4, 232(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
+yield32:	MOVD R4, 232(RSP); CALL yield<>(SB); MOVD 232(RSP), R4; MOVD bodies_len+8(FP), R0
 #line 25 "nbody.go"
-	MOVD bodies_len+8(FP), R0
-#line 25 "nbody.go"
-	FMOVS dt_arg+16(FP), F1
-#line 25 "nbody.go"
-	MOVD $28, R5
+	FMOVS dt_arg+16(FP), F1; MOVD $28, R5
 #line 25 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6; MOVD $data5<>(SB), R27; FMOVS (R27), F0; JMP block15
 
-yield33:
 #line 25 "nbody.go"
-	MOVD R4, 232(RSP); FMOVS F7, 288(RSP); FMOVS F6, 296(RSP); FMOVS F5, 304(RSP); MOVD R2, 240(RSP); FMOVS F4, 280(RSP); FMOVS F3, 272(RSP)
+yield33:	MOVD R4, 232(RSP); FMOVS F7, 288(RSP); FMOVS F6, 296(RSP); FMOVS F5, 304(RSP); MOVD R2, 240(RSP); FMOVS F4, 280(RSP); FMOVS F3, 272(RSP)
 #line 25 "nbody.go"
 	FMOVS F2, 264(RSP); MOVD R1, 224(RSP); MOVD 224(RSP), R0
 #line 25 "nbody.go"
-	MOVD bodies_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 224(RSP); CALL yield<>(SB); MOVD 224(RSP), R0
+	MOVD bodies_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 224(RSP); CALL yield<>(SB); MOVD 224(RSP), R0; MOVD bodies_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 224(RSP)
 #line 25 "nbody.go"
-	MOVD bodies_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 224(RSP); MOVD 232(RSP), R4; FMOVS 288(RSP), F7; FMOVS 296(RSP), F6; FMOVS 304(RSP), F5
+	MOVD 232(RSP), R4; FMOVS 288(RSP), F7; FMOVS 296(RSP), F6; FMOVS 304(RSP), F5; MOVD 240(RSP), R2; MOVD bodies_len+8(FP), R0
 #line 25 "nbody.go"
-	MOVD 240(RSP), R2
-#line 25 "nbody.go"
-	MOVD bodies_len+8(FP), R0
-#line 25 "nbody.go"
-	FMOVS dt_arg+16(FP), F1
-#line 25 "nbody.go"
-	MOVD $28, R5
+	FMOVS dt_arg+16(FP), F1; MOVD $28, R5
 #line 25 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6; MOVD $data5<>(SB), R27; FMOVS (R27), F0; FMOVS 280(RSP), F4; FMOVS 272(RSP), F3; FMOVS 264(RSP), F2; MOVD 224(RSP), R1
 #line 25 "nbody.go"
 	JMP block17
 
-done34:
 #line 25 "nbody.go"
-	MOVD $1, R1
-#line 25 "nbody.go"
-	MOVD R1, r0+24(FP)
-#line 25 "nbody.go"
-	MOVD R4, r1+32(FP)
-#line 25 "nbody.go"
-	MOVD R0, r2+40(FP); RET
+done34:	MOVD $1, R1; MOVD R1, r0+24(FP); MOVD R4, r1+32(FP); MOVD R0, r2+40(FP); RET
 
-rare35:
 #line 34 "nbody.go" // for i := range bodies {
-	MOVD 16(g), R2; CMP R2, RSP; BHI loop19; MOVD R1, 224(RSP); FMOVQ F0, 16(RSP); CALL yield<>(SB)
+rare35:	MOVD 16(g), R2; CMP R2, RSP; BHI loop19; MOVD R1, 224(RSP); FMOVQ F0, 16(RSP); CALL yield<>(SB); MOVD bodies_len+8(FP), R0
 #line 34 "nbody.go"
-	MOVD bodies_len+8(FP), R0
-#line 34 "nbody.go"
-	FMOVS dt_arg+16(FP), F1
-#line 34 "nbody.go"
-	MOVD $28, R5
+	FMOVS dt_arg+16(FP), F1; MOVD $28, R5
 #line 34 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6; MOVD 224(RSP), R1; FMOVQ 16(RSP), F0; JMP loop19
 
-rare36:
 #line 34 "nbody.go"
-	FMOVS dt_arg+16(FP), F1
-#line 34 "nbody.go"
-	MOVD $28, R5
+rare36:	FMOVS dt_arg+16(FP), F1; MOVD $28, R5
 #line 34 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6; MOVD $0, R1
 
-loop37:
 #line 34 "nbody.go"
-	MOVD 16(g), R2; CMP R2, RSP; BHI rare38; MOVD R1, 224(RSP); CALL yield<>(SB); MOVD 224(RSP), R1
+loop37:	MOVD 16(g), R2; CMP R2, RSP; BHI rare38; MOVD R1, 224(RSP); CALL yield<>(SB); MOVD 224(RSP), R1; MOVD bodies_len+8(FP), R0
 #line 34 "nbody.go"
-	MOVD bodies_len+8(FP), R0
-#line 34 "nbody.go"
-	FMOVS dt_arg+16(FP), F1
-#line 34 "nbody.go"
-	MOVD $28, R5
+	FMOVS dt_arg+16(FP), F1; MOVD $28, R5
 #line 34 "nbody.go"
 	MOVD bodies_ptr+0(FP), R6
 
-rare38:
 #line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	MADD R5, R6, R1, R2; WORD $0xbd400040 /* ldr s0, [x2] */; WORD $0xbd401042 /* ldr s2, [x2,#16] */; FMULS F1, F2, F2; FADDS F2, F0, F0
+rare38:	MADD R5, R6, R1, R2; WORD $0xbd400040 /* ldr s0, [x2] */; WORD $0xbd401042 /* ldr s2, [x2,#16] */; FMULS F1, F2, F2; FADDS F2, F0, F0
 #line 36 "nbody.go"
 	WORD $0xbd400442 /* ldr s2, [x2,#4] */; WORD $0xbd401443 /* ldr s3, [x2,#20] */; FMULS F1, F3, F3; FADDS F3, F2, F2
 #line 36 "nbody.go"
@@ -731,9 +639,7 @@ rare38:
 #line 36 "nbody.go"
 	WORD $0xbd000442 /* str s2, [x2,#4] */; WORD $0xbd000843 /* str s3, [x2,#8] */
 #line 34 "nbody.go" // for i := range bodies {
-	ADD $1, R1, R1; CMP R0, R1; BLT loop37; MOVD $0, R0
-#line 34 "nbody.go"
-	MOVD R0, r0+24(FP); RET
+	ADD $1, R1, R1; CMP R0, R1; BLT loop37; MOVD $0, R0; MOVD R0, r0+24(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

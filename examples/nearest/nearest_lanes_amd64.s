@@ -11,37 +11,28 @@ TEXT ·lanesFloat32sAVX2(SB), NOSPLIT|NOFRAME, $0-56
 #line 16 "nearest.go" // for i := range embeddings {
 	MOVQ embeddings_len+8(FP), BX; TESTQ BX, BX; JLE block1
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	MOVQ query_ptr+16(FP), SI; TESTQ SI, SI; JEQ done17; XORL R11, R11; VBROADCASTSS data0<>(SB), Y1
+	MOVQ query_ptr+16(FP), SI; TESTQ SI, SI; JEQ done17; XORL R11, R11; VBROADCASTSS data0<>(SB), Y1; MOVQ query_ptr+16(FP), DI; MOVQ (TLS), R8
 #line 19 "nearest.go"
-	MOVQ query_ptr+16(FP), DI; MOVQ (TLS), R8; VBROADCASTSS data1<>(SB), Y3; VMOVUPS data2<>(SB), Y2
+	VBROADCASTSS data1<>(SB), Y3; VMOVUPS data2<>(SB), Y2
 #line 19 "nearest.go"
 	MOVQ embeddings_ptr+0(FP), R9; VMOVUPS data3<>(SB), Y4; MOVL $0x2c0, R10; MOVQ $-1, SI; VBROADCASTSS data4<>(SB), X0; XORL BX, BX; JMP loop2
 #line 19 "nearest.go"
-	MOVQ SI, r0+24(FP); XORL R11, R11
-#line 19 "nearest.go"
-	MOVQ R11, r1+32(FP); VZEROUPPER; RET
+	MOVQ SI, r0+24(FP); XORL R11, R11; MOVQ R11, r1+32(FP); VZEROUPPER; RET
 
-block1:
 #line 19 "nearest.go"
-	MOVQ $-1, SI
-#line 19 "nearest.go"
-	MOVQ SI, r0+24(FP); XORL R11, R11
-#line 19 "nearest.go"
-	MOVQ R11, r1+32(FP); VZEROUPPER; RET
+block1:	MOVQ $-1, SI; MOVQ SI, r0+24(FP); XORL R11, R11; MOVQ R11, r1+32(FP); VZEROUPPER; RET
 
-loop2:
 #line 16 "nearest.go" // for i := range embeddings {
-	CMPQ SP, 16(R8); JHI rare3; PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ SI, 304(SP); VMOVUPS X0, 256(SP); MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB)
+loop2:	CMPQ SP, 16(R8); JHI rare3; PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ SI, 304(SP); VMOVUPS X0, 256(SP); MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB)
 #line 16 "nearest.go"
-	MOVQ 304(SP), SI; VMOVUPS 256(SP), X0; MOVQ 312(SP), BX; XORL R11, R11; VBROADCASTSS data0<>(SB), Y1
+	MOVQ 304(SP), SI; VMOVUPS 256(SP), X0; MOVQ 312(SP), BX; XORL R11, R11; VBROADCASTSS data0<>(SB), Y1; MOVQ query_ptr+16(FP), DI; MOVQ (TLS), R8
 #line 16 "nearest.go"
-	MOVQ query_ptr+16(FP), DI; MOVQ (TLS), R8; VBROADCASTSS data1<>(SB), Y3; VMOVUPS data2<>(SB), Y2
+	VBROADCASTSS data1<>(SB), Y3; VMOVUPS data2<>(SB), Y2
 #line 16 "nearest.go"
 	MOVQ embeddings_ptr+0(FP), R9; VMOVUPS data3<>(SB), Y4; MOVL $0x2c0, R10; ADJSP $-344; POPQ BP
 
-rare3:
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	IMUL3Q $0xc00, BX, R12; LEAQ (R9)(R12*1), R13
+rare3:	IMUL3Q $0xc00, BX, R12; LEAQ (R9)(R12*1), R13
 #line 18 "nearest.go" // for d := range Dimensions {
 	MOVQ R13, R14; NEGQ R14; ANDL $31, R14; SHRQ $2, R14; TESTQ R14, R14; JEQ rare4; VMOVD R14, X5; VPBROADCASTD X5, Y5; VPCMPGTD Y2, Y5, Y5
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
@@ -49,13 +40,11 @@ rare3:
 #line 18 "nearest.go" // for d := range Dimensions {
 	VMOVD R14, X6; VPBROADCASTD X6, Y6; VPADDD Y2, Y6, Y6; VPAND Y3, Y6, Y6; VPERMPS Y5, Y6, Y5; JMP rare5
 
-rare4:
 #line 18 "nearest.go"
-	VMOVAPS Y1, Y5; MOVQ R11, R14
+rare4:	VMOVAPS Y1, Y5; MOVQ R11, R14
 
-rare5:
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	LEAQ (R12)(R14*4), CX; VMOVUPS (R9)(CX*1), Y6; VMULPS (DI)(R14*4), Y6, Y6; VMOVUPS 32(R9)(CX*1), Y7; VMULPS 32(DI)(R14*4), Y7, Y7
+rare5:	LEAQ (R12)(R14*4), CX; VMOVUPS (R9)(CX*1), Y6; VMULPS (DI)(R14*4), Y6, Y6; VMOVUPS 32(R9)(CX*1), Y7; VMULPS 32(DI)(R14*4), Y7, Y7
 #line 19 "nearest.go"
 	VMOVUPS 64(R9)(CX*1), Y8; VMULPS 64(DI)(R14*4), Y8, Y8; VMOVUPS 96(R9)(CX*1), Y9; VMULPS 96(DI)(R14*4), Y9, Y9; VMOVUPS 128(R9)(CX*1), Y10
 #line 19 "nearest.go"
@@ -65,13 +54,11 @@ rare5:
 #line 18 "nearest.go" // for d := range Dimensions {
 	ADDQ $64, R14
 
-loop6:
 #line 18 "nearest.go"
-	MOVQ R14, CX; ORQ $0x3fff, CX; CMPQ CX, $0x2c0; CMOVQHI R10, CX
+loop6:	MOVQ R14, CX; ORQ $0x3fff, CX; CMPQ CX, $0x2c0; CMOVQHI R10, CX
 
-loop7:
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	VMOVUPS (R13)(R14*4), Y13; VMULPS (DI)(R14*4), Y13, Y13; VADDPS Y13, Y6, Y6; VMOVUPS 32(R13)(R14*4), Y13; VMULPS 32(DI)(R14*4), Y13, Y13
+loop7:	VMOVUPS (R13)(R14*4), Y13; VMULPS (DI)(R14*4), Y13, Y13; VADDPS Y13, Y6, Y6; VMOVUPS 32(R13)(R14*4), Y13; VMULPS 32(DI)(R14*4), Y13, Y13
 #line 19 "nearest.go"
 	VADDPS Y13, Y7, Y7; VMOVUPS 64(R13)(R14*4), Y13; VMULPS 64(DI)(R14*4), Y13, Y13; VADDPS Y13, Y8, Y8; VMOVUPS 96(R13)(R14*4), Y13
 #line 19 "nearest.go"
@@ -83,35 +70,28 @@ loop7:
 #line 18 "nearest.go" // for d := range Dimensions {
 	LEAQ 64(R14), AX; CMPQ AX, CX; JHI rare8; MOVQ AX, R14; JMP loop7
 
-rare8:
 #line 18 "nearest.go"
-	CMPQ AX, $0x2c0; JHI rare10; CMPQ SP, 16(R8); JHI rare9; PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ SI, 304(SP); VMOVUPS X0, 256(SP); MOVQ BX, 312(SP)
+rare8:	CMPQ AX, $0x2c0; JHI rare10; CMPQ SP, 16(R8); JHI rare9; PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ SI, 304(SP); VMOVUPS X0, 256(SP); MOVQ BX, 312(SP)
 #line 18 "nearest.go"
 	MOVQ AX, 336(SP); VMOVUPS Y5, 224(SP); VMOVUPS Y12, 192(SP); VMOVUPS Y11, 160(SP); VMOVUPS Y10, 128(SP); VMOVUPS Y9, 96(SP); VMOVUPS Y8, 64(SP)
 #line 18 "nearest.go"
 	VMOVUPS Y7, 32(SP); VMOVUPS Y6, 0(SP); MOVQ R13, 328(SP); MOVQ R12, 320(SP); MOVQ 328(SP), BX
 #line 18 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 328(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 328(SP), BX
+	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 328(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 328(SP), BX; MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX
 #line 18 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 328(SP); MOVQ 304(SP), SI; VMOVUPS 256(SP), X0; MOVQ 312(SP), BX; XORL R11, R11
+	MOVQ BX, 328(SP); MOVQ 304(SP), SI; VMOVUPS 256(SP), X0; MOVQ 312(SP), BX; XORL R11, R11; VBROADCASTSS data0<>(SB), Y1; MOVQ query_ptr+16(FP), DI
 #line 18 "nearest.go"
-	VBROADCASTSS data0<>(SB), Y1
+	MOVQ (TLS), R8; VBROADCASTSS data1<>(SB), Y3; VMOVUPS data2<>(SB), Y2; MOVQ embeddings_ptr+0(FP), R9; VMOVUPS data3<>(SB), Y4; MOVQ 336(SP), AX
 #line 18 "nearest.go"
-	MOVQ query_ptr+16(FP), DI; MOVQ (TLS), R8; VBROADCASTSS data1<>(SB), Y3; VMOVUPS data2<>(SB), Y2
+	VMOVUPS 224(SP), Y5; VMOVUPS 192(SP), Y12; VMOVUPS 160(SP), Y11; VMOVUPS 128(SP), Y10; VMOVUPS 96(SP), Y9; VMOVUPS 64(SP), Y8; VMOVUPS 32(SP), Y7
 #line 18 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R9; VMOVUPS data3<>(SB), Y4; MOVQ 336(SP), AX; VMOVUPS 224(SP), Y5; VMOVUPS 192(SP), Y12; VMOVUPS 160(SP), Y11
-#line 18 "nearest.go"
-	VMOVUPS 128(SP), Y10; VMOVUPS 96(SP), Y9; VMOVUPS 64(SP), Y8; VMOVUPS 32(SP), Y7; VMOVUPS 0(SP), Y6; MOVL $0x2c0, R10; MOVQ 328(SP), R13
-#line 18 "nearest.go"
-	MOVQ 320(SP), R12; ADJSP $-344; POPQ BP
+	VMOVUPS 0(SP), Y6; MOVL $0x2c0, R10; MOVQ 328(SP), R13; MOVQ 320(SP), R12; ADJSP $-344; POPQ BP
 
-rare9:
 #line 18 "nearest.go"
-	MOVQ AX, R14; JMP loop6
+rare9:	MOVQ AX, R14; JMP loop6
 
-rare10:
 #line 18 "nearest.go"
-	MOVQ AX, CX; ANDL $7, CX; TESTQ CX, CX; JEQ rare11
+rare10:	MOVQ AX, CX; ANDL $7, CX; TESTQ CX, CX; JEQ rare11
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
 	VMOVUPS 256(R13)(R14*4), Y13; VMULPS 256(DI)(R14*4), Y13, Y13; VADDPS Y13, Y6, Y6; VMOVUPS 288(R13)(R14*4), Y13; VMULPS 288(DI)(R14*4), Y13, Y13
 #line 19 "nearest.go"
@@ -139,71 +119,50 @@ rare10:
 #line 18 "nearest.go"
 	VMOVAPS Y1, Y8; VMOVAPS Y1, Y7
 
-rare11:
 #line 18 "nearest.go"
-	VADDPS Y10, Y6, Y6; VADDPS Y11, Y7, Y7; VADDPS Y12, Y8, Y8; VADDPS Y5, Y9, Y5; VADDPS Y8, Y6, Y6; VADDPS Y5, Y7, Y5; VADDPS Y5, Y6, Y5; MOVL $0x300, R12
+rare11:	VADDPS Y10, Y6, Y6; VADDPS Y11, Y7, Y7; VADDPS Y12, Y8, Y8; VADDPS Y5, Y9, Y5; VADDPS Y8, Y6, Y6; VADDPS Y5, Y7, Y5; VADDPS Y5, Y6, Y5; MOVL $0x300, R12
 #line 18 "nearest.go"
 	SUBQ AX, R12; CMPQ R12, $8; JCS rare13; VMOVAPS Y1, Y6
 
-loop12:
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	VMOVUPS (R13)(AX*4), Y7; VMULPS (DI)(AX*4), Y7, Y7; VADDPS Y7, Y6, Y6
+loop12:	VMOVUPS (R13)(AX*4), Y7; VMULPS (DI)(AX*4), Y7, Y7; VADDPS Y7, Y6, Y6
 #line 18 "nearest.go" // for d := range Dimensions {
 	ADDQ $8, AX; CMPQ AX, $0x2f8; JLS loop12; VADDPS Y6, Y5, Y5
 
-rare13:
 #line 18 "nearest.go"
-	VEXTRACTF128 $1, Y5, X6; VADDPS X6, X5, X5; VPERMILPS $14, X5, X6; VADDPS X6, X5, X5; VPERMILPS $1, X5, X6; VADDPS X6, X5, X5; VXORPS X6, X6, X6
+rare13:	VEXTRACTF128 $1, Y5, X6; VADDPS X6, X5, X5; VPERMILPS $14, X5, X6; VADDPS X6, X5, X5; VPERMILPS $1, X5, X6; VADDPS X6, X5, X5; VXORPS X6, X6, X6
 #line 18 "nearest.go"
 	CMPQ AX, $0x300; JEQ rare16
 
-loop14:
 #line 18 "nearest.go"
-	CMPQ SP, 16(R8); JHI rare15; PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ SI, 304(SP); VMOVUPS X0, 256(SP); MOVQ BX, 312(SP); VMOVUPS X6, 288(SP)
+loop14:	CMPQ SP, 16(R8); JHI rare15; PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ SI, 304(SP); VMOVUPS X0, 256(SP); MOVQ BX, 312(SP); VMOVUPS X6, 288(SP)
 #line 18 "nearest.go"
-	MOVQ AX, 336(SP); VMOVUPS X5, 272(SP); MOVQ R13, 328(SP); MOVQ 328(SP), BX
+	MOVQ AX, 336(SP); VMOVUPS X5, 272(SP); MOVQ R13, 328(SP); MOVQ 328(SP), BX; MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 328(SP); VZEROUPPER
 #line 18 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 328(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 328(SP), BX
+	CALL yield<>(SB); MOVQ 328(SP), BX
 #line 18 "nearest.go"
 	MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 328(SP); MOVQ 304(SP), SI; VMOVUPS 256(SP), X0; MOVQ 312(SP), BX; XORL R11, R11
 #line 18 "nearest.go"
 	VBROADCASTSS data0<>(SB), Y1; VMOVUPS 288(SP), X6; MOVQ 336(SP), AX
 #line 18 "nearest.go"
-	MOVQ query_ptr+16(FP), DI; MOVQ (TLS), R8; VMOVUPS 272(SP), X5; VBROADCASTSS data1<>(SB), Y3; VMOVUPS data2<>(SB), Y2
+	MOVQ query_ptr+16(FP), DI; MOVQ (TLS), R8; VMOVUPS 272(SP), X5; VBROADCASTSS data1<>(SB), Y3; VMOVUPS data2<>(SB), Y2; MOVQ embeddings_ptr+0(FP), R9
 #line 18 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R9; VMOVUPS data3<>(SB), Y4; MOVL $0x2c0, R10; MOVQ 328(SP), R13; ADJSP $-344; POPQ BP
+	VMOVUPS data3<>(SB), Y4; MOVL $0x2c0, R10; MOVQ 328(SP), R13; ADJSP $-344; POPQ BP
 
-rare15:
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	VMOVSS (R13)(AX*4), X7; VMULSS (DI)(AX*4), X7, X7; VADDSS X7, X6, X6; ADDQ $1, AX; CMPQ AX, $0x300; JLT loop14
+rare15:	VMOVSS (R13)(AX*4), X7; VMULSS (DI)(AX*4), X7, X7; VADDSS X7, X6, X6; ADDQ $1, AX; CMPQ AX, $0x300; JLT loop14
 
-rare16:
 #line 18 "nearest.go" // for d := range Dimensions {
-	VADDSS X6, X5, X5
+rare16:	VADDSS X6, X5, X5
 #line 21 "nearest.go" // if dot > best {
 	VUCOMISS X0, X5; CMOVQHI BX, SI; VMAXSS X0, X5, X0
 #line 16 "nearest.go" // for i := range embeddings {
-	ADDQ $1, BX
-#line 16 "nearest.go"
-	CMPQ BX, embeddings_len+8(FP)
-#line 16 "nearest.go"
-	JLT loop2
-#line 16 "nearest.go"
-	MOVQ SI, r0+24(FP); XORL R11, R11
-#line 16 "nearest.go"
-	MOVQ R11, r1+32(FP); VZEROUPPER; RET
+	ADDQ $1, BX; CMPQ BX, embeddings_len+8(FP); JLT loop2; MOVQ SI, r0+24(FP); XORL R11, R11; MOVQ R11, r1+32(FP); VZEROUPPER; RET
 
-done17:
 #line 16 "nearest.go"
-	XORL R11, R11
+done17:	XORL R11, R11
 #line 16 "nearest.go"
-	MOVQ R11, r0+24(FP); MOVL $2, BX
-#line 16 "nearest.go"
-	MOVQ BX, r1+32(FP)
-#line 16 "nearest.go"
-	MOVQ R11, r2+40(FP)
-#line 16 "nearest.go"
-	MOVQ R11, r3+48(FP); RET
+	MOVQ R11, r0+24(FP); MOVL $2, BX; MOVQ BX, r1+32(FP); MOVQ R11, r2+40(FP); MOVQ R11, r3+48(FP); RET
 
 // func lanesFloat32sAVX512(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFloat32sAVX512(SB), NOSPLIT|NOFRAME, $0-56
@@ -211,29 +170,25 @@ TEXT ·lanesFloat32sAVX512(SB), NOSPLIT|NOFRAME, $0-56
 #line 16 "nearest.go" // for i := range embeddings {
 	MOVQ embeddings_len+8(FP), BX; MOVQ $-1, R8; TESTQ BX, BX; JLE done11
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	MOVQ query_ptr+16(FP), SI; TESTQ SI, SI; JEQ done15
+	MOVQ query_ptr+16(FP), SI; TESTQ SI, SI; JEQ done15; MOVQ query_ptr+16(FP), SI; VMOVUPS (SI), Z0; VMOVUPS 64(SI), Z1; VMOVUPS 128(SI), Z2
 #line 19 "nearest.go"
-	MOVQ query_ptr+16(FP), SI; VMOVUPS (SI), Z0; VMOVUPS 64(SI), Z1; VMOVUPS 128(SI), Z2; VMOVUPS 192(SI), Z3; MOVQ (TLS), R9; MOVL $0x300, R11
+	VMOVUPS 192(SI), Z3; MOVQ (TLS), R9; MOVL $0x300, R11
 #line 19 "nearest.go"
 	MOVQ embeddings_ptr+0(FP), R10; VBROADCASTSS data4<>(SB), X4; XORL DI, DI
 
-loop1:
 #line 16 "nearest.go" // for i := range embeddings {
-	CMPQ SP, 16(R9); JLS yield12
+loop1:	CMPQ SP, 16(R9); JLS yield12
 
-block2:
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	IMUL3Q $0xc00, DI, R12; LEAQ (R10)(R12*1), R13; VMULPS (R10)(R12*1), Z0, Z5; VMULPS 64(R10)(R12*1), Z1, Z6; VMULPS 128(R10)(R12*1), Z2, Z7
+block2:	IMUL3Q $0xc00, DI, R12; LEAQ (R10)(R12*1), R13; VMULPS (R10)(R12*1), Z0, Z5; VMULPS 64(R10)(R12*1), Z1, Z6; VMULPS 128(R10)(R12*1), Z2, Z7
 #line 19 "nearest.go"
 	VMULPS 192(R10)(R12*1), Z3, Z8; MOVL $64, R14; JMP loop4; PCALIGN $64
 
-block3:
 #line 19 "nearest.go"
-	MOVQ CX, R14
+block3:	MOVQ CX, R14
 
-loop4:
 #line 19 "nearest.go"
-	VMOVUPS (R13)(R14*4), Z9; VMULPS (SI)(R14*4), Z9, Z9; VADDPS Z9, Z5, Z5; VMOVUPS 64(R13)(R14*4), Z9; VMULPS 64(SI)(R14*4), Z9, Z9; VADDPS Z9, Z6, Z6
+loop4:	VMOVUPS (R13)(R14*4), Z9; VMULPS (SI)(R14*4), Z9, Z9; VADDPS Z9, Z5, Z5; VMOVUPS 64(R13)(R14*4), Z9; VMULPS 64(SI)(R14*4), Z9, Z9; VADDPS Z9, Z6, Z6
 #line 19 "nearest.go"
 	VMOVUPS 128(R13)(R14*4), Z9; VMULPS 128(SI)(R14*4), Z9, Z9; VADDPS Z9, Z7, Z7; VMOVUPS 192(R13)(R14*4), Z9; VMULPS 192(SI)(R14*4), Z9, Z9
 #line 19 "nearest.go"
@@ -241,61 +196,48 @@ loop4:
 #line 18 "nearest.go" // for d := range Dimensions {
 	LEAQ 64(R14), CX; CMPQ CX, $0x2c0; JLS block3; MOVQ CX, AX; ANDL $15, AX; TESTQ AX, AX; JNE rare13
 
-block5:
 #line 18 "nearest.go"
-	VADDPS Z7, Z5, Z5; VADDPS Z8, Z6, Z6; VADDPS Z6, Z5, Z5; VEXTRACTF64X4 $1, Z5, Y6; VADDPS Y6, Y5, Y5; MOVQ R11, R12; SUBQ CX, R12; CMPQ R12, $8
+block5:	VADDPS Z7, Z5, Z5; VADDPS Z8, Z6, Z6; VADDPS Z6, Z5, Z5; VEXTRACTF64X4 $1, Z5, Y6; VADDPS Y6, Y5, Y5; MOVQ R11, R12; SUBQ CX, R12; CMPQ R12, $8
 #line 18 "nearest.go"
 	JCS block7; VBROADCASTSS data0<>(SB), Y6
 
-loop6:
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	VMOVUPS (R13)(CX*4), Y7; VMULPS (SI)(CX*4), Y7, Y7; VADDPS Y7, Y6, Y6
+loop6:	VMOVUPS (R13)(CX*4), Y7; VMULPS (SI)(CX*4), Y7, Y7; VADDPS Y7, Y6, Y6
 #line 18 "nearest.go" // for d := range Dimensions {
 	ADDQ $8, CX; CMPQ CX, $0x2f8; JLS loop6; VADDPS Y6, Y5, Y5
 
-block7:
 #line 18 "nearest.go"
-	VEXTRACTF32X4 $1, Y5, X6; VADDPS X6, X5, X5; VPERMILPS $14, X5, X6; VADDPS X6, X5, X5; VPERMILPS $1, X5, X6; VADDPS X6, X5, X5; VXORPS X6, X6, X6
+block7:	VEXTRACTF32X4 $1, Y5, X6; VADDPS X6, X5, X5; VPERMILPS $14, X5, X6; VADDPS X6, X5, X5; VPERMILPS $1, X5, X6; VADDPS X6, X5, X5; VXORPS X6, X6, X6
 #line 18 "nearest.go"
 	CMPQ CX, $0x300; JEQ block10
 
-loop8:
 #line 18 "nearest.go"
-	CMPQ SP, 16(R9); JLS yield14
+loop8:	CMPQ SP, 16(R9); JLS yield14
 
-block9:
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	VMOVSS (R13)(CX*4), X7; VMULSS (SI)(CX*4), X7, X7; VADDSS X7, X6, X6; ADDQ $1, CX; CMPQ CX, $0x300; JLT loop8
+block9:	VMOVSS (R13)(CX*4), X7; VMULSS (SI)(CX*4), X7, X7; VADDSS X7, X6, X6; ADDQ $1, CX; CMPQ CX, $0x300; JLT loop8
 
-block10:
 #line 18 "nearest.go" // for d := range Dimensions {
-	VADDSS X6, X5, X5
+block10:	VADDSS X6, X5, X5
 #line 21 "nearest.go" // if dot > best {
 	VUCOMISS X4, X5; CMOVQHI DI, R8; VMAXSS X4, X5, X4
 #line 16 "nearest.go" // for i := range embeddings {
 	ADDQ $1, DI; CMPQ DI, BX; JLT loop1
 
-done11:
 #line 16 "nearest.go"
-	MOVQ R8, r0+24(FP); XORL BX, BX
-#line 16 "nearest.go"
-	MOVQ BX, r1+32(FP); VZEROUPPER; RET
+done11:	MOVQ R8, r0+24(FP); XORL BX, BX; MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
-yield12:
 #line 16 "nearest.go"
-	PUSHQ BP; MOVQ SP, BP; ADJSP $336; MOVQ R8, 304(SP); VMOVUPS X4, 256(SP); MOVQ DI, 312(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP)
+yield12:	PUSHQ BP; MOVQ SP, BP; ADJSP $336; MOVQ R8, 304(SP); VMOVUPS X4, 256(SP); MOVQ DI, 312(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP)
 #line 16 "nearest.go"
 	VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 304(SP), R8; VMOVUPS 256(SP), X4; MOVQ 312(SP), DI
 #line 16 "nearest.go"
-	MOVQ embeddings_len+8(FP), BX
+	MOVQ embeddings_len+8(FP), BX; MOVQ query_ptr+16(FP), SI; MOVQ (TLS), R9; MOVL $0x300, R11; MOVQ embeddings_ptr+0(FP), R10; VMOVUPS 192(SP), Z3
 #line 16 "nearest.go"
-	MOVQ query_ptr+16(FP), SI; MOVQ (TLS), R9; MOVL $0x300, R11
-#line 16 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R10; VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; ADJSP $-336; POPQ BP; JMP block2
+	VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; ADJSP $-336; POPQ BP; JMP block2
 
-rare13:
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	VMOVUPS 256(R13)(R14*4), Z9; VMULPS 256(SI)(R14*4), Z9, Z9; VADDPS Z9, Z5, Z5; VMOVUPS 320(R13)(R14*4), Z9; VMULPS 320(SI)(R14*4), Z9, Z9
+rare13:	VMOVUPS 256(R13)(R14*4), Z9; VMULPS 256(SI)(R14*4), Z9, Z9; VADDPS Z9, Z5, Z5; VMOVUPS 320(R13)(R14*4), Z9; VMULPS 320(SI)(R14*4), Z9, Z9
 #line 19 "nearest.go"
 	VADDPS Z9, Z6, Z6; VMOVUPS 384(R13)(R14*4), Z9; VMULPS 384(SI)(R14*4), Z9, Z9; VADDPS Z9, Z7, Z7
 #line 18 "nearest.go" // for d := range Dimensions {
@@ -315,37 +257,23 @@ rare13:
 #line 18 "nearest.go"
 	VBROADCASTSS data0<>(SB), Z6; JMP block5
 
-yield14:
 #line 18 "nearest.go"
-	PUSHQ BP; MOVQ SP, BP; ADJSP $336; MOVQ R8, 304(SP); VMOVUPS X4, 256(SP); MOVQ DI, 312(SP); VMOVUPS X6, 288(SP); MOVQ CX, 328(SP); VMOVUPS X5, 272(SP)
+yield14:	PUSHQ BP; MOVQ SP, BP; ADJSP $336; MOVQ R8, 304(SP); VMOVUPS X4, 256(SP); MOVQ DI, 312(SP); VMOVUPS X6, 288(SP); MOVQ CX, 328(SP); VMOVUPS X5, 272(SP)
 #line 18 "nearest.go"
-	MOVQ R13, 320(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ 320(SP), BX
+	MOVQ R13, 320(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ 320(SP), BX; MOVQ embeddings_ptr+0(FP), SI
 #line 18 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 320(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 320(SP), BX
+	SUBQ SI, BX; MOVQ BX, 320(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 320(SP), BX; MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 320(SP)
 #line 18 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 320(SP); MOVQ 304(SP), R8; VMOVUPS 256(SP), X4; MOVQ 312(SP), DI; VMOVUPS 288(SP), X6
+	MOVQ 304(SP), R8; VMOVUPS 256(SP), X4; MOVQ 312(SP), DI; VMOVUPS 288(SP), X6; MOVQ 328(SP), CX; MOVQ embeddings_len+8(FP), BX; MOVQ query_ptr+16(FP), SI
 #line 18 "nearest.go"
-	MOVQ 328(SP), CX
+	MOVQ (TLS), R9; VMOVUPS 272(SP), X5; MOVL $0x300, R11; MOVQ embeddings_ptr+0(FP), R10; MOVQ 320(SP), R13; VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2
 #line 18 "nearest.go"
-	MOVQ embeddings_len+8(FP), BX
-#line 18 "nearest.go"
-	MOVQ query_ptr+16(FP), SI; MOVQ (TLS), R9; VMOVUPS 272(SP), X5; MOVL $0x300, R11
-#line 18 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R10; MOVQ 320(SP), R13; VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; ADJSP $-336; POPQ BP
-#line 18 "nearest.go"
-	JMP block9
+	VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; ADJSP $-336; POPQ BP; JMP block9
 
-done15:
 #line 18 "nearest.go"
-	XORL BX, BX
+done15:	XORL BX, BX
 #line 18 "nearest.go"
-	MOVQ BX, r0+24(FP); MOVL $2, SI
-#line 18 "nearest.go"
-	MOVQ SI, r1+32(FP)
-#line 18 "nearest.go"
-	MOVQ BX, r2+40(FP)
-#line 18 "nearest.go"
-	MOVQ BX, r3+48(FP); RET
+	MOVQ BX, r0+24(FP); MOVL $2, SI; MOVQ SI, r1+32(FP); MOVQ BX, r2+40(FP); MOVQ BX, r3+48(FP); RET
 
 // func lanesInt8sAVX2(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesInt8sAVX2(SB), NOSPLIT|NOFRAME, $0-56
@@ -353,23 +281,18 @@ TEXT ·lanesInt8sAVX2(SB), NOSPLIT|NOFRAME, $0-56
 #line 33 "nearest.go" // for i := range embeddings {
 	MOVQ embeddings_len+8(FP), BX; MOVQ $-1, DI; TESTQ BX, BX; JLE done7
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVQ query_ptr+16(FP), SI; TESTQ SI, SI; JEQ done9
+	MOVQ query_ptr+16(FP), SI; TESTQ SI, SI; JEQ done9; MOVQ query_ptr+16(FP), R9; MOVQ embeddings_ptr+0(FP), R10; VMOVUPS data9<>(SB), Y0; MOVL $0x300, R12
 #line 36 "nearest.go"
-	MOVQ query_ptr+16(FP), R9
-#line 36 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R10; VMOVUPS data9<>(SB), Y0; MOVL $0x300, R12; MOVQ (TLS), R11; MOVL $0x80000000, R8; XORL SI, SI
+	MOVQ (TLS), R11; MOVL $0x80000000, R8; XORL SI, SI
 
-loop1:
 #line 33 "nearest.go" // for i := range embeddings {
-	CMPQ SP, 16(R11); JLS yield8
+loop1:	CMPQ SP, 16(R11); JLS yield8
 
-block2:
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	IMUL3Q $0x300, SI, R13; LEAQ (R10)(R13*1), R14; VXORPS X4, X4, X4; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; XORL CX, CX; PCALIGN $64
+block2:	IMUL3Q $0x300, SI, R13; LEAQ (R10)(R13*1), R14; VXORPS X4, X4, X4; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; XORL CX, CX; PCALIGN $64
 
-loop3:
 #line 36 "nearest.go"
-	VPMOVSXBW (R14)(CX*1), Y5; VPMOVSXBW 16(R14)(CX*1), Y6; VPMOVSXBW (R9)(CX*1), Y7; VPMOVSXBW 16(R9)(CX*1), Y8; VPMADDWD Y7, Y5, Y5; VPMADDWD Y8, Y6, Y6
+loop3:	VPMOVSXBW (R14)(CX*1), Y5; VPMOVSXBW 16(R14)(CX*1), Y6; VPMOVSXBW (R9)(CX*1), Y7; VPMOVSXBW 16(R9)(CX*1), Y8; VPMADDWD Y7, Y5, Y5; VPMADDWD Y8, Y6, Y6
 #line 36 "nearest.go"
 	VPADDD Y6, Y5, Y5; VPADDD Y5, Y1, Y1; VPMOVSXBW 32(R14)(CX*1), Y5; VPMOVSXBW 48(R14)(CX*1), Y6; VPMOVSXBW 32(R9)(CX*1), Y7; VPMOVSXBW 48(R9)(CX*1), Y8
 #line 36 "nearest.go"
@@ -383,25 +306,22 @@ loop3:
 #line 35 "nearest.go" // for d := range Dimensions {
 	ADDQ $128, CX; CMPQ CX, $0x280; JLS loop3; MOVQ R12, AX; SUBQ CX, AX; CMPQ AX, $32; JCS block5
 
-loop4:
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	VPMOVSXBW (R14)(CX*1), Y5; VPMOVSXBW 16(R14)(CX*1), Y6; VPMOVSXBW (R9)(CX*1), Y7; VPMOVSXBW 16(R9)(CX*1), Y8; VPMADDWD Y7, Y5, Y5; VPMADDWD Y8, Y6, Y6
+loop4:	VPMOVSXBW (R14)(CX*1), Y5; VPMOVSXBW 16(R14)(CX*1), Y6; VPMOVSXBW (R9)(CX*1), Y7; VPMOVSXBW 16(R9)(CX*1), Y8; VPMADDWD Y7, Y5, Y5; VPMADDWD Y8, Y6, Y6
 #line 36 "nearest.go"
 	VPADDD Y6, Y5, Y5; VPADDD Y5, Y1, Y1
 #line 35 "nearest.go" // for d := range Dimensions {
 	ADDQ $32, CX; CMPQ CX, $0x2e0; JLS loop4
 
-block5:
 #line 35 "nearest.go"
-	CMPQ CX, $0x300; JCC block6; MOVQ R12, R14; SUBQ CX, R14; VMOVD R14, X5; VPBROADCASTB X5, Y5; VPCMPGTB Y0, Y5, Y5
+block5:	CMPQ CX, $0x300; JCC block6; MOVQ R12, R14; SUBQ CX, R14; VMOVD R14, X5; VPBROADCASTB X5, Y5; VPCMPGTB Y0, Y5, Y5
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
 	VPAND 736(R10)(R13*1), Y5, Y5; VEXTRACTI128 $1, Y5, X6; VPMOVSXBW X5, Y5; VPMOVSXBW X6, Y6; VPMOVSXBW 736(R9), Y7; VPMOVSXBW 752(R9), Y8
 #line 36 "nearest.go"
 	VPMADDWD Y7, Y5, Y5; VPMADDWD Y8, Y6, Y6; VPADDD Y6, Y5, Y5; VPADDD Y5, Y1, Y1
 
-block6:
 #line 35 "nearest.go" // for d := range Dimensions {
-	VPADDD Y2, Y1, Y1; VPADDD Y4, Y3, Y2; VPADDD Y2, Y1, Y1; VEXTRACTI128 $1, Y1, X2; VPADDD X2, X1, X1; VPSHUFD $14, X1, X2; VPADDD X2, X1, X1
+block6:	VPADDD Y2, Y1, Y1; VPADDD Y4, Y3, Y2; VPADDD Y2, Y1, Y1; VEXTRACTI128 $1, Y1, X2; VPADDD X2, X1, X1; VPSHUFD $14, X1, X2; VPADDD X2, X1, X1
 #line 35 "nearest.go"
 	VPSHUFD $1, X1, X2; VPADDD X2, X1, X1; VMOVD X1, R13
 #line 38 "nearest.go" // if dot > best {
@@ -409,35 +329,20 @@ block6:
 #line 33 "nearest.go" // for i := range embeddings {
 	ADDQ $1, SI; CMPQ SI, BX; JLT loop1
 
-done7:
 #line 33 "nearest.go"
-	MOVQ DI, r0+24(FP); XORL BX, BX
-#line 33 "nearest.go"
-	MOVQ BX, r1+32(FP); VZEROUPPER; RET
+done7:	MOVQ DI, r0+24(FP); XORL BX, BX; MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
-yield8:
 #line 33 "nearest.go"
-	PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ DI, 0(SP); MOVQ R8, 8(SP); MOVQ SI, 16(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), DI; MOVQ 8(SP), R8
+yield8:	PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ DI, 0(SP); MOVQ R8, 8(SP); MOVQ SI, 16(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), DI; MOVQ 8(SP), R8
 #line 33 "nearest.go"
-	MOVQ 16(SP), SI
+	MOVQ 16(SP), SI; MOVQ embeddings_len+8(FP), BX; MOVQ query_ptr+16(FP), R9; MOVQ embeddings_ptr+0(FP), R10; VMOVUPS data9<>(SB), Y0; MOVL $0x300, R12
 #line 33 "nearest.go"
-	MOVQ embeddings_len+8(FP), BX
-#line 33 "nearest.go"
-	MOVQ query_ptr+16(FP), R9
-#line 33 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R10; VMOVUPS data9<>(SB), Y0; MOVL $0x300, R12; MOVQ (TLS), R11; ADJSP $-24; POPQ BP; JMP block2
+	MOVQ (TLS), R11; ADJSP $-24; POPQ BP; JMP block2
 
-done9:
 #line 33 "nearest.go"
-	XORL BX, BX
+done9:	XORL BX, BX
 #line 33 "nearest.go"
-	MOVQ BX, r0+24(FP); MOVL $2, SI
-#line 33 "nearest.go"
-	MOVQ SI, r1+32(FP)
-#line 33 "nearest.go"
-	MOVQ BX, r2+40(FP)
-#line 33 "nearest.go"
-	MOVQ BX, r3+48(FP); RET
+	MOVQ BX, r0+24(FP); MOVL $2, SI; MOVQ SI, r1+32(FP); MOVQ BX, r2+40(FP); MOVQ BX, r3+48(FP); RET
 
 // func lanesInt8sAVX512(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesInt8sAVX512(SB), NOSPLIT, $392-56
@@ -455,25 +360,19 @@ TEXT ·lanesInt8sAVX512(SB), NOSPLIT, $392-56
 #line 33 "nearest.go"
 	XORL R9, R9; CMPQ SI, $16; JCS block5; LEAQ -16(SI), R8
 #line 33 "nearest.go"
-	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12
-#line 33 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R13; MOVL $0x300, R11
+	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ embeddings_ptr+0(FP), R13; MOVL $0x300, R11
 
-loop1:
 #line 33 "nearest.go"
-	CMPQ SP, 16(R12); JLS yield21
+loop1:	CMPQ SP, 16(R12); JLS yield21
 
-block2:
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	IMUL3Q $0x300, R9, R14; ADDQ R13, R14; XORL CX, CX; VXORPS X2, X2, X2
+block2:	IMUL3Q $0x300, R9, R14; ADDQ R13, R14; XORL CX, CX; VXORPS X2, X2, X2
 
-loop3:
 #line 35 "nearest.go" // for d := range Dimensions {
-	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ AX, $0x300; CMOVQGT R11, AX; PCALIGN $64
+loop3:	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ AX, $0x300; CMOVQGT R11, AX; PCALIGN $64
 
-loop4:
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	VPBROADCASTB (R14)(CX*1), X3; VPINSRB $1, 768(R14)(CX*1), X3, X3; VPINSRB $2, 1536(R14)(CX*1), X3, X3; VPINSRB $3, 2304(R14)(CX*1), X3, X3
+loop4:	VPBROADCASTB (R14)(CX*1), X3; VPINSRB $1, 768(R14)(CX*1), X3, X3; VPINSRB $2, 1536(R14)(CX*1), X3, X3; VPINSRB $3, 2304(R14)(CX*1), X3, X3
 #line 36 "nearest.go"
 	VPINSRB $4, 3072(R14)(CX*1), X3, X3; VPINSRB $5, 3840(R14)(CX*1), X3, X3; VPINSRB $6, 4608(R14)(CX*1), X3, X3; VPINSRB $7, 5376(R14)(CX*1), X3, X3
 #line 36 "nearest.go"
@@ -489,31 +388,26 @@ loop4:
 #line 33 "nearest.go" // for i := range embeddings {
 	ADDQ $16, R9; CMPQ R9, R8; JLS loop1
 
-block5:
 #line 33 "nearest.go"
-	CMPQ R9, SI; JCC block10; MOVQ SI, 328(SP); MOVQ DI, 352(SP); VBROADCASTSS data0<>(SB), Z2; VMOVUPS data5<>(SB), Z3
+block5:	CMPQ R9, SI; JCC block10; MOVQ SI, 328(SP); MOVQ DI, 352(SP); VBROADCASTSS data0<>(SB), Z2; VMOVUPS data5<>(SB), Z3
 
-loop6:
 #line 33 "nearest.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JLS yield23
+loop6:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JLS yield23
 
-block7:
 #line 33 "nearest.go"
-	MOVQ 328(SP), BX; SUBQ R9, BX; CMPQ BX, $16; CMOVQCC data12<>(SB), BX; SHLXQ BX, data13<>(SB), SI; NOTQ SI
+block7:	MOVQ 328(SP), BX; SUBQ R9, BX; CMPQ BX, $16; CMOVQCC data12<>(SB), BX; SHLXQ BX, data13<>(SB), SI; NOTQ SI
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
 	KMOVW SI, K1; VMOVDQU32.Z Z3, K1, Z4; IMUL3Q $0x300, R9, SI
 #line 36 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R13; ADDQ R13, SI; MOVQ R9, 320(SP); MOVQ BX, 336(SP)
+	MOVQ embeddings_ptr+0(FP), R13; ADDQ R13, SI; MOVQ R9, 320(SP); MOVQ BX, 336(SP); MOVQ query_ptr+16(FP), R10; MOVL $0x300, R11; XORL BX, BX
 #line 36 "nearest.go"
-	MOVQ query_ptr+16(FP), R10; MOVL $0x300, R11; XORL BX, BX; VXORPS X5, X5, X5
+	VXORPS X5, X5, X5
 
-loop8:
 #line 35 "nearest.go" // for d := range Dimensions {
-	MOVQ BX, DI; ORQ $0x3fff, DI; CMPQ DI, $0x300; CMOVQGT R11, DI; PCALIGN $64
+loop8:	MOVQ BX, DI; ORQ $0x3fff, DI; CMPQ DI, $0x300; CMOVQGT R11, DI; PCALIGN $64
 
-loop9:
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	VMOVUPS Z4, 0(SP); MOVLQSX 0(SP), R8; IMUL3Q $0x300, R8, R8; ADDQ BX, R8; VPBROADCASTB (SI)(R8*1), X6; MOVLQSX 4(SP), R8; IMUL3Q $0x300, R8, R8
+loop9:	VMOVUPS Z4, 0(SP); MOVLQSX 0(SP), R8; IMUL3Q $0x300, R8, R8; ADDQ BX, R8; VPBROADCASTB (SI)(R8*1), X6; MOVLQSX 4(SP), R8; IMUL3Q $0x300, R8, R8
 #line 36 "nearest.go"
 	ADDQ BX, R8; MOVLQSX 8(SP), R9; IMUL3Q $0x300, R9, R9; ADDQ BX, R9; MOVLQSX 12(SP), R12; IMUL3Q $0x300, R12, R12; ADDQ BX, R12; MOVLQSX 16(SP), R13
 #line 36 "nearest.go"
@@ -543,9 +437,8 @@ loop9:
 #line 33 "nearest.go" // for i := range embeddings {
 	MOVQ 336(SP), BX; ADDQ BX, R9; CMPQ R9, 328(SP); JCS loop6; MOVQ 352(SP), DI
 
-block10:
 #line 33 "nearest.go"
-	VEXTRACTI64X4 $1, Z0, Y2; VPMAXSD Y2, Y0, Y2; VEXTRACTI32X4 $1, Y2, X3; VPMAXSD X3, X2, X2; VPSHUFD $14, X2, X3; VPMAXSD X3, X2, X2; VPSHUFD $1, X2, X3
+block10:	VEXTRACTI64X4 $1, Z0, Y2; VPMAXSD Y2, Y0, Y2; VEXTRACTI32X4 $1, Y2, X3; VPMAXSD X3, X2, X2; VPSHUFD $14, X2, X3; VPMAXSD X3, X2, X2; VPSHUFD $1, X2, X3
 #line 33 "nearest.go"
 	VPMAXSD X3, X2, X2; VPBROADCASTD X2, Z2; VBROADCASTSS data11<>(SB), Z3; VPCMPD $4, Z3, Z1, K1; VMOVAPS Z3, Z4; VPADDD data5<>(SB), Z1, K1, Z4
 #line 33 "nearest.go"
@@ -559,157 +452,103 @@ block10:
 #line 33 "nearest.go"
 	CMOVLLT R10, R8; JMP block12
 
-block11:
 #line 33 "nearest.go"
-	MOVL $0x80000000, R8; MOVQ $-1, SI; XORL R9, R9
+block11:	MOVL $0x80000000, R8; MOVQ $-1, SI; XORL R9, R9
 
-block12:
 #line 33 "nearest.go"
-	CMPQ R9, embeddings_len+8(FP)
-#line 33 "nearest.go"
-	JEQ done18
+block12:	CMPQ R9, embeddings_len+8(FP); JEQ done18
 
-block13:
 #line 33 "nearest.go"
-	MOVQ embeddings_len+8(FP), BX
-#line 33 "nearest.go"
-	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12
-#line 33 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R13
+block13:	MOVQ embeddings_len+8(FP), BX; MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ embeddings_ptr+0(FP), R13
 
-loop14:
 #line 33 "nearest.go"
-	CMPQ SP, 16(R12); JLS yield25
+loop14:	CMPQ SP, 16(R12); JLS yield25
 
-block15:
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	CMPQ R9, BX; JCC done28; TESTB DI, DI; JEQ done27; IMUL3Q $0x300, R9, R11; ADDQ R13, R11; XORL CX, CX; XORL R14, R14
+block15:	CMPQ R9, BX; JCC done28; TESTB DI, DI; JEQ done27; IMUL3Q $0x300, R9, R11; ADDQ R13, R11; XORL CX, CX; XORL R14, R14
 
-loop16:
 #line 35 "nearest.go" // for d := range Dimensions {
-	CMPQ SP, 16(R12); JLS yield26
+loop16:	CMPQ SP, 16(R12); JLS yield26
 
-block17:
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVBQSX (R11)(R14*1), AX; MOVBQSX (R10)(R14*1), DX; IMULL DX, AX; MOVWQSX AX, AX; ADDL AX, CX; ADDQ $1, R14; CMPQ R14, $0x300; JLT loop16
+block17:	MOVBQSX (R11)(R14*1), AX; MOVBQSX (R10)(R14*1), DX; IMULL DX, AX; MOVWQSX AX, AX; ADDL AX, CX; ADDQ $1, R14; CMPQ R14, $0x300; JLT loop16
 #line 38 "nearest.go" // if dot > best {
 	CMPL R8, CX; CMOVQLT R9, SI; CMPL CX, R8; CMOVLGE CX, R8
 #line 33 "nearest.go" // for i := range embeddings {
 	ADDQ $1, R9; CMPQ R9, BX; JLT loop14
 
-done18:
 #line 33 "nearest.go"
-	MOVQ SI, r0+24(FP); XORL BX, BX
-#line 33 "nearest.go"
-	MOVQ BX, r1+32(FP); VZEROUPPER; RET
+done18:	MOVQ SI, r0+24(FP); XORL BX, BX; MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
-block19:
 #line 33 "nearest.go"
-	XORL R9, R9; MOVL $0x80000000, R8; MOVQ $-1, SI; JMP block13
+block19:	XORL R9, R9; MOVL $0x80000000, R8; MOVQ $-1, SI; JMP block13
 
-block20:
 #line 33 "nearest.go"
-	XORL R9, R9; MOVL $0x80000000, R8; MOVQ $-1, SI; JMP block13
+block20:	XORL R9, R9; MOVL $0x80000000, R8; MOVQ $-1, SI; JMP block13
 
-yield21:
 #line 33 "nearest.go"
-	VMOVUPS Z1, 128(SP); VMOVUPS Z0, 64(SP); MOVQ R9, 320(SP); MOVQ R8, 336(SP); MOVQ SI, 328(SP); MOVQ DI, 352(SP); VZEROUPPER; CALL yield<>(SB)
+yield21:	VMOVUPS Z1, 128(SP); VMOVUPS Z0, 64(SP); MOVQ R9, 320(SP); MOVQ R8, 336(SP); MOVQ SI, 328(SP); MOVQ DI, 352(SP); VZEROUPPER; CALL yield<>(SB)
 #line 33 "nearest.go"
 	VMOVUPS 128(SP), Z1; VMOVUPS 64(SP), Z0; MOVQ 320(SP), R9
 #line 33 "nearest.go"
-	MOVQ embeddings_len+8(FP), BX
+	MOVQ embeddings_len+8(FP), BX; MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ embeddings_ptr+0(FP), R13; MOVL $0x300, R11; MOVQ 336(SP), R8
 #line 33 "nearest.go"
-	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12
-#line 33 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R13; MOVL $0x300, R11; MOVQ 336(SP), R8; MOVQ 328(SP), SI; MOVQ 352(SP), DI; JMP block2
+	MOVQ 328(SP), SI; MOVQ 352(SP), DI; JMP block2
 
-rare22:
 #line 35 "nearest.go" // for d := range Dimensions {
-	CMPQ SP, 16(R12); JHI loop3; VMOVUPS Z1, 128(SP); VMOVUPS Z0, 64(SP); MOVQ R9, 320(SP); MOVQ CX, 376(SP); VMOVUPS Z2, 192(SP); MOVQ R14, 368(SP)
+rare22:	CMPQ SP, 16(R12); JHI loop3; VMOVUPS Z1, 128(SP); VMOVUPS Z0, 64(SP); MOVQ R9, 320(SP); MOVQ CX, 376(SP); VMOVUPS Z2, 192(SP); MOVQ R14, 368(SP)
 #line 35 "nearest.go"
-	MOVQ R8, 336(SP); MOVQ SI, 328(SP); MOVQ DI, 352(SP); MOVQ 368(SP), BX
+	MOVQ R8, 336(SP); MOVQ SI, 328(SP); MOVQ DI, 352(SP); MOVQ 368(SP), BX; MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 368(SP); VZEROUPPER
 #line 35 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 368(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 368(SP), BX
+	CALL yield<>(SB); MOVQ 368(SP), BX
 #line 35 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 368(SP); VMOVUPS 128(SP), Z1; VMOVUPS 64(SP), Z0; MOVQ 320(SP), R9
+	MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 368(SP); VMOVUPS 128(SP), Z1; VMOVUPS 64(SP), Z0; MOVQ 320(SP), R9; MOVQ embeddings_len+8(FP), BX
 #line 35 "nearest.go"
-	MOVQ embeddings_len+8(FP), BX
+	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ embeddings_ptr+0(FP), R13; MOVL $0x300, R11; MOVQ 376(SP), CX; VMOVUPS 192(SP), Z2; MOVQ 368(SP), R14
 #line 35 "nearest.go"
-	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12
-#line 35 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R13; MOVL $0x300, R11; MOVQ 376(SP), CX; VMOVUPS 192(SP), Z2; MOVQ 368(SP), R14; MOVQ 336(SP), R8; MOVQ 328(SP), SI
-#line 35 "nearest.go"
-	MOVQ 352(SP), DI; JMP loop3
+	MOVQ 336(SP), R8; MOVQ 328(SP), SI; MOVQ 352(SP), DI; JMP loop3
 
-yield23:
 #line 35 "nearest.go"
-	VMOVUPS Z1, 128(SP); VMOVUPS Z0, 64(SP); MOVQ R9, 320(SP); VZEROUPPER; CALL yield<>(SB); VBROADCASTSS data0<>(SB), Z2; VMOVUPS 128(SP), Z1
+yield23:	VMOVUPS Z1, 128(SP); VMOVUPS Z0, 64(SP); MOVQ R9, 320(SP); VZEROUPPER; CALL yield<>(SB); VBROADCASTSS data0<>(SB), Z2; VMOVUPS 128(SP), Z1
 #line 35 "nearest.go"
 	VMOVUPS 64(SP), Z0; MOVQ 320(SP), R9; MOVQ (TLS), R12; VMOVUPS data5<>(SB), Z3; JMP block7
 
-rare24:
 #line 35 "nearest.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; VMOVUPS Z1, 128(SP); VMOVUPS Z0, 64(SP); MOVQ BX, 384(SP); VMOVUPS Z5, 256(SP); MOVQ SI, 376(SP)
+rare24:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; VMOVUPS Z1, 128(SP); VMOVUPS Z0, 64(SP); MOVQ BX, 384(SP); VMOVUPS Z5, 256(SP); MOVQ SI, 376(SP)
 #line 35 "nearest.go"
 	VMOVUPS Z4, 192(SP); KMOVQ K1, 368(SP); MOVQ 376(SP), BX
 #line 35 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 376(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 376(SP), BX
+	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 376(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 376(SP), BX; MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX
 #line 35 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 376(SP); VBROADCASTSS data0<>(SB), Z2; VMOVUPS 128(SP), Z1; VMOVUPS 64(SP), Z0
+	MOVQ BX, 376(SP); VBROADCASTSS data0<>(SB), Z2; VMOVUPS 128(SP), Z1; VMOVUPS 64(SP), Z0; MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12
 #line 35 "nearest.go"
-	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12; VMOVUPS data5<>(SB), Z3; MOVQ 384(SP), BX; VMOVUPS 256(SP), Z5; MOVL $0x300, R11; MOVQ 376(SP), SI
-#line 35 "nearest.go"
-	VMOVUPS 192(SP), Z4; KMOVQ 368(SP), K1; JMP loop8
+	VMOVUPS data5<>(SB), Z3; MOVQ 384(SP), BX; VMOVUPS 256(SP), Z5; MOVL $0x300, R11; MOVQ 376(SP), SI; VMOVUPS 192(SP), Z4; KMOVQ 368(SP), K1; JMP loop8
 
-yield25:
 #line 35 "nearest.go"
-	MOVQ SI, 344(SP); MOVQ R8, 360(SP); MOVQ R9, 320(SP); MOVQ DI, 352(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 344(SP), SI; MOVQ 360(SP), R8
+yield25:	MOVQ SI, 344(SP); MOVQ R8, 360(SP); MOVQ R9, 320(SP); MOVQ DI, 352(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 344(SP), SI; MOVQ 360(SP), R8
 #line 35 "nearest.go"
-	MOVQ 320(SP), R9
+	MOVQ 320(SP), R9; MOVQ embeddings_len+8(FP), BX; MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ embeddings_ptr+0(FP), R13; MOVQ 352(SP), DI
 #line 35 "nearest.go"
-	MOVQ embeddings_len+8(FP), BX
-#line 35 "nearest.go"
-	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12
-#line 35 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R13; MOVQ 352(SP), DI; JMP block15
+	JMP block15
 
-yield26:
 #line 35 "nearest.go"
-	MOVQ SI, 344(SP); MOVQ R8, 360(SP); MOVQ R9, 320(SP); MOVQ CX, 336(SP); MOVQ R14, 368(SP); MOVQ R11, 328(SP); MOVQ DI, 352(SP); MOVQ 328(SP), BX
+yield26:	MOVQ SI, 344(SP); MOVQ R8, 360(SP); MOVQ R9, 320(SP); MOVQ CX, 336(SP); MOVQ R14, 368(SP); MOVQ R11, 328(SP); MOVQ DI, 352(SP); MOVQ 328(SP), BX
 #line 35 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 328(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 328(SP), BX
+	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 328(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 328(SP), BX; MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX
 #line 35 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 328(SP); MOVQ 344(SP), SI; MOVQ 360(SP), R8; MOVQ 320(SP), R9; MOVQ 336(SP), CX; MOVQ 368(SP), R14
+	MOVQ BX, 328(SP); MOVQ 344(SP), SI; MOVQ 360(SP), R8; MOVQ 320(SP), R9; MOVQ 336(SP), CX; MOVQ 368(SP), R14; MOVQ embeddings_len+8(FP), BX
 #line 35 "nearest.go"
-	MOVQ embeddings_len+8(FP), BX
-#line 35 "nearest.go"
-	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ 328(SP), R11
-#line 35 "nearest.go"
-	MOVQ embeddings_ptr+0(FP), R13; MOVQ 352(SP), DI; JMP block17
+	MOVQ query_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ 328(SP), R11; MOVQ embeddings_ptr+0(FP), R13; MOVQ 352(SP), DI; JMP block17
 
-done27:
 #line 35 "nearest.go"
-	XORL BX, BX
+done27:	XORL BX, BX
 #line 35 "nearest.go"
-	MOVQ BX, r0+24(FP); MOVL $2, SI
-#line 35 "nearest.go"
-	MOVQ SI, r1+32(FP)
-#line 35 "nearest.go"
-	MOVQ BX, r2+40(FP)
-#line 35 "nearest.go"
-	MOVQ BX, r3+48(FP); VZEROUPPER; RET
+	MOVQ BX, r0+24(FP); MOVL $2, SI; MOVQ SI, r1+32(FP); MOVQ BX, r2+40(FP); MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
-done28:
 #line 35 "nearest.go"
-	XORL SI, SI
+done28:	XORL SI, SI
 #line 35 "nearest.go"
-	MOVQ SI, r0+24(FP); MOVL $1, SI
-#line 35 "nearest.go"
-	MOVQ SI, r1+32(FP)
-#line 35 "nearest.go"
-	MOVQ R9, r2+40(FP)
-#line 35 "nearest.go"
-	MOVQ BX, r3+48(FP); VZEROUPPER; RET
+	MOVQ SI, r0+24(FP); MOVL $1, SI; MOVQ SI, r1+32(FP); MOVQ R9, r2+40(FP); MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

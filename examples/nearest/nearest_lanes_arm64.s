@@ -11,25 +11,21 @@ TEXT ·lanesFloat32sNEON(SB), NOSPLIT, $328-56
 #line 16 "nearest.go" // for i := range embeddings {
 	MOVD embeddings_len+8(FP), R0; MOVD $-1, R3; CMP $0, R0; BLE done9
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	MOVD query_ptr+16(FP), R1; CBZ R1, done12
+	MOVD query_ptr+16(FP), R1; CBZ R1, done12; MOVD query_ptr+16(FP), R1; WORD $0xad400420 /* ldp q0, q1, [x1] */
 #line 19 "nearest.go"
-	MOVD query_ptr+16(FP), R1; WORD $0xad400420 /* ldp q0, q1, [x1] */; WORD $0xad410c22 /* ldp q2, q3, [x1,#32] */
+	WORD $0xad410c22 /* ldp q2, q3, [x1,#32] */; WORD $0xad421424 /* ldp q4, q5, [x1,#64] */; WORD $0xad431c26 /* ldp q6, q7, [x1,#96] */
 #line 19 "nearest.go"
-	WORD $0xad421424 /* ldp q4, q5, [x1,#64] */; WORD $0xad431c26 /* ldp q6, q7, [x1,#96] */; WORD $0xad442428 /* ldp q8, q9, [x1,#128] */
+	WORD $0xad442428 /* ldp q8, q9, [x1,#128] */; WORD $0xad452c2a /* ldp q10, q11, [x1,#160] */; WORD $0xad46342c /* ldp q12, q13, [x1,#192] */
 #line 19 "nearest.go"
-	WORD $0xad452c2a /* ldp q10, q11, [x1,#160] */; WORD $0xad46342c /* ldp q12, q13, [x1,#192] */; WORD $0xad473c2e /* ldp q14, q15, [x1,#224] */
+	WORD $0xad473c2e /* ldp q14, q15, [x1,#224] */; FMOVQ F15, 80(RSP); FMOVQ F14, 96(RSP); FMOVQ F13, 48(RSP); FMOVQ F12, 64(RSP); FMOVQ F11, 16(RSP)
 #line 19 "nearest.go"
-	FMOVQ F15, 80(RSP); FMOVQ F14, 96(RSP); FMOVQ F13, 48(RSP); FMOVQ F12, 64(RSP); FMOVQ F11, 16(RSP); FMOVQ F10, 32(RSP); MOVD $768, R6; MOVD $3072, R4
-#line 19 "nearest.go"
-	MOVD embeddings_ptr+0(FP), R5; WORD $0x6f03d7ea /* mvni v10.4s, #0x7f, msl #16 */; MOVD $0, R2
+	FMOVQ F10, 32(RSP); MOVD $768, R6; MOVD $3072, R4; MOVD embeddings_ptr+0(FP), R5; WORD $0x6f03d7ea /* mvni v10.4s, #0x7f, msl #16 */; MOVD $0, R2
 
-loop1:
 #line 16 "nearest.go" // for i := range embeddings {
-	MOVD 16(g), R7; CMP R7, RSP; BLS yield10
+loop1:	MOVD 16(g), R7; CMP R7, RSP; BLS yield10
 
-block2:
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	MADD R4, R5, R2, R7; WORD $0xad4030eb /* ldp q11, q12, [x7] */; WORD $0x6e20dd6b /* fmul v11.4s, v11.4s, v0.4s */
+block2:	MADD R4, R5, R2, R7; WORD $0xad4030eb /* ldp q11, q12, [x7] */; WORD $0x6e20dd6b /* fmul v11.4s, v11.4s, v0.4s */
 #line 19 "nearest.go"
 	WORD $0x6e21dd8c /* fmul v12.4s, v12.4s, v1.4s */; WORD $0xad4138ed /* ldp q13, q14, [x7,#32] */; WORD $0x6e22ddad /* fmul v13.4s, v13.4s, v2.4s */
 #line 19 "nearest.go"
@@ -49,9 +45,8 @@ block2:
 #line 19 "nearest.go"
 	WORD $0x6e3fdfbd /* fmul v29.4s, v29.4s, v31.4s */; FMOVQ 80(RSP), F31; WORD $0x6e3fdfde /* fmul v30.4s, v30.4s, v31.4s */; MOVD $64, R8; PCALIGN $16
 
-loop3:
 #line 19 "nearest.go"
-	ADD R8<<2, R7, R9; WORD $0xad406d38 /* ldp q24, q27, [x9] */; ADD R8<<2, R1, R10; WORD $0xad407d5c /* ldp q28, q31, [x10] */
+loop3:	ADD R8<<2, R7, R9; WORD $0xad406d38 /* ldp q24, q27, [x9] */; ADD R8<<2, R1, R10; WORD $0xad407d5c /* ldp q28, q31, [x10] */
 #line 19 "nearest.go"
 	WORD $0x6e3cdf18 /* fmul v24.4s, v24.4s, v28.4s */; WORD $0x4e38d56b /* fadd v11.4s, v11.4s, v24.4s */
 #line 19 "nearest.go"
@@ -101,9 +96,8 @@ loop3:
 #line 18 "nearest.go"
 	WORD $0x4f04640e /* movi v14.4s, #0x80, lsl #24 */; WORD $0x4f04640d /* movi v13.4s, #0x80, lsl #24 */
 
-loop4:
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	ADD R8<<2, R7, R9; WORD $0xad40412f /* ldp q15, q16, [x9] */; ADD R8<<2, R1, R9; WORD $0xad404931 /* ldp q17, q18, [x9] */
+loop4:	ADD R8<<2, R7, R9; WORD $0xad40412f /* ldp q15, q16, [x9] */; ADD R8<<2, R1, R9; WORD $0xad404931 /* ldp q17, q18, [x9] */
 #line 19 "nearest.go"
 	WORD $0x6e31ddef /* fmul v15.4s, v15.4s, v17.4s */; WORD $0x4e2fd5ad /* fadd v13.4s, v13.4s, v15.4s */
 #line 19 "nearest.go"
@@ -111,87 +105,61 @@ loop4:
 #line 18 "nearest.go" // for d := range Dimensions {
 	ADD $8, R8, R8; CMP $760, R8; BLS loop4; WORD $0x4e2dd56b /* fadd v11.4s, v11.4s, v13.4s */; WORD $0x4e2ed58c /* fadd v12.4s, v12.4s, v14.4s */
 
-block5:
 #line 18 "nearest.go"
-	WORD $0x4e2cd56b /* fadd v11.4s, v11.4s, v12.4s */; WORD $0x4e18056c /* dup v12.2d, v11.d[1] */; WORD $0x0e2cd56b /* fadd v11.2s, v11.2s, v12.2s */
+block5:	WORD $0x4e2cd56b /* fadd v11.4s, v11.4s, v12.4s */; WORD $0x4e18056c /* dup v12.2d, v11.d[1] */; WORD $0x0e2cd56b /* fadd v11.2s, v11.2s, v12.2s */
 #line 18 "nearest.go"
 	WORD $0x4e0c056c /* dup v12.4s, v11.s[1] */; WORD $0x0e2cd56b /* fadd v11.2s, v11.2s, v12.2s */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */; CMP $768, R8
 #line 18 "nearest.go"
 	BEQ block8
 
-loop6:
 #line 18 "nearest.go"
-	MOVD 16(g), R9; CMP R9, RSP; BLS yield11
+loop6:	MOVD 16(g), R9; CMP R9, RSP; BLS yield11
 
-block7:
 #line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
-	WORD $0xbc6878ed /* ldr s13, [x7,x8,lsl #2] */; WORD $0xbc68782e /* ldr s14, [x1,x8,lsl #2] */; FMULS F14, F13, F13; FADDS F13, F12, F12; ADD $1, R8, R8
+block7:	WORD $0xbc6878ed /* ldr s13, [x7,x8,lsl #2] */; WORD $0xbc68782e /* ldr s14, [x1,x8,lsl #2] */; FMULS F14, F13, F13; FADDS F13, F12, F12; ADD $1, R8, R8
 #line 19 "nearest.go"
 	CMP $768, R8; BLT loop6
 
-block8:
 #line 18 "nearest.go" // for d := range Dimensions {
-	FADDS F12, F11, F11
+block8:	FADDS F12, F11, F11
 #line 21 "nearest.go" // if dot > best {
 	FCMPS F11, F10; CSEL MI, R2, R3, R3; FCMPS F11, F10; FCSELS MI, F11, F10, F10
 #line 16 "nearest.go" // for i := range embeddings {
 	ADD $1, R2, R2; CMP R0, R2; BLT loop1
 
-done9:
 #line 16 "nearest.go"
-	MOVD R3, r0+24(FP); MOVD $0, R0
-#line 16 "nearest.go"
-	MOVD R0, r1+32(FP); RET
+done9:	MOVD R3, r0+24(FP); MOVD $0, R0; MOVD R0, r1+32(FP); RET
 
-yield10:
 #line 16 "nearest.go"
-	MOVD R3, 288(RSP); FMOVS F10, 320(RSP); MOVD R2, 296(RSP); FMOVQ F9, 240(RSP); FMOVQ F8, 256(RSP); FMOVQ F7, 208(RSP); FMOVQ F6, 224(RSP)
+yield10:	MOVD R3, 288(RSP); FMOVS F10, 320(RSP); MOVD R2, 296(RSP); FMOVQ F9, 240(RSP); FMOVQ F8, 256(RSP); FMOVQ F7, 208(RSP); FMOVQ F6, 224(RSP)
 #line 16 "nearest.go"
 	FMOVQ F5, 176(RSP); FMOVQ F4, 192(RSP); FMOVQ F3, 144(RSP); FMOVQ F2, 160(RSP); FMOVQ F1, 112(RSP); FMOVQ F0, 128(RSP); CALL yield<>(SB)
 #line 16 "nearest.go"
-	MOVD 288(RSP), R3; FMOVS 320(RSP), F10; MOVD 296(RSP), R2
-#line 16 "nearest.go"
-	MOVD embeddings_len+8(FP), R0
-#line 16 "nearest.go"
-	MOVD query_ptr+16(FP), R1; MOVD $768, R6; MOVD $3072, R4
+	MOVD 288(RSP), R3; FMOVS 320(RSP), F10; MOVD 296(RSP), R2; MOVD embeddings_len+8(FP), R0; MOVD query_ptr+16(FP), R1; MOVD $768, R6; MOVD $3072, R4
 #line 16 "nearest.go"
 	MOVD embeddings_ptr+0(FP), R5; FMOVQ 240(RSP), F9; FMOVQ 256(RSP), F8; FMOVQ 208(RSP), F7; FMOVQ 224(RSP), F6; FMOVQ 176(RSP), F5; FMOVQ 192(RSP), F4
 #line 16 "nearest.go"
 	FMOVQ 144(RSP), F3; FMOVQ 160(RSP), F2; FMOVQ 112(RSP), F1; FMOVQ 128(RSP), F0; JMP block2
 
-yield11:
 #line 16 "nearest.go"
-	MOVD R3, 288(RSP); FMOVS F10, 320(RSP); MOVD R2, 296(RSP); FMOVS F12, 328(RSP); MOVD R8, 312(RSP); FMOVQ F11, 272(RSP); MOVD R7, 304(RSP)
+yield11:	MOVD R3, 288(RSP); FMOVS F10, 320(RSP); MOVD R2, 296(RSP); FMOVS F12, 328(RSP); MOVD R8, 312(RSP); FMOVQ F11, 272(RSP); MOVD R7, 304(RSP)
 #line 16 "nearest.go"
 	FMOVQ F23, 32(RSP); FMOVQ F9, 240(RSP); FMOVQ F8, 256(RSP); FMOVQ F7, 208(RSP); FMOVQ F6, 224(RSP); FMOVQ F5, 176(RSP); FMOVQ F4, 192(RSP)
 #line 16 "nearest.go"
-	FMOVQ F3, 144(RSP); FMOVQ F2, 160(RSP); FMOVQ F1, 112(RSP); FMOVQ F0, 128(RSP); MOVD 304(RSP), R0
+	FMOVQ F3, 144(RSP); FMOVQ F2, 160(RSP); FMOVQ F1, 112(RSP); FMOVQ F0, 128(RSP); MOVD 304(RSP), R0; MOVD embeddings_ptr+0(FP), R1; SUB R1, R0
 #line 16 "nearest.go"
-	MOVD embeddings_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 304(RSP); CALL yield<>(SB); MOVD 304(RSP), R0
+	MOVD R0, 304(RSP); CALL yield<>(SB); MOVD 304(RSP), R0; MOVD embeddings_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 304(RSP); MOVD 288(RSP), R3
 #line 16 "nearest.go"
-	MOVD embeddings_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 304(RSP); MOVD 288(RSP), R3; FMOVS 320(RSP), F10; MOVD 296(RSP), R2; FMOVS 328(RSP), F12
+	FMOVS 320(RSP), F10; MOVD 296(RSP), R2; FMOVS 328(RSP), F12; MOVD 312(RSP), R8
 #line 16 "nearest.go"
-	MOVD 312(RSP), R8
+	MOVD embeddings_len+8(FP), R0; MOVD query_ptr+16(FP), R1; FMOVQ 272(RSP), F11; MOVD $768, R6; MOVD $3072, R4; MOVD embeddings_ptr+0(FP), R5
 #line 16 "nearest.go"
-	MOVD embeddings_len+8(FP), R0
+	MOVD 304(RSP), R7; FMOVQ 32(RSP), F23; FMOVQ 240(RSP), F9; FMOVQ 256(RSP), F8; FMOVQ 208(RSP), F7; FMOVQ 224(RSP), F6; FMOVQ 176(RSP), F5
 #line 16 "nearest.go"
-	MOVD query_ptr+16(FP), R1; FMOVQ 272(RSP), F11; MOVD $768, R6; MOVD $3072, R4
-#line 16 "nearest.go"
-	MOVD embeddings_ptr+0(FP), R5; MOVD 304(RSP), R7; FMOVQ 32(RSP), F23; FMOVQ 240(RSP), F9; FMOVQ 256(RSP), F8; FMOVQ 208(RSP), F7; FMOVQ 224(RSP), F6
-#line 16 "nearest.go"
-	FMOVQ 176(RSP), F5; FMOVQ 192(RSP), F4; FMOVQ 144(RSP), F3; FMOVQ 160(RSP), F2; FMOVQ 112(RSP), F1; FMOVQ 128(RSP), F0; JMP block7
+	FMOVQ 192(RSP), F4; FMOVQ 144(RSP), F3; FMOVQ 160(RSP), F2; FMOVQ 112(RSP), F1; FMOVQ 128(RSP), F0; JMP block7
 
-done12:
 #line 16 "nearest.go"
-	MOVD $0, R0
-#line 16 "nearest.go"
-	MOVD R0, r0+24(FP); MOVD $2, R1
-#line 16 "nearest.go"
-	MOVD R1, r1+32(FP)
-#line 16 "nearest.go"
-	MOVD R0, r2+40(FP)
-#line 16 "nearest.go"
-	MOVD R0, r3+48(FP); RET
+done12:	MOVD $0, R0; MOVD R0, r0+24(FP); MOVD $2, R1; MOVD R1, r1+32(FP); MOVD R0, r2+40(FP); MOVD R0, r3+48(FP); RET
 
 // func lanesInt8sNEON(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesInt8sNEON(SB), NOSPLIT, $32-56
@@ -199,25 +167,20 @@ TEXT ·lanesInt8sNEON(SB), NOSPLIT, $32-56
 #line 33 "nearest.go" // for i := range embeddings {
 	MOVD embeddings_len+8(FP), R0; MOVD $-1, R2; CMP $0, R0; BLE done7
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVD query_ptr+16(FP), R1; CBZ R1, done9
-#line 36 "nearest.go"
-	MOVD query_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $768, R5
+	MOVD query_ptr+16(FP), R1; CBZ R1, done9; MOVD query_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $768, R5
 #line 36 "nearest.go"
 	MOVD embeddings_ptr+0(FP), R6; MOVD $-2147483648, R3; MOVD $0, R1
 
-loop1:
 #line 33 "nearest.go" // for i := range embeddings {
-	MOVD 16(g), R7; CMP R7, RSP; BLS yield8
+loop1:	MOVD 16(g), R7; CMP R7, RSP; BLS yield8
 
-block2:
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	MADD R5, R6, R1, R7; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+block2:	MADD R5, R6, R1, R7; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 #line 36 "nearest.go"
 	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $0, R8; PCALIGN $16
 
-loop3:
 #line 36 "nearest.go"
-	ADD R8, R7, R9; WORD $0xad401925 /* ldp q5, q6, [x9] */; ADD R8, R4, R10; WORD $0xad402147 /* ldp q7, q8, [x10] */
+loop3:	ADD R8, R7, R9; WORD $0xad401925 /* ldp q5, q6, [x9] */; ADD R8, R4, R10; WORD $0xad402147 /* ldp q7, q8, [x10] */
 #line 36 "nearest.go"
 	WORD $0x0e27c0a9 /* smull v9.8h, v5.8b, v7.8b */; WORD $0x4e27c0a5 /* smull2 v5.8h, v5.16b, v7.16b */; WORD $0x4e606921 /* sadalp v1.4s, v9.8h */
 #line 36 "nearest.go"
@@ -233,17 +196,15 @@ loop3:
 #line 35 "nearest.go" // for d := range Dimensions {
 	ADD $64, R8, R8; CMP $704, R8; BLS loop3; SUB R8, R5, R9; CMP $16, R9; BLO block5
 
-loop4:
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	WORD $0x3ce868e5 /* ldr q5, [x7,x8] */; WORD $0x3ce86886 /* ldr q6, [x4,x8] */; WORD $0x0e26c0a7 /* smull v7.8h, v5.8b, v6.8b */
+loop4:	WORD $0x3ce868e5 /* ldr q5, [x7,x8] */; WORD $0x3ce86886 /* ldr q6, [x4,x8] */; WORD $0x0e26c0a7 /* smull v7.8h, v5.8b, v6.8b */
 #line 36 "nearest.go"
 	WORD $0x4e26c0a5 /* smull2 v5.8h, v5.16b, v6.16b */; WORD $0x4e6068e1 /* sadalp v1.4s, v7.8h */; WORD $0x4e6068a1 /* sadalp v1.4s, v5.8h */
 #line 35 "nearest.go" // for d := range Dimensions {
 	ADD $16, R8, R8; CMP $752, R8; BLS loop4
 
-block5:
 #line 35 "nearest.go"
-	CMP $768, R8; BHS block6; SUB R8, R5, R8; WORD $0x4e010d05 /* dup v5.16b, w8 */; WORD $0x4e2034a5 /* cmgt v5.16b, v5.16b, v0.16b */
+block5:	CMP $768, R8; BHS block6; SUB R8, R5, R8; WORD $0x4e010d05 /* dup v5.16b, w8 */; WORD $0x4e2034a5 /* cmgt v5.16b, v5.16b, v0.16b */
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
 	WORD $0x3dc0bce6 /* ldr q6, [x7,#752] */; WORD $0x3dc0bc87 /* ldr q7, [x4,#752] */; WORD $0x4e261ca5 /* and v5.16b, v5.16b, v6.16b */
 #line 36 "nearest.go"
@@ -251,9 +212,8 @@ block5:
 #line 36 "nearest.go"
 	WORD $0x4e6068a1 /* sadalp v1.4s, v5.8h */
 
-block6:
 #line 35 "nearest.go" // for d := range Dimensions {
-	WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */; WORD $0x4ea48462 /* add v2.4s, v3.4s, v4.4s */; WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */
+block6:	WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */; WORD $0x4ea48462 /* add v2.4s, v3.4s, v4.4s */; WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */
 #line 35 "nearest.go"
 	WORD $0x4e180422 /* dup v2.2d, v1.d[1] */; WORD $0x0ea28421 /* add v1.2s, v1.2s, v2.2s */; WORD $0x4e0c0422 /* dup v2.4s, v1.s[1] */
 #line 35 "nearest.go"
@@ -263,33 +223,18 @@ block6:
 #line 33 "nearest.go" // for i := range embeddings {
 	ADD $1, R1, R1; CMP R0, R1; BLT loop1
 
-done7:
 #line 33 "nearest.go"
-	MOVD R2, r0+24(FP); MOVD $0, R0
-#line 33 "nearest.go"
-	MOVD R0, r1+32(FP); RET
+done7:	MOVD R2, r0+24(FP); MOVD $0, R0; MOVD R0, r1+32(FP); RET
 
-yield8:
 #line 33 "nearest.go"
-	MOVD R2, 16(RSP); MOVD R3, 24(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 16(RSP), R2; MOVD 24(RSP), R3; MOVD 32(RSP), R1
+yield8:	MOVD R2, 16(RSP); MOVD R3, 24(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 16(RSP), R2; MOVD 24(RSP), R3; MOVD 32(RSP), R1
 #line 33 "nearest.go"
-	MOVD embeddings_len+8(FP), R0
+	MOVD embeddings_len+8(FP), R0; MOVD query_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $768, R5; MOVD embeddings_ptr+0(FP), R6
 #line 33 "nearest.go"
-	MOVD query_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $768, R5
-#line 33 "nearest.go"
-	MOVD embeddings_ptr+0(FP), R6; JMP block2
+	JMP block2
 
-done9:
 #line 33 "nearest.go"
-	MOVD $0, R0
-#line 33 "nearest.go"
-	MOVD R0, r0+24(FP); MOVD $2, R1
-#line 33 "nearest.go"
-	MOVD R1, r1+32(FP)
-#line 33 "nearest.go"
-	MOVD R0, r2+40(FP)
-#line 33 "nearest.go"
-	MOVD R0, r3+48(FP); RET
+done9:	MOVD $0, R0; MOVD R0, r0+24(FP); MOVD $2, R1; MOVD R1, r1+32(FP); MOVD R0, r2+40(FP); MOVD R0, r3+48(FP); RET
 
 // func lanesInt8sNEONDotProduct(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesInt8sNEONDotProduct(SB), NOSPLIT, $32-56
@@ -297,25 +242,20 @@ TEXT ·lanesInt8sNEONDotProduct(SB), NOSPLIT, $32-56
 #line 33 "nearest.go" // for i := range embeddings {
 	MOVD embeddings_len+8(FP), R0; MOVD $-1, R2; CMP $0, R0; BLE done7
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVD query_ptr+16(FP), R1; CBZ R1, done9
-#line 36 "nearest.go"
-	MOVD query_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $768, R5
+	MOVD query_ptr+16(FP), R1; CBZ R1, done9; MOVD query_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $768, R5
 #line 36 "nearest.go"
 	MOVD embeddings_ptr+0(FP), R6; MOVD $-2147483648, R3; MOVD $0, R1
 
-loop1:
 #line 33 "nearest.go" // for i := range embeddings {
-	MOVD 16(g), R7; CMP R7, RSP; BLS yield8
+loop1:	MOVD 16(g), R7; CMP R7, RSP; BLS yield8
 
-block2:
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	MADD R5, R6, R1, R7; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+block2:	MADD R5, R6, R1, R7; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 #line 36 "nearest.go"
 	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $0, R8; PCALIGN $16
 
-loop3:
 #line 36 "nearest.go"
-	ADD R8, R7, R9; WORD $0xad401925 /* ldp q5, q6, [x9] */; ADD R8, R4, R10; WORD $0xad402147 /* ldp q7, q8, [x10] */
+loop3:	ADD R8, R7, R9; WORD $0xad401925 /* ldp q5, q6, [x9] */; ADD R8, R4, R10; WORD $0xad402147 /* ldp q7, q8, [x10] */
 #line 36 "nearest.go"
 	WORD $0x4e8794a1 /* sdot v1.4s, v5.16b, v7.16b */; WORD $0x4e8894c2 /* sdot v2.4s, v6.16b, v8.16b */; WORD $0xad411925 /* ldp q5, q6, [x9,#32] */
 #line 36 "nearest.go"
@@ -323,23 +263,20 @@ loop3:
 #line 35 "nearest.go" // for d := range Dimensions {
 	ADD $64, R8, R8; CMP $704, R8; BLS loop3; SUB R8, R5, R9; CMP $16, R9; BLO block5
 
-loop4:
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
-	WORD $0x3ce868e5 /* ldr q5, [x7,x8] */; WORD $0x3ce86886 /* ldr q6, [x4,x8] */; WORD $0x4e8694a1 /* sdot v1.4s, v5.16b, v6.16b */
+loop4:	WORD $0x3ce868e5 /* ldr q5, [x7,x8] */; WORD $0x3ce86886 /* ldr q6, [x4,x8] */; WORD $0x4e8694a1 /* sdot v1.4s, v5.16b, v6.16b */
 #line 35 "nearest.go" // for d := range Dimensions {
 	ADD $16, R8, R8; CMP $752, R8; BLS loop4
 
-block5:
 #line 35 "nearest.go"
-	CMP $768, R8; BHS block6; SUB R8, R5, R8; WORD $0x4e010d05 /* dup v5.16b, w8 */; WORD $0x4e2034a5 /* cmgt v5.16b, v5.16b, v0.16b */
+block5:	CMP $768, R8; BHS block6; SUB R8, R5, R8; WORD $0x4e010d05 /* dup v5.16b, w8 */; WORD $0x4e2034a5 /* cmgt v5.16b, v5.16b, v0.16b */
 #line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
 	WORD $0x3dc0bce6 /* ldr q6, [x7,#752] */; WORD $0x3dc0bc87 /* ldr q7, [x4,#752] */; WORD $0x4e261ca5 /* and v5.16b, v5.16b, v6.16b */
 #line 36 "nearest.go"
 	WORD $0x4e8794a1 /* sdot v1.4s, v5.16b, v7.16b */
 
-block6:
 #line 35 "nearest.go" // for d := range Dimensions {
-	WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */; WORD $0x4ea48462 /* add v2.4s, v3.4s, v4.4s */; WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */
+block6:	WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */; WORD $0x4ea48462 /* add v2.4s, v3.4s, v4.4s */; WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */
 #line 35 "nearest.go"
 	WORD $0x4e180422 /* dup v2.2d, v1.d[1] */; WORD $0x0ea28421 /* add v1.2s, v1.2s, v2.2s */; WORD $0x4e0c0422 /* dup v2.4s, v1.s[1] */
 #line 35 "nearest.go"
@@ -349,33 +286,18 @@ block6:
 #line 33 "nearest.go" // for i := range embeddings {
 	ADD $1, R1, R1; CMP R0, R1; BLT loop1
 
-done7:
 #line 33 "nearest.go"
-	MOVD R2, r0+24(FP); MOVD $0, R0
-#line 33 "nearest.go"
-	MOVD R0, r1+32(FP); RET
+done7:	MOVD R2, r0+24(FP); MOVD $0, R0; MOVD R0, r1+32(FP); RET
 
-yield8:
 #line 33 "nearest.go"
-	MOVD R2, 16(RSP); MOVD R3, 24(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 16(RSP), R2; MOVD 24(RSP), R3; MOVD 32(RSP), R1
+yield8:	MOVD R2, 16(RSP); MOVD R3, 24(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 16(RSP), R2; MOVD 24(RSP), R3; MOVD 32(RSP), R1
 #line 33 "nearest.go"
-	MOVD embeddings_len+8(FP), R0
+	MOVD embeddings_len+8(FP), R0; MOVD query_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $768, R5; MOVD embeddings_ptr+0(FP), R6
 #line 33 "nearest.go"
-	MOVD query_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $768, R5
-#line 33 "nearest.go"
-	MOVD embeddings_ptr+0(FP), R6; JMP block2
+	JMP block2
 
-done9:
 #line 33 "nearest.go"
-	MOVD $0, R0
-#line 33 "nearest.go"
-	MOVD R0, r0+24(FP); MOVD $2, R1
-#line 33 "nearest.go"
-	MOVD R1, r1+32(FP)
-#line 33 "nearest.go"
-	MOVD R0, r2+40(FP)
-#line 33 "nearest.go"
-	MOVD R0, r3+48(FP); RET
+done9:	MOVD $0, R0; MOVD R0, r0+24(FP); MOVD $2, R1; MOVD R1, r1+32(FP); MOVD R0, r2+40(FP); MOVD R0, r3+48(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -13,25 +13,19 @@ TEXT ·lanesUpdateAVX2(SB), NOSPLIT|NOFRAME, $0-72
 #line 14 "particles.go" // for i, p := range positions {
 	MOVQ positions_len+8(FP), BX; TESTQ BX, BX; JLE done11
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
-	VMOVSS dt_arg+40(FP), X1
-#line 15 "particles.go"
-	VBROADCASTSS X1, X2; VMULPS X2, X0, X0
+	VMOVSS dt_arg+40(FP), X1; VBROADCASTSS X1, X2; VMULPS X2, X0, X0
 #line 14 "particles.go" // for i, p := range positions {
 	XORL DI, DI; CMPQ BX, $5; JCS block8
 #line 14 "particles.go"
-	MOVQ velocities_len+24(FP), SI; TESTQ SI, SI; JLS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
-#line 14 "particles.go"
-	MOVQ positions_ptr+0(FP), R8
+	MOVQ velocities_len+24(FP), SI; TESTQ SI, SI; JLS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; MOVQ positions_ptr+0(FP), R8
 #line 14 "particles.go"
 	MOVQ velocities_ptr+16(FP), R9; SUBQ R9, R8; MOVQ DI, R9; SHLQ $4, R9; LEAQ -1(R9), R10; ADDQ $-1, R8; CMPQ R10, R8; JHI block12
 #line 14 "particles.go"
-	MOVQ positions_ptr+0(FP), R8
+	MOVQ positions_ptr+0(FP), R8; MOVQ velocities_ptr+16(FP), R11; SUBQ R11, R8; LEAQ -16(R9), R11; NEGQ R11; ADDQ $-15, R11; SUBQ R11, R9; SUBQ R11, R8
 #line 14 "particles.go"
-	MOVQ velocities_ptr+16(FP), R11; SUBQ R11, R8; LEAQ -16(R9), R11; NEGQ R11; ADDQ $-15, R11; SUBQ R11, R9; SUBQ R11, R8; CMPQ R9, R8; JHI block13
+	CMPQ R9, R8; JHI block13; MOVQ velocities_ptr+16(FP), R8; MOVQ positions_ptr+0(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R10, R8; JHI block14
 #line 14 "particles.go"
-	MOVQ velocities_ptr+16(FP), R8
-#line 14 "particles.go"
-	MOVQ positions_ptr+0(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R10, R8; JHI block14; CMPQ DI, $2; JCS block6; LEAQ -2(DI), R8; MOVQ DI, R9; SHLQ $4, R9
+	CMPQ DI, $2; JCS block6; LEAQ -2(DI), R8; MOVQ DI, R9; SHLQ $4, R9
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
 	VINSERTF128 $1, X0, Y0, Y3
 #line 15 "particles.go"
@@ -45,13 +39,11 @@ TEXT ·lanesUpdateAVX2(SB), NOSPLIT|NOFRAME, $0-72
 #line 14 "particles.go" // for i, p := range positions {
 	XORL R13, R13; CMPQ DI, $8; JCS block3; LEAQ -8(DI), R12; VBROADCASTSS data3<>(SB), Y8; VBROADCASTSS data4<>(SB), Y7; VBROADCASTSS data5<>(SB), Y6
 
-loop1:
 #line 14 "particles.go"
-	MOVQ R13, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14; PCALIGN $64
+loop1:	MOVQ R13, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14; PCALIGN $64
 
-loop2:
 #line 14 "particles.go"
-	MOVQ R13, CX; SHLQ $4, CX
+loop2:	MOVQ R13, CX; SHLQ $4, CX
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
 	VADDPS (R10)(CX*1), Y3, Y9
 #line 16 "particles.go" // p = p.Add(v.MulScalar(dt))
@@ -95,13 +87,11 @@ loop2:
 #line 14 "particles.go" // for i, p := range positions {
 	ADDQ $8, R13; CMPQ R13, R14; JLS loop2; CMPQ R13, R12; JLS rare15
 
-block3:
 #line 14 "particles.go"
-	MOVQ DI, R12; SUBQ R13, R12; CMPQ R12, $3; JCS block5; VBROADCASTSS data3<>(SB), Y8; VBROADCASTSS data4<>(SB), Y7; VBROADCASTSS data5<>(SB), Y6
+block3:	MOVQ DI, R12; SUBQ R13, R12; CMPQ R12, $3; JCS block5; VBROADCASTSS data3<>(SB), Y8; VBROADCASTSS data4<>(SB), Y7; VBROADCASTSS data5<>(SB), Y6
 
-loop4:
 #line 14 "particles.go"
-	MOVQ R13, R12; SHLQ $4, R12
+loop4:	MOVQ R13, R12; SHLQ $4, R12
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
 	VADDPS (R10)(R12*1), Y3, Y9
 #line 16 "particles.go" // p = p.Add(v.MulScalar(dt))
@@ -115,35 +105,29 @@ loop4:
 #line 14 "particles.go" // for i, p := range positions {
 	ADDQ $2, R13; CMPQ R13, R8; JCS loop4
 
-block5:
 #line 17 "particles.go" // positions[i] = p
-	VMOVUPS Y5, -32(R11)(R9*1)
+block5:	VMOVUPS Y5, -32(R11)(R9*1)
 #line 18 "particles.go" // velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
 	VMOVUPS Y4, -32(R10)(R9*1); JMP block7
 
-block6:
 #line 18 "particles.go"
-	XORL DI, DI
+block6:	XORL DI, DI
 
-block7:
 #line 18 "particles.go"
-	CMPQ DI, BX; JEQ done11
+block7:	CMPQ DI, BX; JEQ done11
 
-block8:
 #line 18 "particles.go"
-	MOVQ velocities_len+24(FP), SI
+block8:	MOVQ velocities_len+24(FP), SI; MOVQ velocities_ptr+16(FP), R10; VBROADCASTSS data3<>(SB), X4; VBROADCASTSS data4<>(SB), X3
 #line 18 "particles.go"
-	MOVQ velocities_ptr+16(FP), R10; VBROADCASTSS data3<>(SB), X4; VBROADCASTSS data4<>(SB), X3; VBROADCASTSS data5<>(SB), X1
+	VBROADCASTSS data5<>(SB), X1
 #line 18 "particles.go"
 	MOVQ positions_ptr+0(FP), R11
 
-loop9:
 #line 14 "particles.go" // for i, p := range positions {
-	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
+loop9:	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
 
-loop10:
 #line 14 "particles.go"
-	CMPQ DI, BX; JCC done18; MOVQ DI, R9; SHLQ $4, R9; VMOVUPS (R11)(R9*1), X5
+loop10:	CMPQ DI, BX; JCC done18; MOVQ DI, R9; SHLQ $4, R9; VMOVUPS (R11)(R9*1), X5
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
 	CMPQ DI, SI; JCC done17; VADDPS (R10)(R9*1), X0, X6
 #line 16 "particles.go" // p = p.Add(v.MulScalar(dt))
@@ -155,77 +139,55 @@ loop10:
 #line 14 "particles.go" // for i, p := range positions {
 	ADDQ $1, DI; CMPQ DI, R8; JLT loop10; CMPQ DI, BX; JLT rare16
 
-done11:
 #line 14 "particles.go"
-	XORL BX, BX
+done11:	XORL BX, BX
 #line 14 "particles.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-block12:
 #line 14 "particles.go"
-	XORL DI, DI; JMP block8
+block12:	XORL DI, DI; JMP block8
 
-block13:
 #line 14 "particles.go"
-	XORL DI, DI; JMP block8
+block13:	XORL DI, DI; JMP block8
 
-block14:
 #line 14 "particles.go"
-	XORL DI, DI; JMP block8
+block14:	XORL DI, DI; JMP block8
 
-rare15:
 #line 14 "particles.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $200; MOVQ R13, 184(SP); MOVQ R12, 192(SP); VMOVUPS Y4, 96(SP)
+rare15:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $200; MOVQ R13, 184(SP); MOVQ R12, 192(SP); VMOVUPS Y4, 96(SP)
 #line 14 "particles.go"
 	VMOVUPS Y5, 64(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y3, 0(SP); MOVQ R9, 176(SP); MOVQ R8, 168(SP); MOVQ DI, 160(SP); VMOVUPS X0, 144(SP)
 #line 14 "particles.go"
 	VMOVUPS X2, 128(SP); VZEROUPPER; CALL yield<>(SB)
 #line 14 "particles.go"
-	MOVQ positions_len+8(FP), BX
+	MOVQ positions_len+8(FP), BX; MOVQ velocities_len+24(FP), SI; MOVQ (TLS), R14; MOVQ velocities_ptr+16(FP), R10; MOVQ positions_ptr+0(FP), R11
 #line 14 "particles.go"
-	MOVQ velocities_len+24(FP), SI; MOVQ (TLS), R14
+	VBROADCASTSS data3<>(SB), Y8; VBROADCASTSS data4<>(SB), Y7; VBROADCASTSS data5<>(SB), Y6; MOVQ 184(SP), R13; MOVQ 192(SP), R12; VMOVUPS 96(SP), Y4
 #line 14 "particles.go"
-	MOVQ velocities_ptr+16(FP), R10
+	VMOVUPS 64(SP), Y5; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y3; MOVQ 176(SP), R9; MOVQ 168(SP), R8; MOVQ 160(SP), DI; VMOVUPS 144(SP), X0
 #line 14 "particles.go"
-	MOVQ positions_ptr+0(FP), R11; VBROADCASTSS data3<>(SB), Y8; VBROADCASTSS data4<>(SB), Y7; VBROADCASTSS data5<>(SB), Y6; MOVQ 184(SP), R13
-#line 14 "particles.go"
-	MOVQ 192(SP), R12; VMOVUPS 96(SP), Y4; VMOVUPS 64(SP), Y5; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y3; MOVQ 176(SP), R9; MOVQ 168(SP), R8; MOVQ 160(SP), DI
-#line 14 "particles.go"
-	VMOVUPS 144(SP), X0; VMOVUPS 128(SP), X2; ADJSP $-200; POPQ BP; JMP loop1
+	VMOVUPS 128(SP), X2; ADJSP $-200; POPQ BP; JMP loop1
 
-rare16:
 #line 14 "particles.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $200; MOVQ DI, 160(SP); VMOVUPS X0, 144(SP); VMOVUPS X2, 128(SP); VZEROUPPER
+rare16:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $200; MOVQ DI, 160(SP); VMOVUPS X0, 144(SP); VMOVUPS X2, 128(SP); VZEROUPPER
 #line 14 "particles.go"
 	CALL yield<>(SB)
 #line 14 "particles.go"
-	MOVQ positions_len+8(FP), BX
+	MOVQ positions_len+8(FP), BX; MOVQ velocities_len+24(FP), SI; MOVQ (TLS), R14; MOVQ 160(SP), DI; MOVQ velocities_ptr+16(FP), R10
 #line 14 "particles.go"
-	MOVQ velocities_len+24(FP), SI; MOVQ (TLS), R14; MOVQ 160(SP), DI
-#line 14 "particles.go"
-	MOVQ velocities_ptr+16(FP), R10; VBROADCASTSS data3<>(SB), X4; VBROADCASTSS data4<>(SB), X3; VBROADCASTSS data5<>(SB), X1
+	VBROADCASTSS data3<>(SB), X4; VBROADCASTSS data4<>(SB), X3; VBROADCASTSS data5<>(SB), X1
 #line 14 "particles.go"
 	MOVQ positions_ptr+0(FP), R11; VMOVUPS 144(SP), X0; VMOVUPS 128(SP), X2; ADJSP $-200; POPQ BP; JMP loop9
 
-done17:
 #line 14 "particles.go"
-	MOVL $2, BX
+done17:	MOVL $2, BX
 #line 14 "particles.go"
-	MOVQ BX, r0+48(FP)
-#line 14 "particles.go"
-	MOVQ DI, r1+56(FP)
-#line 14 "particles.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done18:
 #line 14 "particles.go"
-	MOVL $1, SI
+done18:	MOVL $1, SI
 #line 14 "particles.go"
-	MOVQ SI, r0+48(FP)
-#line 14 "particles.go"
-	MOVQ DI, r1+56(FP)
-#line 14 "particles.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 // func lanesUpdateAVX512(positions_ptr unsafe.Pointer, positions_len int64, velocities_ptr unsafe.Pointer, velocities_len int64, gravity_ptr unsafe.Pointer, dt_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesUpdateAVX512(SB), NOSPLIT|NOFRAME, $0-72
@@ -235,43 +197,29 @@ TEXT ·lanesUpdateAVX512(SB), NOSPLIT|NOFRAME, $0-72
 #line 14 "particles.go" // for i, p := range positions {
 	MOVQ positions_len+8(FP), BX; TESTQ BX, BX; JLE done10
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
-	VMOVSS dt_arg+40(FP), X1
-#line 15 "particles.go"
-	VBROADCASTSS X1, X2; VMULPS X2, X0, X0
+	VMOVSS dt_arg+40(FP), X1; VBROADCASTSS X1, X2; VMULPS X2, X0, X0
 #line 14 "particles.go" // for i, p := range positions {
 	XORL R9, R9; CMPQ BX, $6; JCS block7
 #line 14 "particles.go"
-	MOVQ velocities_len+24(FP), SI; TESTQ SI, SI; JLS block7
+	MOVQ velocities_len+24(FP), SI; TESTQ SI, SI; JLS block7; MOVQ positions_ptr+0(FP), DI; MOVQ velocities_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI
 #line 14 "particles.go"
-	MOVQ positions_ptr+0(FP), DI
+	CMPQ DI, $63; JCS block7; MOVQ positions_ptr+0(FP), DI; MOVQ velocities_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $63, DI; CMPQ DI, $0x7f; JCS block7
 #line 14 "particles.go"
-	MOVQ velocities_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; CMPQ DI, $63; JCS block7
+	MOVQ velocities_ptr+16(FP), DI; MOVQ positions_ptr+0(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; CMPQ DI, $63; JCS block7; MOVQ SI, DI; CMPQ BX, SI
 #line 14 "particles.go"
-	MOVQ positions_ptr+0(FP), DI
-#line 14 "particles.go"
-	MOVQ velocities_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $63, DI; CMPQ DI, $0x7f; JCS block7
-#line 14 "particles.go"
-	MOVQ velocities_ptr+16(FP), DI
-#line 14 "particles.go"
-	MOVQ positions_ptr+0(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; CMPQ DI, $63; JCS block7; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI; JLS block6
-#line 14 "particles.go"
-	CMPQ DI, $16; JCS block3; LEAQ -16(DI), R8
+	CMOVQCS BX, DI; TESTQ DI, DI; JLS block6; CMPQ DI, $16; JCS block3; LEAQ -16(DI), R8
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
 	VSHUFF32X4 $0, Z0, Z0, Z3
 #line 16 "particles.go" // p = p.Add(v.MulScalar(dt))
 	VBROADCASTSS X1, Z4
 #line 16 "particles.go"
-	MOVQ velocities_ptr+16(FP), R10
-#line 16 "particles.go"
-	MOVQ positions_ptr+0(FP), R11; VBROADCASTSS data5<>(SB), Z7; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data4<>(SB), Z5
+	MOVQ velocities_ptr+16(FP), R10; MOVQ positions_ptr+0(FP), R11; VBROADCASTSS data5<>(SB), Z7; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data4<>(SB), Z5
 
-loop1:
 #line 14 "particles.go" // for i, p := range positions {
-	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
+loop1:	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
 
-loop2:
 #line 14 "particles.go"
-	MOVQ R9, R13; SHLQ $4, R13
+loop2:	MOVQ R9, R13; SHLQ $4, R13
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
 	VADDPS (R10)(R13*1), Z3, Z8
 #line 16 "particles.go" // p = p.Add(v.MulScalar(dt))
@@ -315,27 +263,24 @@ loop2:
 #line 14 "particles.go" // for i, p := range positions {
 	ADDQ $16, R9; CMPQ R9, R12; JLS loop2; CMPQ R9, R8; JLS rare11
 
-block3:
 #line 14 "particles.go"
-	CMPQ R9, DI; JCC block6
+block3:	CMPQ R9, DI; JCC block6
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
 	VSHUFF32X4 $0, Z0, Z0, Z3
 #line 16 "particles.go" // p = p.Add(v.MulScalar(dt))
 	VBROADCASTSS X1, Z1
 #line 16 "particles.go"
-	MOVQ velocities_ptr+16(FP), R10
+	MOVQ velocities_ptr+16(FP), R10; MOVQ positions_ptr+0(FP), R11; VBROADCASTSS data5<>(SB), Z7; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data4<>(SB), Z5
 #line 16 "particles.go"
-	MOVQ positions_ptr+0(FP), R11; VBROADCASTSS data5<>(SB), Z7; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data4<>(SB), Z5; MOVQ $-1, R12; MOVL $4, R8
+	MOVQ $-1, R12; MOVL $4, R8
 
-loop4:
 #line 14 "particles.go" // for i, p := range positions {
-	MOVQ DI, R13; SUBQ R9, R13; CMPQ R13, $4; CMOVQCC R8, R13; MOVQ R9, R14; SHLQ $4, R14; LEAQ 64(R11)(R14*1), CX; ANDL $0xfc0, CX; TESTL CX, CX
+loop4:	MOVQ DI, R13; SUBQ R9, R13; CMPQ R13, $4; CMOVQCC R8, R13; MOVQ R9, R14; SHLQ $4, R14; LEAQ 64(R11)(R14*1), CX; ANDL $0xfc0, CX; TESTL CX, CX
 #line 14 "particles.go"
 	JEQ rare12; LEAQ 64(R10)(R14*1), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare12
 
-block5:
 #line 14 "particles.go"
-	MOVQ R13, R14; SHLQ $2, R14; MOVQ R9, CX; SHLQ $4, CX; BZHIQ R14, R12, R14; KMOVQ R14, K1; VMOVDQU32.Z (R11)(CX*1), K1, Z4
+block5:	MOVQ R13, R14; SHLQ $2, R14; MOVQ R9, CX; SHLQ $4, CX; BZHIQ R14, R12, R14; KMOVQ R14, K1; VMOVDQU32.Z (R11)(CX*1), K1, Z4
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
 	VMOVDQU32.Z (R10)(CX*1), K1, Z8; VADDPS Z3, Z8, Z8
 #line 16 "particles.go" // p = p.Add(v.MulScalar(dt))
@@ -349,25 +294,21 @@ block5:
 #line 14 "particles.go" // for i, p := range positions {
 	ADDQ R13, R9; CMPQ R9, DI; JCS loop4
 
-block6:
 #line 14 "particles.go"
-	CMPQ R9, BX; JEQ done10
+block6:	CMPQ R9, BX; JEQ done10
 
-block7:
 #line 14 "particles.go"
-	MOVQ velocities_len+24(FP), SI
+block7:	MOVQ velocities_len+24(FP), SI; MOVQ velocities_ptr+16(FP), R10; VBROADCASTSS data5<>(SB), X4; VBROADCASTSS data3<>(SB), X3
 #line 14 "particles.go"
-	MOVQ velocities_ptr+16(FP), R10; VBROADCASTSS data5<>(SB), X4; VBROADCASTSS data3<>(SB), X3; VBROADCASTSS data4<>(SB), X1
+	VBROADCASTSS data4<>(SB), X1
 #line 14 "particles.go"
 	MOVQ positions_ptr+0(FP), R11
 
-loop8:
 #line 14 "particles.go"
-	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI; PCALIGN $64
+loop8:	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI; PCALIGN $64
 
-loop9:
 #line 14 "particles.go"
-	CMPQ R9, BX; JCC done15; MOVQ R9, R8; SHLQ $4, R8; VMOVUPS (R11)(R8*1), X5
+loop9:	CMPQ R9, BX; JCC done15; MOVQ R9, R8; SHLQ $4, R8; VMOVUPS (R11)(R8*1), X5
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
 	CMPQ R9, SI; JCC done14; VADDPS (R10)(R8*1), X0, X6
 #line 16 "particles.go" // p = p.Add(v.MulScalar(dt))
@@ -379,71 +320,47 @@ loop9:
 #line 14 "particles.go" // for i, p := range positions {
 	ADDQ $1, R9; CMPQ R9, DI; JLT loop9; CMPQ R9, BX; JLT rare13
 
-done10:
 #line 14 "particles.go"
-	XORL BX, BX
+done10:	XORL BX, BX
 #line 14 "particles.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare11:
 #line 14 "particles.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $184; MOVQ R9, 160(SP); VMOVUPS Z4, 64(SP); VMOVUPS Z3, 0(SP)
+rare11:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $184; MOVQ R9, 160(SP); VMOVUPS Z4, 64(SP); VMOVUPS Z3, 0(SP)
 #line 14 "particles.go"
-	MOVQ R8, 176(SP); MOVQ DI, 168(SP); VMOVUPS X0, 144(SP); VMOVUPS X2, 128(SP); VZEROUPPER; CALL yield<>(SB)
+	MOVQ R8, 176(SP); MOVQ DI, 168(SP); VMOVUPS X0, 144(SP); VMOVUPS X2, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ positions_len+8(FP), BX
 #line 14 "particles.go"
-	MOVQ positions_len+8(FP), BX
+	MOVQ velocities_len+24(FP), SI; MOVQ (TLS), R12; MOVQ velocities_ptr+16(FP), R10; MOVQ positions_ptr+0(FP), R11; VBROADCASTSS data5<>(SB), Z7
 #line 14 "particles.go"
-	MOVQ velocities_len+24(FP), SI; MOVQ (TLS), R12
+	VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data4<>(SB), Z5; VMOVSS dt_arg+40(FP), X1; MOVQ 160(SP), R9; VMOVUPS 64(SP), Z4; VMOVUPS 0(SP), Z3
 #line 14 "particles.go"
-	MOVQ velocities_ptr+16(FP), R10
-#line 14 "particles.go"
-	MOVQ positions_ptr+0(FP), R11; VBROADCASTSS data5<>(SB), Z7; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data4<>(SB), Z5
-#line 14 "particles.go"
-	VMOVSS dt_arg+40(FP), X1
-#line 14 "particles.go"
-	MOVQ 160(SP), R9; VMOVUPS 64(SP), Z4; VMOVUPS 0(SP), Z3; MOVQ 176(SP), R8; MOVQ 168(SP), DI; VMOVUPS 144(SP), X0; VMOVUPS 128(SP), X2; ADJSP $-184
-#line 14 "particles.go"
-	POPQ BP; JMP loop1
+	MOVQ 176(SP), R8; MOVQ 168(SP), DI; VMOVUPS 144(SP), X0; VMOVUPS 128(SP), X2; ADJSP $-184; POPQ BP; JMP loop1
 
-rare12:
 #line 14 "particles.go"
-	LEAQ -1(R11)(R14*1), CX; MOVQ R13, AX; SHLQ $4, AX; ADDQ AX, CX; LEAQ 63(R11)(R14*1), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block6
+rare12:	LEAQ -1(R11)(R14*1), CX; MOVQ R13, AX; SHLQ $4, AX; ADDQ AX, CX; LEAQ 63(R11)(R14*1), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block6
 #line 14 "particles.go"
 	LEAQ -1(R10)(R14*1), CX; ADDQ AX, CX; LEAQ 63(R10)(R14*1), R14; XORQ R14, CX; TESTQ $-4096, CX; JEQ block5; JMP block6
 
-rare13:
 #line 14 "particles.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $184; MOVQ R9, 160(SP); VMOVUPS X0, 144(SP); VMOVUPS X2, 128(SP); VZEROUPPER
+rare13:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $184; MOVQ R9, 160(SP); VMOVUPS X0, 144(SP); VMOVUPS X2, 128(SP); VZEROUPPER
 #line 14 "particles.go"
 	CALL yield<>(SB)
 #line 14 "particles.go"
-	MOVQ positions_len+8(FP), BX
+	MOVQ positions_len+8(FP), BX; MOVQ velocities_len+24(FP), SI; MOVQ (TLS), R12; MOVQ 160(SP), R9; MOVQ velocities_ptr+16(FP), R10
 #line 14 "particles.go"
-	MOVQ velocities_len+24(FP), SI; MOVQ (TLS), R12; MOVQ 160(SP), R9
-#line 14 "particles.go"
-	MOVQ velocities_ptr+16(FP), R10; VBROADCASTSS data5<>(SB), X4; VBROADCASTSS data3<>(SB), X3; VBROADCASTSS data4<>(SB), X1
+	VBROADCASTSS data5<>(SB), X4; VBROADCASTSS data3<>(SB), X3; VBROADCASTSS data4<>(SB), X1
 #line 14 "particles.go"
 	MOVQ positions_ptr+0(FP), R11; VMOVUPS 144(SP), X0; VMOVUPS 128(SP), X2; ADJSP $-184; POPQ BP; JMP loop8
 
-done14:
 #line 14 "particles.go"
-	MOVL $2, BX
+done14:	MOVL $2, BX
 #line 14 "particles.go"
-	MOVQ BX, r0+48(FP)
-#line 14 "particles.go"
-	MOVQ R9, r1+56(FP)
-#line 14 "particles.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done15:
 #line 14 "particles.go"
-	MOVL $1, SI
+done15:	MOVL $1, SI
 #line 14 "particles.go"
-	MOVQ SI, r0+48(FP)
-#line 14 "particles.go"
-	MOVQ R9, r1+56(FP)
-#line 14 "particles.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -13,25 +13,19 @@ TEXT ·lanesUpdateNEON(SB), NOSPLIT, $152-72
 #line 14 "particles.go" // for i, p := range positions {
 	MOVD positions_len+8(FP), R0; CMP $0, R0; BLE done11
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
-	FMOVS dt_arg+40(FP), F1
-#line 15 "particles.go"
-	WORD $0x4e040422 /* dup v2.4s, v1.s[0] */; WORD $0x4f819000 /* fmul v0.4s, v0.4s, v1.s[0] */
+	FMOVS dt_arg+40(FP), F1; WORD $0x4e040422 /* dup v2.4s, v1.s[0] */; WORD $0x4f819000 /* fmul v0.4s, v0.4s, v1.s[0] */
 #line 14 "particles.go" // for i, p := range positions {
-	MOVD $0, R2; CMP $6, R0; BLO block8
+	MOVD $0, R2; CMP $6, R0; BLO block8; MOVD velocities_len+24(FP), R1; CMP $0, R1; BLS block8; CMP R1, R0; CSEL LO, R0, R1, R2
 #line 14 "particles.go"
-	MOVD velocities_len+24(FP), R1; CMP $0, R1; BLS block8; CMP R1, R0; CSEL LO, R0, R1, R2
+	MOVD positions_ptr+0(FP), R3; MOVD velocities_ptr+16(FP), R4; SUB R4, R3, R3; LSL $4, R2, R4; SUB $1, R4, R5; SUB $1, R3, R3; CMP R3, R5; BHI block12
 #line 14 "particles.go"
-	MOVD positions_ptr+0(FP), R3
+	MOVD positions_ptr+0(FP), R3; MOVD velocities_ptr+16(FP), R6; SUB R6, R3, R3; SUB $16, R4, R6; NEG R6, R6; SUB $15, R6, R6; SUB R6, R4, R4
 #line 14 "particles.go"
-	MOVD velocities_ptr+16(FP), R4; SUB R4, R3, R3; LSL $4, R2, R4; SUB $1, R4, R5; SUB $1, R3, R3; CMP R3, R5; BHI block12
+	SUB R6, R3, R3; CMP R3, R4; BHI block13
 #line 14 "particles.go"
-	MOVD positions_ptr+0(FP), R3
+	MOVD velocities_ptr+16(FP), R3; MOVD positions_ptr+0(FP), R4; SUB R4, R3, R3; SUB $1, R3, R3; CMP R3, R5; BHI block14; CMP $2, R2; BLO block6
 #line 14 "particles.go"
-	MOVD velocities_ptr+16(FP), R6; SUB R6, R3, R3; SUB $16, R4, R6; NEG R6, R6; SUB $15, R6, R6; SUB R6, R4, R4; SUB R6, R3, R3; CMP R3, R4; BHI block13
-#line 14 "particles.go"
-	MOVD velocities_ptr+16(FP), R3
-#line 14 "particles.go"
-	MOVD positions_ptr+0(FP), R4; SUB R4, R3, R3; SUB $1, R3, R3; CMP R3, R5; BHI block14; CMP $2, R2; BLO block6; SUB $2, R2, R3
+	SUB $2, R2, R3
 #line 14 "particles.go"
 	MOVD positions_ptr+0(FP), R4; ADD R2<<4, R4, R5; WORD $0xad7f10a3 /* ldp q3, q4, [x5,#-32] */
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
@@ -51,13 +45,11 @@ TEXT ·lanesUpdateNEON(SB), NOSPLIT, $152-72
 #line 14 "particles.go" // for i, p := range positions {
 	MOVD $0, R9; CMP $5, R2; BLO block3; SUB $4, R2, R8
 
-loop1:
 #line 14 "particles.go"
-	ORR $16383, R9, R10; CMP R10, R8; CSEL LO, R8, R10, R10; PCALIGN $16
+loop1:	ORR $16383, R9, R10; CMP R10, R8; CSEL LO, R8, R10, R10; PCALIGN $16
 
-loop2:
 #line 14 "particles.go"
-	ADD R9<<4, R4, R11; WORD $0xad401564 /* ldp q4, q5, [x11] */; WORD $0xad411d66 /* ldp q6, q7, [x11,#32] */
+loop2:	ADD R9<<4, R4, R11; WORD $0xad401564 /* ldp q4, q5, [x11] */; WORD $0xad411d66 /* ldp q6, q7, [x11,#32] */
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
 	ADD R9<<4, R6, R12; WORD $0xad40318b /* ldp q11, q12, [x12] */; WORD $0xad41398d /* ldp q13, q14, [x12,#32] */
 #line 15 "particles.go"
@@ -87,13 +79,11 @@ loop2:
 #line 14 "particles.go" // for i, p := range positions {
 	ADD $4, R9, R9; CMP R10, R9; BLO loop2; CMP R8, R9; BLO rare15
 
-block3:
 #line 14 "particles.go"
-	SUB R9, R2, R8; CMP $3, R8; BLO block5
+block3:	SUB R9, R2, R8; CMP $3, R8; BLO block5
 
-loop4:
 #line 14 "particles.go"
-	ADD R9<<4, R4, R8; WORD $0xad401504 /* ldp q4, q5, [x8] */
+loop4:	ADD R9<<4, R4, R8; WORD $0xad401504 /* ldp q4, q5, [x8] */
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
 	ADD R9<<4, R6, R10; WORD $0xad401d46 /* ldp q6, q7, [x10] */; WORD $0x4e20d4c6 /* fadd v6.4s, v6.4s, v0.4s */
 #line 15 "particles.go"
@@ -115,35 +105,27 @@ loop4:
 #line 14 "particles.go" // for i, p := range positions {
 	ADD $2, R9, R9; CMP R3, R9; BLO loop4
 
-block5:
 #line 17 "particles.go" // positions[i] = p
-	WORD $0xad3f04a3 /* stp q3, q1, [x5,#-32] */
+block5:	WORD $0xad3f04a3 /* stp q3, q1, [x5,#-32] */
 #line 18 "particles.go" // velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
 	WORD $0xad3f28e9 /* stp q9, q10, [x7,#-32] */; JMP block7
 
-block6:
 #line 18 "particles.go"
-	MOVD $0, R2
+block6:	MOVD $0, R2
 
-block7:
 #line 18 "particles.go"
-	CMP R0, R2; BEQ done11
+block7:	CMP R0, R2; BEQ done11
 
-block8:
 #line 18 "particles.go"
-	MOVD velocities_len+24(FP), R1
-#line 18 "particles.go"
-	MOVD velocities_ptr+16(FP), R6; WORD $0x4f03f608 /* fmov v8.4s, #1.000000000000000000e+00 */
+block8:	MOVD velocities_len+24(FP), R1; MOVD velocities_ptr+16(FP), R6; WORD $0x4f03f608 /* fmov v8.4s, #1.000000000000000000e+00 */
 #line 18 "particles.go"
 	MOVD positions_ptr+0(FP), R4
 
-loop9:
 #line 14 "particles.go" // for i, p := range positions {
-	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3; PCALIGN $16
+loop9:	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3; PCALIGN $16
 
-loop10:
 #line 14 "particles.go"
-	CMP R0, R2; BHS done18; LSL $4, R2, R5; WORD $0x3ce56881 /* ldr q1, [x4,x5] */
+loop10:	CMP R0, R2; BHS done18; LSL $4, R2, R5; WORD $0x3ce56881 /* ldr q1, [x4,x5] */
 #line 15 "particles.go" // v := velocities[i].Add(gravity.MulScalar(dt))
 	CMP R1, R2; BHS done17; WORD $0x3ce568c3 /* ldr q3, [x6,x5] */; WORD $0x4e20d463 /* fadd v3.4s, v3.4s, v0.4s */
 #line 16 "particles.go" // p = p.Add(v.MulScalar(dt))
@@ -157,79 +139,49 @@ loop10:
 #line 14 "particles.go" // for i, p := range positions {
 	ADD $1, R2, R2; CMP R3, R2; BLT loop10; CMP R0, R2; BLT rare16
 
-done11:
 #line 14 "particles.go"
-	MOVD $0, R0
-#line 14 "particles.go"
-	MOVD R0, r0+48(FP); RET
+done11:	MOVD $0, R0; MOVD R0, r0+48(FP); RET
 
-block12:
 #line 14 "particles.go"
-	MOVD $0, R2; JMP block8
+block12:	MOVD $0, R2; JMP block8
 
-block13:
 #line 14 "particles.go"
-	MOVD $0, R2; JMP block8
+block13:	MOVD $0, R2; JMP block8
 
-block14:
 #line 14 "particles.go"
-	MOVD $0, R2; JMP block8
+block14:	MOVD $0, R2; JMP block8
 
-rare15:
 #line 14 "particles.go"
-	MOVD 16(g), R10; CMP R10, RSP; BHI loop1; MOVD R9, 144(RSP); MOVD R8, 152(RSP); FMOVQ F10, 96(RSP); FMOVQ F9, 80(RSP); FMOVQ F1, 64(RSP)
+rare15:	MOVD 16(g), R10; CMP R10, RSP; BHI loop1; MOVD R9, 144(RSP); MOVD R8, 152(RSP); FMOVQ F10, 96(RSP); FMOVQ F9, 80(RSP); FMOVQ F1, 64(RSP)
 #line 14 "particles.go"
 	FMOVQ F3, 48(RSP); MOVD R7, 136(RSP); MOVD R5, 128(RSP); MOVD R3, 120(RSP); MOVD R2, 112(RSP); FMOVQ F0, 32(RSP); FMOVQ F2, 16(RSP); MOVD 136(RSP), R0
 #line 14 "particles.go"
-	MOVD velocities_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 136(RSP); MOVD 128(RSP), R0
+	MOVD velocities_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 136(RSP); MOVD 128(RSP), R0; MOVD positions_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 128(RSP)
 #line 14 "particles.go"
-	MOVD positions_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 128(RSP); CALL yield<>(SB); MOVD 136(RSP), R0
+	CALL yield<>(SB); MOVD 136(RSP), R0
 #line 14 "particles.go"
-	MOVD velocities_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 136(RSP); MOVD 128(RSP), R0
+	MOVD velocities_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 136(RSP); MOVD 128(RSP), R0; MOVD positions_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 128(RSP)
 #line 14 "particles.go"
-	MOVD positions_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 128(RSP)
+	MOVD positions_len+8(FP), R0; MOVD velocities_len+24(FP), R1; MOVD velocities_ptr+16(FP), R6
 #line 14 "particles.go"
-	MOVD positions_len+8(FP), R0
+	WORD $0x4f03f608 /* fmov v8.4s, #1.000000000000000000e+00 */; MOVD positions_ptr+0(FP), R4; MOVD 144(RSP), R9; MOVD 152(RSP), R8; FMOVQ 96(RSP), F10
 #line 14 "particles.go"
-	MOVD velocities_len+24(FP), R1
+	FMOVQ 80(RSP), F9; FMOVQ 64(RSP), F1; FMOVQ 48(RSP), F3; MOVD 136(RSP), R7; MOVD 128(RSP), R5; MOVD 120(RSP), R3; MOVD 112(RSP), R2; FMOVQ 32(RSP), F0
 #line 14 "particles.go"
-	MOVD velocities_ptr+16(FP), R6; WORD $0x4f03f608 /* fmov v8.4s, #1.000000000000000000e+00 */
-#line 14 "particles.go"
-	MOVD positions_ptr+0(FP), R4; MOVD 144(RSP), R9; MOVD 152(RSP), R8; FMOVQ 96(RSP), F10; FMOVQ 80(RSP), F9; FMOVQ 64(RSP), F1; FMOVQ 48(RSP), F3
-#line 14 "particles.go"
-	MOVD 136(RSP), R7; MOVD 128(RSP), R5; MOVD 120(RSP), R3; MOVD 112(RSP), R2; FMOVQ 32(RSP), F0; FMOVQ 16(RSP), F2; JMP loop1
+	FMOVQ 16(RSP), F2; JMP loop1
 
-rare16:
 #line 14 "particles.go"
-	MOVD 16(g), R3; CMP R3, RSP; BHI loop9; MOVD R2, 112(RSP); FMOVQ F0, 32(RSP); FMOVQ F2, 16(RSP); CALL yield<>(SB)
+rare16:	MOVD 16(g), R3; CMP R3, RSP; BHI loop9; MOVD R2, 112(RSP); FMOVQ F0, 32(RSP); FMOVQ F2, 16(RSP); CALL yield<>(SB); MOVD positions_len+8(FP), R0
 #line 14 "particles.go"
-	MOVD positions_len+8(FP), R0
-#line 14 "particles.go"
-	MOVD velocities_len+24(FP), R1; MOVD 112(RSP), R2
-#line 14 "particles.go"
-	MOVD velocities_ptr+16(FP), R6; WORD $0x4f03f608 /* fmov v8.4s, #1.000000000000000000e+00 */
+	MOVD velocities_len+24(FP), R1; MOVD 112(RSP), R2; MOVD velocities_ptr+16(FP), R6; WORD $0x4f03f608 /* fmov v8.4s, #1.000000000000000000e+00 */
 #line 14 "particles.go"
 	MOVD positions_ptr+0(FP), R4; FMOVQ 32(RSP), F0; FMOVQ 16(RSP), F2; JMP loop9
 
-done17:
 #line 14 "particles.go"
-	MOVD $2, R0
-#line 14 "particles.go"
-	MOVD R0, r0+48(FP)
-#line 14 "particles.go"
-	MOVD R2, r1+56(FP)
-#line 14 "particles.go"
-	MOVD R1, r2+64(FP); RET
+done17:	MOVD $2, R0; MOVD R0, r0+48(FP); MOVD R2, r1+56(FP); MOVD R1, r2+64(FP); RET
 
-done18:
 #line 14 "particles.go"
-	MOVD $1, R1
-#line 14 "particles.go"
-	MOVD R1, r0+48(FP)
-#line 14 "particles.go"
-	MOVD R2, r1+56(FP)
-#line 14 "particles.go"
-	MOVD R0, r2+64(FP); RET
+done18:	MOVD $1, R1; MOVD R1, r0+48(FP); MOVD R2, r1+56(FP); MOVD R0, r2+64(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -23,17 +23,13 @@ TEXT ·lanesIntersectAVX2(SB), NOSPLIT|NOFRAME, $0-64
 #line 31 "rays.go"
 	SETEQ R9; ANDL R9, SI; LEAQ -1(BX), R8; ADDQ $1, R8; XORL R9, R9; CMPQ BX, R8; SETLE R9; TESTB R9, SI; JEQ rare5
 #line 31 "rays.go"
-	MOVQ distances_ptr+0(FP), R8; VBROADCASTSS data1<>(SB), Y6; VXORPS X7, X7, X7
-#line 31 "rays.go"
-	MOVQ boxes_ptr+16(FP), DI; XORL SI, SI
+	MOVQ distances_ptr+0(FP), R8; VBROADCASTSS data1<>(SB), Y6; VXORPS X7, X7, X7; MOVQ boxes_ptr+16(FP), DI; XORL SI, SI
 
-loop1:
 #line 31 "rays.go"
-	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9; PCALIGN $64
+loop1:	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9; PCALIGN $64
 
-loop2:
 #line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
-	IMUL3Q $0xc0, SI, R10; VMOVUPS (DI)(R10*1), Y8; VMOVUPS 96(DI)(R10*1), Y9
+loop2:	IMUL3Q $0xc0, SI, R10; VMOVUPS (DI)(R10*1), Y8; VMOVUPS 96(DI)(R10*1), Y9
 #line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
 	VSUBPS Y4, Y8, Y8; VMULPS Y5, Y8, Y8; VSUBPS Y4, Y9, Y9; VMULPS Y5, Y9, Y9
 #line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
@@ -63,41 +59,28 @@ loop2:
 #line 31 "rays.go" // for i := range boxes {
 	ADDQ $1, SI; CMPQ SI, R9; JLT loop2; CMPQ SI, BX; JLT rare4
 
-done3:
 #line 31 "rays.go"
-	XORL BX, BX
+done3:	XORL BX, BX
 #line 31 "rays.go"
 	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-rare4:
 #line 31 "rays.go"
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $200; MOVQ SI, 192(SP); VMOVUPS Y3, 160(SP); VMOVUPS Y1, 128(SP)
+rare4:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $200; MOVQ SI, 192(SP); VMOVUPS Y3, 160(SP); VMOVUPS Y1, 128(SP)
 #line 31 "rays.go"
 	VMOVUPS Y2, 96(SP); VMOVUPS Y0, 64(SP); VMOVUPS Y5, 32(SP); VMOVUPS Y4, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), R9
 #line 31 "rays.go"
-	MOVQ boxes_len+24(FP), BX
+	MOVQ boxes_len+24(FP), BX; MOVQ distances_ptr+0(FP), R8; VBROADCASTSS data1<>(SB), Y6; VXORPS X7, X7, X7; MOVQ boxes_ptr+16(FP), DI; MOVQ 192(SP), SI
 #line 31 "rays.go"
-	MOVQ distances_ptr+0(FP), R8; VBROADCASTSS data1<>(SB), Y6; VXORPS X7, X7, X7
-#line 31 "rays.go"
-	MOVQ boxes_ptr+16(FP), DI; MOVQ 192(SP), SI; VMOVUPS 160(SP), Y3; VMOVUPS 128(SP), Y1; VMOVUPS 96(SP), Y2; VMOVUPS 64(SP), Y0; VMOVUPS 32(SP), Y5
-#line 31 "rays.go"
-	VMOVUPS 0(SP), Y4; ADJSP $-200; POPQ BP; JMP loop1
+	VMOVUPS 160(SP), Y3; VMOVUPS 128(SP), Y1; VMOVUPS 96(SP), Y2; VMOVUPS 64(SP), Y0; VMOVUPS 32(SP), Y5; VMOVUPS 0(SP), Y4; ADJSP $-200; POPQ BP; JMP loop1
 
-rare5:
 #line 31 "rays.go"
-	MOVQ (TLS), R10
-#line 31 "rays.go"
-	MOVQ distances_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), Y6; VXORPS X7, X7, X7
-#line 31 "rays.go"
-	MOVQ boxes_ptr+16(FP), R8; XORL SI, SI
+rare5:	MOVQ (TLS), R10; MOVQ distances_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), Y6; VXORPS X7, X7, X7; MOVQ boxes_ptr+16(FP), R8; XORL SI, SI
 
-loop6:
 #line 31 "rays.go"
-	MOVQ SI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
+loop6:	MOVQ SI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-loop7:
 #line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
-	IMUL3Q $0xc0, SI, R12; VMOVUPS (R8)(R12*1), Y8; VMOVUPS 96(R8)(R12*1), Y9
+loop7:	IMUL3Q $0xc0, SI, R12; VMOVUPS (R8)(R12*1), Y8; VMOVUPS 96(R8)(R12*1), Y9
 #line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
 	VSUBPS Y4, Y8, Y8; VMULPS Y5, Y8, Y8; VSUBPS Y4, Y9, Y9; VMULPS Y5, Y9, Y9
 #line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
@@ -129,25 +112,18 @@ loop7:
 #line 31 "rays.go"
 	VMOVUPS Y3, 160(SP); VMOVUPS Y1, 128(SP); VMOVUPS Y2, 96(SP); VMOVUPS Y0, 64(SP); VMOVUPS Y5, 32(SP); VMOVUPS Y4, 0(SP); VZEROUPPER; CALL yield<>(SB)
 #line 31 "rays.go"
-	MOVQ distances_len+8(FP), DI; MOVQ (TLS), R10
+	MOVQ distances_len+8(FP), DI; MOVQ (TLS), R10; MOVQ boxes_len+24(FP), BX; MOVQ 192(SP), SI; MOVQ distances_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), Y6
 #line 31 "rays.go"
-	MOVQ boxes_len+24(FP), BX; MOVQ 192(SP), SI
-#line 31 "rays.go"
-	MOVQ distances_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), Y6; VXORPS X7, X7, X7
+	VXORPS X7, X7, X7
 #line 31 "rays.go"
 	MOVQ boxes_ptr+16(FP), R8; VMOVUPS 160(SP), Y3; VMOVUPS 128(SP), Y1; VMOVUPS 96(SP), Y2; VMOVUPS 64(SP), Y0; VMOVUPS 32(SP), Y5; VMOVUPS 0(SP), Y4
 #line 31 "rays.go"
 	ADJSP $-200; POPQ BP; JMP loop6
 
-done8:
 #line 31 "rays.go"
-	MOVL $2, BX
+done8:	MOVL $2, BX
 #line 31 "rays.go"
-	MOVQ BX, r0+40(FP)
-#line 31 "rays.go"
-	MOVQ SI, r1+48(FP)
-#line 31 "rays.go"
-	MOVQ DI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ SI, r1+48(FP); MOVQ DI, r2+56(FP); VZEROUPPER; RET
 
 // func lanesIntersectAVX512(distances_ptr unsafe.Pointer, distances_len int64, boxes_ptr unsafe.Pointer, boxes_len int64, ray_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesIntersectAVX512(SB), 0, $664-64
@@ -163,31 +139,25 @@ TEXT ·lanesIntersectAVX512(SB), 0, $664-64
 #line 31 "rays.go" // for i := range boxes {
 	XORL R9, R9; CMPQ BX, $2; JCS block7
 #line 31 "rays.go"
-	MOVQ distances_len+8(FP), SI; TESTQ SI, SI; JLS block7; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+	MOVQ distances_len+8(FP), SI; TESTQ SI, SI; JLS block7; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; MOVQ distances_ptr+0(FP), R8; LEAQ -1(DI), R9
 #line 31 "rays.go"
-	MOVQ distances_ptr+0(FP), R8; LEAQ -1(DI), R9; MOVQ R9, R10; SHLQ $5, R10; LEAQ 32(R8)(R10*1), R10
+	MOVQ R9, R10; SHLQ $5, R10; LEAQ 32(R8)(R10*1), R10; MOVQ boxes_ptr+16(FP), R11; IMUL3Q $0xc0, R9, R9; LEAQ 192(R11)(R9*1), R9; XORL R12, R12
 #line 31 "rays.go"
-	MOVQ boxes_ptr+16(FP), R11; IMUL3Q $0xc0, R9, R9; LEAQ 192(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8
+	CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R12; ADDQ $32, R8; LEAQ 192(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10
 #line 31 "rays.go"
-	SETLE R10; ORL R10, R12; ADDQ $32, R8; LEAQ 192(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R10, R12; XORL R9, R9; TESTB R12, R12; JEQ block7
-#line 31 "rays.go"
-	TESTQ DI, DI; JLS block6; CMPQ DI, $4; JCS block3; LEAQ -4(DI), R8
+	ORL R10, R12; XORL R9, R9; TESTB R12, R12; JEQ block7; TESTQ DI, DI; JLS block6; CMPQ DI, $4; JCS block3; LEAQ -4(DI), R8
 #line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
 	VBROADCASTSS X0, Z10; VBROADCASTSS X2, Z11; VBROADCASTSS data0<>(SB), Z12; VPERMPS Z0, Z12, Z13; VPERMPS Z2, Z12, Z14; VBROADCASTSS X1, Z15
 #line 23 "rays.go"
 	VBROADCASTSS X3, Z16; VMOVUPS Y9, 544(SP); MOVQ (TLS), R12
 #line 23 "rays.go"
-	MOVQ distances_ptr+0(FP), R11
-#line 23 "rays.go"
-	MOVQ boxes_ptr+16(FP), R10; VBROADCASTSS data1<>(SB), Z9; VXORPS X17, X17, X17; PCALIGN $64
+	MOVQ distances_ptr+0(FP), R11; MOVQ boxes_ptr+16(FP), R10; VBROADCASTSS data1<>(SB), Z9; VXORPS X17, X17, X17; PCALIGN $64
 
-loop1:
 #line 31 "rays.go" // for i := range boxes {
-	CMPQ SP, 16(R12); JLS yield11
+loop1:	CMPQ SP, 16(R12); JLS yield11
 
-block2:
 #line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
-	IMUL3Q $0xc0, R9, R13; VMOVUPS (R10)(R13*1), Y18; VMOVUPS 384(R10)(R13*1), Y19; VINSERTF64X4 $1, 192(R10)(R13*1), Z18, Z18
+block2:	IMUL3Q $0xc0, R9, R13; VMOVUPS (R10)(R13*1), Y18; VMOVUPS 384(R10)(R13*1), Y19; VINSERTF64X4 $1, 192(R10)(R13*1), Z18, Z18
 #line 33 "rays.go"
 	VINSERTF64X4 $1, 576(R10)(R13*1), Z19, Z19; VMOVUPS 96(R10)(R13*1), Y20; VMOVUPS 480(R10)(R13*1), Y21; VINSERTF64X4 $1, 288(R10)(R13*1), Z20, Z20
 #line 33 "rays.go"
@@ -235,27 +205,24 @@ block2:
 #line 31 "rays.go" // for i := range boxes {
 	ADDQ $4, R9; CMPQ R9, R8; JLS loop1; VMOVUPS 544(SP), Y9
 
-block3:
 #line 31 "rays.go"
-	CMPQ R9, DI; JCC block6
+block3:	CMPQ R9, DI; JCC block6
 #line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
 	VBROADCASTSS X0, Z10; VBROADCASTSS X2, Z11; VBROADCASTSS data0<>(SB), Z12; VPERMPS Z0, Z12, Z0; VPERMPS Z2, Z12, Z2; VBROADCASTSS X1, Z1
 #line 23 "rays.go"
 	VBROADCASTSS X3, Z3; MOVL $2, R12
 #line 23 "rays.go"
-	MOVQ distances_ptr+0(FP), R11
+	MOVQ distances_ptr+0(FP), R11; MOVQ boxes_ptr+16(FP), R10; MOVQ $-1, R8; VBROADCASTSS data1<>(SB), Z12; VXORPS X17, X17, X17
 #line 23 "rays.go"
-	MOVQ boxes_ptr+16(FP), R10; MOVQ $-1, R8; VBROADCASTSS data1<>(SB), Z12; VXORPS X17, X17, X17; VPBROADCASTQ data2<>(SB), X13
+	VPBROADCASTQ data2<>(SB), X13
 
-loop4:
 #line 31 "rays.go" // for i := range boxes {
-	MOVQ DI, R13; SUBQ R9, R13; CMPQ R13, $2; CMOVQCC R12, R13; MOVQ R9, R14; SHLQ $5, R14; LEAQ 64(R11)(R14*1), CX; ANDL $0xfc0, CX; TESTL CX, CX
+loop4:	MOVQ DI, R13; SUBQ R9, R13; CMPQ R13, $2; CMOVQCC R12, R13; MOVQ R9, R14; SHLQ $5, R14; LEAQ 64(R11)(R14*1), CX; ANDL $0xfc0, CX; TESTL CX, CX
 #line 31 "rays.go"
 	JEQ rare12
 
-block5:
 #line 31 "rays.go"
-	SHLXQ R13, R8, R14; NOTQ R14
+block5:	SHLXQ R13, R8, R14; NOTQ R14
 #line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
 	KMOVB R14, K1; VMOVDQU32.Z X13, K1, X14; VMOVD X14, R14; MOVLQSX R14, R14; IMUL3Q $0xc0, R9, CX; IMUL3Q $0xc0, R14, R14; ADDQ CX, R14
 #line 33 "rays.go"
@@ -293,25 +260,17 @@ block5:
 #line 31 "rays.go" // for i := range boxes {
 	ADDQ R13, R9; CMPQ R9, DI; JCS loop4
 
-block6:
 #line 31 "rays.go"
-	CMPQ R9, BX; JEQ done10
+block6:	CMPQ R9, BX; JEQ done10
 
-block7:
 #line 31 "rays.go"
-	MOVQ distances_len+8(FP), SI
-#line 31 "rays.go"
-	MOVQ distances_ptr+0(FP), R11; VBROADCASTSS data1<>(SB), Y0; VXORPS X1, X1, X1
-#line 31 "rays.go"
-	MOVQ boxes_ptr+16(FP), R10
+block7:	MOVQ distances_len+8(FP), SI; MOVQ distances_ptr+0(FP), R11; VBROADCASTSS data1<>(SB), Y0; VXORPS X1, X1, X1; MOVQ boxes_ptr+16(FP), R10
 
-loop8:
 #line 31 "rays.go"
-	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI; PCALIGN $64
+loop8:	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI; PCALIGN $64
 
-loop9:
 #line 32 "rays.go" // b := &boxes[i]
-	CMPQ R9, BX; JCC done15
+loop9:	CMPQ R9, BX; JCC done15
 #line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
 	IMUL3Q $0xc0, R9, R8; VMOVUPS (R10)(R8*1), Y2; VMOVUPS 96(R10)(R8*1), Y3
 #line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
@@ -343,73 +302,53 @@ loop9:
 #line 31 "rays.go" // for i := range boxes {
 	ADDQ $1, R9; CMPQ R9, DI; JLT loop9; CMPQ R9, BX; JLT rare13
 
-done10:
 #line 31 "rays.go"
-	XORL BX, BX
+done10:	XORL BX, BX
 #line 31 "rays.go"
 	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-yield11:
 #line 31 "rays.go"
-	MOVQ R9, 640(SP); VMOVUPS Z16, 320(SP); VMOVUPS Z15, 256(SP); VMOVUPS Z14, 192(SP); VMOVUPS Z13, 128(SP); VMOVUPS Z11, 64(SP); VMOVUPS Z10, 0(SP)
+yield11:	MOVQ R9, 640(SP); VMOVUPS Z16, 320(SP); VMOVUPS Z15, 256(SP); VMOVUPS Z14, 192(SP); VMOVUPS Z13, 128(SP); VMOVUPS Z11, 64(SP); VMOVUPS Z10, 0(SP)
 #line 31 "rays.go"
 	MOVQ R8, 656(SP); MOVQ DI, 648(SP); VMOVUPS Y8, 512(SP); VMOVUPS Y6, 480(SP); VMOVUPS Y7, 448(SP); VMOVUPS Y5, 416(SP); VMOVUPS Y4, 384(SP)
 #line 31 "rays.go"
 	VMOVUPS X2, 624(SP); VMOVUPS X0, 608(SP); VMOVUPS X3, 592(SP); VMOVUPS X1, 576(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 640(SP), R9
 #line 31 "rays.go"
-	MOVQ boxes_len+24(FP), BX
+	MOVQ boxes_len+24(FP), BX; MOVQ distances_len+8(FP), SI; MOVQ (TLS), R12; MOVQ distances_ptr+0(FP), R11; MOVQ boxes_ptr+16(FP), R10
 #line 31 "rays.go"
-	MOVQ distances_len+8(FP), SI; MOVQ (TLS), R12
+	VBROADCASTSS data1<>(SB), Z9; VXORPS X17, X17, X17; VBROADCASTSS data0<>(SB), Z12; VMOVUPS 320(SP), Z16; VMOVUPS 256(SP), Z15; VMOVUPS 192(SP), Z14
 #line 31 "rays.go"
-	MOVQ distances_ptr+0(FP), R11
+	VMOVUPS 128(SP), Z13; VMOVUPS 64(SP), Z11; VMOVUPS 0(SP), Z10; MOVQ 656(SP), R8; MOVQ 648(SP), DI; VMOVUPS 512(SP), Y8; VMOVUPS 480(SP), Y6
 #line 31 "rays.go"
-	MOVQ boxes_ptr+16(FP), R10; VBROADCASTSS data1<>(SB), Z9; VXORPS X17, X17, X17; VBROADCASTSS data0<>(SB), Z12; VMOVUPS 320(SP), Z16
+	VMOVUPS 448(SP), Y7; VMOVUPS 416(SP), Y5; VMOVUPS 384(SP), Y4; VMOVUPS 624(SP), X2; VMOVUPS 608(SP), X0; VMOVUPS 592(SP), X3; VMOVUPS 576(SP), X1
 #line 31 "rays.go"
-	VMOVUPS 256(SP), Z15; VMOVUPS 192(SP), Z14; VMOVUPS 128(SP), Z13; VMOVUPS 64(SP), Z11; VMOVUPS 0(SP), Z10; MOVQ 656(SP), R8; MOVQ 648(SP), DI
-#line 31 "rays.go"
-	VMOVUPS 512(SP), Y8; VMOVUPS 480(SP), Y6; VMOVUPS 448(SP), Y7; VMOVUPS 416(SP), Y5; VMOVUPS 384(SP), Y4; VMOVUPS 624(SP), X2; VMOVUPS 608(SP), X0
-#line 31 "rays.go"
-	VMOVUPS 592(SP), X3; VMOVUPS 576(SP), X1; JMP block2
+	JMP block2
 
-rare12:
 #line 31 "rays.go"
-	LEAQ -1(R11)(R14*1), CX; MOVQ R13, AX; SHLQ $5, AX; ADDQ AX, CX; LEAQ 63(R11)(R14*1), R14; XORQ R14, CX; TESTQ $-4096, CX; JEQ block5; JMP block6
+rare12:	LEAQ -1(R11)(R14*1), CX; MOVQ R13, AX; SHLQ $5, AX; ADDQ AX, CX; LEAQ 63(R11)(R14*1), R14; XORQ R14, CX; TESTQ $-4096, CX; JEQ block5; JMP block6
 
-rare13:
 #line 31 "rays.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; MOVQ R9, 640(SP); VMOVUPS Y9, 544(SP); VMOVUPS Y8, 512(SP); VMOVUPS Y6, 480(SP); VMOVUPS Y7, 448(SP)
+rare13:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; MOVQ R9, 640(SP); VMOVUPS Y9, 544(SP); VMOVUPS Y8, 512(SP); VMOVUPS Y6, 480(SP); VMOVUPS Y7, 448(SP)
 #line 31 "rays.go"
 	VMOVUPS Y5, 416(SP); VMOVUPS Y4, 384(SP); VZEROUPPER; CALL yield<>(SB)
 #line 31 "rays.go"
-	MOVQ boxes_len+24(FP), BX
+	MOVQ boxes_len+24(FP), BX; MOVQ distances_len+8(FP), SI; MOVQ (TLS), R12; MOVQ 640(SP), R9; MOVQ distances_ptr+0(FP), R11; VBROADCASTSS data1<>(SB), Y0
 #line 31 "rays.go"
-	MOVQ distances_len+8(FP), SI; MOVQ (TLS), R12; MOVQ 640(SP), R9
-#line 31 "rays.go"
-	MOVQ distances_ptr+0(FP), R11; VBROADCASTSS data1<>(SB), Y0; VXORPS X1, X1, X1
+	VXORPS X1, X1, X1
 #line 31 "rays.go"
 	MOVQ boxes_ptr+16(FP), R10; VMOVUPS 544(SP), Y9; VMOVUPS 512(SP), Y8; VMOVUPS 480(SP), Y6; VMOVUPS 448(SP), Y7; VMOVUPS 416(SP), Y5; VMOVUPS 384(SP), Y4
 #line 31 "rays.go"
 	JMP loop8
 
-done14:
 #line 31 "rays.go"
-	MOVL $2, R12
+done14:	MOVL $2, R12
 #line 31 "rays.go"
-	MOVQ R12, r0+40(FP)
-#line 31 "rays.go"
-	MOVQ R9, r1+48(FP)
-#line 31 "rays.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ R12, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done15:
 #line 31 "rays.go"
-	MOVL $1, SI
+done15:	MOVL $1, SI
 #line 31 "rays.go"
-	MOVQ SI, r0+40(FP)
-#line 31 "rays.go"
-	MOVQ R9, r1+48(FP)
-#line 31 "rays.go"
-	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

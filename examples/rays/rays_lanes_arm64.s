@@ -31,13 +31,11 @@ TEXT ·lanesIntersectNEON(SB), NOSPLIT, $112-64
 #line 31 "rays.go"
 	MOVD boxes_ptr+16(FP), R3; MOVD $0, R1
 
-loop1:
 #line 31 "rays.go"
-	ORR $16383, R1, R5; CMP R5, R0; CSEL LT, R0, R5, R5; PCALIGN $16
+loop1:	ORR $16383, R1, R5; CMP R5, R0; CSEL LT, R0, R5, R5; PCALIGN $16
 
-loop2:
 #line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
-	MADD R2, R3, R1, R6; WORD $0xad4024c8 /* ldp q8, q9, [x6] */; WORD $0xad432cca /* ldp q10, q11, [x6,#96] */
+loop2:	MADD R2, R3, R1, R6; WORD $0xad4024c8 /* ldp q8, q9, [x6] */; WORD $0xad432cca /* ldp q10, q11, [x6,#96] */
 #line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
 	WORD $0x4ea4d508 /* fsub v8.4s, v8.4s, v4.4s */; WORD $0x4ea4d529 /* fsub v9.4s, v9.4s, v4.4s */; WORD $0x6e25dd08 /* fmul v8.4s, v8.4s, v5.4s */
 #line 23 "rays.go"
@@ -113,39 +111,28 @@ loop2:
 #line 31 "rays.go" // for i := range boxes {
 	ADD $1, R1, R1; CMP R5, R1; BLT loop2; CMP R0, R1; BLT rare4
 
-done3:
 #line 31 "rays.go"
-	MOVD $0, R0
-#line 31 "rays.go"
-	MOVD R0, r0+40(FP); RET
+done3:	MOVD $0, R0; MOVD R0, r0+40(FP); RET
 
-rare4:
 #line 31 "rays.go"
-	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R1, 112(RSP); FMOVQ F3, 96(RSP); FMOVQ F1, 80(RSP); FMOVQ F2, 64(RSP); FMOVQ F0, 48(RSP); FMOVQ F5, 32(RSP)
+rare4:	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R1, 112(RSP); FMOVQ F3, 96(RSP); FMOVQ F1, 80(RSP); FMOVQ F2, 64(RSP); FMOVQ F0, 48(RSP); FMOVQ F5, 32(RSP)
 #line 31 "rays.go"
-	FMOVQ F4, 16(RSP); CALL yield<>(SB)
+	FMOVQ F4, 16(RSP); CALL yield<>(SB); MOVD boxes_len+24(FP), R0; MOVD distances_ptr+0(FP), R4
 #line 31 "rays.go"
-	MOVD boxes_len+24(FP), R0
+	WORD $0x4f07f607 /* fmov v7.4s, #-1.000000000000000000e+00 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; MOVD $192, R2; MOVD boxes_ptr+16(FP), R3
 #line 31 "rays.go"
-	MOVD distances_ptr+0(FP), R4; WORD $0x4f07f607 /* fmov v7.4s, #-1.000000000000000000e+00 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; MOVD $192, R2
-#line 31 "rays.go"
-	MOVD boxes_ptr+16(FP), R3; MOVD 112(RSP), R1; FMOVQ 96(RSP), F3; FMOVQ 80(RSP), F1; FMOVQ 64(RSP), F2; FMOVQ 48(RSP), F0; FMOVQ 32(RSP), F5
-#line 31 "rays.go"
-	FMOVQ 16(RSP), F4; JMP loop1
+	MOVD 112(RSP), R1; FMOVQ 96(RSP), F3; FMOVQ 80(RSP), F1; FMOVQ 64(RSP), F2; FMOVQ 48(RSP), F0; FMOVQ 32(RSP), F5; FMOVQ 16(RSP), F4; JMP loop1
 
-rare5:
 #line 31 "rays.go"
-	MOVD distances_ptr+0(FP), R5; WORD $0x4f07f607 /* fmov v7.4s, #-1.000000000000000000e+00 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; MOVD $192, R3
+rare5:	MOVD distances_ptr+0(FP), R5; WORD $0x4f07f607 /* fmov v7.4s, #-1.000000000000000000e+00 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; MOVD $192, R3
 #line 31 "rays.go"
 	MOVD boxes_ptr+16(FP), R4; MOVD $0, R1
 
-loop6:
 #line 31 "rays.go"
-	ORR $16383, R1, R6; CMP R6, R0; CSEL LT, R0, R6, R6
+loop6:	ORR $16383, R1, R6; CMP R6, R0; CSEL LT, R0, R6, R6
 
-loop7:
 #line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
-	MADD R3, R4, R1, R7; WORD $0xad4024e8 /* ldp q8, q9, [x7] */; WORD $0xad432cea /* ldp q10, q11, [x7,#96] */
+loop7:	MADD R3, R4, R1, R7; WORD $0xad4024e8 /* ldp q8, q9, [x7] */; WORD $0xad432cea /* ldp q10, q11, [x7,#96] */
 #line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
 	WORD $0x4ea4d508 /* fsub v8.4s, v8.4s, v4.4s */; WORD $0x4ea4d529 /* fsub v9.4s, v9.4s, v4.4s */; WORD $0x6e25dd08 /* fmul v8.4s, v8.4s, v5.4s */
 #line 23 "rays.go"
@@ -221,25 +208,16 @@ loop7:
 #line 31 "rays.go" // for i := range boxes {
 	ADD $1, R1, R1; CMP R6, R1; BLT loop7; CMP R0, R1; BGE done3; MOVD 16(g), R6; CMP R6, RSP; BHI loop6; MOVD R1, 112(RSP); FMOVQ F3, 96(RSP)
 #line 31 "rays.go"
-	FMOVQ F1, 80(RSP); FMOVQ F2, 64(RSP); FMOVQ F0, 48(RSP); FMOVQ F5, 32(RSP); FMOVQ F4, 16(RSP); CALL yield<>(SB)
+	FMOVQ F1, 80(RSP); FMOVQ F2, 64(RSP); FMOVQ F0, 48(RSP); FMOVQ F5, 32(RSP); FMOVQ F4, 16(RSP); CALL yield<>(SB); MOVD distances_len+8(FP), R2
 #line 31 "rays.go"
-	MOVD distances_len+8(FP), R2
+	MOVD boxes_len+24(FP), R0; MOVD 112(RSP), R1; MOVD distances_ptr+0(FP), R5; WORD $0x4f07f607 /* fmov v7.4s, #-1.000000000000000000e+00 */
 #line 31 "rays.go"
-	MOVD boxes_len+24(FP), R0; MOVD 112(RSP), R1
+	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; MOVD $192, R3; MOVD boxes_ptr+16(FP), R4; FMOVQ 96(RSP), F3; FMOVQ 80(RSP), F1; FMOVQ 64(RSP), F2
 #line 31 "rays.go"
-	MOVD distances_ptr+0(FP), R5; WORD $0x4f07f607 /* fmov v7.4s, #-1.000000000000000000e+00 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; MOVD $192, R3
-#line 31 "rays.go"
-	MOVD boxes_ptr+16(FP), R4; FMOVQ 96(RSP), F3; FMOVQ 80(RSP), F1; FMOVQ 64(RSP), F2; FMOVQ 48(RSP), F0; FMOVQ 32(RSP), F5; FMOVQ 16(RSP), F4; JMP loop6
+	FMOVQ 48(RSP), F0; FMOVQ 32(RSP), F5; FMOVQ 16(RSP), F4; JMP loop6
 
-done8:
 #line 31 "rays.go"
-	MOVD $2, R0
-#line 31 "rays.go"
-	MOVD R0, r0+40(FP)
-#line 31 "rays.go"
-	MOVD R1, r1+48(FP)
-#line 31 "rays.go"
-	MOVD R2, r2+56(FP); RET
+done8:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R1, r1+48(FP); MOVD R2, r2+56(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

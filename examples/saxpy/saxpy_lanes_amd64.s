@@ -9,37 +9,26 @@
 TEXT ·lanesSaxpyAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 #line 10 "saxpy.go" // for i := range y {
-	MOVQ y_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $6; JCS block10
+	MOVQ y_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $6; JCS block10; MOVQ x_len+24(FP), SI; TESTQ SI, SI; JLS block10; MOVQ SI, DI
 #line 10 "saxpy.go"
-	MOVQ x_len+24(FP), SI; TESTQ SI, SI; JLS block10; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+	CMPQ BX, SI; CMOVQCS BX, DI; MOVQ y_ptr+0(FP), R8; MOVQ x_ptr+16(FP), R9; SUBQ R9, R8; MOVQ DI, R9; SHLQ $2, R9; ADDQ $-1, R9; ADDQ $-1, R8; CMPQ R9, R8
 #line 10 "saxpy.go"
-	MOVQ y_ptr+0(FP), R8
-#line 10 "saxpy.go"
-	MOVQ x_ptr+16(FP), R9; SUBQ R9, R8; MOVQ DI, R9; SHLQ $2, R9; ADDQ $-1, R9; ADDQ $-1, R8; CMPQ R9, R8; JHI block14; CMPQ DI, $8; JCS block7
-#line 10 "saxpy.go"
-	LEAQ -8(DI), R8
+	JHI block14; CMPQ DI, $8; JCS block7; LEAQ -8(DI), R8
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	VMOVSS a_arg+32(FP), X0
+	VMOVSS a_arg+32(FP), X0; VBROADCASTSS X0, Y1
 #line 11 "saxpy.go"
-	VBROADCASTSS X0, Y1
-#line 11 "saxpy.go"
-	MOVQ x_ptr+16(FP), R9; VMULPS -32(R9)(DI*4), Y1, Y2
-#line 11 "saxpy.go"
-	MOVQ y_ptr+0(FP), R10; VADDPS -32(R10)(DI*4), Y2, Y2
+	MOVQ x_ptr+16(FP), R9; VMULPS -32(R9)(DI*4), Y1, Y2; MOVQ y_ptr+0(FP), R10; VADDPS -32(R10)(DI*4), Y2, Y2
 #line 10 "saxpy.go" // for i := range y {
 	XORL R11, R11; CMPQ DI, $32; JCS block4; CMPQ DI, $0x100; JCC rare15
 
-block1:
 #line 10 "saxpy.go"
-	LEAQ -32(DI), R12
+block1:	LEAQ -32(DI), R12
 
-loop2:
 #line 10 "saxpy.go"
-	MOVQ R11, R13; ORQ $0x3fff, R13; CMPQ R12, R13; CMOVQCS R12, R13; PCALIGN $64
+loop2:	MOVQ R11, R13; ORQ $0x3fff, R13; CMPQ R12, R13; CMOVQCS R12, R13; PCALIGN $64
 
-loop3:
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	VMULPS (R9)(R11*4), Y1, Y3; VADDPS (R10)(R11*4), Y3, Y3; VMOVUPS Y3, (R10)(R11*4); VMULPS 32(R9)(R11*4), Y1, Y3; VADDPS 32(R10)(R11*4), Y3, Y3
+loop3:	VMULPS (R9)(R11*4), Y1, Y3; VADDPS (R10)(R11*4), Y3, Y3; VMOVUPS Y3, (R10)(R11*4); VMULPS 32(R9)(R11*4), Y1, Y3; VADDPS 32(R10)(R11*4), Y3, Y3
 #line 11 "saxpy.go"
 	VMOVUPS Y3, 32(R10)(R11*4); VMULPS 64(R9)(R11*4), Y1, Y3; VADDPS 64(R10)(R11*4), Y3, Y3; VMOVUPS Y3, 64(R10)(R11*4); VMULPS 96(R9)(R11*4), Y1, Y3
 #line 11 "saxpy.go"
@@ -47,73 +36,55 @@ loop3:
 #line 10 "saxpy.go" // for i := range y {
 	ADDQ $32, R11; CMPQ R11, R13; JLS loop3; CMPQ R11, R12; JLS rare17
 
-block4:
 #line 10 "saxpy.go"
-	MOVQ DI, R12; SUBQ R11, R12; CMPQ R12, $9; JCS block6
+block4:	MOVQ DI, R12; SUBQ R11, R12; CMPQ R12, $9; JCS block6
 
-loop5:
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	VMULPS (R9)(R11*4), Y1, Y3; VADDPS (R10)(R11*4), Y3, Y3; VMOVUPS Y3, (R10)(R11*4)
+loop5:	VMULPS (R9)(R11*4), Y1, Y3; VADDPS (R10)(R11*4), Y3, Y3; VMOVUPS Y3, (R10)(R11*4)
 #line 10 "saxpy.go" // for i := range y {
 	ADDQ $8, R11; CMPQ R11, R8; JCS loop5
 
-block6:
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	VMOVUPS Y2, -32(R10)(DI*4); JMP block9
+block6:	VMOVUPS Y2, -32(R10)(DI*4); JMP block9
 
-block7:
 #line 11 "saxpy.go"
-	CMPQ DI, $4; JCS block8
+block7:	CMPQ DI, $4; JCS block8
 #line 11 "saxpy.go"
-	VMOVSS a_arg+32(FP), X0
+	VMOVSS a_arg+32(FP), X0; VBROADCASTSS X0, X1
 #line 11 "saxpy.go"
-	VBROADCASTSS X0, X1
+	MOVQ x_ptr+16(FP), R9; VMULPS (R9), X1, X2; VMULPS -16(R9)(DI*4), X1, X1; MOVQ y_ptr+0(FP), R10; VMOVUPS -16(R10)(DI*4), X3; VADDPS (R10), X2, X2
 #line 11 "saxpy.go"
-	MOVQ x_ptr+16(FP), R9; VMULPS (R9), X1, X2; VMULPS -16(R9)(DI*4), X1, X1
-#line 11 "saxpy.go"
-	MOVQ y_ptr+0(FP), R10; VMOVUPS -16(R10)(DI*4), X3; VADDPS (R10), X2, X2; VMOVUPS X2, (R10); VADDPS X1, X3, X1; VMOVUPS X1, -16(R10)(DI*4); JMP block9
+	VMOVUPS X2, (R10); VADDPS X1, X3, X1; VMOVUPS X1, -16(R10)(DI*4); JMP block9
 
-block8:
 #line 11 "saxpy.go"
-	XORL DI, DI
+block8:	XORL DI, DI
 
-block9:
 #line 10 "saxpy.go" // for i := range y {
-	CMPQ DI, BX; JEQ done13
+block9:	CMPQ DI, BX; JEQ done13
 
-block10:
 #line 10 "saxpy.go"
-	MOVQ x_len+24(FP), SI
-#line 10 "saxpy.go"
-	MOVQ y_ptr+0(FP), R10
-#line 10 "saxpy.go"
-	MOVQ x_ptr+16(FP), R9
+block10:	MOVQ x_len+24(FP), SI; MOVQ y_ptr+0(FP), R10; MOVQ x_ptr+16(FP), R9
 #line 10 "saxpy.go"
 	VMOVSS a_arg+32(FP), X0
 
-loop11:
 #line 10 "saxpy.go"
-	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
+loop11:	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-loop12:
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	CMPQ DI, SI; JCC done20; VMULSS (R9)(DI*4), X0, X1; CMPQ DI, BX; JCC done19; VADDSS (R10)(DI*4), X1, X1; VMOVSS X1, (R10)(DI*4)
+loop12:	CMPQ DI, SI; JCC done20; VMULSS (R9)(DI*4), X0, X1; CMPQ DI, BX; JCC done19; VADDSS (R10)(DI*4), X1, X1; VMOVSS X1, (R10)(DI*4)
 #line 10 "saxpy.go" // for i := range y {
 	ADDQ $1, DI; CMPQ DI, R8; JLT loop12; CMPQ DI, BX; JLT rare18
 
-done13:
 #line 10 "saxpy.go"
-	XORL BX, BX
+done13:	XORL BX, BX
 #line 10 "saxpy.go"
 	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block14:
 #line 10 "saxpy.go"
-	XORL DI, DI; JMP block10
+block14:	XORL DI, DI; JMP block10
 
-rare15:
 #line 10 "saxpy.go"
-	MOVQ R10, R11; NEGQ R11; ANDL $31, R11; SHRQ $2, R11; TESTQ R11, R11; JEQ rare16
+rare15:	MOVQ R10, R11; NEGQ R11; ANDL $31, R11; SHRQ $2, R11; TESTQ R11, R11; JEQ rare16
 #line 11 "saxpy.go" // y[i] += a * x[i]
 	VMULPS (R9), Y1, Y3; VMULPS (R9)(R11*4), Y1, Y4; VMOVUPS (R10)(R11*4), Y5; VADDPS (R10), Y3, Y3; VMOVUPS Y3, (R10); VADDPS Y4, Y5, Y3
 #line 11 "saxpy.go"
@@ -121,97 +92,59 @@ rare15:
 #line 10 "saxpy.go" // for i := range y {
 	ADDQ $8, R11; JMP block1
 
-rare16:
 #line 10 "saxpy.go"
-	XORL R11, R11; JMP block1
+rare16:	XORL R11, R11; JMP block1
 
-rare17:
 #line 10 "saxpy.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R11, 80(SP); MOVQ R12, 88(SP); VMOVUPS Y2, 32(SP)
+rare17:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R11, 80(SP); MOVQ R12, 88(SP); VMOVUPS Y2, 32(SP)
 #line 10 "saxpy.go"
 	VMOVUPS Y1, 0(SP); MOVQ R8, 72(SP); MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB)
 #line 10 "saxpy.go"
-	MOVQ x_len+24(FP), SI
+	MOVQ x_len+24(FP), SI; MOVQ y_len+8(FP), BX; MOVQ (TLS), R13; MOVQ y_ptr+0(FP), R10; MOVQ x_ptr+16(FP), R9
 #line 10 "saxpy.go"
-	MOVQ y_len+8(FP), BX; MOVQ (TLS), R13
+	VMOVSS a_arg+32(FP), X0; MOVQ 80(SP), R11; MOVQ 88(SP), R12; VMOVUPS 32(SP), Y2; VMOVUPS 0(SP), Y1; MOVQ 72(SP), R8; MOVQ 64(SP), DI; ADJSP $-96
 #line 10 "saxpy.go"
-	MOVQ y_ptr+0(FP), R10
-#line 10 "saxpy.go"
-	MOVQ x_ptr+16(FP), R9
-#line 10 "saxpy.go"
-	VMOVSS a_arg+32(FP), X0
-#line 10 "saxpy.go"
-	MOVQ 80(SP), R11; MOVQ 88(SP), R12; VMOVUPS 32(SP), Y2; VMOVUPS 0(SP), Y1; MOVQ 72(SP), R8; MOVQ 64(SP), DI; ADJSP $-96; POPQ BP; JMP loop2
+	POPQ BP; JMP loop2
 
-rare18:
 #line 10 "saxpy.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+rare18:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB); MOVQ x_len+24(FP), SI
 #line 10 "saxpy.go"
-	MOVQ x_len+24(FP), SI
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R13; MOVQ 64(SP), DI; MOVQ y_ptr+0(FP), R10; MOVQ x_ptr+16(FP), R9
 #line 10 "saxpy.go"
-	MOVQ y_len+8(FP), BX; MOVQ (TLS), R13; MOVQ 64(SP), DI
-#line 10 "saxpy.go"
-	MOVQ y_ptr+0(FP), R10
-#line 10 "saxpy.go"
-	MOVQ x_ptr+16(FP), R9
-#line 10 "saxpy.go"
-	VMOVSS a_arg+32(FP), X0
-#line 10 "saxpy.go"
-	ADJSP $-96; POPQ BP; JMP loop11
+	VMOVSS a_arg+32(FP), X0; ADJSP $-96; POPQ BP; JMP loop11
 
-done19:
 #line 10 "saxpy.go"
-	MOVL $1, SI
+done19:	MOVL $1, SI
 #line 10 "saxpy.go"
-	MOVQ SI, r0+40(FP)
-#line 10 "saxpy.go"
-	MOVQ DI, r1+48(FP)
-#line 10 "saxpy.go"
-	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
-done20:
 #line 10 "saxpy.go"
-	MOVL $1, BX
+done20:	MOVL $1, BX
 #line 10 "saxpy.go"
-	MOVQ BX, r0+40(FP)
-#line 10 "saxpy.go"
-	MOVQ DI, r1+48(FP)
-#line 10 "saxpy.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
 // func lanesSaxpyAVX512(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSaxpyAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 #line 10 "saxpy.go" // for i := range y {
-	MOVQ y_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $10; JCS block8
+	MOVQ y_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $10; JCS block8; MOVQ x_len+24(FP), SI; TESTQ SI, SI; JLS block8
 #line 10 "saxpy.go"
-	MOVQ x_len+24(FP), SI; TESTQ SI, SI; JLS block8
+	MOVQ y_ptr+0(FP), DI; MOVQ x_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
 #line 10 "saxpy.go"
-	MOVQ y_ptr+0(FP), DI
-#line 10 "saxpy.go"
-	MOVQ x_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI
-#line 10 "saxpy.go"
-	JLS block7; CMPQ DI, $64; JCS block4; CMPQ DI, $0x200; JCC rare12
+	TESTQ DI, DI; JLS block7; CMPQ DI, $64; JCS block4; CMPQ DI, $0x200; JCC rare12
 
-block1:
 #line 10 "saxpy.go"
-	LEAQ -64(DI), R9
+block1:	LEAQ -64(DI), R9
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	VMOVSS a_arg+32(FP), X1
+	VMOVSS a_arg+32(FP), X1; VBROADCASTSS X1, Z0
 #line 11 "saxpy.go"
-	VBROADCASTSS X1, Z0
-#line 11 "saxpy.go"
-	MOVQ y_ptr+0(FP), R10
-#line 11 "saxpy.go"
-	MOVQ x_ptr+16(FP), R11
+	MOVQ y_ptr+0(FP), R10; MOVQ x_ptr+16(FP), R11
 
-loop2:
 #line 10 "saxpy.go" // for i := range y {
-	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
+loop2:	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
-loop3:
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	VMULPS (R11)(R8*4), Z0, Z2; VADDPS (R10)(R8*4), Z2, Z2; VMOVUPS Z2, (R10)(R8*4); VMULPS 64(R11)(R8*4), Z0, Z2; VADDPS 64(R10)(R8*4), Z2, Z2
+loop3:	VMULPS (R11)(R8*4), Z0, Z2; VADDPS (R10)(R8*4), Z2, Z2; VMOVUPS Z2, (R10)(R8*4); VMULPS 64(R11)(R8*4), Z0, Z2; VADDPS 64(R10)(R8*4), Z2, Z2
 #line 11 "saxpy.go"
 	VMOVUPS Z2, 64(R10)(R8*4); VMULPS 128(R11)(R8*4), Z0, Z2; VADDPS 128(R10)(R8*4), Z2, Z2; VMOVUPS Z2, 128(R10)(R8*4); VMULPS 192(R11)(R8*4), Z0, Z2
 #line 11 "saxpy.go"
@@ -219,133 +152,84 @@ loop3:
 #line 10 "saxpy.go" // for i := range y {
 	ADDQ $64, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JLS rare14
 
-block4:
 #line 10 "saxpy.go"
-	CMPQ R8, DI; JCC block7
+block4:	CMPQ R8, DI; JCC block7
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	VMOVSS a_arg+32(FP), X1
+	VMOVSS a_arg+32(FP), X1; VBROADCASTSS X1, Z0
 #line 11 "saxpy.go"
-	VBROADCASTSS X1, Z0
-#line 11 "saxpy.go"
-	MOVQ y_ptr+0(FP), R10
-#line 11 "saxpy.go"
-	MOVQ x_ptr+16(FP), R11; MOVL $0xffff, R12; MOVL $16, R9
+	MOVQ y_ptr+0(FP), R10; MOVQ x_ptr+16(FP), R11; MOVL $0xffff, R12; MOVL $16, R9
 
-loop5:
 #line 10 "saxpy.go" // for i := range y {
-	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $16; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R11)(R8*4), AX; ANDL $0xfc0, AX
+loop5:	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $16; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R11)(R8*4), AX; ANDL $0xfc0, AX
 #line 10 "saxpy.go"
 	TESTL AX, AX; JEQ rare15; LEAQ 64(R10)(R8*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare15; MOVQ R8, AX
 
-block6:
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	KMOVW CX, K1; VMOVDQU32.Z (R11)(AX*4), K1, Z2; VMULPS Z2, Z0, Z2; VMOVDQU32.Z (R10)(AX*4), K1, Z3; VADDPS Z2, Z3, Z2; VMOVDQU32 Z2, K1, (R10)(AX*4)
+block6:	KMOVW CX, K1; VMOVDQU32.Z (R11)(AX*4), K1, Z2; VMULPS Z2, Z0, Z2; VMOVDQU32.Z (R10)(AX*4), K1, Z3; VADDPS Z2, Z3, Z2; VMOVDQU32 Z2, K1, (R10)(AX*4)
 #line 10 "saxpy.go" // for i := range y {
 	ADDQ R13, R8; CMPQ R8, DI; JCS loop5
 
-block7:
 #line 10 "saxpy.go"
-	CMPQ R8, BX; JEQ done11
+block7:	CMPQ R8, BX; JEQ done11
 
-block8:
 #line 10 "saxpy.go"
-	MOVQ x_len+24(FP), SI
-#line 10 "saxpy.go"
-	MOVQ y_ptr+0(FP), R10
-#line 10 "saxpy.go"
-	MOVQ x_ptr+16(FP), R11
+block8:	MOVQ x_len+24(FP), SI; MOVQ y_ptr+0(FP), R10; MOVQ x_ptr+16(FP), R11
 #line 10 "saxpy.go"
 	VMOVSS a_arg+32(FP), X1
 
-loop9:
 #line 10 "saxpy.go"
-	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop9:	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop10:
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	CMPQ R8, SI; JCC done18; VMULSS (R11)(R8*4), X1, X0; CMPQ R8, BX; JCC done17; VADDSS (R10)(R8*4), X0, X0; VMOVSS X0, (R10)(R8*4)
+loop10:	CMPQ R8, SI; JCC done18; VMULSS (R11)(R8*4), X1, X0; CMPQ R8, BX; JCC done17; VADDSS (R10)(R8*4), X0, X0; VMOVSS X0, (R10)(R8*4)
 #line 10 "saxpy.go" // for i := range y {
 	ADDQ $1, R8; CMPQ R8, DI; JLT loop10; CMPQ R8, BX; JLT rare16
 
-done11:
 #line 10 "saxpy.go"
-	XORL BX, BX
+done11:	XORL BX, BX
 #line 10 "saxpy.go"
 	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-rare12:
 #line 10 "saxpy.go"
-	MOVQ y_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $2, R8; TESTQ R8, R8; JEQ rare13; BZHIQ R8, data0<>(SB), R9; KMOVQ R9, K1
+rare12:	MOVQ y_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $2, R8; TESTQ R8, R8; JEQ rare13; BZHIQ R8, data0<>(SB), R9; KMOVQ R9, K1
 #line 11 "saxpy.go" // y[i] += a * x[i]
 	MOVQ x_ptr+16(FP), R9; VMOVDQU32.Z (R9), K1, Z0
 #line 11 "saxpy.go"
-	VMOVSS a_arg+32(FP), X1
-#line 11 "saxpy.go"
-	VBROADCASTSS X1, Z2; VMULPS Z0, Z2, Z0
+	VMOVSS a_arg+32(FP), X1; VBROADCASTSS X1, Z2; VMULPS Z0, Z2, Z0
 #line 11 "saxpy.go"
 	MOVQ y_ptr+0(FP), R10; VMOVDQU32.Z (R10), K1, Z2; VADDPS Z0, Z2, Z0; VMOVDQU32 Z0, K1, (R10); JMP block1
 
-rare13:
 #line 11 "saxpy.go"
-	XORL R8, R8; JMP block1
+rare13:	XORL R8, R8; JMP block1
 
-rare14:
 #line 10 "saxpy.go" // for i := range y {
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R9, 80(SP); MOVQ DI, 72(SP)
+rare14:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R9, 80(SP); MOVQ DI, 72(SP)
 #line 10 "saxpy.go"
 	VZEROUPPER; CALL yield<>(SB)
 #line 10 "saxpy.go"
-	MOVQ x_len+24(FP), SI
+	MOVQ x_len+24(FP), SI; MOVQ y_len+8(FP), BX; MOVQ (TLS), R12; MOVQ y_ptr+0(FP), R10; MOVQ x_ptr+16(FP), R11
 #line 10 "saxpy.go"
-	MOVQ y_len+8(FP), BX; MOVQ (TLS), R12
-#line 10 "saxpy.go"
-	MOVQ y_ptr+0(FP), R10
-#line 10 "saxpy.go"
-	MOVQ x_ptr+16(FP), R11
-#line 10 "saxpy.go"
-	VMOVSS a_arg+32(FP), X1
-#line 10 "saxpy.go"
-	MOVQ 64(SP), R8; VMOVUPS 0(SP), Z0; MOVQ 80(SP), R9; MOVQ 72(SP), DI; ADJSP $-88; POPQ BP; JMP loop2
+	VMOVSS a_arg+32(FP), X1; MOVQ 64(SP), R8; VMOVUPS 0(SP), Z0; MOVQ 80(SP), R9; MOVQ 72(SP), DI; ADJSP $-88; POPQ BP; JMP loop2
 
-rare15:
 #line 10 "saxpy.go"
-	CMPQ R8, R14; JCS block7; MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
+rare15:	CMPQ R8, R14; JCS block7; MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
 
-rare16:
 #line 10 "saxpy.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP); VZEROUPPER; CALL yield<>(SB)
+rare16:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP); VZEROUPPER; CALL yield<>(SB); MOVQ x_len+24(FP), SI
 #line 10 "saxpy.go"
-	MOVQ x_len+24(FP), SI
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R12; MOVQ 64(SP), R8; MOVQ y_ptr+0(FP), R10; MOVQ x_ptr+16(FP), R11
 #line 10 "saxpy.go"
-	MOVQ y_len+8(FP), BX; MOVQ (TLS), R12; MOVQ 64(SP), R8
-#line 10 "saxpy.go"
-	MOVQ y_ptr+0(FP), R10
-#line 10 "saxpy.go"
-	MOVQ x_ptr+16(FP), R11
-#line 10 "saxpy.go"
-	VMOVSS a_arg+32(FP), X1
-#line 10 "saxpy.go"
-	ADJSP $-88; POPQ BP; JMP loop9
+	VMOVSS a_arg+32(FP), X1; ADJSP $-88; POPQ BP; JMP loop9
 
-done17:
 #line 10 "saxpy.go"
-	MOVL $1, SI
+done17:	MOVL $1, SI
 #line 10 "saxpy.go"
-	MOVQ SI, r0+40(FP)
-#line 10 "saxpy.go"
-	MOVQ R8, r1+48(FP)
-#line 10 "saxpy.go"
-	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ R8, r1+48(FP); MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
-done18:
 #line 10 "saxpy.go"
-	MOVL $1, BX
+done18:	MOVL $1, BX
 #line 10 "saxpy.go"
-	MOVQ BX, r0+40(FP)
-#line 10 "saxpy.go"
-	MOVQ R8, r1+48(FP)
-#line 10 "saxpy.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R8, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

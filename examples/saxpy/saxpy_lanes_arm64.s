@@ -9,31 +9,27 @@
 TEXT ·lanesSaxpyNEON(SB), NOSPLIT, $80-64
 	NO_LOCAL_POINTERS
 #line 10 "saxpy.go" // for i := range y {
-	MOVD y_len+8(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R2; CMP $6, R0; BLO block9
+	MOVD y_len+8(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R2; CMP $6, R0; BLO block9; MOVD x_len+24(FP), R1; CMP $0, R1; BLS block9; CMP R1, R0
 #line 10 "saxpy.go"
-	MOVD x_len+24(FP), R1; CMP $0, R1; BLS block9; CMP R1, R0; CSEL LO, R0, R1, R2
+	CSEL LO, R0, R1, R2
 #line 10 "saxpy.go"
-	MOVD y_ptr+0(FP), R3
+	MOVD y_ptr+0(FP), R3; MOVD x_ptr+16(FP), R4; SUB R4, R3, R3; LSL $2, R2, R4; SUB $1, R4, R4; SUB $1, R3, R3; CMP R3, R4; BHI block13; CMP $4, R2
 #line 10 "saxpy.go"
-	MOVD x_ptr+16(FP), R4; SUB R4, R3, R3; LSL $2, R2, R4; SUB $1, R4, R4; SUB $1, R3, R3; CMP R3, R4; BHI block13; CMP $4, R2; BLO block6; SUB $4, R2, R3
+	BLO block6; SUB $4, R2, R3
 #line 11 "saxpy.go" // y[i] += a * x[i]
 	MOVD x_ptr+16(FP), R4; ADD R2<<2, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */
 #line 11 "saxpy.go"
-	FMOVS a_arg+32(FP), F1
-#line 11 "saxpy.go"
-	WORD $0x4e040422 /* dup v2.4s, v1.s[0] */; WORD $0x4f819000 /* fmul v0.4s, v0.4s, v1.s[0] */
+	FMOVS a_arg+32(FP), F1; WORD $0x4e040422 /* dup v2.4s, v1.s[0] */; WORD $0x4f819000 /* fmul v0.4s, v0.4s, v1.s[0] */
 #line 11 "saxpy.go"
 	MOVD y_ptr+0(FP), R5; ADD R2<<2, R5, R6; WORD $0x3cdf00c3 /* ldur q3, [x6,#-16] */; WORD $0x4e20d460 /* fadd v0.4s, v3.4s, v0.4s */
 #line 10 "saxpy.go" // for i := range y {
 	MOVD $0, R8; CMP $16, R2; BLO block3; SUB $16, R2, R7
 
-loop1:
 #line 10 "saxpy.go"
-	ORR $16383, R8, R9; CMP R9, R7; CSEL LO, R7, R9, R9; PCALIGN $16
+loop1:	ORR $16383, R8, R9; CMP R9, R7; CSEL LO, R7, R9, R9; PCALIGN $16
 
-loop2:
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	ADD R8<<2, R4, R10; WORD $0xad401143 /* ldp q3, q4, [x10] */; WORD $0x6e23dc43 /* fmul v3.4s, v2.4s, v3.4s */
+loop2:	ADD R8<<2, R4, R10; WORD $0xad401143 /* ldp q3, q4, [x10] */; WORD $0x6e23dc43 /* fmul v3.4s, v2.4s, v3.4s */
 #line 11 "saxpy.go"
 	WORD $0x6e24dc44 /* fmul v4.4s, v2.4s, v4.4s */; ADD R8<<2, R5, R11; WORD $0xad401965 /* ldp q5, q6, [x11] */
 #line 11 "saxpy.go"
@@ -47,31 +43,25 @@ loop2:
 #line 10 "saxpy.go" // for i := range y {
 	ADD $16, R8, R8; CMP R9, R8; BLS loop2; CMP R7, R8; BLS rare14
 
-block3:
 #line 10 "saxpy.go"
-	SUB R8, R2, R7; CMP $5, R7; BLO block5
+block3:	SUB R8, R2, R7; CMP $5, R7; BLO block5
 
-loop4:
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	ADD R8<<2, R4, R7; WORD $0x3dc000e3 /* ldr q3, [x7] */; WORD $0x6e23dc43 /* fmul v3.4s, v2.4s, v3.4s */; ADD R8<<2, R5, R7
+loop4:	ADD R8<<2, R4, R7; WORD $0x3dc000e3 /* ldr q3, [x7] */; WORD $0x6e23dc43 /* fmul v3.4s, v2.4s, v3.4s */; ADD R8<<2, R5, R7
 #line 11 "saxpy.go"
 	WORD $0x3dc000e4 /* ldr q4, [x7] */; WORD $0x4e23d483 /* fadd v3.4s, v4.4s, v3.4s */; WORD $0x3d8000e3 /* str q3, [x7] */
 #line 10 "saxpy.go" // for i := range y {
 	ADD $4, R8, R8; CMP R3, R8; BLO loop4
 
-block5:
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	WORD $0x3c9f00c0 /* stur q0, [x6,#-16] */; JMP block8
+block5:	WORD $0x3c9f00c0 /* stur q0, [x6,#-16] */; JMP block8
 
-block6:
 #line 11 "saxpy.go"
-	CMP $2, R2; BLO block7
+block6:	CMP $2, R2; BLO block7
 #line 11 "saxpy.go"
 	MOVD x_ptr+16(FP), R4; WORD $0xfd400080 /* ldr d0, [x4] */
 #line 11 "saxpy.go"
-	FMOVS a_arg+32(FP), F1
-#line 11 "saxpy.go"
-	WORD $0x0f819000 /* fmul v0.2s, v0.2s, v1.s[0] */
+	FMOVS a_arg+32(FP), F1; WORD $0x0f819000 /* fmul v0.2s, v0.2s, v1.s[0] */
 #line 11 "saxpy.go"
 	MOVD y_ptr+0(FP), R5; WORD $0xfd4000a2 /* ldr d2, [x5] */; WORD $0x0e20d440 /* fadd v0.2s, v2.2s, v0.2s */; ADD R2<<2, R4, R3
 #line 11 "saxpy.go"
@@ -79,61 +69,41 @@ block6:
 #line 11 "saxpy.go"
 	WORD $0x0e22d462 /* fadd v2.2s, v3.2s, v2.2s */; WORD $0xfd0000a0 /* str d0, [x5] */; WORD $0xfc1f8062 /* stur d2, [x3,#-8] */; JMP block8
 
-block7:
 #line 11 "saxpy.go"
-	MOVD $0, R2
+block7:	MOVD $0, R2
 
-block8:
 #line 10 "saxpy.go" // for i := range y {
-	CMP R0, R2; BEQ done12
+block8:	CMP R0, R2; BEQ done12
 
-block9:
 #line 10 "saxpy.go"
-	MOVD x_len+24(FP), R1
-#line 10 "saxpy.go"
-	MOVD y_ptr+0(FP), R5
+block9:	MOVD x_len+24(FP), R1; MOVD y_ptr+0(FP), R5
 #line 10 "saxpy.go"
 	FMOVS a_arg+32(FP), F1
 #line 10 "saxpy.go"
 	MOVD x_ptr+16(FP), R4
 
-loop10:
 #line 10 "saxpy.go"
-	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
+loop10:	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-loop11:
 #line 11 "saxpy.go" // y[i] += a * x[i]
-	CMP R1, R2; BHS done17; WORD $0xbc627880 /* ldr s0, [x4,x2,lsl #2] */; FMULS F0, F1, F0; CMP R0, R2; BHS done16
+loop11:	CMP R1, R2; BHS done17; WORD $0xbc627880 /* ldr s0, [x4,x2,lsl #2] */; FMULS F0, F1, F0; CMP R0, R2; BHS done16
 #line 11 "saxpy.go"
 	WORD $0xbc6278a2 /* ldr s2, [x5,x2,lsl #2] */; FADDS F0, F2, F0; WORD $0xbc2278a0 /* str s0, [x5,x2,lsl #2] */
 #line 10 "saxpy.go" // for i := range y {
 	ADD $1, R2, R2; CMP R3, R2; BLT loop11; CMP R0, R2; BLT rare15
 
-done12:
 #line 10 "saxpy.go"
-	MOVD $0, R0
-#line 10 "saxpy.go"
-	MOVD R0, r0+40(FP); RET
+done12:	MOVD $0, R0; MOVD R0, r0+40(FP); RET
 
-block13:
 #line 10 "saxpy.go"
-	MOVD $0, R2; JMP block9
+block13:	MOVD $0, R2; JMP block9
 
-rare14:
 #line 10 "saxpy.go"
-	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R8, 72(RSP); MOVD R7, 80(RSP); FMOVQ F0, 32(RSP); MOVD R6, 64(RSP); FMOVQ F2, 16(RSP); MOVD R3, 56(RSP)
+rare14:	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R8, 72(RSP); MOVD R7, 80(RSP); FMOVQ F0, 32(RSP); MOVD R6, 64(RSP); FMOVQ F2, 16(RSP); MOVD R3, 56(RSP)
 #line 10 "saxpy.go"
-	MOVD R2, 48(RSP); MOVD 64(RSP), R0
+	MOVD R2, 48(RSP); MOVD 64(RSP), R0; MOVD y_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 64(RSP); CALL yield<>(SB); MOVD 64(RSP), R0; MOVD y_ptr+0(FP), R1
 #line 10 "saxpy.go"
-	MOVD y_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 64(RSP); CALL yield<>(SB); MOVD 64(RSP), R0
-#line 10 "saxpy.go"
-	MOVD y_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 64(RSP)
-#line 10 "saxpy.go"
-	MOVD x_len+24(FP), R1
-#line 10 "saxpy.go"
-	MOVD y_len+8(FP), R0
-#line 10 "saxpy.go"
-	MOVD y_ptr+0(FP), R5
+	ADD R1, R0; MOVD R0, 64(RSP); MOVD x_len+24(FP), R1; MOVD y_len+8(FP), R0; MOVD y_ptr+0(FP), R5
 #line 10 "saxpy.go"
 	FMOVS a_arg+32(FP), F1
 #line 10 "saxpy.go"
@@ -141,13 +111,8 @@ rare14:
 #line 10 "saxpy.go"
 	JMP loop1
 
-rare15:
 #line 10 "saxpy.go"
-	MOVD 16(g), R3; CMP R3, RSP; BHI loop10; MOVD R2, 48(RSP); CALL yield<>(SB)
-#line 10 "saxpy.go"
-	MOVD x_len+24(FP), R1
-#line 10 "saxpy.go"
-	MOVD y_len+8(FP), R0; MOVD 48(RSP), R2
+rare15:	MOVD 16(g), R3; CMP R3, RSP; BHI loop10; MOVD R2, 48(RSP); CALL yield<>(SB); MOVD x_len+24(FP), R1; MOVD y_len+8(FP), R0; MOVD 48(RSP), R2
 #line 10 "saxpy.go"
 	MOVD y_ptr+0(FP), R5
 #line 10 "saxpy.go"
@@ -155,25 +120,11 @@ rare15:
 #line 10 "saxpy.go"
 	MOVD x_ptr+16(FP), R4; JMP loop10
 
-done16:
 #line 10 "saxpy.go"
-	MOVD $1, R1
-#line 10 "saxpy.go"
-	MOVD R1, r0+40(FP)
-#line 10 "saxpy.go"
-	MOVD R2, r1+48(FP)
-#line 10 "saxpy.go"
-	MOVD R0, r2+56(FP); RET
+done16:	MOVD $1, R1; MOVD R1, r0+40(FP); MOVD R2, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done17:
 #line 10 "saxpy.go"
-	MOVD $1, R0
-#line 10 "saxpy.go"
-	MOVD R0, r0+40(FP)
-#line 10 "saxpy.go"
-	MOVD R2, r1+48(FP)
-#line 10 "saxpy.go"
-	MOVD R1, r2+56(FP); RET
+done17:	MOVD $1, R0; MOVD R0, r0+40(FP); MOVD R2, r1+48(FP); MOVD R1, r2+56(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

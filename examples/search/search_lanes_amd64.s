@@ -13,19 +13,16 @@ TEXT ·lanesNeedsEscapeAVX2(SB), NOSPLIT|NOFRAME, $0-48
 #line 10 "search.go"
 	CMPQ BX, $0x400; JCC rare20
 
-block1:
 #line 10 "search.go"
-	LEAQ -128(BX), DI
+block1:	LEAQ -128(BX), DI
 #line 10 "search.go"
 	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), Y2; VBROADCASTSS data1<>(SB), Y3; VBROADCASTSS data2<>(SB), Y1; VBROADCASTSS data3<>(SB), Y0
 
-loop2:
 #line 10 "search.go"
-	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
+loop2:	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
-loop3:
 #line 10 "search.go"
-	VMOVUPS (R8)(SI*1), Y4; VMOVUPS 32(R8)(SI*1), Y5; VMOVUPS 64(R8)(SI*1), Y6; VMOVUPS 96(R8)(SI*1), Y7
+loop3:	VMOVUPS (R8)(SI*1), Y4; VMOVUPS 32(R8)(SI*1), Y5; VMOVUPS 64(R8)(SI*1), Y6; VMOVUPS 96(R8)(SI*1), Y7
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	VPCMPEQB Y4, Y0, Y8; VPCMPEQB Y5, Y0, Y9; VPCMPEQB Y6, Y0, Y10; VPCMPEQB Y7, Y0, Y11; VPCMPEQB Y4, Y1, Y12; VPCMPEQB Y5, Y1, Y13; VPCMPEQB Y6, Y1, Y14
 #line 11 "search.go"
@@ -39,101 +36,80 @@ loop3:
 #line 10 "search.go"
 	JHI block5; JMP rare22
 
-block4:
 #line 10 "search.go"
-	VPMOVMSKB Y4, DI; VPMOVMSKB Y5, R9; SHLQ $32, R9; ORQ R9, DI; VPMOVMSKB Y6, R9; VPMOVMSKB Y7, R10; SHLQ $32, R10; ORQ R10, R9; XORL R10, R10
+block4:	VPMOVMSKB Y4, DI; VPMOVMSKB Y5, R9; SHLQ $32, R9; ORQ R9, DI; VPMOVMSKB Y6, R9; VPMOVMSKB Y7, R10; SHLQ $32, R10; ORQ R10, R9; XORL R10, R10
 #line 10 "search.go"
 	TZCNTQ DI, R10; XORL DI, DI; TZCNTQ R9, DI; ADDQ $64, DI; CMPQ R10, $64; CMOVQLT R10, DI; ADDQ DI, SI; JMP block14
 
-block5:
 #line 10 "search.go"
-	CMPQ SI, BX; JCC block8; LEAQ -32(BX), DI
+block5:	CMPQ SI, BX; JCC block8; LEAQ -32(BX), DI; MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), Y2; VBROADCASTSS data1<>(SB), Y3
 #line 10 "search.go"
-	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), Y2; VBROADCASTSS data1<>(SB), Y3; VBROADCASTSS data2<>(SB), Y1; VBROADCASTSS data3<>(SB), Y0
+	VBROADCASTSS data2<>(SB), Y1; VBROADCASTSS data3<>(SB), Y0
 
-loop6:
 #line 10 "search.go"
-	CMPQ SI, DI; CMOVQCC DI, SI; VMOVUPS (R8)(SI*1), Y4
+loop6:	CMPQ SI, DI; CMOVQCC DI, SI; VMOVUPS (R8)(SI*1), Y4
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	VPCMPEQB Y4, Y0, Y5; VPCMPEQB Y4, Y1, Y6; VPOR Y6, Y5, Y5; VPXOR Y3, Y4, Y4; VPCMPGTB Y4, Y2, Y4; VPOR Y4, Y5, Y4
 #line 10 "search.go" // for i, c := range text {
 	VPMOVMSKB Y4, R9; TESTL R9, R9; JNE block7; ADDQ $32, SI; CMPQ SI, BX; JCS loop6; JMP block8
 
-block7:
 #line 10 "search.go"
-	VPMOVMSKB Y4, DI; ORQ data4<>(SB), DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, SI; JMP block14
+block7:	VPMOVMSKB Y4, DI; ORQ data4<>(SB), DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, SI; JMP block14
 
-block8:
 #line 10 "search.go"
-	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $8; JCS block11; LEAQ -8(BX), DI
+block8:	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $8; JCS block11; LEAQ -8(BX), DI; MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), X0; VBROADCASTSS data1<>(SB), X3
 #line 10 "search.go"
-	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), X0; VBROADCASTSS data1<>(SB), X3; VBROADCASTSS data2<>(SB), X2; VBROADCASTSS data3<>(SB), X1
+	VBROADCASTSS data2<>(SB), X2; VBROADCASTSS data3<>(SB), X1
 
-loop9:
 #line 10 "search.go"
-	CMPQ SI, DI; CMOVQCC DI, SI; VMOVSD (R8)(SI*1), X4
+loop9:	CMPQ SI, DI; CMOVQCC DI, SI; VMOVSD (R8)(SI*1), X4
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	VPCMPEQB X4, X1, X5; VPCMPEQB X4, X2, X6; VPOR X6, X5, X5; VPXOR X3, X4, X4; VPCMPGTB X4, X0, X4; VPOR X4, X5, X4
 #line 10 "search.go" // for i, c := range text {
 	VPMOVMSKB X4, R9; TESTL $0xff, R9; JNE block10; ADDQ $8, SI; CMPQ SI, BX; JCS loop9; JMP block11
 
-block10:
 #line 10 "search.go"
-	VPMOVMSKB X4, DI; MOVBLZX DI, DI; ORQ $0x100, DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, SI; JMP block14
+block10:	VPMOVMSKB X4, DI; MOVBLZX DI, DI; ORQ $0x100, DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, SI; JMP block14
 
-block11:
 #line 10 "search.go"
-	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $4; JCS block14; LEAQ -4(BX), DI
+block11:	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $4; JCS block14; LEAQ -4(BX), DI; MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), X0; VBROADCASTSS data1<>(SB), X3
 #line 10 "search.go"
-	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), X0; VBROADCASTSS data1<>(SB), X3; VBROADCASTSS data2<>(SB), X2; VBROADCASTSS data3<>(SB), X1
+	VBROADCASTSS data2<>(SB), X2; VBROADCASTSS data3<>(SB), X1
 
-loop12:
 #line 10 "search.go"
-	CMPQ SI, DI; CMOVQCC DI, SI; VMOVSS (R8)(SI*1), X4
+loop12:	CMPQ SI, DI; CMOVQCC DI, SI; VMOVSS (R8)(SI*1), X4
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	VPCMPEQB X4, X1, X5; VPCMPEQB X4, X2, X6; VPOR X6, X5, X5; VPXOR X3, X4, X4; VPCMPGTB X4, X0, X4; VPOR X4, X5, X4
 #line 10 "search.go" // for i, c := range text {
 	VPMOVMSKB X4, R9; TESTL $15, R9; JNE block13; ADDQ $4, SI; CMPQ SI, BX; JCS loop12; JMP block14
 
-block13:
 #line 10 "search.go"
-	VPMOVMSKB X4, DI; ANDL $15, DI; ORQ $16, DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, SI
+block13:	VPMOVMSKB X4, DI; ANDL $15, DI; ORQ $16, DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, SI
 
-block14:
 #line 10 "search.go"
-	CMPQ SI, BX; JEQ block18
+block14:	CMPQ SI, BX; JEQ block18
 
-block15:
 #line 10 "search.go"
-	MOVQ text_ptr+0(FP), R8
+block15:	MOVQ text_ptr+0(FP), R8
 
-loop16:
 #line 10 "search.go"
-	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop16:	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop17:
 #line 10 "search.go"
-	CMPQ SI, BX; JCC done24; MOVBLZX (R8)(SI*1), R9
+loop17:	CMPQ SI, BX; JCC done24; MOVBLZX (R8)(SI*1), R9
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	CMPB R9, $34; JEQ done19; CMPB R9, $0x5c; JEQ done19; CMPB R9, $32; JCS done19
 #line 10 "search.go" // for i, c := range text {
 	ADDQ $1, SI; CMPQ SI, DI; JLT loop17; CMPQ SI, BX; JLT rare23
 
-block18:
 #line 10 "search.go"
-	MOVQ $-1, SI
+block18:	MOVQ $-1, SI
 
-done19:
 #line 10 "search.go"
-	MOVQ SI, r0+16(FP); XORL DI, DI
-#line 10 "search.go"
-	MOVQ DI, r1+24(FP); VZEROUPPER; RET
+done19:	MOVQ SI, r0+16(FP); XORL DI, DI; MOVQ DI, r1+24(FP); VZEROUPPER; RET
 
-rare20:
 #line 10 "search.go"
-	MOVQ text_ptr+0(FP), SI; NEGQ SI; ANDL $31, SI; TESTQ SI, SI; JEQ rare21
-#line 10 "search.go"
-	MOVQ text_ptr+0(FP), DI; VMOVUPS (DI), Y0
+rare20:	MOVQ text_ptr+0(FP), SI; NEGQ SI; ANDL $31, SI; TESTQ SI, SI; JEQ rare21; MOVQ text_ptr+0(FP), DI; VMOVUPS (DI), Y0
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	VPCMPEQB data5<>(SB), Y0, Y1; VPCMPEQB data6<>(SB), Y0, Y2; VPOR Y2, Y1, Y1; VPXOR data7<>(SB), Y0, Y0; VBROADCASTSS data0<>(SB), Y2
 #line 11 "search.go"
@@ -141,39 +117,25 @@ rare20:
 #line 10 "search.go" // for i, c := range text {
 	VPMOVMSKB Y0, R8; TESTL R8, R8; JEQ block1; VPMOVMSKB Y0, SI; ORQ data4<>(SB), SI; XORL R8, R8; TZCNTQ SI, R8; MOVQ R8, SI; JMP block14
 
-rare21:
 #line 10 "search.go"
-	XORL SI, SI; JMP block1
+rare21:	XORL SI, SI; JMP block1
 
-rare22:
 #line 10 "search.go"
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+rare22:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
 #line 10 "search.go"
-	MOVQ text_len+8(FP), BX; MOVQ (TLS), R9
+	MOVQ text_len+8(FP), BX; MOVQ (TLS), R9; MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), Y2; VBROADCASTSS data1<>(SB), Y3
 #line 10 "search.go"
-	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), Y2; VBROADCASTSS data1<>(SB), Y3; VBROADCASTSS data2<>(SB), Y1; VBROADCASTSS data3<>(SB), Y0
-#line 10 "search.go"
-	MOVQ 0(SP), SI; MOVQ 8(SP), DI; ADJSP $-16; POPQ BP; JMP loop2
+	VBROADCASTSS data2<>(SB), Y1; VBROADCASTSS data3<>(SB), Y0; MOVQ 0(SP), SI; MOVQ 8(SP), DI; ADJSP $-16; POPQ BP; JMP loop2
 
-rare23:
 #line 10 "search.go"
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop16; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+rare23:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop16; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ text_len+8(FP), BX
 #line 10 "search.go"
-	MOVQ text_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 0(SP), SI
-#line 10 "search.go"
-	MOVQ text_ptr+0(FP), R8; ADJSP $-16; POPQ BP; JMP loop16
+	MOVQ (TLS), R9; MOVQ 0(SP), SI; MOVQ text_ptr+0(FP), R8; ADJSP $-16; POPQ BP; JMP loop16
 
-done24:
 #line 10 "search.go"
-	XORL DI, DI
+done24:	XORL DI, DI
 #line 10 "search.go"
-	MOVQ DI, r0+16(FP); MOVL $1, DI
-#line 10 "search.go"
-	MOVQ DI, r1+24(FP)
-#line 10 "search.go"
-	MOVQ SI, r2+32(FP)
-#line 10 "search.go"
-	MOVQ BX, r3+40(FP); VZEROUPPER; RET
+	MOVQ DI, r0+16(FP); MOVL $1, DI; MOVQ DI, r1+24(FP); MOVQ SI, r2+32(FP); MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesNeedsEscapeAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesNeedsEscapeAVX512(SB), NOSPLIT|NOFRAME, $0-48
@@ -181,19 +143,16 @@ TEXT ·lanesNeedsEscapeAVX512(SB), NOSPLIT|NOFRAME, $0-48
 #line 10 "search.go" // for i, c := range text {
 	MOVQ text_len+8(FP), BX; TESTQ BX, BX; JLE block13; XORL SI, SI; CMPQ BX, $8; JCS block10; CMPQ BX, $0x100; JCS block5; CMPQ BX, $0x800; JCC rare15
 
-block1:
 #line 10 "search.go"
-	LEAQ -256(BX), DI
+block1:	LEAQ -256(BX), DI
 #line 10 "search.go"
 	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data8<>(SB), Z2; VBROADCASTSS data2<>(SB), Z1; VBROADCASTSS data3<>(SB), Z0
 
-loop2:
 #line 10 "search.go"
-	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
+loop2:	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
-loop3:
 #line 10 "search.go"
-	VMOVUPS (R8)(SI*1), Z3; VMOVUPS 64(R8)(SI*1), Z4
+loop3:	VMOVUPS (R8)(SI*1), Z3; VMOVUPS 64(R8)(SI*1), Z4
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	VPCMPUB $0, Z0, Z3, K1; VPCMPUB $0, Z1, Z3, K2; KORQ K2, K1, K1; VPCMPUB $1, Z2, Z3, K2; KORQ K2, K1, K1
 #line 10 "search.go" // for i, c := range text {
@@ -209,113 +168,84 @@ loop3:
 #line 10 "search.go" // for i, c := range text {
 	KORQ K5, K4, K6; KORTESTQ K6, K3; JNE block4; ADDQ $256, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI; JHI block5; JMP rare17
 
-block4:
 #line 10 "search.go"
-	KMOVQ K1, DI; KMOVQ K2, R9; KMOVQ K4, R10; KMOVQ K5, R11; XORL R12, R12; TZCNTQ DI, R12; XORL DI, DI; TZCNTQ R9, DI; XORL R9, R9; TZCNTQ R10, R9
+block4:	KMOVQ K1, DI; KMOVQ K2, R9; KMOVQ K4, R10; KMOVQ K5, R11; XORL R12, R12; TZCNTQ DI, R12; XORL DI, DI; TZCNTQ R9, DI; XORL R9, R9; TZCNTQ R10, R9
 #line 10 "search.go"
 	XORL R10, R10; TZCNTQ R11, R10; ADDQ $64, R10; CMPQ R9, $64; CMOVQLT R9, R10; LEAQ 64(R10), R9; CMPQ DI, $64; CMOVQLT DI, R9; LEAQ 64(R9), DI
 #line 10 "search.go"
 	CMPQ R12, $64; CMOVQLT R12, DI; ADDQ DI, SI; JMP block9
 
-block5:
 #line 10 "search.go"
-	CMPQ SI, BX; JCC block9; MOVQ $-1, R9
+block5:	CMPQ SI, BX; JCC block9; MOVQ $-1, R9; MOVQ text_ptr+0(FP), R8; VBROADCASTSS data8<>(SB), Z2; VBROADCASTSS data2<>(SB), Z1; VBROADCASTSS data3<>(SB), Z0
 #line 10 "search.go"
-	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data8<>(SB), Z2; VBROADCASTSS data2<>(SB), Z1; VBROADCASTSS data3<>(SB), Z0; MOVL $64, DI
+	MOVL $64, DI
 
-loop6:
 #line 10 "search.go"
-	MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $64; CMOVQCC DI, R10; LEAQ 64(R8)(SI*1), R11; ANDL $0xfc0, R11; TESTL R11, R11; JEQ rare18
+loop6:	MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $64; CMOVQCC DI, R10; LEAQ 64(R8)(SI*1), R11; ANDL $0xfc0, R11; TESTL R11, R11; JEQ rare18
 
-block7:
 #line 10 "search.go"
-	BZHIQ R10, R9, R11; KMOVQ R11, K1; VMOVDQU8.Z (R8)(SI*1), K1, Z3
+block7:	BZHIQ R10, R9, R11; KMOVQ R11, K1; VMOVDQU8.Z (R8)(SI*1), K1, Z3
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	VPCMPUB $0, Z0, Z3, K1, K2; VPCMPUB $0, Z1, Z3, K1, K3; KORQ K3, K2, K2; VPCMPUB $1, Z2, Z3, K1, K1; KORQ K1, K2, K1
 #line 10 "search.go" // for i, c := range text {
 	KORTESTQ K1, K1; JNE block8; ADDQ R10, SI; CMPQ SI, BX; JCS loop6; JMP block9
 
-block8:
 #line 10 "search.go"
-	KMOVQ K1, DI; XORL R10, R10; TZCNTQ DI, R10; ADDQ R10, SI
+block8:	KMOVQ K1, DI; XORL R10, R10; TZCNTQ DI, R10; ADDQ R10, SI
 
-block9:
 #line 10 "search.go"
-	CMPQ SI, BX; JEQ block13
+block9:	CMPQ SI, BX; JEQ block13
 
-block10:
 #line 10 "search.go"
-	MOVQ text_ptr+0(FP), R8
+block10:	MOVQ text_ptr+0(FP), R8
 
-loop11:
 #line 10 "search.go"
-	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop11:	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop12:
 #line 10 "search.go"
-	CMPQ SI, BX; JCC done20; MOVBLZX (R8)(SI*1), R9
+loop12:	CMPQ SI, BX; JCC done20; MOVBLZX (R8)(SI*1), R9
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	CMPB R9, $34; JEQ done14; CMPB R9, $0x5c; JEQ done14; CMPB R9, $32; JCS done14
 #line 10 "search.go" // for i, c := range text {
 	ADDQ $1, SI; CMPQ SI, DI; JLT loop12; CMPQ SI, BX; JLT rare19
 
-block13:
 #line 10 "search.go"
-	MOVQ $-1, SI
+block13:	MOVQ $-1, SI
 
-done14:
 #line 10 "search.go"
-	MOVQ SI, r0+16(FP); XORL DI, DI
-#line 10 "search.go"
-	MOVQ DI, r1+24(FP); VZEROUPPER; RET
+done14:	MOVQ SI, r0+16(FP); XORL DI, DI; MOVQ DI, r1+24(FP); VZEROUPPER; RET
 
-rare15:
 #line 10 "search.go"
-	MOVQ text_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; TESTQ SI, SI; JEQ rare16; BZHIQ SI, data9<>(SB), DI; KMOVQ DI, K1
+rare15:	MOVQ text_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; TESTQ SI, SI; JEQ rare16; BZHIQ SI, data9<>(SB), DI; KMOVQ DI, K1; MOVQ text_ptr+0(FP), DI
 #line 10 "search.go"
-	MOVQ text_ptr+0(FP), DI; VMOVDQU8.Z (DI), K1, Z0
+	VMOVDQU8.Z (DI), K1, Z0
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	VPCMPUB $0, data10<>(SB), Z0, K1, K2; VPCMPUB $0, data11<>(SB), Z0, K1, K3; KORQ K3, K2, K2; VPCMPUB $1, data12<>(SB), Z0, K1, K1; KORQ K1, K2, K1
 #line 10 "search.go" // for i, c := range text {
 	KORTESTQ K1, K1; JEQ block1; KMOVQ K1, SI; XORL R8, R8; TZCNTQ SI, R8; MOVQ R8, SI; JMP block9
 
-rare16:
 #line 10 "search.go"
-	XORL SI, SI; JMP block1
+rare16:	XORL SI, SI; JMP block1
 
-rare17:
 #line 10 "search.go"
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+rare17:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
 #line 10 "search.go"
-	MOVQ text_len+8(FP), BX; MOVQ (TLS), R9
+	MOVQ text_len+8(FP), BX; MOVQ (TLS), R9; MOVQ text_ptr+0(FP), R8; VBROADCASTSS data8<>(SB), Z2; VBROADCASTSS data2<>(SB), Z1
 #line 10 "search.go"
-	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data8<>(SB), Z2; VBROADCASTSS data2<>(SB), Z1; VBROADCASTSS data3<>(SB), Z0; MOVQ 0(SP), SI; MOVQ 8(SP), DI
-#line 10 "search.go"
-	ADJSP $-16; POPQ BP; JMP loop2
+	VBROADCASTSS data3<>(SB), Z0; MOVQ 0(SP), SI; MOVQ 8(SP), DI; ADJSP $-16; POPQ BP; JMP loop2
 
-rare18:
 #line 10 "search.go"
-	LEAQ -1(R8)(SI*1), R11; ADDQ R10, R11; LEAQ 63(R8)(SI*1), R12; XORQ R12, R11; TESTQ $-4096, R11; JEQ block7; JMP block9
+rare18:	LEAQ -1(R8)(SI*1), R11; ADDQ R10, R11; LEAQ 63(R8)(SI*1), R12; XORQ R12, R11; TESTQ $-4096, R11; JEQ block7; JMP block9
 
-rare19:
 #line 10 "search.go"
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+rare19:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ text_len+8(FP), BX
 #line 10 "search.go"
-	MOVQ text_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 0(SP), SI
-#line 10 "search.go"
-	MOVQ text_ptr+0(FP), R8; ADJSP $-16; POPQ BP; JMP loop11
+	MOVQ (TLS), R9; MOVQ 0(SP), SI; MOVQ text_ptr+0(FP), R8; ADJSP $-16; POPQ BP; JMP loop11
 
-done20:
 #line 10 "search.go"
-	XORL DI, DI
+done20:	XORL DI, DI
 #line 10 "search.go"
-	MOVQ DI, r0+16(FP); MOVL $1, DI
-#line 10 "search.go"
-	MOVQ DI, r1+24(FP)
-#line 10 "search.go"
-	MOVQ SI, r2+32(FP)
-#line 10 "search.go"
-	MOVQ BX, r3+40(FP); VZEROUPPER; RET
+	MOVQ DI, r0+16(FP); MOVL $1, DI; MOVQ DI, r1+24(FP); MOVQ SI, r2+32(FP); MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

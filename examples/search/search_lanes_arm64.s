@@ -15,13 +15,11 @@ TEXT ·lanesNeedsEscapeNEON(SB), NOSPLIT, $24-48
 #line 10 "search.go"
 	MOVD text_ptr+0(FP), R3; WORD $0x4f01e402 /* movi v2.16b, #0x20 */; WORD $0x4f02e781 /* movi v1.16b, #0x5c */; WORD $0x4f01e440 /* movi v0.16b, #0x22 */
 
-loop1:
 #line 10 "search.go"
-	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
+loop1:	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
-loop2:
 #line 10 "search.go"
-	ADD R2, R3, R5; WORD $0xad4010a3 /* ldp q3, q4, [x5] */; WORD $0xad4118a5 /* ldp q5, q6, [x5,#32] */
+loop2:	ADD R2, R3, R5; WORD $0xad4010a3 /* ldp q3, q4, [x5] */; WORD $0xad4118a5 /* ldp q5, q6, [x5,#32] */
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	WORD $0x6e238c07 /* cmeq v7.16b, v0.16b, v3.16b */; WORD $0x6e248c08 /* cmeq v8.16b, v0.16b, v4.16b */
 #line 11 "search.go"
@@ -49,9 +47,8 @@ loop2:
 #line 10 "search.go"
 	CMP R1, R2; BHI block4; JMP rare16
 
-block3:
 #line 10 "search.go"
-	WORD $0x0f0c8460 /* shrn v0.8b, v3.8h, #4 */; WORD $0x4e083c01 /* mov x1, v0.d[0] */; RBIT R1, R1; CLZ R1, R1; LSR $2, R1
+block3:	WORD $0x0f0c8460 /* shrn v0.8b, v3.8h, #4 */; WORD $0x4e083c01 /* mov x1, v0.d[0] */; RBIT R1, R1; CLZ R1, R1; LSR $2, R1
 #line 10 "search.go"
 	WORD $0x0f0c8480 /* shrn v0.8b, v4.8h, #4 */; WORD $0x4e083c04 /* mov x4, v0.d[0] */; RBIT R4, R4; CLZ R4, R4; LSR $2, R4
 #line 10 "search.go"
@@ -61,15 +58,13 @@ block3:
 #line 10 "search.go"
 	CSEL LT, R5, R6, R5; ADD $16, R5, R5; CMP $16, R4; CSEL LT, R4, R5, R4; ADD $16, R4, R4; CMP $16, R1; CSEL LT, R1, R4, R1; ADD R1, R2, R2; JMP block10
 
-block4:
 #line 10 "search.go"
-	CMP R0, R2; BHS block7; SUB $16, R0, R1
+block4:	CMP R0, R2; BHS block7; SUB $16, R0, R1
 #line 10 "search.go"
 	MOVD text_ptr+0(FP), R3; WORD $0x4f01e402 /* movi v2.16b, #0x20 */; WORD $0x4f02e781 /* movi v1.16b, #0x5c */; WORD $0x4f01e440 /* movi v0.16b, #0x22 */
 
-loop5:
 #line 10 "search.go"
-	CMP R1, R2; CSEL LO, R2, R1, R2; WORD $0x3ce26863 /* ldr q3, [x3,x2] */
+loop5:	CMP R1, R2; CSEL LO, R2, R1, R2; WORD $0x3ce26863 /* ldr q3, [x3,x2] */
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	WORD $0x6e238c04 /* cmeq v4.16b, v0.16b, v3.16b */; WORD $0x6e238c25 /* cmeq v5.16b, v1.16b, v3.16b */
 #line 11 "search.go"
@@ -79,19 +74,16 @@ loop5:
 #line 10 "search.go"
 	JMP block7
 
-block6:
 #line 10 "search.go"
-	WORD $0x0f0c8460 /* shrn v0.8b, v3.8h, #4 */; WORD $0x4e083c01 /* mov x1, v0.d[0] */; RBIT R1, R1; CLZ R1, R1; LSR $2, R1; ADD R1, R2, R2; JMP block10
+block6:	WORD $0x0f0c8460 /* shrn v0.8b, v3.8h, #4 */; WORD $0x4e083c01 /* mov x1, v0.d[0] */; RBIT R1, R1; CLZ R1, R1; LSR $2, R1; ADD R1, R2, R2; JMP block10
 
-block7:
 #line 10 "search.go"
-	SUB R2, R0, R1; CMP $4, R1; BLO block10; SUB $4, R0, R1
+block7:	SUB R2, R0, R1; CMP $4, R1; BLO block10; SUB $4, R0, R1
 #line 10 "search.go"
 	MOVD text_ptr+0(FP), R3; WORD $0x4f01e402 /* movi v2.16b, #0x20 */; WORD $0x4f02e781 /* movi v1.16b, #0x5c */; WORD $0x4f01e440 /* movi v0.16b, #0x22 */
 
-loop8:
 #line 10 "search.go"
-	CMP R1, R2; CSEL LO, R2, R1, R2; WORD $0xbc626863 /* ldr s3, [x3,x2] */
+loop8:	CMP R1, R2; CSEL LO, R2, R1, R2; WORD $0xbc626863 /* ldr s3, [x3,x2] */
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	WORD $0x2e238c04 /* cmeq v4.8b, v0.8b, v3.8b */; WORD $0x2e238c25 /* cmeq v5.8b, v1.8b, v3.8b */; WORD $0x0ea51c84 /* orr v4.8b, v4.8b, v5.8b */
 #line 11 "search.go"
@@ -99,71 +91,47 @@ loop8:
 #line 10 "search.go" // for i, c := range text {
 	WORD $0x4e042c64 /* smov x4, v3.s[0] */; CBNZ R4, block9; ADD $4, R2, R2; CMP R0, R2; BLO loop8; JMP block10
 
-block9:
 #line 10 "search.go"
-	WORD $0x0f0c8460 /* shrn v0.8b, v3.8h, #4 */; WORD $0x4e083c01 /* mov x1, v0.d[0] */; ORR $65536, R1, R1; RBIT R1, R1; CLZ R1, R1; LSR $2, R1
+block9:	WORD $0x0f0c8460 /* shrn v0.8b, v3.8h, #4 */; WORD $0x4e083c01 /* mov x1, v0.d[0] */; ORR $65536, R1, R1; RBIT R1, R1; CLZ R1, R1; LSR $2, R1
 #line 10 "search.go"
 	ADD R1, R2, R2
 
-block10:
 #line 10 "search.go"
-	CMP R0, R2; BEQ block14
+block10:	CMP R0, R2; BEQ block14
 
-block11:
 #line 10 "search.go"
-	MOVD text_ptr+0(FP), R3
+block11:	MOVD text_ptr+0(FP), R3
 
-loop12:
 #line 10 "search.go"
-	ORR $16383, R2, R1; CMP R1, R0; CSEL LT, R0, R1, R1
+loop12:	ORR $16383, R2, R1; CMP R1, R0; CSEL LT, R0, R1, R1
 
-loop13:
 #line 10 "search.go"
-	CMP R0, R2; BHS done18; MOVBU (R3)(R2), R4
+loop13:	CMP R0, R2; BHS done18; MOVBU (R3)(R2), R4
 #line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
 	CMPW $34, R4; BEQ done15; CMPW $92, R4; BEQ done15; CMPW $32, R4; BLO done15
 #line 10 "search.go" // for i, c := range text {
 	ADD $1, R2, R2; CMP R1, R2; BLT loop13; CMP R0, R2; BLT rare17
 
-block14:
 #line 10 "search.go"
-	MOVD $-1, R2
+block14:	MOVD $-1, R2
 
-done15:
 #line 10 "search.go"
-	MOVD R2, r0+16(FP); MOVD $0, R1
-#line 10 "search.go"
-	MOVD R1, r1+24(FP); RET
+done15:	MOVD R2, r0+16(FP); MOVD $0, R1; MOVD R1, r1+24(FP); RET
 
-rare16:
 #line 10 "search.go"
-	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 16(RSP); MOVD R1, 24(RSP); CALL yield<>(SB)
+rare16:	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 16(RSP); MOVD R1, 24(RSP); CALL yield<>(SB); MOVD text_len+8(FP), R0; MOVD text_ptr+0(FP), R3
 #line 10 "search.go"
-	MOVD text_len+8(FP), R0
+	WORD $0x4f01e402 /* movi v2.16b, #0x20 */; WORD $0x4f02e781 /* movi v1.16b, #0x5c */; WORD $0x4f01e440 /* movi v0.16b, #0x22 */; MOVD 16(RSP), R2
 #line 10 "search.go"
-	MOVD text_ptr+0(FP), R3; WORD $0x4f01e402 /* movi v2.16b, #0x20 */; WORD $0x4f02e781 /* movi v1.16b, #0x5c */; WORD $0x4f01e440 /* movi v0.16b, #0x22 */
-#line 10 "search.go"
-	MOVD 16(RSP), R2; MOVD 24(RSP), R1; JMP loop1
+	MOVD 24(RSP), R1; JMP loop1
 
-rare17:
 #line 10 "search.go"
-	MOVD 16(g), R1; CMP R1, RSP; BHI loop12; MOVD R2, 16(RSP); CALL yield<>(SB)
+rare17:	MOVD 16(g), R1; CMP R1, RSP; BHI loop12; MOVD R2, 16(RSP); CALL yield<>(SB); MOVD text_len+8(FP), R0; MOVD 16(RSP), R2; MOVD text_ptr+0(FP), R3
 #line 10 "search.go"
-	MOVD text_len+8(FP), R0; MOVD 16(RSP), R2
-#line 10 "search.go"
-	MOVD text_ptr+0(FP), R3; JMP loop12
+	JMP loop12
 
-done18:
 #line 10 "search.go"
-	MOVD $0, R1
-#line 10 "search.go"
-	MOVD R1, r0+16(FP); MOVD $1, R1
-#line 10 "search.go"
-	MOVD R1, r1+24(FP)
-#line 10 "search.go"
-	MOVD R2, r2+32(FP)
-#line 10 "search.go"
-	MOVD R0, r3+40(FP); RET
+done18:	MOVD $0, R1; MOVD R1, r0+16(FP); MOVD $1, R1; MOVD R1, r1+24(FP); MOVD R2, r2+32(FP); MOVD R0, r3+40(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -9,63 +9,48 @@
 TEXT ·lanesBrightenAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 #line 27 "main.go" // for i, p := range src {
-	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done15; XORL DI, DI; CMPQ BX, $4; JCS block12
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done15; XORL DI, DI; CMPQ BX, $4; JCS block12; MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block12; MOVQ SI, DI
 #line 27 "main.go"
-	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block12; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+	CMPQ BX, SI; CMOVQCS BX, DI; MOVQ dst_ptr+0(FP), R8; MOVQ src_ptr+16(FP), R9; SUBQ R9, R8; LEAQ -1(DI), R9; ADDQ $-1, R8; CMPQ R9, R8; JHI block16
 #line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R8
-#line 27 "main.go"
-	MOVQ src_ptr+16(FP), R9; SUBQ R9, R8; LEAQ -1(DI), R9; ADDQ $-1, R8; CMPQ R9, R8; JHI block16; CMPQ DI, $32; JCS block7; LEAQ -32(DI), R8
+	CMPQ DI, $32; JCS block7; LEAQ -32(DI), R8
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX by_arg+32(FP), R9
-#line 28 "main.go"
-	VMOVD R9, X0; VPBROADCASTB X0, Y0
+	MOVBLZX by_arg+32(FP), R9; VMOVD R9, X0; VPBROADCASTB X0, Y0
 #line 28 "main.go"
 	MOVQ src_ptr+16(FP), R10; VPADDUSB -32(R10)(DI*1), Y0, Y1
 #line 27 "main.go" // for i, p := range src {
 	XORL R11, R11; CMPQ DI, $0x80; JCS block4; CMPQ DI, $0x400; JCC rare17
 
-block1:
 #line 27 "main.go"
-	LEAQ -128(DI), R12
+block1:	LEAQ -128(DI), R12
 #line 27 "main.go"
 	MOVQ dst_ptr+0(FP), R13
 
-loop2:
 #line 27 "main.go"
-	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14; PCALIGN $64
+loop2:	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14; PCALIGN $64
 
-loop3:
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB (R10)(R11*1), Y0, Y2; VMOVUPS Y2, (R13)(R11*1); VPADDUSB 32(R10)(R11*1), Y0, Y2; VMOVUPS Y2, 32(R13)(R11*1); VPADDUSB 64(R10)(R11*1), Y0, Y2
+loop3:	VPADDUSB (R10)(R11*1), Y0, Y2; VMOVUPS Y2, (R13)(R11*1); VPADDUSB 32(R10)(R11*1), Y0, Y2; VMOVUPS Y2, 32(R13)(R11*1); VPADDUSB 64(R10)(R11*1), Y0, Y2
 #line 28 "main.go"
 	VMOVUPS Y2, 64(R13)(R11*1); VPADDUSB 96(R10)(R11*1), Y0, Y2; VMOVUPS Y2, 96(R13)(R11*1)
 #line 27 "main.go" // for i, p := range src {
 	ADDQ $128, R11; CMPQ R11, R14; JLS loop3; CMPQ R11, R12; JLS rare23
 
-block4:
 #line 27 "main.go"
-	MOVQ DI, R12; SUBQ R11, R12; CMPQ R12, $33; JCS block6
-#line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R13
+block4:	MOVQ DI, R12; SUBQ R11, R12; CMPQ R12, $33; JCS block6; MOVQ dst_ptr+0(FP), R13
 
-loop5:
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB (R10)(R11*1), Y0, Y2; VMOVUPS Y2, (R13)(R11*1)
+loop5:	VPADDUSB (R10)(R11*1), Y0, Y2; VMOVUPS Y2, (R13)(R11*1)
 #line 27 "main.go" // for i, p := range src {
 	ADDQ $32, R11; CMPQ R11, R8; JCS loop5
 
-block6:
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ dst_ptr+0(FP), R13; VMOVUPS Y1, -32(R13)(DI*1); JMP block11
+block6:	MOVQ dst_ptr+0(FP), R13; VMOVUPS Y1, -32(R13)(DI*1); JMP block11
 
-block7:
 #line 28 "main.go"
-	CMPQ DI, $16; JCS block8
+block7:	CMPQ DI, $16; JCS block8
 #line 28 "main.go"
-	MOVBLZX by_arg+32(FP), R9
-#line 28 "main.go"
-	VMOVD R9, X0; VPBROADCASTB X0, X0
+	MOVBLZX by_arg+32(FP), R9; VMOVD R9, X0; VPBROADCASTB X0, X0
 #line 27 "main.go" // for i, p := range src {
 	MOVQ src_ptr+16(FP), R10; VMOVUPS -16(R10)(DI*1), X1
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
@@ -73,15 +58,10 @@ block7:
 #line 28 "main.go"
 	MOVQ dst_ptr+0(FP), R13; VMOVUPS X2, (R13); VPADDUSB X0, X1, X0; VMOVUPS X0, -16(R13)(DI*1); JMP block11
 
-block8:
 #line 27 "main.go" // for i, p := range src {
-	CMPQ DI, $8; JCS block9
-#line 27 "main.go"
-	MOVQ src_ptr+16(FP), R10; VMOVSD (R10), X0
+block8:	CMPQ DI, $8; JCS block9; MOVQ src_ptr+16(FP), R10; VMOVSD (R10), X0
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX by_arg+32(FP), R9
-#line 28 "main.go"
-	VMOVD R9, X1; VPBROADCASTB X1, X1
+	MOVBLZX by_arg+32(FP), R9; VMOVD R9, X1; VPBROADCASTB X1, X1
 #line 27 "main.go" // for i, p := range src {
 	VMOVSD -8(R10)(DI*1), X2
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
@@ -89,15 +69,10 @@ block8:
 #line 28 "main.go"
 	MOVQ dst_ptr+0(FP), R13; VMOVSD X0, (R13); VPADDUSB X1, X2, X0; VMOVSD X0, -8(R13)(DI*1); JMP block11
 
-block9:
 #line 27 "main.go" // for i, p := range src {
-	CMPQ DI, $4; JCS block10
-#line 27 "main.go"
-	MOVQ src_ptr+16(FP), R10; VMOVSS (R10), X0
+block9:	CMPQ DI, $4; JCS block10; MOVQ src_ptr+16(FP), R10; VMOVSS (R10), X0
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX by_arg+32(FP), R9
-#line 28 "main.go"
-	VMOVD R9, X1; VPBROADCASTB X1, X1
+	MOVBLZX by_arg+32(FP), R9; VMOVD R9, X1; VPBROADCASTB X1, X1
 #line 27 "main.go" // for i, p := range src {
 	VMOVSS -4(R10)(DI*1), X2
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
@@ -105,49 +80,39 @@ block9:
 #line 28 "main.go"
 	MOVQ dst_ptr+0(FP), R13; VMOVSS X0, (R13); VPADDUSB X1, X2, X0; VMOVSS X0, -4(R13)(DI*1); JMP block11
 
-block10:
 #line 28 "main.go"
-	XORL DI, DI
+block10:	XORL DI, DI
 
-block11:
 #line 27 "main.go" // for i, p := range src {
-	CMPQ DI, BX; JEQ done15
+block11:	CMPQ DI, BX; JEQ done15
 
-block12:
 #line 27 "main.go"
-	MOVQ dst_len+8(FP), SI
-#line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R13
+block12:	MOVQ dst_len+8(FP), SI; MOVQ dst_ptr+0(FP), R13
 #line 27 "main.go"
 	MOVBLZX by_arg+32(FP), R9
 #line 27 "main.go"
 	MOVQ src_ptr+16(FP), R10
 
-loop13:
 #line 27 "main.go"
-	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
+loop13:	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-loop14:
 #line 27 "main.go"
-	CMPQ DI, BX; JCC done26; MOVBLZX (R10)(DI*1), R11
+loop14:	CMPQ DI, BX; JCC done26; MOVBLZX (R10)(DI*1), R11
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
 	MOVQ R11, R12; NOTL R12; CMPB R9, R12; CMOVLCS R9, R12; ADDL R12, R11; CMPQ DI, SI; JCC done25; MOVB R11, (R13)(DI*1)
 #line 27 "main.go" // for i, p := range src {
 	ADDQ $1, DI; CMPQ DI, R8; JLT loop14; CMPQ DI, BX; JLT rare24
 
-done15:
 #line 27 "main.go"
-	XORL BX, BX
+done15:	XORL BX, BX
 #line 27 "main.go"
 	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block16:
 #line 27 "main.go"
-	XORL DI, DI; JMP block12
+block16:	XORL DI, DI; JMP block12
 
-rare17:
 #line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R11; NEGQ R11; ANDL $31, R11; TESTQ R11, R11; JEQ rare18; VMOVUPS (R10)(R11*1), Y2
+rare17:	MOVQ dst_ptr+0(FP), R11; NEGQ R11; ANDL $31, R11; TESTQ R11, R11; JEQ rare18; VMOVUPS (R10)(R11*1), Y2
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
 	VPADDUSB (R10), Y0, Y3
 #line 28 "main.go"
@@ -155,35 +120,25 @@ rare17:
 #line 27 "main.go" // for i, p := range src {
 	ADDQ $32, R11; JMP rare19
 
-rare18:
 #line 27 "main.go"
-	XORL R11, R11
+rare18:	XORL R11, R11
 
-rare19:
 #line 27 "main.go"
-	CMPQ DI, $0xc00000; JCS block1
+rare19:	CMPQ DI, $0xc00000; JCS block1; MOVQ dst_ptr+0(FP), R12; LEAQ (R12)(R11*1), R13; NEGQ R13; ANDL $31, R13; TESTQ R13, R13; JNE block1; MOVQ R12, R13
 #line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R12; LEAQ (R12)(R11*1), R13; NEGQ R13; ANDL $31, R13; TESTQ R13, R13; JNE block1; MOVQ R12, R13; MOVQ R10, R14; CMPQ R13, R14
-#line 27 "main.go"
-	JEQ block1; LEAQ -320(DI), R13; MOVQ (TLS), R14
+	MOVQ R10, R14; CMPQ R13, R14; JEQ block1; LEAQ -320(DI), R13; MOVQ (TLS), R14
 
-loop20:
 #line 27 "main.go"
-	MOVQ R11, CX; ORQ $0x3fff, CX; CMPQ R13, CX; CMOVQCS R13, CX
+loop20:	MOVQ R11, CX; ORQ $0x3fff, CX; CMPQ R13, CX; CMOVQCS R13, CX
 
-loop21:
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB (R10)(R11*1), Y0, Y2; VMOVNTPS Y2, (R12)(R11*1); VPADDUSB 32(R10)(R11*1), Y0, Y2; VMOVNTPS Y2, 32(R12)(R11*1)
+loop21:	VPADDUSB (R10)(R11*1), Y0, Y2; VMOVNTPS Y2, (R12)(R11*1); VPADDUSB 32(R10)(R11*1), Y0, Y2; VMOVNTPS Y2, 32(R12)(R11*1)
 #line 27 "main.go" // for i, p := range src {
 	ADDQ $64, R11; CMPQ R11, CX; JLS loop21; CMPQ R11, R13; JHI rare22; CMPQ SP, 16(R14); JHI loop20; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R11, 80(SP)
 #line 27 "main.go"
-	MOVQ R13, 88(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 72(SP); MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+	MOVQ R13, 88(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 72(SP); MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB); MOVQ src_len+24(FP), BX
 #line 27 "main.go"
-	MOVQ src_len+24(FP), BX
-#line 27 "main.go"
-	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R14
-#line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R12
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R14; MOVQ dst_ptr+0(FP), R12
 #line 27 "main.go"
 	MOVBLZX by_arg+32(FP), R9
 #line 27 "main.go"
@@ -191,21 +146,15 @@ loop21:
 #line 27 "main.go"
 	POPQ BP; JMP loop20
 
-rare22:
 #line 27 "main.go"
-	SFENCE; JMP block1
+rare22:	SFENCE; JMP block1
 
-rare23:
 #line 27 "main.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R11, 80(SP); MOVQ R12, 88(SP); VMOVUPS Y1, 32(SP)
+rare23:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R11, 80(SP); MOVQ R12, 88(SP); VMOVUPS Y1, 32(SP)
 #line 27 "main.go"
 	VMOVUPS Y0, 0(SP); MOVQ R8, 72(SP); MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB)
 #line 27 "main.go"
-	MOVQ src_len+24(FP), BX
-#line 27 "main.go"
-	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R14
-#line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R13
+	MOVQ src_len+24(FP), BX; MOVQ dst_len+8(FP), SI; MOVQ (TLS), R14; MOVQ dst_ptr+0(FP), R13
 #line 27 "main.go"
 	MOVBLZX by_arg+32(FP), R9
 #line 27 "main.go"
@@ -213,245 +162,168 @@ rare23:
 #line 27 "main.go"
 	POPQ BP; JMP loop2
 
-rare24:
 #line 27 "main.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+rare24:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB); MOVQ src_len+24(FP), BX
 #line 27 "main.go"
-	MOVQ src_len+24(FP), BX
-#line 27 "main.go"
-	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R14; MOVQ 64(SP), DI
-#line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R13
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R14; MOVQ 64(SP), DI; MOVQ dst_ptr+0(FP), R13
 #line 27 "main.go"
 	MOVBLZX by_arg+32(FP), R9
 #line 27 "main.go"
 	MOVQ src_ptr+16(FP), R10; ADJSP $-96; POPQ BP; JMP loop13
 
-done25:
 #line 27 "main.go"
-	MOVL $2, BX
+done25:	MOVL $2, BX
 #line 27 "main.go"
-	MOVQ BX, r0+40(FP)
-#line 27 "main.go"
-	MOVQ DI, r1+48(FP)
-#line 27 "main.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done26:
 #line 27 "main.go"
-	MOVL $1, SI
+done26:	MOVL $1, SI
 #line 27 "main.go"
-	MOVQ SI, r0+40(FP)
-#line 27 "main.go"
-	MOVQ DI, r1+48(FP)
-#line 27 "main.go"
-	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // func lanesBrightenAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBrightenAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 #line 27 "main.go" // for i, p := range src {
-	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $8; JCS block8
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $8; JCS block8; MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block8
 #line 27 "main.go"
-	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block8
+	MOVQ dst_ptr+0(FP), DI; MOVQ src_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI
 #line 27 "main.go"
-	MOVQ dst_ptr+0(FP), DI
-#line 27 "main.go"
-	MOVQ src_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI
-#line 27 "main.go"
-	JLS block7; CMPQ DI, $0x100; JCS block4; CMPQ DI, $0x800; JCC rare12
+	CMOVQCS BX, DI; TESTQ DI, DI; JLS block7; CMPQ DI, $0x100; JCS block4; CMPQ DI, $0x800; JCC rare12
 
-block1:
 #line 27 "main.go"
-	LEAQ -256(DI), R9
+block1:	LEAQ -256(DI), R9
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX by_arg+32(FP), R10
+	MOVBLZX by_arg+32(FP), R10; VPBROADCASTB R10, Z0
 #line 28 "main.go"
-	VPBROADCASTB R10, Z0
-#line 28 "main.go"
-	MOVQ dst_ptr+0(FP), R11
-#line 28 "main.go"
-	MOVQ src_ptr+16(FP), R12
+	MOVQ dst_ptr+0(FP), R11; MOVQ src_ptr+16(FP), R12
 
-loop2:
 #line 27 "main.go" // for i, p := range src {
-	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13; PCALIGN $64
+loop2:	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13; PCALIGN $64
 
-loop3:
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB (R12)(R8*1), Z0, Z1; VMOVUPS Z1, (R11)(R8*1); VPADDUSB 64(R12)(R8*1), Z0, Z1; VMOVUPS Z1, 64(R11)(R8*1); VPADDUSB 128(R12)(R8*1), Z0, Z1
+loop3:	VPADDUSB (R12)(R8*1), Z0, Z1; VMOVUPS Z1, (R11)(R8*1); VPADDUSB 64(R12)(R8*1), Z0, Z1; VMOVUPS Z1, 64(R11)(R8*1); VPADDUSB 128(R12)(R8*1), Z0, Z1
 #line 28 "main.go"
 	VMOVUPS Z1, 128(R11)(R8*1); VPADDUSB 192(R12)(R8*1), Z0, Z1; VMOVUPS Z1, 192(R11)(R8*1)
 #line 27 "main.go" // for i, p := range src {
 	ADDQ $256, R8; CMPQ R8, R13; JLS loop3; CMPQ R8, R9; JLS rare18
 
-block4:
 #line 27 "main.go"
-	CMPQ R8, DI; JCC block7
+block4:	CMPQ R8, DI; JCC block7
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX by_arg+32(FP), R10
+	MOVBLZX by_arg+32(FP), R10; VPBROADCASTB R10, Z0
 #line 28 "main.go"
-	VPBROADCASTB R10, Z0
-#line 28 "main.go"
-	MOVQ dst_ptr+0(FP), R11
-#line 28 "main.go"
-	MOVQ src_ptr+16(FP), R12; MOVQ $-1, R13; MOVL $64, R9
+	MOVQ dst_ptr+0(FP), R11; MOVQ src_ptr+16(FP), R12; MOVQ $-1, R13; MOVL $64, R9
 
-loop5:
 #line 27 "main.go" // for i, p := range src {
-	MOVQ DI, R14; SUBQ R8, R14; CMPQ R14, $64; CMOVQCC R9, R14; MOVQ R9, CX; SUBQ R14, CX; SHRXQ CX, R13, AX; LEAQ 64(R12)(R8*1), DX; ANDL $0xfc0, DX
+loop5:	MOVQ DI, R14; SUBQ R8, R14; CMPQ R14, $64; CMOVQCC R9, R14; MOVQ R9, CX; SUBQ R14, CX; SHRXQ CX, R13, AX; LEAQ 64(R12)(R8*1), DX; ANDL $0xfc0, DX
 #line 27 "main.go"
 	TESTL DX, DX; JEQ rare19; LEAQ 64(R11)(R8*1), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare19; MOVQ R8, DX
 
-block6:
 #line 27 "main.go"
-	KMOVQ AX, K1; VMOVDQU8.Z (R12)(DX*1), K1, Z1
+block6:	KMOVQ AX, K1; VMOVDQU8.Z (R12)(DX*1), K1, Z1
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
 	VPADDUSB Z0, Z1, Z1; VMOVDQU8 Z1, K1, (R11)(DX*1)
 #line 27 "main.go" // for i, p := range src {
 	ADDQ R14, R8; CMPQ R8, DI; JCS loop5
 
-block7:
 #line 27 "main.go"
-	CMPQ R8, BX; JEQ done11
+block7:	CMPQ R8, BX; JEQ done11
 
-block8:
 #line 27 "main.go"
-	MOVQ dst_len+8(FP), SI
-#line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R11
+block8:	MOVQ dst_len+8(FP), SI; MOVQ dst_ptr+0(FP), R11
 #line 27 "main.go"
 	MOVBLZX by_arg+32(FP), R10
 #line 27 "main.go"
 	MOVQ src_ptr+16(FP), R12
 
-loop9:
 #line 27 "main.go"
-	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop9:	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop10:
 #line 27 "main.go"
-	CMPQ R8, BX; JCC done22; MOVBLZX (R12)(R8*1), R9
+loop10:	CMPQ R8, BX; JCC done22; MOVBLZX (R12)(R8*1), R9
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
 	MOVQ R9, R13; NOTL R13; CMPB R10, R13; CMOVLCS R10, R13; ADDL R13, R9; CMPQ R8, SI; JCC done21; MOVB R9, (R11)(R8*1)
 #line 27 "main.go" // for i, p := range src {
 	ADDQ $1, R8; CMPQ R8, DI; JLT loop10; CMPQ R8, BX; JLT rare20
 
-done11:
 #line 27 "main.go"
-	XORL BX, BX
+done11:	XORL BX, BX
 #line 27 "main.go"
 	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-rare12:
 #line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; TESTQ R8, R8; JEQ rare13; BZHIQ R8, data0<>(SB), R9; KMOVQ R9, K1
+rare12:	MOVQ dst_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; TESTQ R8, R8; JEQ rare13; BZHIQ R8, data0<>(SB), R9; KMOVQ R9, K1; MOVQ src_ptr+16(FP), R9
 #line 27 "main.go"
-	MOVQ src_ptr+16(FP), R9; VMOVDQU8.Z (R9), K1, Z0
+	VMOVDQU8.Z (R9), K1, Z0
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX by_arg+32(FP), R10
-#line 28 "main.go"
-	VPBROADCASTB R10, Z1; VPADDUSB Z1, Z0, Z0
+	MOVBLZX by_arg+32(FP), R10; VPBROADCASTB R10, Z1; VPADDUSB Z1, Z0, Z0
 #line 28 "main.go"
 	MOVQ dst_ptr+0(FP), R11; VMOVDQU8 Z0, K1, (R11); JMP rare14
 
-rare13:
 #line 28 "main.go"
-	XORL R8, R8
+rare13:	XORL R8, R8
 
-rare14:
 #line 27 "main.go" // for i, p := range src {
-	CMPQ DI, $0xc00000; JCS block1
-#line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R11; LEAQ (R11)(R8*1), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; MOVQ R11, R9
+rare14:	CMPQ DI, $0xc00000; JCS block1; MOVQ dst_ptr+0(FP), R11; LEAQ (R11)(R8*1), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; MOVQ R11, R9
 #line 27 "main.go"
 	MOVQ src_ptr+16(FP), R10; CMPQ R9, R10; JEQ block1; LEAQ -576(DI), R9
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX by_arg+32(FP), R10
-#line 28 "main.go"
-	VPBROADCASTB R10, Z0; MOVQ (TLS), R13
+	MOVBLZX by_arg+32(FP), R10; VPBROADCASTB R10, Z0; MOVQ (TLS), R13
 #line 28 "main.go"
 	MOVQ src_ptr+16(FP), R12
 
-loop15:
 #line 27 "main.go" // for i, p := range src {
-	MOVQ R8, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14
+loop15:	MOVQ R8, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14
 
-loop16:
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB (R12)(R8*1), Z0, Z1; VMOVNTPS Z1, (R11)(R8*1)
+loop16:	VPADDUSB (R12)(R8*1), Z0, Z1; VMOVNTPS Z1, (R11)(R8*1)
 #line 27 "main.go" // for i, p := range src {
 	ADDQ $64, R8; CMPQ R8, R14; JLS loop16; CMPQ R8, R9; JHI rare17; CMPQ SP, 16(R13); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP)
 #line 27 "main.go"
 	VMOVUPS Z0, 0(SP); MOVQ R9, 80(SP); MOVQ DI, 72(SP); VZEROUPPER; CALL yield<>(SB)
 #line 27 "main.go"
-	MOVQ src_len+24(FP), BX
-#line 27 "main.go"
-	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
-#line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R11
+	MOVQ src_len+24(FP), BX; MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13; MOVQ dst_ptr+0(FP), R11
 #line 27 "main.go"
 	MOVBLZX by_arg+32(FP), R10
 #line 27 "main.go"
 	MOVQ src_ptr+16(FP), R12; MOVQ 64(SP), R8; VMOVUPS 0(SP), Z0; MOVQ 80(SP), R9; MOVQ 72(SP), DI; ADJSP $-88; POPQ BP; JMP loop15
 
-rare17:
 #line 27 "main.go"
-	SFENCE; JMP block1
+rare17:	SFENCE; JMP block1
 
-rare18:
 #line 27 "main.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R9, 80(SP); MOVQ DI, 72(SP)
+rare18:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R9, 80(SP); MOVQ DI, 72(SP)
 #line 27 "main.go"
 	VZEROUPPER; CALL yield<>(SB)
 #line 27 "main.go"
-	MOVQ src_len+24(FP), BX
-#line 27 "main.go"
-	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
-#line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R11
+	MOVQ src_len+24(FP), BX; MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13; MOVQ dst_ptr+0(FP), R11
 #line 27 "main.go"
 	MOVBLZX by_arg+32(FP), R10
 #line 27 "main.go"
 	MOVQ src_ptr+16(FP), R12; MOVQ 64(SP), R8; VMOVUPS 0(SP), Z0; MOVQ 80(SP), R9; MOVQ 72(SP), DI; ADJSP $-88; POPQ BP; JMP loop2
 
-rare19:
 #line 27 "main.go"
-	CMPQ R8, CX; JCS block7; MOVQ R8, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block6
+rare19:	CMPQ R8, CX; JCS block7; MOVQ R8, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block6
 
-rare20:
 #line 27 "main.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP); VZEROUPPER; CALL yield<>(SB)
+rare20:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP); VZEROUPPER; CALL yield<>(SB); MOVQ src_len+24(FP), BX
 #line 27 "main.go"
-	MOVQ src_len+24(FP), BX
-#line 27 "main.go"
-	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13; MOVQ 64(SP), R8
-#line 27 "main.go"
-	MOVQ dst_ptr+0(FP), R11
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13; MOVQ 64(SP), R8; MOVQ dst_ptr+0(FP), R11
 #line 27 "main.go"
 	MOVBLZX by_arg+32(FP), R10
 #line 27 "main.go"
 	MOVQ src_ptr+16(FP), R12; ADJSP $-88; POPQ BP; JMP loop9
 
-done21:
 #line 27 "main.go"
-	MOVL $2, BX
+done21:	MOVL $2, BX
 #line 27 "main.go"
-	MOVQ BX, r0+40(FP)
-#line 27 "main.go"
-	MOVQ R8, r1+48(FP)
-#line 27 "main.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R8, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done22:
 #line 27 "main.go"
-	MOVL $1, SI
+done22:	MOVL $1, SI
 #line 27 "main.go"
-	MOVQ SI, r0+40(FP)
-#line 27 "main.go"
-	MOVQ R8, r1+48(FP)
-#line 27 "main.go"
-	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ R8, r1+48(FP); MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

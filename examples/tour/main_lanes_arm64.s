@@ -9,31 +9,25 @@
 TEXT ·lanesBrightenNEON(SB), NOSPLIT, $72-64
 	NO_LOCAL_POINTERS
 #line 27 "main.go" // for i, p := range src {
-	MOVD src_len+24(FP), R0; CMP $0, R0; BLE done13; MOVD $0, R2; CMP $5, R0; BLO block10
+	MOVD src_len+24(FP), R0; CMP $0, R0; BLE done13; MOVD $0, R2; CMP $5, R0; BLO block10; MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block10; CMP R1, R0
 #line 27 "main.go"
-	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block10; CMP R1, R0; CSEL LO, R0, R1, R2
+	CSEL LO, R0, R1, R2
 #line 27 "main.go"
-	MOVD dst_ptr+0(FP), R3
+	MOVD dst_ptr+0(FP), R3; MOVD src_ptr+16(FP), R4; SUB R4, R3, R3; SUB $1, R2, R4; SUB $1, R3, R3; CMP R3, R4; BHI block14; CMP $16, R2; BLO block6
 #line 27 "main.go"
-	MOVD src_ptr+16(FP), R4; SUB R4, R3, R3; SUB $1, R2, R4; SUB $1, R3, R3; CMP R3, R4; BHI block14; CMP $16, R2; BLO block6; SUB $16, R2, R3
+	SUB $16, R2, R3
 #line 27 "main.go"
 	MOVD src_ptr+16(FP), R4; ADD R2, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU by_arg+32(FP), R5
-#line 28 "main.go"
-	WORD $0x4e010ca1 /* dup v1.16b, w5 */; WORD $0x6e210c00 /* uqadd v0.16b, v0.16b, v1.16b */
+	MOVBU by_arg+32(FP), R5; WORD $0x4e010ca1 /* dup v1.16b, w5 */; WORD $0x6e210c00 /* uqadd v0.16b, v0.16b, v1.16b */
 #line 27 "main.go" // for i, p := range src {
-	MOVD $0, R7; CMP $64, R2; BLO block3; SUB $64, R2, R6
-#line 27 "main.go"
-	MOVD dst_ptr+0(FP), R8
+	MOVD $0, R7; CMP $64, R2; BLO block3; SUB $64, R2, R6; MOVD dst_ptr+0(FP), R8
 
-loop1:
 #line 27 "main.go"
-	ORR $16383, R7, R9; CMP R9, R6; CSEL LO, R6, R9, R9; PCALIGN $16
+loop1:	ORR $16383, R7, R9; CMP R9, R6; CSEL LO, R6, R9, R9; PCALIGN $16
 
-loop2:
 #line 27 "main.go"
-	ADD R7, R4, R10; WORD $0xad400d42 /* ldp q2, q3, [x10] */
+loop2:	ADD R7, R4, R10; WORD $0xad400d42 /* ldp q2, q3, [x10] */
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
 	WORD $0x6e210c42 /* uqadd v2.16b, v2.16b, v1.16b */; WORD $0x6e210c63 /* uqadd v3.16b, v3.16b, v1.16b */; ADD R7, R8, R11
 #line 28 "main.go"
@@ -45,119 +39,89 @@ loop2:
 #line 27 "main.go" // for i, p := range src {
 	ADD $64, R7, R7; CMP R9, R7; BLS loop2; CMP R6, R7; BLS rare15
 
-block3:
 #line 27 "main.go"
-	SUB R7, R2, R6; CMP $17, R6; BLO block5
+block3:	SUB R7, R2, R6; CMP $17, R6; BLO block5
 #line 27 "main.go"
 	MOVD dst_ptr+0(FP), R8
 
-loop4:
 #line 27 "main.go"
-	WORD $0x3ce76882 /* ldr q2, [x4,x7] */
+loop4:	WORD $0x3ce76882 /* ldr q2, [x4,x7] */
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
 	WORD $0x6e210c42 /* uqadd v2.16b, v2.16b, v1.16b */; WORD $0x3ca76902 /* str q2, [x8,x7] */
 #line 27 "main.go" // for i, p := range src {
 	ADD $16, R7, R7; CMP R3, R7; BLO loop4
 
-block5:
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVD dst_ptr+0(FP), R8; ADD R2, R8, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block9
+block5:	MOVD dst_ptr+0(FP), R8; ADD R2, R8, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block9
 
-block6:
 #line 28 "main.go"
-	CMP $8, R2; BLO block7
+block6:	CMP $8, R2; BLO block7
 #line 27 "main.go" // for i, p := range src {
 	MOVD src_ptr+16(FP), R4; WORD $0xfd400080 /* ldr d0, [x4] */
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU by_arg+32(FP), R5
-#line 28 "main.go"
-	WORD $0x4e010ca1 /* dup v1.16b, w5 */; WORD $0x2e210c00 /* uqadd v0.8b, v0.8b, v1.8b */
+	MOVBU by_arg+32(FP), R5; WORD $0x4e010ca1 /* dup v1.16b, w5 */; WORD $0x2e210c00 /* uqadd v0.8b, v0.8b, v1.8b */
 #line 27 "main.go" // for i, p := range src {
 	ADD R2, R4, R3; WORD $0xfc5f8062 /* ldur d2, [x3,#-8] */
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	WORD $0x2e210c41 /* uqadd v1.8b, v2.8b, v1.8b */
+	WORD $0x2e210c41 /* uqadd v1.8b, v2.8b, v1.8b */; MOVD dst_ptr+0(FP), R8; WORD $0xfd000100 /* str d0, [x8] */; ADD R2, R8, R3
 #line 28 "main.go"
-	MOVD dst_ptr+0(FP), R8; WORD $0xfd000100 /* str d0, [x8] */; ADD R2, R8, R3; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block9
+	WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block9
 
-block7:
 #line 27 "main.go" // for i, p := range src {
-	CMP $4, R2; BLO block8
+block7:	CMP $4, R2; BLO block8
 #line 27 "main.go"
 	MOVD src_ptr+16(FP), R4; WORD $0xbd400080 /* ldr s0, [x4] */
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU by_arg+32(FP), R5
-#line 28 "main.go"
-	WORD $0x4e010ca1 /* dup v1.16b, w5 */; WORD $0x2e210c00 /* uqadd v0.8b, v0.8b, v1.8b */
+	MOVBU by_arg+32(FP), R5; WORD $0x4e010ca1 /* dup v1.16b, w5 */; WORD $0x2e210c00 /* uqadd v0.8b, v0.8b, v1.8b */
 #line 27 "main.go" // for i, p := range src {
 	ADD R2, R4, R3; WORD $0xbc5fc062 /* ldur s2, [x3,#-4] */
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
-	WORD $0x2e210c41 /* uqadd v1.8b, v2.8b, v1.8b */
+	WORD $0x2e210c41 /* uqadd v1.8b, v2.8b, v1.8b */; MOVD dst_ptr+0(FP), R8; WORD $0xbd000100 /* str s0, [x8] */; ADD R2, R8, R3
 #line 28 "main.go"
-	MOVD dst_ptr+0(FP), R8; WORD $0xbd000100 /* str s0, [x8] */; ADD R2, R8, R3; WORD $0xbc1fc061 /* stur s1, [x3,#-4] */; JMP block9
+	WORD $0xbc1fc061 /* stur s1, [x3,#-4] */; JMP block9
 
-block8:
 #line 28 "main.go"
-	MOVD $0, R2
+block8:	MOVD $0, R2
 
-block9:
 #line 27 "main.go" // for i, p := range src {
-	CMP R0, R2; BEQ done13
+block9:	CMP R0, R2; BEQ done13
 
-block10:
 #line 27 "main.go"
-	MOVD dst_len+8(FP), R1
-#line 27 "main.go"
-	MOVD dst_ptr+0(FP), R8
+block10:	MOVD dst_len+8(FP), R1; MOVD dst_ptr+0(FP), R8
 #line 27 "main.go"
 	MOVBU by_arg+32(FP), R5
 #line 27 "main.go"
 	MOVD src_ptr+16(FP), R4
 
-loop11:
 #line 27 "main.go"
-	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
+loop11:	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-loop12:
 #line 27 "main.go"
-	CMP R0, R2; BHS done18; MOVBU (R4)(R2), R6
+loop12:	CMP R0, R2; BHS done18; MOVBU (R4)(R2), R6
 #line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
 	MVN R6, R7; MOVBU R7, R9; CMPW R9, R5; CSEL LO, R5, R7, R7; ADD R7, R6, R6; CMP R1, R2; BHS done17; MOVBU R6, (R8)(R2)
 #line 27 "main.go" // for i, p := range src {
 	ADD $1, R2, R2; CMP R3, R2; BLT loop12; CMP R0, R2; BLT rare16
 
-done13:
 #line 27 "main.go"
-	MOVD $0, R0
-#line 27 "main.go"
-	MOVD R0, r0+40(FP); RET
+done13:	MOVD $0, R0; MOVD R0, r0+40(FP); RET
 
-block14:
 #line 27 "main.go"
-	MOVD $0, R2; JMP block10
+block14:	MOVD $0, R2; JMP block10
 
-rare15:
 #line 27 "main.go"
-	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R7, 64(RSP); MOVD R6, 72(RSP); FMOVQ F0, 32(RSP); FMOVQ F1, 16(RSP); MOVD R3, 56(RSP); MOVD R2, 48(RSP)
+rare15:	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R7, 64(RSP); MOVD R6, 72(RSP); FMOVQ F0, 32(RSP); FMOVQ F1, 16(RSP); MOVD R3, 56(RSP); MOVD R2, 48(RSP)
 #line 27 "main.go"
 	CALL yield<>(SB)
 #line 27 "main.go"
-	MOVD src_len+24(FP), R0
-#line 27 "main.go"
-	MOVD dst_len+8(FP), R1
-#line 27 "main.go"
-	MOVD dst_ptr+0(FP), R8
+	MOVD src_len+24(FP), R0; MOVD dst_len+8(FP), R1; MOVD dst_ptr+0(FP), R8
 #line 27 "main.go"
 	MOVBU by_arg+32(FP), R5
 #line 27 "main.go"
 	MOVD src_ptr+16(FP), R4; MOVD 64(RSP), R7; MOVD 72(RSP), R6; FMOVQ 32(RSP), F0; FMOVQ 16(RSP), F1; MOVD 56(RSP), R3; MOVD 48(RSP), R2; JMP loop1
 
-rare16:
 #line 27 "main.go"
-	MOVD 16(g), R3; CMP R3, RSP; BHI loop11; MOVD R2, 48(RSP); CALL yield<>(SB)
-#line 27 "main.go"
-	MOVD src_len+24(FP), R0
-#line 27 "main.go"
-	MOVD dst_len+8(FP), R1; MOVD 48(RSP), R2
+rare16:	MOVD 16(g), R3; CMP R3, RSP; BHI loop11; MOVD R2, 48(RSP); CALL yield<>(SB); MOVD src_len+24(FP), R0; MOVD dst_len+8(FP), R1; MOVD 48(RSP), R2
 #line 27 "main.go"
 	MOVD dst_ptr+0(FP), R8
 #line 27 "main.go"
@@ -165,25 +129,11 @@ rare16:
 #line 27 "main.go"
 	MOVD src_ptr+16(FP), R4; JMP loop11
 
-done17:
 #line 27 "main.go"
-	MOVD $2, R0
-#line 27 "main.go"
-	MOVD R0, r0+40(FP)
-#line 27 "main.go"
-	MOVD R2, r1+48(FP)
-#line 27 "main.go"
-	MOVD R1, r2+56(FP); RET
+done17:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R2, r1+48(FP); MOVD R1, r2+56(FP); RET
 
-done18:
 #line 27 "main.go"
-	MOVD $1, R1
-#line 27 "main.go"
-	MOVD R1, r0+40(FP)
-#line 27 "main.go"
-	MOVD R2, r1+48(FP)
-#line 27 "main.go"
-	MOVD R0, r2+56(FP); RET
+done18:	MOVD $1, R1; MOVD R1, r0+40(FP); MOVD R2, r1+48(FP); MOVD R0, r2+56(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

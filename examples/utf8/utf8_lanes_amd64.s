@@ -21,13 +21,11 @@ TEXT ·lanesValidAVX2(SB), NOSPLIT|NOFRAME, $0-48
 #line 61 "utf8.go"
 	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X0, X0, X0; VXORPS X1, X1, X1; XORL SI, SI
 
-loop1:
 #line 61 "utf8.go"
-	MOVQ BX, R9; ANDQ $-16384, R9; CMPQ R9, $64; CMOVQLT R8, R9; PCALIGN $64
+loop1:	MOVQ BX, R9; ANDQ $-16384, R9; CMPQ R9, $64; CMOVQLT R8, R9; PCALIGN $64
 
-loop2:
 #line 62 "utf8.go" // block := vec.LoadUChar64(text)
-	VMOVUPS (DI)(SI*1), Y10; VMOVUPS 32(DI)(SI*1), Y11
+loop2:	VMOVUPS (DI)(SI*1), Y10; VMOVUPS 32(DI)(SI*1), Y11
 #line 63 "utf8.go" // if block.Or(before).BitsToInt8().LessScalar(0).Any() {
 	VPOR Y0, Y10, Y12; VPOR Y1, Y11, Y13; VPOR Y13, Y12, Y12; VPMOVMSKB Y12, R10; TESTL R10, R10; JEQ block3
 #line 46 "utf8.go" // first := before.Slide(block, 63)
@@ -49,33 +47,31 @@ loop2:
 #line 64 "utf8.go" // found = found.Or(faults(before, block))
 	VPOR Y12, Y2, Y2; VPOR Y13, Y3, Y3
 
-block3:
 #line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
-	ADDQ $-64, BX; ADDQ $64, SI; VMOVAPS Y10, Y0; VMOVAPS Y11, Y1; CMPQ R9, BX; JLE loop2; CMPQ BX, $64; JGE rare6
+block3:	ADDQ $-64, BX; ADDQ $64, SI; VMOVAPS Y10, Y0; VMOVAPS Y11, Y1; CMPQ R9, BX; JLE loop2; CMPQ BX, $64; JGE rare6
 
-done4:
 #line 69 "utf8.go" // last, _ := vec.LoadUChar64Part(text)
-	CMPQ BX, $64; CMOVQGE data7<>(SB), BX
+done4:	CMPQ BX, $64; CMOVQGE data7<>(SB), BX; MOVQ text_ptr+0(FP), DI; LEAQ (DI)(SI*1), R8; LEAQ data8<>(SB), R9; SUBQ R8, R9; MOVQ BX, R8; ANDL $31, R8
 #line 69 "utf8.go"
-	MOVQ text_ptr+0(FP), DI; LEAQ (DI)(SI*1), R8; LEAQ data8<>(SB), R9; SUBQ R8, R9; MOVQ BX, R8; ANDL $31, R8; VMOVD R8, X0; VPBROADCASTB X0, Y0
+	VMOVD R8, X0; VPBROADCASTB X0, Y0; MOVQ BX, R8; ANDQ $-2, R8; MOVQ BX, R10; ANDQ $-4, R10; MOVQ BX, R11; ANDQ $-8, R11; MOVQ BX, R12; ANDQ $-16, R12
 #line 69 "utf8.go"
-	MOVQ BX, R8; ANDQ $-2, R8; MOVQ BX, R10; ANDQ $-4, R10; MOVQ BX, R11; ANDQ $-8, R11; MOVQ BX, R12; ANDQ $-16, R12; MOVQ BX, R13; ANDQ $-32, R13
+	MOVQ BX, R13; ANDQ $-32, R13; VPCMPGTB data9<>(SB), Y0, Y1; MOVQ R9, R14; TESTQ $1, BX; CMOVQNE R8, R14; LEAQ (SI)(R14*1), R8
 #line 69 "utf8.go"
-	VPCMPGTB data9<>(SB), Y0, Y1; MOVQ R9, R14; TESTQ $1, BX; CMOVQNE R8, R14; LEAQ (SI)(R14*1), R8; VPBROADCASTB (DI)(R8*1), Y4; VPAND Y4, Y1, Y1
+	VPBROADCASTB (DI)(R8*1), Y4; VPAND Y4, Y1, Y1; VPCMPGTB data10<>(SB), Y0, Y4; MOVQ R9, R8; TESTQ $2, BX; CMOVQNE R10, R8; ADDQ SI, R8
 #line 69 "utf8.go"
-	VPCMPGTB data10<>(SB), Y0, Y4; MOVQ R9, R8; TESTQ $2, BX; CMOVQNE R10, R8; ADDQ SI, R8; VPBROADCASTW (DI)(R8*1), Y5; VPBLENDVB Y4, Y5, Y1, Y1
+	VPBROADCASTW (DI)(R8*1), Y5; VPBLENDVB Y4, Y5, Y1, Y1; VPCMPGTB data11<>(SB), Y0, Y4; MOVQ R9, R8; TESTQ $4, BX; CMOVQNE R11, R8; ADDQ SI, R8
 #line 69 "utf8.go"
-	VPCMPGTB data11<>(SB), Y0, Y4; MOVQ R9, R8; TESTQ $4, BX; CMOVQNE R11, R8; ADDQ SI, R8; VPBROADCASTD (DI)(R8*1), Y5; VPBLENDVB Y4, Y5, Y1, Y1
+	VPBROADCASTD (DI)(R8*1), Y5; VPBLENDVB Y4, Y5, Y1, Y1; VPCMPGTB data12<>(SB), Y0, Y4; MOVQ R9, R8; TESTQ $8, BX; CMOVQNE R12, R8; ADDQ SI, R8
 #line 69 "utf8.go"
-	VPCMPGTB data12<>(SB), Y0, Y4; MOVQ R9, R8; TESTQ $8, BX; CMOVQNE R12, R8; ADDQ SI, R8; VPBROADCASTQ (DI)(R8*1), Y5; VPBLENDVB Y4, Y5, Y1, Y1
+	VPBROADCASTQ (DI)(R8*1), Y5; VPBLENDVB Y4, Y5, Y1, Y1; VPCMPGTB data13<>(SB), Y0, Y0; MOVQ R9, R8; TESTQ $16, BX; CMOVQNE R13, R8; ADDQ SI, R8
 #line 69 "utf8.go"
-	VPCMPGTB data13<>(SB), Y0, Y0; MOVQ R9, R8; TESTQ $16, BX; CMOVQNE R13, R8; ADDQ SI, R8; VBROADCASTF128 (DI)(R8*1), Y4; VPBLENDVB Y0, Y4, Y1, Y0
+	VBROADCASTF128 (DI)(R8*1), Y4; VPBLENDVB Y0, Y4, Y1, Y0; MOVQ BX, R8; SARQ $5, R8; XORL R10, R10; TESTQ R8, R8; SETEQ R10; NEGL R10; VMOVD R10, X1
 #line 69 "utf8.go"
-	MOVQ BX, R8; SARQ $5, R8; XORL R10, R10; TESTQ R8, R8; SETEQ R10; NEGL R10; VMOVD R10, X1; VPBROADCASTB X1, Y1; VPAND Y1, Y0, Y1; XORL R10, R10
+	VPBROADCASTB X1, Y1; VPAND Y1, Y0, Y1; XORL R10, R10; MOVQ R9, R11; CMPQ BX, $32; CMOVQGE R10, R11; ADDQ SI, R11; VPOR (DI)(R11*1), Y1, Y1
 #line 69 "utf8.go"
-	MOVQ R9, R11; CMPQ BX, $32; CMOVQGE R10, R11; ADDQ SI, R11; VPOR (DI)(R11*1), Y1, Y1; XORL R11, R11; CMPQ R8, $1; SETEQ R11; NEGL R11; VMOVD R11, X4
+	XORL R11, R11; CMPQ R8, $1; SETEQ R11; NEGL R11; VMOVD R11, X4; VPBROADCASTB X4, Y4; VPAND Y4, Y0, Y0; CMPQ BX, $64; CMOVQGE data14<>(SB), R9
 #line 69 "utf8.go"
-	VPBROADCASTB X4, Y4; VPAND Y4, Y0, Y0; CMPQ BX, $64; CMOVQGE data14<>(SB), R9; LEAQ (SI)(R9*1), BX; VPOR (DI)(BX*1), Y0, Y0
+	LEAQ (SI)(R9*1), BX; VPOR (DI)(BX*1), Y0, Y0
 #line 46 "utf8.go" // first := before.Slide(block, 63)
 	VPERM2I128 $33, Y1, Y11, Y4; VPALIGNR $15, Y4, Y1, Y5; VPERM2I128 $33, Y0, Y1, Y6; VPALIGNR $15, Y6, Y0, Y7
 #line 47 "utf8.go" // kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
@@ -103,13 +99,11 @@ done4:
 #line 70 "utf8.go"
 	MOVQ R10, r1+24(FP); VZEROUPPER; RET
 
-block5:
 #line 70 "utf8.go"
-	VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X11, X11, X11; XORL SI, SI; JMP done4
+block5:	VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X11, X11, X11; XORL SI, SI; JMP done4
 
-rare6:
 #line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI rare7; PUSHQ BP; MOVQ SP, BP; ADJSP $144; VMOVUPS Y2, 0(SP); VMOVUPS Y3, 32(SP); MOVQ SI, 128(SP); MOVQ BX, 136(SP)
+rare6:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI rare7; PUSHQ BP; MOVQ SP, BP; ADJSP $144; VMOVUPS Y2, 0(SP); VMOVUPS Y3, 32(SP); MOVQ SI, 128(SP); MOVQ BX, 136(SP)
 #line 61 "utf8.go"
 	VMOVUPS Y11, 64(SP); VMOVUPS Y10, 96(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 0(SP), Y2; VMOVUPS 32(SP), Y3; VBROADCASTSS data0<>(SB), Y9
 #line 61 "utf8.go"
@@ -121,25 +115,21 @@ rare6:
 #line 61 "utf8.go"
 	POPQ BP
 
-rare7:
 #line 61 "utf8.go"
-	VMOVAPS Y10, Y0; VMOVAPS Y11, Y1; JMP loop1
+rare7:	VMOVAPS Y10, Y0; VMOVAPS Y11, Y1; JMP loop1
 
-rare8:
 #line 61 "utf8.go"
-	VBROADCASTSS data0<>(SB), Y9; VBROADCASTSS data1<>(SB), Y8; VBROADCASTF128 data2<>(SB), Y7; VBROADCASTSS data3<>(SB), Y4; VBROADCASTF128 data4<>(SB), Y6
+rare8:	VBROADCASTSS data0<>(SB), Y9; VBROADCASTSS data1<>(SB), Y8; VBROADCASTF128 data2<>(SB), Y7; VBROADCASTSS data3<>(SB), Y4; VBROADCASTF128 data4<>(SB), Y6
 #line 61 "utf8.go"
 	VBROADCASTF128 data5<>(SB), Y5
 #line 61 "utf8.go"
 	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; MOVQ (TLS), R9; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X0, X0, X0; VXORPS X1, X1, X1; XORL SI, SI
 
-loop9:
 #line 61 "utf8.go"
-	MOVQ BX, R10; ANDQ $-16384, R10; CMPQ R10, $64; CMOVQLT R8, R10
+loop9:	MOVQ BX, R10; ANDQ $-16384, R10; CMPQ R10, $64; CMOVQLT R8, R10
 
-loop10:
 #line 62 "utf8.go" // block := vec.LoadUChar64(text)
-	CMPQ BX, $64; JLT done13; VMOVUPS (DI)(SI*1), Y10; VMOVUPS 32(DI)(SI*1), Y11
+loop10:	CMPQ BX, $64; JLT done13; VMOVUPS (DI)(SI*1), Y10; VMOVUPS 32(DI)(SI*1), Y11
 #line 63 "utf8.go" // if block.Or(before).BitsToInt8().LessScalar(0).Any() {
 	VPOR Y0, Y10, Y12; VPOR Y1, Y11, Y13; VPOR Y13, Y12, Y12; VPMOVMSKB Y12, R11; TESTL R11, R11; JEQ rare11
 #line 46 "utf8.go" // first := before.Slide(block, 63)
@@ -161,9 +151,8 @@ loop10:
 #line 64 "utf8.go" // found = found.Or(faults(before, block))
 	VPOR Y12, Y2, Y2; VPOR Y13, Y3, Y3
 
-rare11:
 #line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
-	ADDQ $-64, BX; ADDQ $64, SI; VMOVAPS Y10, Y0; VMOVAPS Y11, Y1; CMPQ R10, BX; JLE loop10; CMPQ BX, $64; JLT done4; CMPQ SP, 16(R9); JHI rare12; PUSHQ BP
+rare11:	ADDQ $-64, BX; ADDQ $64, SI; VMOVAPS Y10, Y0; VMOVAPS Y11, Y1; CMPQ R10, BX; JLE loop10; CMPQ BX, $64; JLT done4; CMPQ SP, 16(R9); JHI rare12; PUSHQ BP
 #line 61 "utf8.go"
 	MOVQ SP, BP; ADJSP $144; VMOVUPS Y2, 0(SP); VMOVUPS Y3, 32(SP); MOVQ SI, 128(SP); MOVQ BX, 136(SP); VMOVUPS Y11, 64(SP); VMOVUPS Y10, 96(SP); VZEROUPPER
 #line 61 "utf8.go"
@@ -175,23 +164,15 @@ rare11:
 #line 61 "utf8.go"
 	POPQ BP
 
-rare12:
 #line 61 "utf8.go"
-	VMOVAPS Y10, Y0; VMOVAPS Y11, Y1; JMP loop9
+rare12:	VMOVAPS Y10, Y0; VMOVAPS Y11, Y1; JMP loop9
 
-done13:
 #line 61 "utf8.go"
-	XORL SI, SI
+done13:	XORL SI, SI
 #line 61 "utf8.go"
-	MOVB SI, r0+16(FP)
+	MOVB SI, r0+16(FP); MOVL $1, SI
 #line 61 "utf8.go"
-	MOVL $1, SI
-#line 61 "utf8.go"
-	MOVQ SI, r1+24(FP)
-#line 61 "utf8.go"
-	MOVQ BX, r2+32(FP)
-#line 61 "utf8.go"
-	MOVQ R8, r3+40(FP); VZEROUPPER; RET
+	MOVQ SI, r1+24(FP); MOVQ BX, r2+32(FP); MOVQ R8, r3+40(FP); VZEROUPPER; RET
 
 // func lanesValidAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesValidAVX512(SB), NOSPLIT|NOFRAME, $0-48
@@ -205,17 +186,15 @@ TEXT ·lanesValidAVX512(SB), NOSPLIT|NOFRAME, $0-48
 #line 61 "utf8.go"
 	VBROADCASTSS data15<>(SB), Z10; VBROADCASTSS data0<>(SB), Z9; VBROADCASTSS data1<>(SB), Z8; VBROADCASTF32X4 data2<>(SB), Z4
 #line 61 "utf8.go"
-	VPBROADCASTQ data16<>(SB), Z5; VBROADCASTF32X4 data4<>(SB), Z3; VBROADCASTSS data3<>(SB), Z7; VBROADCASTF32X4 data5<>(SB), Z2
+	VPBROADCASTQ data16<>(SB), Z5; VBROADCASTF32X4 data4<>(SB), Z3; VBROADCASTSS data3<>(SB), Z7; VBROADCASTF32X4 data5<>(SB), Z2; MOVQ text_ptr+0(FP), DI
 #line 61 "utf8.go"
-	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; VXORPS X1, X1, X1; VXORPS X0, X0, X0; XORL SI, SI
+	MOVL $64, R8; VXORPS X1, X1, X1; VXORPS X0, X0, X0; XORL SI, SI
 
-loop1:
 #line 61 "utf8.go"
-	MOVQ BX, R9; ANDQ $-16384, R9; CMPQ R9, $64; CMOVQLT R8, R9; PCALIGN $64
+loop1:	MOVQ BX, R9; ANDQ $-16384, R9; CMPQ R9, $64; CMOVQLT R8, R9; PCALIGN $64
 
-loop2:
 #line 62 "utf8.go" // block := vec.LoadUChar64(text)
-	VMOVUPS (DI)(SI*1), Z11
+loop2:	VMOVUPS (DI)(SI*1), Z11
 #line 63 "utf8.go" // if block.Or(before).BitsToInt8().LessScalar(0).Any() {
 	VPORD Z0, Z11, Z12; VPCMPB $1, Z6, Z12, K1; KORTESTQ K1, K1; JEQ block3
 #line 46 "utf8.go" // first := before.Slide(block, 63)
@@ -235,15 +214,11 @@ loop2:
 #line 64 "utf8.go" // found = found.Or(faults(before, block))
 	VPTERNLOGD $0xf6, Z13, Z14, Z1
 
-block3:
 #line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
-	ADDQ $-64, BX; ADDQ $64, SI; VMOVAPS Z11, Z0; CMPQ R9, BX; JLE loop2; CMPQ BX, $64; JGE rare6
+block3:	ADDQ $-64, BX; ADDQ $64, SI; VMOVAPS Z11, Z0; CMPQ R9, BX; JLE loop2; CMPQ BX, $64; JGE rare6
 
-done4:
 #line 69 "utf8.go" // last, _ := vec.LoadUChar64Part(text)
-	CMPQ BX, $64; CMOVQGE data7<>(SB), BX; BZHIQ BX, data17<>(SB), BX; KMOVQ BX, K1
-#line 69 "utf8.go"
-	MOVQ text_ptr+0(FP), DI; VMOVDQU8.Z (DI)(SI*1), K1, Z0
+done4:	CMPQ BX, $64; CMOVQGE data7<>(SB), BX; BZHIQ BX, data17<>(SB), BX; KMOVQ BX, K1; MOVQ text_ptr+0(FP), DI; VMOVDQU8.Z (DI)(SI*1), K1, Z0
 #line 46 "utf8.go" // first := before.Slide(block, 63)
 	VALIGND $12, Z11, Z0, Z2; VPALIGNR $15, Z2, Z0, Z3
 #line 47 "utf8.go" // kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
@@ -261,19 +236,15 @@ done4:
 #line 70 "utf8.go" // return found.Or(faults(before, last)) == vec.UChar64{}
 	VPTERNLOGD $0xf6, Z3, Z4, Z1; VPTESTNMB Z1, Z1, K1; XORL BX, BX; KORTESTQ K1, K1; SETCS BX
 #line 70 "utf8.go"
-	MOVB BX, r0+16(FP)
-#line 70 "utf8.go"
-	XORL SI, SI
+	MOVB BX, r0+16(FP); XORL SI, SI
 #line 70 "utf8.go"
 	MOVQ SI, r1+24(FP); VZEROUPPER; RET
 
-block5:
 #line 70 "utf8.go"
-	VXORPS X1, X1, X1; VXORPS X11, X11, X11; XORL SI, SI; JMP done4
+block5:	VXORPS X1, X1, X1; VXORPS X11, X11, X11; XORL SI, SI; JMP done4
 
-rare6:
 #line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI rare7; PUSHQ BP; MOVQ SP, BP; ADJSP $144; VMOVUPS Z1, 0(SP); MOVQ SI, 128(SP); MOVQ BX, 136(SP)
+rare6:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI rare7; PUSHQ BP; MOVQ SP, BP; ADJSP $144; VMOVUPS Z1, 0(SP); MOVQ SI, 128(SP); MOVQ BX, 136(SP)
 #line 61 "utf8.go"
 	VMOVUPS Z11, 64(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X6, X6, X6; VMOVUPS 0(SP), Z1; VBROADCASTSS data15<>(SB), Z10; VBROADCASTSS data0<>(SB), Z9
 #line 61 "utf8.go"
@@ -283,25 +254,21 @@ rare6:
 #line 61 "utf8.go"
 	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; MOVQ (TLS), R9; MOVQ 128(SP), SI; MOVQ 136(SP), BX; VMOVUPS 64(SP), Z11; ADJSP $-144; POPQ BP
 
-rare7:
 #line 61 "utf8.go"
-	VMOVAPS Z11, Z0; JMP loop1
+rare7:	VMOVAPS Z11, Z0; JMP loop1
 
-rare8:
 #line 61 "utf8.go"
-	VXORPS X6, X6, X6; VBROADCASTSS data15<>(SB), Z10; VBROADCASTSS data0<>(SB), Z9; VBROADCASTSS data1<>(SB), Z8; VBROADCASTF32X4 data2<>(SB), Z4
+rare8:	VXORPS X6, X6, X6; VBROADCASTSS data15<>(SB), Z10; VBROADCASTSS data0<>(SB), Z9; VBROADCASTSS data1<>(SB), Z8; VBROADCASTF32X4 data2<>(SB), Z4
 #line 61 "utf8.go"
-	VPBROADCASTQ data16<>(SB), Z5; VBROADCASTF32X4 data4<>(SB), Z3; VBROADCASTSS data3<>(SB), Z7; VBROADCASTF32X4 data5<>(SB), Z2
+	VPBROADCASTQ data16<>(SB), Z5; VBROADCASTF32X4 data4<>(SB), Z3; VBROADCASTSS data3<>(SB), Z7; VBROADCASTF32X4 data5<>(SB), Z2; MOVQ text_ptr+0(FP), DI
 #line 61 "utf8.go"
-	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; MOVQ (TLS), R9; VXORPS X1, X1, X1; VXORPS X0, X0, X0; XORL SI, SI
+	MOVL $64, R8; MOVQ (TLS), R9; VXORPS X1, X1, X1; VXORPS X0, X0, X0; XORL SI, SI
 
-loop9:
 #line 61 "utf8.go"
-	MOVQ BX, R10; ANDQ $-16384, R10; CMPQ R10, $64; CMOVQLT R8, R10
+loop9:	MOVQ BX, R10; ANDQ $-16384, R10; CMPQ R10, $64; CMOVQLT R8, R10
 
-loop10:
 #line 62 "utf8.go" // block := vec.LoadUChar64(text)
-	CMPQ BX, $64; JLT done13; VMOVUPS (DI)(SI*1), Z11
+loop10:	CMPQ BX, $64; JLT done13; VMOVUPS (DI)(SI*1), Z11
 #line 63 "utf8.go" // if block.Or(before).BitsToInt8().LessScalar(0).Any() {
 	VPORD Z0, Z11, Z12; VPCMPB $1, Z6, Z12, K1; KORTESTQ K1, K1; JEQ rare11
 #line 46 "utf8.go" // first := before.Slide(block, 63)
@@ -321,35 +288,26 @@ loop10:
 #line 64 "utf8.go" // found = found.Or(faults(before, block))
 	VPTERNLOGD $0xf6, Z13, Z14, Z1
 
-rare11:
 #line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
-	ADDQ $-64, BX; ADDQ $64, SI; VMOVAPS Z11, Z0; CMPQ R10, BX; JLE loop10; CMPQ BX, $64; JLT done4; CMPQ SP, 16(R9); JHI rare12; PUSHQ BP; MOVQ SP, BP
+rare11:	ADDQ $-64, BX; ADDQ $64, SI; VMOVAPS Z11, Z0; CMPQ R10, BX; JLE loop10; CMPQ BX, $64; JLT done4; CMPQ SP, 16(R9); JHI rare12; PUSHQ BP; MOVQ SP, BP
 #line 61 "utf8.go"
 	ADJSP $144; VMOVUPS Z1, 0(SP); MOVQ SI, 128(SP); MOVQ BX, 136(SP); VMOVUPS Z11, 64(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X6, X6, X6
 #line 61 "utf8.go"
 	VMOVUPS 0(SP), Z1; VBROADCASTSS data15<>(SB), Z10; VBROADCASTSS data0<>(SB), Z9; VBROADCASTSS data1<>(SB), Z8; VBROADCASTF32X4 data2<>(SB), Z4
 #line 61 "utf8.go"
-	VPBROADCASTQ data16<>(SB), Z5; VBROADCASTF32X4 data4<>(SB), Z3; VBROADCASTSS data3<>(SB), Z7; VBROADCASTF32X4 data5<>(SB), Z2
+	VPBROADCASTQ data16<>(SB), Z5; VBROADCASTF32X4 data4<>(SB), Z3; VBROADCASTSS data3<>(SB), Z7; VBROADCASTF32X4 data5<>(SB), Z2; MOVQ text_ptr+0(FP), DI
 #line 61 "utf8.go"
-	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; MOVQ (TLS), R9; MOVQ 128(SP), SI; MOVQ 136(SP), BX; VMOVUPS 64(SP), Z11; ADJSP $-144; POPQ BP
+	MOVL $64, R8; MOVQ (TLS), R9; MOVQ 128(SP), SI; MOVQ 136(SP), BX; VMOVUPS 64(SP), Z11; ADJSP $-144; POPQ BP
 
-rare12:
 #line 61 "utf8.go"
-	VMOVAPS Z11, Z0; JMP loop9
+rare12:	VMOVAPS Z11, Z0; JMP loop9
 
-done13:
 #line 61 "utf8.go"
-	XORL SI, SI
+done13:	XORL SI, SI
 #line 61 "utf8.go"
-	MOVB SI, r0+16(FP)
+	MOVB SI, r0+16(FP); MOVL $1, SI
 #line 61 "utf8.go"
-	MOVL $1, SI
-#line 61 "utf8.go"
-	MOVQ SI, r1+24(FP)
-#line 61 "utf8.go"
-	MOVQ BX, r2+32(FP)
-#line 61 "utf8.go"
-	MOVQ R8, r3+40(FP); VZEROUPPER; RET
+	MOVQ SI, r1+24(FP); MOVQ BX, r2+32(FP); MOVQ R8, r3+40(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -19,21 +19,19 @@ TEXT ·lanesValidNEON(SB), NOSPLIT, $152-48
 #line 61 "utf8.go"
 	WORD $0x4f03e40c /* movi v12.16b, #0x60 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F11; MOVD $data1<>(SB), R27; FMOVQ (R27), F10
 #line 61 "utf8.go"
-	WORD $0x4f00e5e9 /* movi v9.16b, #0xf */; MOVD $data2<>(SB), R27; FMOVQ (R27), F8
+	WORD $0x4f00e5e9 /* movi v9.16b, #0xf */; MOVD $data2<>(SB), R27; FMOVQ (R27), F8; MOVD text_ptr+0(FP), R2; MOVD $64, R3
 #line 61 "utf8.go"
-	MOVD text_ptr+0(FP), R2; MOVD $64, R3; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
 #line 61 "utf8.go"
-	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+	WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 #line 61 "utf8.go"
-	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; MOVD $0, R1
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; MOVD $0, R1
 
-loop1:
 #line 61 "utf8.go"
-	AND $-16384, R0, R4; CMP $64, R4; CSEL GT, R4, R3, R4; PCALIGN $16
+loop1:	AND $-16384, R0, R4; CMP $64, R4; CSEL GT, R4, R3, R4; PCALIGN $16
 
-loop2:
 #line 62 "utf8.go" // block := vec.LoadUChar64(text)
-	ADD R1, R2, R5; WORD $0xad4044b0 /* ldp q16, q17, [x5] */; WORD $0xad414cb2 /* ldp q18, q19, [x5,#32] */
+loop2:	ADD R1, R2, R5; WORD $0xad4044b0 /* ldp q16, q17, [x5] */; WORD $0xad414cb2 /* ldp q18, q19, [x5,#32] */
 #line 63 "utf8.go" // if block.Or(before).BitsToInt8().LessScalar(0).Any() {
 	WORD $0x4ea01e14 /* orr v20.16b, v16.16b, v0.16b */; WORD $0x4ea11e35 /* orr v21.16b, v17.16b, v1.16b */
 #line 63 "utf8.go"
@@ -113,27 +111,23 @@ loop2:
 #line 64 "utf8.go"
 	WORD $0x4eb61cc6 /* orr v6.16b, v6.16b, v22.16b */; WORD $0x4eb71ce7 /* orr v7.16b, v7.16b, v23.16b */
 
-block3:
 #line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
-	SUB $64, R0, R0; ADD $64, R1, R1; WORD $0x4eb01e00 /* mov v0.16b, v16.16b */; WORD $0x4eb11e21 /* mov v1.16b, v17.16b */
+block3:	SUB $64, R0, R0; ADD $64, R1, R1; WORD $0x4eb01e00 /* mov v0.16b, v16.16b */; WORD $0x4eb11e21 /* mov v1.16b, v17.16b */
 #line 61 "utf8.go"
 	WORD $0x4eb21e42 /* mov v2.16b, v18.16b */; WORD $0x4eb31e63 /* mov v3.16b, v19.16b */; CMP R0, R4; BLE loop2; CMP $64, R0; BGE rare6
 
-done4:
 #line 69 "utf8.go" // last, _ := vec.LoadUChar64Part(text)
-	MOVD $64, R3; CMP $64, R0; CSEL LT, R0, R3, R0
+done4:	MOVD $64, R3; CMP $64, R0; CSEL LT, R0, R3, R0; MOVD text_ptr+0(FP), R2; ADD R1, R2, R3; MOVD $data3<>(SB), R4; SUB R3, R4, R3; AND $15, R0, R4
 #line 69 "utf8.go"
-	MOVD text_ptr+0(FP), R2; ADD R1, R2, R3; MOVD $data3<>(SB), R4; SUB R3, R4, R3; AND $15, R0, R4; WORD $0x4e010c80 /* dup v0.16b, w4 */; AND $1, R0, R4
+	WORD $0x4e010c80 /* dup v0.16b, w4 */; AND $1, R0, R4; AND $-2, R0, R5; AND $2, R0, R6; AND $-4, R0, R7; AND $4, R0, R8; AND $-8, R0, R9
 #line 69 "utf8.go"
-	AND $-2, R0, R5; AND $2, R0, R6; AND $-4, R0, R7; AND $4, R0, R8; AND $-8, R0, R9; AND $8, R0, R10; AND $-16, R0, R11; MOVD $data4<>(SB), R27
+	AND $8, R0, R10; AND $-16, R0, R11; MOVD $data4<>(SB), R27; FMOVQ (R27), F1; WORD $0x4e213401 /* cmgt v1.16b, v0.16b, v1.16b */; CMP $0, R4
 #line 69 "utf8.go"
-	FMOVQ (R27), F1; WORD $0x4e213401 /* cmgt v1.16b, v0.16b, v1.16b */; CMP $0, R4; CSEL NE, R5, R3, R4; ADD R4, R1, R4; ADD R4, R2, R4
+	CSEL NE, R5, R3, R4; ADD R4, R1, R4; ADD R4, R2, R4; WORD $0x4d40c082 /* ld1r {v2.16b}, [x4] */; WORD $0x4e221c21 /* and v1.16b, v1.16b, v2.16b */
 #line 69 "utf8.go"
-	WORD $0x4d40c082 /* ld1r {v2.16b}, [x4] */; WORD $0x4e221c21 /* and v1.16b, v1.16b, v2.16b */; MOVD $data5<>(SB), R27; FMOVQ (R27), F2
+	MOVD $data5<>(SB), R27; FMOVQ (R27), F2; WORD $0x4e223402 /* cmgt v2.16b, v0.16b, v2.16b */; CMP $0, R6; CSEL NE, R7, R3, R4; ADD R4, R1, R4
 #line 69 "utf8.go"
-	WORD $0x4e223402 /* cmgt v2.16b, v0.16b, v2.16b */; CMP $0, R6; CSEL NE, R7, R3, R4; ADD R4, R1, R4; ADD R4, R2, R4
-#line 69 "utf8.go"
-	WORD $0x4d40c483 /* ld1r {v3.8h}, [x4] */; WORD $0x6e611c62 /* bsl v2.16b, v3.16b, v1.16b */; MOVD $data6<>(SB), R27; FMOVQ (R27), F1
+	ADD R4, R2, R4; WORD $0x4d40c483 /* ld1r {v3.8h}, [x4] */; WORD $0x6e611c62 /* bsl v2.16b, v3.16b, v1.16b */; MOVD $data6<>(SB), R27; FMOVQ (R27), F1
 #line 69 "utf8.go"
 	WORD $0x4e213401 /* cmgt v1.16b, v0.16b, v1.16b */; CMP $0, R8; CSEL NE, R9, R3, R4; ADD R4, R1, R4; ADD R4, R2, R4
 #line 69 "utf8.go"
@@ -237,21 +231,17 @@ done4:
 #line 70 "utf8.go"
 	WORD $0x6e20ac00 /* uminp v0.16b, v0.16b, v0.16b */; WORD $0x4e083c00 /* mov x0, v0.d[0] */; CMN $1, R0; CSET EQ, R0
 #line 70 "utf8.go"
-	MOVBU R0, r0+16(FP)
-#line 70 "utf8.go"
-	MOVD $0, R1
+	MOVBU R0, r0+16(FP); MOVD $0, R1
 #line 70 "utf8.go"
 	MOVD R1, r1+24(FP); RET
 
-block5:
 #line 70 "utf8.go"
-	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
+block5:	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
 #line 70 "utf8.go"
 	WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */; MOVD $0, R1; JMP done4
 
-rare6:
 #line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
-	MOVD 16(g), R4; CMP R4, RSP; BHI rare7; FMOVQ F4, 16(RSP); FMOVQ F5, 32(RSP); FMOVQ F6, 48(RSP); FMOVQ F7, 64(RSP); MOVD R1, 144(RSP); MOVD R0, 152(RSP)
+rare6:	MOVD 16(g), R4; CMP R4, RSP; BHI rare7; FMOVQ F4, 16(RSP); FMOVQ F5, 32(RSP); FMOVQ F6, 48(RSP); FMOVQ F7, 64(RSP); MOVD R1, 144(RSP); MOVD R0, 152(RSP)
 #line 61 "utf8.go"
 	FMOVQ F19, 80(RSP); FMOVQ F18, 128(RSP); FMOVQ F17, 96(RSP); FMOVQ F16, 112(RSP); CALL yield<>(SB); WORD $0x6f00e40f /* movi v15.2d, #0x0 */
 #line 61 "utf8.go"
@@ -259,39 +249,33 @@ rare6:
 #line 61 "utf8.go"
 	WORD $0x4f03e60d /* movi v13.16b, #0x70 */; WORD $0x4f03e40c /* movi v12.16b, #0x60 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F11; MOVD $data1<>(SB), R27
 #line 61 "utf8.go"
-	FMOVQ (R27), F10; WORD $0x4f00e5e9 /* movi v9.16b, #0xf */; MOVD $data2<>(SB), R27; FMOVQ (R27), F8
+	FMOVQ (R27), F10; WORD $0x4f00e5e9 /* movi v9.16b, #0xf */; MOVD $data2<>(SB), R27; FMOVQ (R27), F8; MOVD text_ptr+0(FP), R2; MOVD $64, R3
 #line 61 "utf8.go"
-	MOVD text_ptr+0(FP), R2; MOVD $64, R3; MOVD 144(RSP), R1; MOVD 152(RSP), R0; FMOVQ 80(RSP), F19; FMOVQ 128(RSP), F18; FMOVQ 96(RSP), F17
-#line 61 "utf8.go"
-	FMOVQ 112(RSP), F16
+	MOVD 144(RSP), R1; MOVD 152(RSP), R0; FMOVQ 80(RSP), F19; FMOVQ 128(RSP), F18; FMOVQ 96(RSP), F17; FMOVQ 112(RSP), F16
 
-rare7:
 #line 61 "utf8.go"
-	WORD $0x4eb01e00 /* mov v0.16b, v16.16b */; WORD $0x4eb11e21 /* mov v1.16b, v17.16b */; WORD $0x4eb21e42 /* mov v2.16b, v18.16b */
+rare7:	WORD $0x4eb01e00 /* mov v0.16b, v16.16b */; WORD $0x4eb11e21 /* mov v1.16b, v17.16b */; WORD $0x4eb21e42 /* mov v2.16b, v18.16b */
 #line 61 "utf8.go"
 	WORD $0x4eb31e63 /* mov v3.16b, v19.16b */; JMP loop1
 
-rare8:
 #line 61 "utf8.go"
-	WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x4f04e40e /* movi v14.16b, #0x80 */; WORD $0x4f03e60d /* movi v13.16b, #0x70 */
+rare8:	WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x4f04e40e /* movi v14.16b, #0x80 */; WORD $0x4f03e60d /* movi v13.16b, #0x70 */
 #line 61 "utf8.go"
 	WORD $0x4f03e40c /* movi v12.16b, #0x60 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F11; MOVD $data1<>(SB), R27; FMOVQ (R27), F10
 #line 61 "utf8.go"
-	WORD $0x4f00e5e9 /* movi v9.16b, #0xf */; MOVD $data2<>(SB), R27; FMOVQ (R27), F8
+	WORD $0x4f00e5e9 /* movi v9.16b, #0xf */; MOVD $data2<>(SB), R27; FMOVQ (R27), F8; MOVD text_ptr+0(FP), R2; MOVD $64, R3
 #line 61 "utf8.go"
-	MOVD text_ptr+0(FP), R2; MOVD $64, R3; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
 #line 61 "utf8.go"
-	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+	WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 #line 61 "utf8.go"
-	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; MOVD $0, R1
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; MOVD $0, R1
 
-loop9:
 #line 61 "utf8.go"
-	AND $-16384, R0, R4; CMP $64, R4; CSEL GT, R4, R3, R4
+loop9:	AND $-16384, R0, R4; CMP $64, R4; CSEL GT, R4, R3, R4
 
-loop10:
 #line 62 "utf8.go" // block := vec.LoadUChar64(text)
-	CMP $64, R0; BLT done13; ADD R1, R2, R5; WORD $0xad4044b0 /* ldp q16, q17, [x5] */; WORD $0xad414cb2 /* ldp q18, q19, [x5,#32] */
+loop10:	CMP $64, R0; BLT done13; ADD R1, R2, R5; WORD $0xad4044b0 /* ldp q16, q17, [x5] */; WORD $0xad414cb2 /* ldp q18, q19, [x5,#32] */
 #line 63 "utf8.go" // if block.Or(before).BitsToInt8().LessScalar(0).Any() {
 	WORD $0x4ea01e14 /* orr v20.16b, v16.16b, v0.16b */; WORD $0x4ea11e35 /* orr v21.16b, v17.16b, v1.16b */
 #line 63 "utf8.go"
@@ -371,9 +355,8 @@ loop10:
 #line 64 "utf8.go"
 	WORD $0x4eb61cc6 /* orr v6.16b, v6.16b, v22.16b */; WORD $0x4eb71ce7 /* orr v7.16b, v7.16b, v23.16b */
 
-rare11:
 #line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
-	SUB $64, R0, R0; ADD $64, R1, R1; WORD $0x4eb01e00 /* mov v0.16b, v16.16b */; WORD $0x4eb11e21 /* mov v1.16b, v17.16b */
+rare11:	SUB $64, R0, R0; ADD $64, R1, R1; WORD $0x4eb01e00 /* mov v0.16b, v16.16b */; WORD $0x4eb11e21 /* mov v1.16b, v17.16b */
 #line 61 "utf8.go"
 	WORD $0x4eb21e42 /* mov v2.16b, v18.16b */; WORD $0x4eb31e63 /* mov v3.16b, v19.16b */; CMP R0, R4; BLE loop10; CMP $64, R0; BLT done4; MOVD 16(g), R4
 #line 61 "utf8.go"
@@ -385,31 +368,21 @@ rare11:
 #line 61 "utf8.go"
 	WORD $0x4f03e60d /* movi v13.16b, #0x70 */; WORD $0x4f03e40c /* movi v12.16b, #0x60 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F11; MOVD $data1<>(SB), R27
 #line 61 "utf8.go"
-	FMOVQ (R27), F10; WORD $0x4f00e5e9 /* movi v9.16b, #0xf */; MOVD $data2<>(SB), R27; FMOVQ (R27), F8
+	FMOVQ (R27), F10; WORD $0x4f00e5e9 /* movi v9.16b, #0xf */; MOVD $data2<>(SB), R27; FMOVQ (R27), F8; MOVD text_ptr+0(FP), R2; MOVD $64, R3
 #line 61 "utf8.go"
-	MOVD text_ptr+0(FP), R2; MOVD $64, R3; MOVD 144(RSP), R1; MOVD 152(RSP), R0; FMOVQ 80(RSP), F19; FMOVQ 128(RSP), F18; FMOVQ 96(RSP), F17
-#line 61 "utf8.go"
-	FMOVQ 112(RSP), F16
+	MOVD 144(RSP), R1; MOVD 152(RSP), R0; FMOVQ 80(RSP), F19; FMOVQ 128(RSP), F18; FMOVQ 96(RSP), F17; FMOVQ 112(RSP), F16
 
-rare12:
 #line 61 "utf8.go"
-	WORD $0x4eb01e00 /* mov v0.16b, v16.16b */; WORD $0x4eb11e21 /* mov v1.16b, v17.16b */; WORD $0x4eb21e42 /* mov v2.16b, v18.16b */
+rare12:	WORD $0x4eb01e00 /* mov v0.16b, v16.16b */; WORD $0x4eb11e21 /* mov v1.16b, v17.16b */; WORD $0x4eb21e42 /* mov v2.16b, v18.16b */
 #line 61 "utf8.go"
 	WORD $0x4eb31e63 /* mov v3.16b, v19.16b */; JMP loop9
 
-done13:
 #line 61 "utf8.go"
-	MOVD $0, R1
+done13:	MOVD $0, R1
 #line 61 "utf8.go"
-	MOVBU R1, r0+16(FP)
+	MOVBU R1, r0+16(FP); MOVD $1, R1
 #line 61 "utf8.go"
-	MOVD $1, R1
-#line 61 "utf8.go"
-	MOVD R1, r1+24(FP)
-#line 61 "utf8.go"
-	MOVD R0, r2+32(FP)
-#line 61 "utf8.go"
-	MOVD R3, r3+40(FP); RET
+	MOVD R1, r1+24(FP); MOVD R0, r2+32(FP); MOVD R3, r3+40(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -9,27 +9,22 @@
 TEXT ·lanesFlatAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 #line 14 "citizen.go" // m.Begun = 1
-	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done22
-#line 14 "citizen.go"
-	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
+	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done22; MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
 #line 15 "citizen.go" // for _, v := range x {
 	MOVQ x_len+16(FP), SI; XORL DI, DI; TESTQ SI, SI; JLE done16; XORL R8, R8; CMPQ SI, $6; JCS block13; CMPQ SI, $8; JCS block9; CMPQ SI, $32; JCS block4
 #line 15 "citizen.go"
 	CMPQ SI, $0x100; JCC rare17; VXORPS X0, X0, X0
 
-block1:
 #line 15 "citizen.go"
-	LEAQ -32(SI), R8
+block1:	LEAQ -32(SI), R8
 #line 15 "citizen.go"
 	MOVQ x_ptr+8(FP), R9; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1
 
-loop2:
 #line 15 "citizen.go"
-	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
+loop2:	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
-loop3:
 #line 15 "citizen.go"
-	VMOVUPS (R9)(DI*4), Y4
+loop3:	VMOVUPS (R9)(DI*4), Y4
 #line 16 "citizen.go" // sum += v * v
 	VPMULLD Y4, Y4, Y4; VPADDD Y4, Y0, Y0
 #line 15 "citizen.go" // for _, v := range x {
@@ -47,47 +42,36 @@ loop3:
 #line 15 "citizen.go" // for _, v := range x {
 	ADDQ $32, DI; CMPQ DI, R10; JLS loop3; CMPQ DI, R8; JHI block5; JMP rare19
 
-block4:
 #line 15 "citizen.go"
-	VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0
+block4:	VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0
 
-block5:
 #line 15 "citizen.go"
-	MOVQ SI, R8; SUBQ DI, R8; CMPQ R8, $8; JCS block7; LEAQ -8(SI), R8
-#line 15 "citizen.go"
-	MOVQ x_ptr+8(FP), R9
+block5:	MOVQ SI, R8; SUBQ DI, R8; CMPQ R8, $8; JCS block7; LEAQ -8(SI), R8; MOVQ x_ptr+8(FP), R9
 
-loop6:
 #line 15 "citizen.go"
-	VMOVUPS (R9)(DI*4), Y4
+loop6:	VMOVUPS (R9)(DI*4), Y4
 #line 16 "citizen.go" // sum += v * v
 	VPMULLD Y4, Y4, Y4; VPADDD Y4, Y0, Y0
 #line 15 "citizen.go" // for _, v := range x {
 	ADDQ $8, DI; CMPQ DI, R8; JLS loop6
 
-block7:
 #line 15 "citizen.go"
-	CMPQ DI, SI; JCC block8; MOVQ SI, R8; SUBQ DI, R8; VMOVD R8, X4; VPBROADCASTD X4, Y4; VPCMPGTD data0<>(SB), Y4, Y4
+block7:	CMPQ DI, SI; JCC block8; MOVQ SI, R8; SUBQ DI, R8; VMOVD R8, X4; VPBROADCASTD X4, Y4; VPCMPGTD data0<>(SB), Y4, Y4; MOVQ x_ptr+8(FP), R9
 #line 15 "citizen.go"
-	MOVQ x_ptr+8(FP), R9; VMOVUPS -32(R9)(SI*4), Y5
+	VMOVUPS -32(R9)(SI*4), Y5
 #line 16 "citizen.go" // sum += v * v
 	VPMULLD Y5, Y5, Y5; VPAND Y5, Y4, Y4; VPADDD Y4, Y0, Y0
 
-block8:
 #line 15 "citizen.go" // for _, v := range x {
-	VPADDD Y1, Y0, Y0; VPADDD Y3, Y2, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0
+block8:	VPADDD Y1, Y0, Y0; VPADDD Y3, Y2, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0
 #line 15 "citizen.go"
 	VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, DI; MOVQ SI, R8; JMP block12
 
-block9:
 #line 15 "citizen.go"
-	CMPQ SI, $4; JCS block12; LEAQ -4(SI), DI
-#line 15 "citizen.go"
-	MOVQ x_ptr+8(FP), R9; VXORPS X0, X0, X0
+block9:	CMPQ SI, $4; JCS block12; LEAQ -4(SI), DI; MOVQ x_ptr+8(FP), R9; VXORPS X0, X0, X0
 
-loop10:
 #line 15 "citizen.go"
-	VMOVUPS (R9)(R8*4), X1
+loop10:	VMOVUPS (R9)(R8*4), X1
 #line 16 "citizen.go" // sum += v * v
 	VPMULLD X1, X1, X1; VPADDD X1, X0, X0
 #line 15 "citizen.go" // for _, v := range x {
@@ -97,129 +81,84 @@ loop10:
 #line 16 "citizen.go" // sum += v * v
 	VPMULLD X2, X2, X2; VPAND X2, X1, X1; VPADDD X1, X0, X0
 
-block11:
 #line 15 "citizen.go" // for _, v := range x {
-	VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, DI; MOVQ SI, R8
+block11:	VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, DI; MOVQ SI, R8
 
-block12:
 #line 15 "citizen.go"
-	CMPQ R8, SI; JEQ done16
+block12:	CMPQ R8, SI; JEQ done16
 
-block13:
 #line 15 "citizen.go"
-	MOVQ x_ptr+8(FP), R9
+block13:	MOVQ x_ptr+8(FP), R9
 
-loop14:
 #line 15 "citizen.go"
-	MOVQ R8, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQLT SI, R10
+loop14:	MOVQ R8, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQLT SI, R10
 
-loop15:
 #line 15 "citizen.go"
-	CMPQ R8, SI; JCC done21; MOVL (R9)(R8*4), R11
+loop15:	CMPQ R8, SI; JCC done21; MOVL (R9)(R8*4), R11
 #line 16 "citizen.go" // sum += v * v
 	IMULL R11, R11; ADDL R11, DI
 #line 15 "citizen.go" // for _, v := range x {
 	ADDQ $1, R8; CMPQ R8, R10; JLT loop15; CMPQ R8, SI; JLT rare20
 
-done16:
 #line 18 "citizen.go" // m.Ended = 1
-	MOVL $1, 4(BX)
-#line 18 "citizen.go"
-	MOVL DI, r0+24(FP)
-#line 18 "citizen.go"
-	XORL BX, BX
+done16:	MOVL $1, 4(BX); MOVL DI, r0+24(FP); XORL BX, BX
 #line 18 "citizen.go"
 	MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
-rare17:
 #line 15 "citizen.go" // for _, v := range x {
-	MOVQ x_ptr+8(FP), DI; NEGQ DI; ANDL $31, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare18; VMOVD DI, X0; VPBROADCASTD X0, Y0; VPCMPGTD data2<>(SB), Y0, Y0
+rare17:	MOVQ x_ptr+8(FP), DI; NEGQ DI; ANDL $31, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare18; VMOVD DI, X0; VPBROADCASTD X0, Y0; VPCMPGTD data2<>(SB), Y0, Y0
 #line 15 "citizen.go"
 	MOVQ x_ptr+8(FP), R8; VMOVUPS (R8), Y1
 #line 16 "citizen.go" // sum += v * v
 	VPMULLD Y1, Y1, Y1; VPAND Y1, Y0, Y0; JMP block1
 
-rare18:
 #line 16 "citizen.go"
-	VXORPS X0, X0, X0; XORL DI, DI; JMP block1
+rare18:	VXORPS X0, X0, X0; XORL DI, DI; JMP block1
 
-rare19:
 #line 15 "citizen.go" // for _, v := range x {
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ DI, 144(SP); VMOVUPS Y3, 32(SP); VMOVUPS Y2, 64(SP)
+rare19:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ DI, 144(SP); VMOVUPS Y3, 32(SP); VMOVUPS Y2, 64(SP)
 #line 15 "citizen.go"
 	VMOVUPS Y1, 96(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 152(SP); VZEROUPPER; CALL yield<>(SB)
 #line 15 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
+	MOVQ m_ptr+0(FP), BX; MOVQ x_len+16(FP), SI; MOVQ (TLS), R10; MOVQ x_ptr+8(FP), R9; MOVQ 144(SP), DI; VMOVUPS 32(SP), Y3; VMOVUPS 64(SP), Y2
 #line 15 "citizen.go"
-	MOVQ x_len+16(FP), SI; MOVQ (TLS), R10
-#line 15 "citizen.go"
-	MOVQ x_ptr+8(FP), R9; MOVQ 144(SP), DI; VMOVUPS 32(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 96(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 152(SP), R8; ADJSP $-160
-#line 15 "citizen.go"
-	POPQ BP; JMP loop2
+	VMOVUPS 96(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 152(SP), R8; ADJSP $-160; POPQ BP; JMP loop2
 
-rare20:
 #line 15 "citizen.go"
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop14; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R8, 136(SP); MOVQ DI, 128(SP); VZEROUPPER; CALL yield<>(SB)
+rare20:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop14; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R8, 136(SP); MOVQ DI, 128(SP); VZEROUPPER; CALL yield<>(SB)
 #line 15 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
-#line 15 "citizen.go"
-	MOVQ x_len+16(FP), SI; MOVQ (TLS), R10; MOVQ 136(SP), R8; MOVQ 128(SP), DI
-#line 15 "citizen.go"
-	MOVQ x_ptr+8(FP), R9; ADJSP $-160; POPQ BP; JMP loop14
+	MOVQ m_ptr+0(FP), BX; MOVQ x_len+16(FP), SI; MOVQ (TLS), R10; MOVQ 136(SP), R8; MOVQ 128(SP), DI; MOVQ x_ptr+8(FP), R9; ADJSP $-160; POPQ BP; JMP loop14
 
-done21:
 #line 15 "citizen.go"
-	XORL BX, BX
+done21:	XORL BX, BX; MOVL BX, r0+24(FP); MOVL $2, BX
 #line 15 "citizen.go"
-	MOVL BX, r0+24(FP)
-#line 15 "citizen.go"
-	MOVL $2, BX
-#line 15 "citizen.go"
-	MOVQ BX, r1+32(FP)
-#line 15 "citizen.go"
-	MOVQ R8, r2+40(FP)
-#line 15 "citizen.go"
-	MOVQ SI, r3+48(FP); VZEROUPPER; RET
+	MOVQ BX, r1+32(FP); MOVQ R8, r2+40(FP); MOVQ SI, r3+48(FP); VZEROUPPER; RET
 
-done22:
 #line 15 "citizen.go"
-	XORL BX, BX
+done22:	XORL BX, BX; MOVL BX, r0+24(FP); MOVL $1, SI
 #line 15 "citizen.go"
-	MOVL BX, r0+24(FP)
-#line 15 "citizen.go"
-	MOVL $1, SI
-#line 15 "citizen.go"
-	MOVQ SI, r1+32(FP)
-#line 15 "citizen.go"
-	MOVQ BX, r2+40(FP)
-#line 15 "citizen.go"
-	MOVQ BX, r3+48(FP); RET
+	MOVQ SI, r1+32(FP); MOVQ BX, r2+40(FP); MOVQ BX, r3+48(FP); RET
 
 // func lanesFlatAVX512(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFlatAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 #line 14 "citizen.go" // m.Begun = 1
-	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done19
-#line 14 "citizen.go"
-	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
+	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done19; MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
 #line 15 "citizen.go" // for _, v := range x {
 	MOVQ x_len+16(FP), SI; XORL R8, R8; TESTQ SI, SI; JLE done12; XORL DI, DI; CMPQ SI, $8; JCS block9; CMPQ SI, $64; JCS block4; CMPQ SI, $0x200
 #line 15 "citizen.go"
 	JCC rare13; VXORPS X0, X0, X0
 
-block1:
 #line 15 "citizen.go"
-	LEAQ -64(SI), R8
+block1:	LEAQ -64(SI), R8
 #line 15 "citizen.go"
 	MOVQ x_ptr+8(FP), R9; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1
 
-loop2:
 #line 15 "citizen.go"
-	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
+loop2:	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
-loop3:
 #line 15 "citizen.go"
-	VMOVUPS (R9)(DI*4), Z4
+loop3:	VMOVUPS (R9)(DI*4), Z4
 #line 16 "citizen.go" // sum += v * v
 	VPMULLD Z4, Z4, Z4; VPADDD Z4, Z0, Z0
 #line 15 "citizen.go" // for _, v := range x {
@@ -237,163 +176,108 @@ loop3:
 #line 15 "citizen.go" // for _, v := range x {
 	ADDQ $64, DI; CMPQ DI, R10; JLS loop3; CMPQ DI, R8; JHI block5; JMP rare15
 
-block4:
 #line 15 "citizen.go"
-	VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0
+block4:	VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0
 
-block5:
 #line 15 "citizen.go"
-	CMPQ DI, SI; JCC block8
-#line 15 "citizen.go"
-	MOVQ x_ptr+8(FP), R9; MOVL $0xffff, R10; MOVL $16, R8
+block5:	CMPQ DI, SI; JCC block8; MOVQ x_ptr+8(FP), R9; MOVL $0xffff, R10; MOVL $16, R8
 
-loop6:
 #line 15 "citizen.go"
-	MOVQ SI, R11; SUBQ DI, R11; CMPQ R11, $16; CMOVQCC R8, R11; MOVQ R8, R12; SUBQ R11, R12; SHRXQ R12, R10, R13; LEAQ 64(R9)(DI*4), R14; ANDL $0xfc0, R14
+loop6:	MOVQ SI, R11; SUBQ DI, R11; CMPQ R11, $16; CMOVQCC R8, R11; MOVQ R8, R12; SUBQ R11, R12; SHRXQ R12, R10, R13; LEAQ 64(R9)(DI*4), R14; ANDL $0xfc0, R14
 #line 15 "citizen.go"
 	TESTL R14, R14; JEQ rare16; MOVQ DI, R14
 
-block7:
 #line 15 "citizen.go"
-	KMOVW R13, K1; VMOVDQU32.Z (R9)(R14*4), K1, Z4
+block7:	KMOVW R13, K1; VMOVDQU32.Z (R9)(R14*4), K1, Z4
 #line 16 "citizen.go" // sum += v * v
 	VPMULLD Z4, Z4, Z4; VPADDD Z4, Z0, K1, Z0
 #line 15 "citizen.go" // for _, v := range x {
 	ADDQ R11, DI; CMPQ DI, SI; JCS loop6
 
-block8:
 #line 15 "citizen.go"
-	VPADDD Z1, Z0, Z0; VPADDD Z3, Z2, Z1; VPADDD Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDD X1, X0, X0
+block8:	VPADDD Z1, Z0, Z0; VPADDD Z3, Z2, Z1; VPADDD Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDD X1, X0, X0
 #line 15 "citizen.go"
 	VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, R8; CMPQ DI, SI; JEQ done12
 
-block9:
 #line 15 "citizen.go"
-	MOVQ x_ptr+8(FP), R9
+block9:	MOVQ x_ptr+8(FP), R9
 
-loop10:
 #line 15 "citizen.go"
-	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQLT SI, R10
+loop10:	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQLT SI, R10
 
-loop11:
 #line 15 "citizen.go"
-	CMPQ DI, SI; JCC done18; MOVL (R9)(DI*4), R11
+loop11:	CMPQ DI, SI; JCC done18; MOVL (R9)(DI*4), R11
 #line 16 "citizen.go" // sum += v * v
 	IMULL R11, R11; ADDL R11, R8
 #line 15 "citizen.go" // for _, v := range x {
 	ADDQ $1, DI; CMPQ DI, R10; JLT loop11; CMPQ DI, SI; JLT rare17
 
-done12:
 #line 18 "citizen.go" // m.Ended = 1
-	MOVL $1, 4(BX)
-#line 18 "citizen.go"
-	MOVL R8, r0+24(FP)
-#line 18 "citizen.go"
-	XORL BX, BX
+done12:	MOVL $1, 4(BX); MOVL R8, r0+24(FP); XORL BX, BX
 #line 18 "citizen.go"
 	MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
-rare13:
 #line 15 "citizen.go" // for _, v := range x {
-	MOVQ x_ptr+8(FP), DI; NEGQ DI; ANDL $63, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare14; BZHIQ DI, data3<>(SB), R8; KMOVQ R8, K1
+rare13:	MOVQ x_ptr+8(FP), DI; NEGQ DI; ANDL $63, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare14; BZHIQ DI, data3<>(SB), R8; KMOVQ R8, K1; MOVQ x_ptr+8(FP), R8
 #line 15 "citizen.go"
-	MOVQ x_ptr+8(FP), R8; VMOVDQU32.Z (R8), K1, Z0
+	VMOVDQU32.Z (R8), K1, Z0
 #line 16 "citizen.go" // sum += v * v
 	VPMULLD.Z Z0, Z0, K1, Z0; JMP block1
 
-rare14:
 #line 16 "citizen.go"
-	VXORPS X0, X0, X0; XORL DI, DI; JMP block1
+rare14:	VXORPS X0, X0, X0; XORL DI, DI; JMP block1
 
-rare15:
 #line 15 "citizen.go" // for _, v := range x {
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $280; MOVQ DI, 264(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z2, 128(SP)
+rare15:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $280; MOVQ DI, 264(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z2, 128(SP)
 #line 15 "citizen.go"
 	VMOVUPS Z1, 192(SP); VMOVUPS Z0, 0(SP); MOVQ R8, 272(SP); VZEROUPPER; CALL yield<>(SB)
 #line 15 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
+	MOVQ m_ptr+0(FP), BX; MOVQ x_len+16(FP), SI; MOVQ (TLS), R10; MOVQ x_ptr+8(FP), R9; MOVQ 264(SP), DI; VMOVUPS 64(SP), Z3; VMOVUPS 128(SP), Z2
 #line 15 "citizen.go"
-	MOVQ x_len+16(FP), SI; MOVQ (TLS), R10
-#line 15 "citizen.go"
-	MOVQ x_ptr+8(FP), R9; MOVQ 264(SP), DI; VMOVUPS 64(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 192(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 272(SP), R8; ADJSP $-280
-#line 15 "citizen.go"
-	POPQ BP; JMP loop2
+	VMOVUPS 192(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 272(SP), R8; ADJSP $-280; POPQ BP; JMP loop2
 
-rare16:
 #line 15 "citizen.go"
-	CMPQ DI, R12; JCS block8; MOVQ DI, R14; SUBQ R12, R14; SHLXQ R12, R13, R13; JMP block7
+rare16:	CMPQ DI, R12; JCS block8; MOVQ DI, R14; SUBQ R12, R14; SHLXQ R12, R13, R13; JMP block7
 
-rare17:
 #line 15 "citizen.go"
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $280; MOVQ DI, 264(SP); MOVQ R8, 256(SP); VZEROUPPER; CALL yield<>(SB)
+rare17:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $280; MOVQ DI, 264(SP); MOVQ R8, 256(SP); VZEROUPPER; CALL yield<>(SB)
 #line 15 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
-#line 15 "citizen.go"
-	MOVQ x_len+16(FP), SI; MOVQ (TLS), R10; MOVQ 264(SP), DI; MOVQ 256(SP), R8
-#line 15 "citizen.go"
-	MOVQ x_ptr+8(FP), R9; ADJSP $-280; POPQ BP; JMP loop10
+	MOVQ m_ptr+0(FP), BX; MOVQ x_len+16(FP), SI; MOVQ (TLS), R10; MOVQ 264(SP), DI; MOVQ 256(SP), R8; MOVQ x_ptr+8(FP), R9; ADJSP $-280; POPQ BP; JMP loop10
 
-done18:
 #line 15 "citizen.go"
-	XORL BX, BX
+done18:	XORL BX, BX; MOVL BX, r0+24(FP); MOVL $2, BX
 #line 15 "citizen.go"
-	MOVL BX, r0+24(FP)
-#line 15 "citizen.go"
-	MOVL $2, BX
-#line 15 "citizen.go"
-	MOVQ BX, r1+32(FP)
-#line 15 "citizen.go"
-	MOVQ DI, r2+40(FP)
-#line 15 "citizen.go"
-	MOVQ SI, r3+48(FP); VZEROUPPER; RET
+	MOVQ BX, r1+32(FP); MOVQ DI, r2+40(FP); MOVQ SI, r3+48(FP); VZEROUPPER; RET
 
-done19:
 #line 15 "citizen.go"
-	XORL BX, BX
+done19:	XORL BX, BX; MOVL BX, r0+24(FP); MOVL $1, SI
 #line 15 "citizen.go"
-	MOVL BX, r0+24(FP)
-#line 15 "citizen.go"
-	MOVL $1, SI
-#line 15 "citizen.go"
-	MOVQ SI, r1+32(FP)
-#line 15 "citizen.go"
-	MOVQ BX, r2+40(FP)
-#line 15 "citizen.go"
-	MOVQ BX, r3+48(FP); RET
+	MOVQ SI, r1+32(FP); MOVQ BX, r2+40(FP); MOVQ BX, r3+48(FP); RET
 
 // func lanesNestedAVX2(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesNestedAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 #line 26 "citizen.go" // m.Begun = 1
-	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done11
-#line 26 "citizen.go"
-	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
+	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done11; MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
 #line 27 "citizen.go" // for ; len(x) >= 100; x = x[100:] {
 	XORL R8, R8
 #line 27 "citizen.go"
-	CMPQ x_len+16(FP), $0x64
+	CMPQ x_len+16(FP), $0x64; JLT done7; MOVL $0x64, R12; MOVQ x_ptr+8(FP), R10; VMOVUPS data0<>(SB), Y0; MOVQ (TLS), R11; MOVQ x_len+16(FP), R9
 #line 27 "citizen.go"
-	JLT done7; MOVL $0x64, R12
-#line 27 "citizen.go"
-	MOVQ x_ptr+8(FP), R10; VMOVUPS data0<>(SB), Y0; MOVQ (TLS), R11
-#line 27 "citizen.go"
-	MOVQ x_len+16(FP), R9; XORL DI, DI
+	XORL DI, DI
 #line 27 "citizen.go"
 	MOVQ x_cap+24(FP), SI
 
-loop1:
 #line 27 "citizen.go"
-	CMPQ SP, 16(R11); JLS yield8
+loop1:	CMPQ SP, 16(R11); JLS yield8
 
-block2:
 #line 28 "citizen.go" // for _, v := range x[:100] {
-	CMPQ SI, $0x64; JCS done10; LEAQ (R10)(DI*1), R13; VXORPS X4, X4, X4; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; XORL R14, R14
+block2:	CMPQ SI, $0x64; JCS done10; LEAQ (R10)(DI*1), R13; VXORPS X4, X4, X4; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; XORL R14, R14
 #line 28 "citizen.go"
 	PCALIGN $64
 
-loop3:
 #line 28 "citizen.go"
-	VMOVUPS (R13)(R14*4), Y5
+loop3:	VMOVUPS (R13)(R14*4), Y5
 #line 29 "citizen.go" // sum += v * v
 	VPMULLD Y5, Y5, Y5; VPADDD Y5, Y1, Y1
 #line 28 "citizen.go" // for _, v := range x[:100] {
@@ -411,23 +295,20 @@ loop3:
 #line 28 "citizen.go" // for _, v := range x[:100] {
 	ADDQ $32, R14; CMPQ R14, $0x44; JLS loop3; MOVQ R12, CX; SUBQ R14, CX; CMPQ CX, $8; JCS block5
 
-loop4:
 #line 28 "citizen.go"
-	VMOVUPS (R13)(R14*4), Y5
+loop4:	VMOVUPS (R13)(R14*4), Y5
 #line 29 "citizen.go" // sum += v * v
 	VPMULLD Y5, Y5, Y5; VPADDD Y5, Y1, Y1
 #line 28 "citizen.go" // for _, v := range x[:100] {
 	ADDQ $8, R14; CMPQ R14, $0x5c; JLS loop4
 
-block5:
 #line 28 "citizen.go"
-	CMPQ R14, $0x64; JCC block6; MOVQ R12, R13; SUBQ R14, R13; VMOVD R13, X5; VPBROADCASTD X5, Y5; VPCMPGTD Y0, Y5, Y5; VMOVUPS 368(R10)(DI*1), Y6
+block5:	CMPQ R14, $0x64; JCC block6; MOVQ R12, R13; SUBQ R14, R13; VMOVD R13, X5; VPBROADCASTD X5, Y5; VPCMPGTD Y0, Y5, Y5; VMOVUPS 368(R10)(DI*1), Y6
 #line 29 "citizen.go" // sum += v * v
 	VPMULLD Y6, Y6, Y6; VPAND Y6, Y5, Y5; VPADDD Y5, Y1, Y1
 
-block6:
 #line 28 "citizen.go" // for _, v := range x[:100] {
-	VPADDD Y2, Y1, Y1; VPADDD Y4, Y3, Y2; VPADDD Y2, Y1, Y1; VEXTRACTI128 $1, Y1, X2; VPADDD X2, X1, X1; VPSHUFD $14, X1, X2; VPADDD X2, X1, X1
+block6:	VPADDD Y2, Y1, Y1; VPADDD Y4, Y3, Y2; VPADDD Y2, Y1, Y1; VEXTRACTI128 $1, Y1, X2; VPADDD X2, X1, X1; VPSHUFD $14, X1, X2; VPADDD X2, X1, X1
 #line 28 "citizen.go"
 	VPSHUFD $1, X1, X2; VPADDD X2, X1, X1; VMOVD X1, R13; ADDL R13, R8
 #line 31 "citizen.go" // sum *= 3
@@ -435,95 +316,48 @@ block6:
 #line 27 "citizen.go" // for ; len(x) >= 100; x = x[100:] {
 	CMPQ R9, $0x64; JCS done9; ADDQ $-100, R9; ADDQ $-100, SI; ADDQ $400, DI; CMPQ R9, $0x64; JGE loop1
 
-done7:
 #line 33 "citizen.go" // m.Ended = 1
-	MOVL $1, 4(BX)
-#line 33 "citizen.go"
-	MOVL R8, r0+32(FP)
-#line 33 "citizen.go"
-	XORL BX, BX
+done7:	MOVL $1, 4(BX); MOVL R8, r0+32(FP); XORL BX, BX
 #line 33 "citizen.go"
 	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
-yield8:
 #line 33 "citizen.go"
-	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R9, 8(SP); MOVQ DI, 16(SP); MOVQ R8, 0(SP); MOVQ SI, 24(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), R9
+yield8:	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R9, 8(SP); MOVQ DI, 16(SP); MOVQ R8, 0(SP); MOVQ SI, 24(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), R9
 #line 33 "citizen.go"
-	MOVQ 16(SP), DI; MOVQ 0(SP), R8; MOVQ 24(SP), SI
+	MOVQ 16(SP), DI; MOVQ 0(SP), R8; MOVQ 24(SP), SI; MOVQ m_ptr+0(FP), BX; MOVL $0x64, R12; MOVQ x_ptr+8(FP), R10; VMOVUPS data0<>(SB), Y0; MOVQ (TLS), R11
 #line 33 "citizen.go"
-	MOVQ m_ptr+0(FP), BX; MOVL $0x64, R12
-#line 33 "citizen.go"
-	MOVQ x_ptr+8(FP), R10; VMOVUPS data0<>(SB), Y0; MOVQ (TLS), R11; ADJSP $-32; POPQ BP; JMP block2
+	ADJSP $-32; POPQ BP; JMP block2
 
-done9:
 #line 33 "citizen.go"
-	XORL BX, BX
+done9:	XORL BX, BX; MOVL BX, r0+32(FP); MOVL $3, BX
 #line 33 "citizen.go"
-	MOVL BX, r0+32(FP)
-#line 33 "citizen.go"
-	MOVL $3, BX
-#line 33 "citizen.go"
-	MOVQ BX, r1+40(FP)
-#line 33 "citizen.go"
-	MOVQ R12, r2+48(FP)
-#line 33 "citizen.go"
-	MOVQ R9, r3+56(FP); VZEROUPPER; RET
+	MOVQ BX, r1+40(FP); MOVQ R12, r2+48(FP); MOVQ R9, r3+56(FP); VZEROUPPER; RET
 
-done10:
 #line 33 "citizen.go"
-	XORL BX, BX
+done10:	XORL BX, BX; MOVL BX, r0+32(FP); MOVL $2, BX
 #line 33 "citizen.go"
-	MOVL BX, r0+32(FP)
-#line 33 "citizen.go"
-	MOVL $2, BX
-#line 33 "citizen.go"
-	MOVQ BX, r1+40(FP)
-#line 33 "citizen.go"
-	MOVQ R12, r2+48(FP)
-#line 33 "citizen.go"
-	MOVQ SI, r3+56(FP); VZEROUPPER; RET
+	MOVQ BX, r1+40(FP); MOVQ R12, r2+48(FP); MOVQ SI, r3+56(FP); VZEROUPPER; RET
 
-done11:
 #line 33 "citizen.go"
-	XORL BX, BX
+done11:	XORL BX, BX; MOVL BX, r0+32(FP); MOVL $1, SI
 #line 33 "citizen.go"
-	MOVL BX, r0+32(FP)
-#line 33 "citizen.go"
-	MOVL $1, SI
-#line 33 "citizen.go"
-	MOVQ SI, r1+40(FP)
-#line 33 "citizen.go"
-	MOVQ BX, r2+48(FP)
-#line 33 "citizen.go"
-	MOVQ BX, r3+56(FP); RET
+	MOVQ SI, r1+40(FP); MOVQ BX, r2+48(FP); MOVQ BX, r3+56(FP); RET
 
 // func lanesNestedAVX512(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesNestedAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 #line 26 "citizen.go" // m.Begun = 1
-	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done10
-#line 26 "citizen.go"
-	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
+	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done10; MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
 #line 27 "citizen.go" // for ; len(x) >= 100; x = x[100:] {
 	XORL DI, DI
 #line 27 "citizen.go"
-	CMPQ x_len+16(FP), $0x64
-#line 27 "citizen.go"
-	JLT done5; MOVL $16, R9
-#line 27 "citizen.go"
-	MOVQ x_ptr+8(FP), R10
-#line 27 "citizen.go"
-	MOVQ x_len+16(FP), R8; XORL SI, SI
-#line 27 "citizen.go"
-	MOVQ x_cap+24(FP), BX
+	CMPQ x_len+16(FP), $0x64; JLT done5; MOVL $16, R9; MOVQ x_ptr+8(FP), R10; MOVQ x_len+16(FP), R8; XORL SI, SI; MOVQ x_cap+24(FP), BX
 
-loop1:
 #line 27 "citizen.go"
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield6
+loop1:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield6
 
-block2:
 #line 28 "citizen.go" // for _, v := range x[:100] {
-	CMPQ BX, $0x64; JCS done9; LEAQ (R10)(SI*1), R12; VMOVUPS (R10)(SI*1), Z0
+block2:	CMPQ BX, $0x64; JCS done9; LEAQ (R10)(SI*1), R12; VMOVUPS (R10)(SI*1), Z0
 #line 29 "citizen.go" // sum += v * v
 	VPMULLD Z0, Z0, Z0
 #line 28 "citizen.go" // for _, v := range x[:100] {
@@ -539,15 +373,13 @@ block2:
 #line 29 "citizen.go" // sum += v * v
 	VPMULLD Z3, Z3, Z3; MOVL $0x64, R11; MOVL $0xffff, R13; MOVL $64, R10
 
-loop3:
 #line 28 "citizen.go" // for _, v := range x[:100] {
-	MOVQ R11, R14; SUBQ R10, R14; CMPQ R14, $16; CMOVQCC R9, R14; MOVQ R9, CX; SUBQ R14, CX; SHRXQ CX, R13, AX; LEAQ 64(R12)(R10*4), DX; ANDL $0xfc0, DX
+loop3:	MOVQ R11, R14; SUBQ R10, R14; CMPQ R14, $16; CMOVQCC R9, R14; MOVQ R9, CX; SUBQ R14, CX; SHRXQ CX, R13, AX; LEAQ 64(R12)(R10*4), DX; ANDL $0xfc0, DX
 #line 28 "citizen.go"
 	TESTL DX, DX; JEQ rare7; MOVQ R10, DX
 
-block4:
 #line 28 "citizen.go"
-	KMOVW AX, K1; VMOVDQU32.Z (R12)(DX*4), K1, Z4
+block4:	KMOVW AX, K1; VMOVDQU32.Z (R12)(DX*4), K1, Z4
 #line 29 "citizen.go" // sum += v * v
 	VPMULLD Z4, Z4, Z4; VPADDD Z4, Z0, K1, Z0
 #line 28 "citizen.go" // for _, v := range x[:100] {
@@ -557,361 +389,228 @@ block4:
 #line 31 "citizen.go" // sum *= 3
 	LEAL (DI)(DI*2), DI
 #line 27 "citizen.go" // for ; len(x) >= 100; x = x[100:] {
-	CMPQ R8, $0x64; JCS done8; ADDQ $-100, R8; ADDQ $-100, BX; ADDQ $400, SI
-#line 27 "citizen.go"
-	MOVQ x_ptr+8(FP), R10; CMPQ R8, $0x64; JGE loop1
+	CMPQ R8, $0x64; JCS done8; ADDQ $-100, R8; ADDQ $-100, BX; ADDQ $400, SI; MOVQ x_ptr+8(FP), R10; CMPQ R8, $0x64; JGE loop1
 
-done5:
 #line 33 "citizen.go" // m.Ended = 1
-	MOVQ m_ptr+0(FP), BX; MOVL $1, 4(BX)
+done5:	MOVQ m_ptr+0(FP), BX; MOVL $1, 4(BX)
 #line 33 "citizen.go"
-	MOVL DI, r0+32(FP)
-#line 33 "citizen.go"
-	XORL BX, BX
+	MOVL DI, r0+32(FP); XORL BX, BX
 #line 33 "citizen.go"
 	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
-yield6:
 #line 33 "citizen.go"
-	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R8, 8(SP); MOVQ SI, 16(SP); MOVQ DI, 0(SP); MOVQ BX, 24(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), R8
+yield6:	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R8, 8(SP); MOVQ SI, 16(SP); MOVQ DI, 0(SP); MOVQ BX, 24(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), R8
 #line 33 "citizen.go"
-	MOVQ 16(SP), SI; MOVQ 0(SP), DI; MOVQ 24(SP), BX; MOVL $16, R9
-#line 33 "citizen.go"
-	MOVQ x_ptr+8(FP), R10; MOVQ (TLS), R11; ADJSP $-32; POPQ BP; JMP block2
+	MOVQ 16(SP), SI; MOVQ 0(SP), DI; MOVQ 24(SP), BX; MOVL $16, R9; MOVQ x_ptr+8(FP), R10; MOVQ (TLS), R11; ADJSP $-32; POPQ BP; JMP block2
 
-rare7:
 #line 28 "citizen.go" // for _, v := range x[:100] {
-	MOVQ R10, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block4
+rare7:	MOVQ R10, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block4
 
-done8:
 #line 28 "citizen.go"
-	XORL BX, BX
+done8:	XORL BX, BX; MOVL BX, r0+32(FP); MOVL $3, BX
 #line 28 "citizen.go"
-	MOVL BX, r0+32(FP)
-#line 28 "citizen.go"
-	MOVL $3, BX
-#line 28 "citizen.go"
-	MOVQ BX, r1+40(FP)
-#line 28 "citizen.go"
-	MOVQ R11, r2+48(FP)
-#line 28 "citizen.go"
-	MOVQ R8, r3+56(FP); VZEROUPPER; RET
+	MOVQ BX, r1+40(FP); MOVQ R11, r2+48(FP); MOVQ R8, r3+56(FP); VZEROUPPER; RET
 
-done9:
 #line 28 "citizen.go"
-	XORL SI, SI
+done9:	XORL SI, SI; MOVL SI, r0+32(FP); MOVL $2, SI
 #line 28 "citizen.go"
-	MOVL SI, r0+32(FP)
-#line 28 "citizen.go"
-	MOVL $2, SI
-#line 28 "citizen.go"
-	MOVQ SI, r1+40(FP); MOVL $0x64, R11
-#line 28 "citizen.go"
-	MOVQ R11, r2+48(FP)
-#line 28 "citizen.go"
-	MOVQ BX, r3+56(FP); VZEROUPPER; RET
+	MOVQ SI, r1+40(FP); MOVL $0x64, R11; MOVQ R11, r2+48(FP); MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
-done10:
 #line 28 "citizen.go"
-	XORL BX, BX
+done10:	XORL BX, BX; MOVL BX, r0+32(FP); MOVL $1, SI
 #line 28 "citizen.go"
-	MOVL BX, r0+32(FP)
-#line 28 "citizen.go"
-	MOVL $1, SI
-#line 28 "citizen.go"
-	MOVQ SI, r1+40(FP)
-#line 28 "citizen.go"
-	MOVQ BX, r2+48(FP)
-#line 28 "citizen.go"
-	MOVQ BX, r3+56(FP); RET
+	MOVQ SI, r1+40(FP); MOVQ BX, r2+48(FP); MOVQ BX, r3+56(FP); RET
 
 // func lanesSequentialLoopAVX2(x_ptr unsafe.Pointer, x_len int64, x_cap int64, hash_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSequentialLoopAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
-	MOVQ x_len+8(FP), BX; CMPQ BX, $64; CMOVQGE data4<>(SB), BX
+	MOVQ x_len+8(FP), BX; CMPQ BX, $64; CMOVQGE data4<>(SB), BX; CMPQ BX, x_cap+16(FP); JHI done17
 #line 42 "citizen.go"
-	CMPQ BX, x_cap+16(FP)
-#line 42 "citizen.go"
-	JHI done17
-#line 42 "citizen.go"
-	MOVL hash_arg+24(FP), DI
-#line 42 "citizen.go"
-	TESTQ BX, BX; JLE done11; CMPQ BX, $8; JCC block3
+	MOVL hash_arg+24(FP), DI; TESTQ BX, BX; JLE done11; CMPQ BX, $8; JCC block3
 #line 42 "citizen.go"
 	MOVQ x_ptr+0(FP), R8; XORL SI, SI
 
-loop1:
 #line 42 "citizen.go"
-	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
+loop1:	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-loop2:
 #line 42 "citizen.go"
-	CMPQ SI, BX; JCC done13
+loop2:	CMPQ SI, BX; JCC done13
 #line 43 "citizen.go" // hash ^= v
 	XORL (R8)(SI*4), DI
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
 	ADDQ $1, SI; CMPQ SI, R9; JLT loop2; CMPQ SI, BX; JGE done11; JMP rare12
 
-block3:
 #line 42 "citizen.go"
-	VXORPS X1, X1, X1; VXORPS X0, X0, X0; XORL SI, SI; CMPQ BX, $32; JCS block7; CMPQ BX, $0x100; JCC rare14
+block3:	VXORPS X1, X1, X1; VXORPS X0, X0, X0; XORL SI, SI; CMPQ BX, $32; JCS block7; CMPQ BX, $0x100; JCC rare14
 
-block4:
 #line 42 "citizen.go"
-	LEAQ -32(BX), DI
+block4:	LEAQ -32(BX), DI
 #line 42 "citizen.go"
 	MOVQ x_ptr+0(FP), R8
 
-loop5:
 #line 42 "citizen.go"
-	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
+loop5:	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
-loop6:
 #line 43 "citizen.go" // hash ^= v
-	VPXOR (R8)(SI*4), Y0, Y0; VPXOR 32(R8)(SI*4), Y1, Y1; VPXOR 64(R8)(SI*4), Y0, Y0; VPXOR 96(R8)(SI*4), Y1, Y1
+loop6:	VPXOR (R8)(SI*4), Y0, Y0; VPXOR 32(R8)(SI*4), Y1, Y1; VPXOR 64(R8)(SI*4), Y0, Y0; VPXOR 96(R8)(SI*4), Y1, Y1
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
 	ADDQ $32, SI; CMPQ SI, R9; JLS loop6; CMPQ SI, DI; JLS rare16
 
-block7:
 #line 42 "citizen.go"
-	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $8; JCS block9; LEAQ -8(BX), DI
-#line 42 "citizen.go"
-	MOVQ x_ptr+0(FP), R8
+block7:	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $8; JCS block9; LEAQ -8(BX), DI; MOVQ x_ptr+0(FP), R8
 
-loop8:
 #line 43 "citizen.go" // hash ^= v
-	VPXOR (R8)(SI*4), Y0, Y0
+loop8:	VPXOR (R8)(SI*4), Y0, Y0
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
 	ADDQ $8, SI; CMPQ SI, DI; JLS loop8
 
-block9:
 #line 42 "citizen.go"
-	CMPQ SI, BX; JCC block10; MOVQ BX, DI; SUBQ SI, DI; VMOVD DI, X2; VPBROADCASTD X2, Y2; VPCMPGTD data0<>(SB), Y2, Y2
+block9:	CMPQ SI, BX; JCC block10; MOVQ BX, DI; SUBQ SI, DI; VMOVD DI, X2; VPBROADCASTD X2, Y2; VPCMPGTD data0<>(SB), Y2, Y2
 #line 43 "citizen.go" // hash ^= v
 	MOVQ x_ptr+0(FP), R8; VPAND -32(R8)(BX*4), Y2, Y2; VPXOR Y2, Y0, Y0
 
-block10:
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
-	VPXOR Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPXOR X1, X0, X0; VPSHUFD $14, X0, X1; VPXOR X1, X0, X0; VPSHUFD $1, X0, X1; VPXOR X1, X0, X0; VMOVD X0, DI
+block10:	VPXOR Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPXOR X1, X0, X0; VPSHUFD $14, X0, X1; VPXOR X1, X0, X0; VPSHUFD $1, X0, X1; VPXOR X1, X0, X0; VMOVD X0, DI
 #line 42 "citizen.go"
-	MOVL hash_arg+24(FP), BX
-#line 42 "citizen.go"
-	XORL BX, DI
+	MOVL hash_arg+24(FP), BX; XORL BX, DI
 
-done11:
 #line 42 "citizen.go"
-	MOVL DI, r0+32(FP)
-#line 42 "citizen.go"
-	XORL DI, DI
+done11:	MOVL DI, r0+32(FP); XORL DI, DI
 #line 42 "citizen.go"
 	MOVQ DI, r1+40(FP); VZEROUPPER; RET
 
-rare12:
 #line 42 "citizen.go"
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ SI, 80(SP); MOVQ DI, 72(SP); MOVQ BX, 64(SP); CALL yield<>(SB)
+rare12:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ SI, 80(SP); MOVQ DI, 72(SP); MOVQ BX, 64(SP); CALL yield<>(SB)
 #line 42 "citizen.go"
 	MOVQ x_ptr+0(FP), R8; MOVQ (TLS), R9; MOVQ 80(SP), SI; MOVQ 72(SP), DI; MOVQ 64(SP), BX; ADJSP $-96; POPQ BP; JMP loop1
 
-done13:
 #line 42 "citizen.go"
-	XORL DI, DI
+done13:	XORL DI, DI; MOVL DI, r0+32(FP); MOVL $2, DI
 #line 42 "citizen.go"
-	MOVL DI, r0+32(FP)
-#line 42 "citizen.go"
-	MOVL $2, DI
-#line 42 "citizen.go"
-	MOVQ DI, r1+40(FP)
-#line 42 "citizen.go"
-	MOVQ SI, r2+48(FP)
-#line 42 "citizen.go"
-	MOVQ BX, r3+56(FP); RET
+	MOVQ DI, r1+40(FP); MOVQ SI, r2+48(FP); MOVQ BX, r3+56(FP); RET
 
-rare14:
 #line 42 "citizen.go"
-	MOVQ x_ptr+0(FP), SI; NEGQ SI; ANDL $31, SI; SHRQ $2, SI; TESTQ SI, SI; JEQ rare15; VMOVD SI, X0; VPBROADCASTD X0, Y0; VPCMPGTD data2<>(SB), Y0, Y0
+rare14:	MOVQ x_ptr+0(FP), SI; NEGQ SI; ANDL $31, SI; SHRQ $2, SI; TESTQ SI, SI; JEQ rare15; VMOVD SI, X0; VPBROADCASTD X0, Y0; VPCMPGTD data2<>(SB), Y0, Y0
 #line 43 "citizen.go" // hash ^= v
 	MOVQ x_ptr+0(FP), R8; VPAND (R8), Y0, Y0; JMP block4
 
-rare15:
 #line 43 "citizen.go"
-	XORL SI, SI; JMP block4
+rare15:	XORL SI, SI; JMP block4
 
-rare16:
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop5; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ SI, 80(SP); VMOVUPS Y1, 0(SP); VMOVUPS Y0, 32(SP); MOVQ DI, 88(SP)
+rare16:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop5; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ SI, 80(SP); VMOVUPS Y1, 0(SP); VMOVUPS Y0, 32(SP); MOVQ DI, 88(SP)
 #line 42 "citizen.go"
-	MOVQ BX, 64(SP); VZEROUPPER; CALL yield<>(SB)
+	MOVQ BX, 64(SP); VZEROUPPER; CALL yield<>(SB); MOVQ x_ptr+0(FP), R8; MOVQ (TLS), R9; MOVQ 80(SP), SI; VMOVUPS 0(SP), Y1; VMOVUPS 32(SP), Y0
 #line 42 "citizen.go"
-	MOVQ x_ptr+0(FP), R8; MOVQ (TLS), R9; MOVQ 80(SP), SI; VMOVUPS 0(SP), Y1; VMOVUPS 32(SP), Y0; MOVQ 88(SP), DI; MOVQ 64(SP), BX; ADJSP $-96; POPQ BP
-#line 42 "citizen.go"
-	JMP loop5
+	MOVQ 88(SP), DI; MOVQ 64(SP), BX; ADJSP $-96; POPQ BP; JMP loop5
 
-done17:
 #line 42 "citizen.go"
-	XORL DI, DI
+done17:	XORL DI, DI; MOVL DI, r0+32(FP); MOVL $1, SI
 #line 42 "citizen.go"
-	MOVL DI, r0+32(FP)
-#line 42 "citizen.go"
-	MOVL $1, SI
-#line 42 "citizen.go"
-	MOVQ SI, r1+40(FP)
-#line 42 "citizen.go"
-	MOVQ BX, r2+48(FP)
-#line 42 "citizen.go"
-	MOVQ x_cap+16(FP), BX
-#line 42 "citizen.go"
-	MOVQ BX, r3+56(FP); RET
+	MOVQ SI, r1+40(FP); MOVQ BX, r2+48(FP); MOVQ x_cap+16(FP), BX; MOVQ BX, r3+56(FP); RET
 
 // func lanesSequentialLoopAVX512(x_ptr unsafe.Pointer, x_len int64, x_cap int64, hash_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSequentialLoopAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
-	MOVQ x_len+8(FP), BX; CMPQ BX, $64; CMOVQGE data4<>(SB), BX
+	MOVQ x_len+8(FP), BX; CMPQ BX, $64; CMOVQGE data4<>(SB), BX; CMPQ BX, x_cap+16(FP); JHI done18
 #line 42 "citizen.go"
-	CMPQ BX, x_cap+16(FP)
+	MOVL hash_arg+24(FP), DI; TESTQ BX, BX; JLE done11; XORL SI, SI; CMPQ BX, $11; JCS block8; VXORPS X1, X1, X1; VXORPS X0, X0, X0; CMPQ BX, $64
 #line 42 "citizen.go"
-	JHI done18
-#line 42 "citizen.go"
-	MOVL hash_arg+24(FP), DI
-#line 42 "citizen.go"
-	TESTQ BX, BX; JLE done11; XORL SI, SI; CMPQ BX, $11; JCS block8; VXORPS X1, X1, X1; VXORPS X0, X0, X0; CMPQ BX, $64; JCS block4; CMPQ BX, $0x200
-#line 42 "citizen.go"
-	JCC rare12
+	JCS block4; CMPQ BX, $0x200; JCC rare12
 
-block1:
 #line 42 "citizen.go"
-	LEAQ -64(BX), DI
+block1:	LEAQ -64(BX), DI
 #line 42 "citizen.go"
 	MOVQ x_ptr+0(FP), R8
 
-loop2:
 #line 42 "citizen.go"
-	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
+loop2:	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
-loop3:
 #line 42 "citizen.go"
-	VMOVUPS (R8)(SI*4), Z2; VMOVUPS 64(R8)(SI*4), Z3
+loop3:	VMOVUPS (R8)(SI*4), Z2; VMOVUPS 64(R8)(SI*4), Z3
 #line 43 "citizen.go" // hash ^= v
 	VPTERNLOGD $0x96, 128(R8)(SI*4), Z2, Z0; VPTERNLOGD $0x96, 192(R8)(SI*4), Z3, Z1
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
 	ADDQ $64, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI; JLS rare14
 
-block4:
 #line 42 "citizen.go"
-	CMPQ SI, BX; JCC block7
-#line 42 "citizen.go"
-	MOVQ x_ptr+0(FP), R8; MOVL $0xffff, R9; MOVL $16, DI
+block4:	CMPQ SI, BX; JCC block7; MOVQ x_ptr+0(FP), R8; MOVL $0xffff, R9; MOVL $16, DI
 
-loop5:
 #line 42 "citizen.go"
-	MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $16; CMOVQCC DI, R10; MOVQ DI, R11; SUBQ R10, R11; SHRXQ R11, R9, R12; LEAQ 64(R8)(SI*4), R13; ANDL $0xfc0, R13
+loop5:	MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $16; CMOVQCC DI, R10; MOVQ DI, R11; SUBQ R10, R11; SHRXQ R11, R9, R12; LEAQ 64(R8)(SI*4), R13; ANDL $0xfc0, R13
 #line 42 "citizen.go"
 	TESTL R13, R13; JEQ rare15; MOVQ SI, R13
 
-block6:
 #line 42 "citizen.go"
-	KMOVW R12, K1; VMOVDQU32.Z (R8)(R13*4), K1, Z2
+block6:	KMOVW R12, K1; VMOVDQU32.Z (R8)(R13*4), K1, Z2
 #line 43 "citizen.go" // hash ^= v
 	VMOVDQU32.Z Z2, K1, Z2; VPXORD Z2, Z0, Z0
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
 	ADDQ R10, SI; CMPQ SI, BX; JCS loop5
 
-block7:
 #line 42 "citizen.go"
-	VPXORD Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPXORD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPXORD X1, X0, X0; VPSHUFD $14, X0, X1; VPXORD X1, X0, X0
+block7:	VPXORD Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPXORD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPXORD X1, X0, X0; VPSHUFD $14, X0, X1; VPXORD X1, X0, X0
 #line 42 "citizen.go"
 	VPSHUFD $1, X0, X1; VPXORD X1, X0, X0; VMOVD X0, DI
 #line 42 "citizen.go"
-	MOVL hash_arg+24(FP), R8
-#line 42 "citizen.go"
-	XORL R8, DI; CMPQ SI, BX; JEQ done11
+	MOVL hash_arg+24(FP), R8; XORL R8, DI; CMPQ SI, BX; JEQ done11
 
-block8:
 #line 42 "citizen.go"
-	MOVQ x_ptr+0(FP), R8
+block8:	MOVQ x_ptr+0(FP), R8
 
-loop9:
 #line 42 "citizen.go"
-	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
+loop9:	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-loop10:
 #line 42 "citizen.go"
-	CMPQ SI, BX; JCC done17
+loop10:	CMPQ SI, BX; JCC done17
 #line 43 "citizen.go" // hash ^= v
 	XORL (R8)(SI*4), DI
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
 	ADDQ $1, SI; CMPQ SI, R9; JLT loop10; CMPQ SI, BX; JLT rare16
 
-done11:
 #line 42 "citizen.go"
-	MOVL DI, r0+32(FP)
-#line 42 "citizen.go"
-	XORL DI, DI
+done11:	MOVL DI, r0+32(FP); XORL DI, DI
 #line 42 "citizen.go"
 	MOVQ DI, r1+40(FP); VZEROUPPER; RET
 
-rare12:
 #line 42 "citizen.go"
-	MOVQ x_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; SHRQ $2, SI; TESTQ SI, SI; JEQ rare13; BZHIQ SI, data3<>(SB), DI; KMOVQ DI, K1
+rare12:	MOVQ x_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; SHRQ $2, SI; TESTQ SI, SI; JEQ rare13; BZHIQ SI, data3<>(SB), DI; KMOVQ DI, K1; MOVQ x_ptr+0(FP), DI
 #line 42 "citizen.go"
-	MOVQ x_ptr+0(FP), DI; VMOVDQU32.Z (DI), K1, Z0
+	VMOVDQU32.Z (DI), K1, Z0
 #line 43 "citizen.go" // hash ^= v
 	VMOVDQU32.Z Z0, K1, Z0; JMP block1
 
-rare13:
 #line 43 "citizen.go"
-	XORL SI, SI; JMP block1
+rare13:	XORL SI, SI; JMP block1
 
-rare14:
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ SI, 144(SP); VMOVUPS Z1, 0(SP); VMOVUPS Z0, 64(SP); MOVQ DI, 152(SP)
+rare14:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ SI, 144(SP); VMOVUPS Z1, 0(SP); VMOVUPS Z0, 64(SP); MOVQ DI, 152(SP)
 #line 42 "citizen.go"
-	MOVQ BX, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), R9
+	MOVQ BX, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), R9; MOVQ x_ptr+0(FP), R8; MOVQ 144(SP), SI; VMOVUPS 0(SP), Z1; VMOVUPS 64(SP), Z0
 #line 42 "citizen.go"
-	MOVQ x_ptr+0(FP), R8; MOVQ 144(SP), SI; VMOVUPS 0(SP), Z1; VMOVUPS 64(SP), Z0; MOVQ 152(SP), DI; MOVQ 128(SP), BX; ADJSP $-160; POPQ BP; JMP loop2
+	MOVQ 152(SP), DI; MOVQ 128(SP), BX; ADJSP $-160; POPQ BP; JMP loop2
 
-rare15:
 #line 42 "citizen.go"
-	CMPQ SI, R11; JCS block7; MOVQ SI, R13; SUBQ R11, R13; SHLXQ R11, R12, R12; JMP block6
+rare15:	CMPQ SI, R11; JCS block7; MOVQ SI, R13; SUBQ R11, R13; SHLXQ R11, R12, R12; JMP block6
 
-rare16:
 #line 42 "citizen.go"
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ SI, 144(SP); MOVQ DI, 136(SP); MOVQ BX, 128(SP); VZEROUPPER
+rare16:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ SI, 144(SP); MOVQ DI, 136(SP); MOVQ BX, 128(SP); VZEROUPPER
 #line 42 "citizen.go"
 	CALL yield<>(SB); MOVQ (TLS), R9; MOVQ 144(SP), SI; MOVQ 136(SP), DI
 #line 42 "citizen.go"
 	MOVQ x_ptr+0(FP), R8; MOVQ 128(SP), BX; ADJSP $-160; POPQ BP; JMP loop9
 
-done17:
 #line 42 "citizen.go"
-	XORL DI, DI
+done17:	XORL DI, DI; MOVL DI, r0+32(FP); MOVL $2, DI
 #line 42 "citizen.go"
-	MOVL DI, r0+32(FP)
-#line 42 "citizen.go"
-	MOVL $2, DI
-#line 42 "citizen.go"
-	MOVQ DI, r1+40(FP)
-#line 42 "citizen.go"
-	MOVQ SI, r2+48(FP)
-#line 42 "citizen.go"
-	MOVQ BX, r3+56(FP); VZEROUPPER; RET
+	MOVQ DI, r1+40(FP); MOVQ SI, r2+48(FP); MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
-done18:
 #line 42 "citizen.go"
-	XORL DI, DI
+done18:	XORL DI, DI; MOVL DI, r0+32(FP); MOVL $1, SI
 #line 42 "citizen.go"
-	MOVL DI, r0+32(FP)
-#line 42 "citizen.go"
-	MOVL $1, SI
-#line 42 "citizen.go"
-	MOVQ SI, r1+40(FP)
-#line 42 "citizen.go"
-	MOVQ BX, r2+48(FP)
-#line 42 "citizen.go"
-	MOVQ x_cap+16(FP), BX
-#line 42 "citizen.go"
-	MOVQ BX, r3+56(FP); RET
+	MOVQ SI, r1+40(FP); MOVQ BX, r2+48(FP); MOVQ x_cap+16(FP), BX; MOVQ BX, r3+56(FP); RET
 
 // func lanesLongLanesAVX2(m_ptr unsafe.Pointer, steps_ptr unsafe.Pointer, steps_len int64, stride_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLongLanesAVX2(SB), 0, $1152-64
@@ -919,27 +618,21 @@ TEXT ·lanesLongLanesAVX2(SB), 0, $1152-64
 	LEAQ 56(SP), DX
 	ANDQ $-64, DX
 #line 56 "citizen.go" // m.Begun = 1
-	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done31
-#line 56 "citizen.go"
-	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
+	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done31; MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
 #line 57 "citizen.go" // for _, n := range steps {
 	MOVQ steps_len+16(FP), SI; XORL DI, DI; TESTQ SI, SI; JLE done23; XORL R9, R9; CMPQ SI, $16; JCS block17; CMPQ SI, $64; JCS block8; LEAQ -64(SI), DI
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	MOVL stride_arg+24(FP), R8
-#line 59 "citizen.go"
-	VMOVD R8, X0; VPBROADCASTD X0, Y0; VMOVUPS Y0, 0(DX); MOVQ (TLS), R10
+	MOVL stride_arg+24(FP), R8; VMOVD R8, X0; VPBROADCASTD X0, Y0; VMOVUPS Y0, 0(DX); MOVQ (TLS), R10
 #line 59 "citizen.go"
 	MOVQ steps_ptr+8(FP), R11; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5
 #line 59 "citizen.go"
 	VXORPS X6, X6, X6; VXORPS X7, X7, X7
 
-loop1:
 #line 57 "citizen.go" // for _, n := range steps {
-	CMPQ SP, 16(R10); JLS yield24
+loop1:	CMPQ SP, 16(R10); JLS yield24
 
-block2:
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	VPMOVZXWD (R11)(R9*2), Y8; VPMOVZXWD 16(R11)(R9*2), Y9; VPMOVZXWD 32(R11)(R9*2), Y10; VPMOVZXWD 48(R11)(R9*2), Y11; VPMOVZXWD 64(R11)(R9*2), Y12
+block2:	VPMOVZXWD (R11)(R9*2), Y8; VPMOVZXWD 16(R11)(R9*2), Y9; VPMOVZXWD 32(R11)(R9*2), Y10; VPMOVZXWD 48(R11)(R9*2), Y11; VPMOVZXWD 64(R11)(R9*2), Y12
 #line 59 "citizen.go"
 	VPMOVZXWD 80(R11)(R9*2), Y13; VPMOVZXWD 96(R11)(R9*2), Y14; VPMOVZXWD 112(R11)(R9*2), Y15; VPMULLD 0(DX), Y8, Y8; VPMULLD 0(DX), Y9, Y9
 #line 59 "citizen.go"
@@ -965,17 +658,14 @@ block2:
 #line 59 "citizen.go"
 	MOVL $1, R13; XORL R12, R12; VMOVUPS 544(DX), Y9; VMOVUPS 576(DX), Y11; JMP loop4; PCALIGN $64
 
-block3:
 #line 59 "citizen.go"
-	VMOVUPS Y0, 768(DX); VMOVUPS Y15, 608(DX); VMOVUPS 800(DX), Y0; VMOVUPS 640(DX), Y1; VMOVUPS 672(DX), Y4; MOVQ R14, R12
+block3:	VMOVUPS Y0, 768(DX); VMOVUPS Y15, 608(DX); VMOVUPS 800(DX), Y0; VMOVUPS 640(DX), Y1; VMOVUPS 672(DX), Y4; MOVQ R14, R12
 
-loop4:
 #line 59 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield25
+loop4:	CMPQ SP, 16(R10); JLS yield25
 
-block5:
 #line 59 "citizen.go"
-	LEAL 1(R12), R14; VMOVD R14, X15; VPBROADCASTD X15, Y15; VPMINUD 288(DX), Y15, Y6; VPCMPEQD 288(DX), Y6, Y6
+block5:	LEAL 1(R12), R14; VMOVD R14, X15; VPBROADCASTD X15, Y15; VPMINUD 288(DX), Y15, Y6; VPCMPEQD 288(DX), Y6, Y6
 #line 60 "citizen.go" // v += v>>3 ^ i
 	MOVQ R13, CX; SHRL $3, CX; XORL R12, CX; ADDL CX, R13
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
@@ -1001,55 +691,45 @@ block5:
 #line 59 "citizen.go"
 	VMOVUPS 672(DX), Y12; VMOVAPS Y5, Y13; VMOVUPS 192(DX), Y5; VMOVUPS 736(DX), Y14; VMOVAPS Y0, Y15; VMOVUPS 32(DX), Y0; JMP block7
 
-block6:
 #line 59 "citizen.go"
-	VBROADCASTSS data6<>(SB), Y8; VBROADCASTSS data6<>(SB), Y9; VBROADCASTSS data6<>(SB), Y10; VBROADCASTSS data6<>(SB), Y11; VBROADCASTSS data6<>(SB), Y12
+block6:	VBROADCASTSS data6<>(SB), Y8; VBROADCASTSS data6<>(SB), Y9; VBROADCASTSS data6<>(SB), Y10; VBROADCASTSS data6<>(SB), Y11; VBROADCASTSS data6<>(SB), Y12
 #line 59 "citizen.go"
 	VBROADCASTSS data6<>(SB), Y13; VBROADCASTSS data6<>(SB), Y14; VBROADCASTSS data6<>(SB), Y15
 
-block7:
 #line 62 "citizen.go" // sum += v
-	VPADDD Y8, Y0, Y0; VPADDD Y9, Y1, Y1; VPADDD Y10, Y2, Y2; VPADDD Y11, Y3, Y3; VPADDD Y12, Y4, Y4; VPADDD Y13, Y5, Y5; VPADDD Y14, Y6, Y6
+block7:	VPADDD Y8, Y0, Y0; VPADDD Y9, Y1, Y1; VPADDD Y10, Y2, Y2; VPADDD Y11, Y3, Y3; VPADDD Y12, Y4, Y4; VPADDD Y13, Y5, Y5; VPADDD Y14, Y6, Y6
 #line 62 "citizen.go"
 	VPADDD 256(DX), Y15, Y7
 #line 57 "citizen.go" // for _, n := range steps {
 	ADDQ $64, R9; CMPQ R9, DI; JLS loop1; JMP block9
 
-block8:
 #line 57 "citizen.go"
-	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X6, X6, X6; VXORPS X7, X7, X7
+block8:	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X6, X6, X6; VXORPS X7, X7, X7
 
-block9:
 #line 57 "citizen.go"
-	MOVQ SI, DI; SUBQ R9, DI; VXORPS X8, X8, X8; VXORPS X9, X9, X9; CMPQ DI, $16; JCS block16; LEAQ -16(SI), DI
+block9:	MOVQ SI, DI; SUBQ R9, DI; VXORPS X8, X8, X8; VXORPS X9, X9, X9; CMPQ DI, $16; JCS block16; LEAQ -16(SI), DI
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	MOVL stride_arg+24(FP), R8
+	MOVL stride_arg+24(FP), R8; VMOVD R8, X8; VPBROADCASTD X8, Y8; VMOVUPS Y2, 96(DX); VMOVUPS Y3, 128(DX); VMOVUPS Y5, 192(DX); VMOVUPS Y6, 224(DX)
 #line 59 "citizen.go"
-	VMOVD R8, X8; VPBROADCASTD X8, Y8; VMOVUPS Y2, 96(DX); VMOVUPS Y3, 128(DX); VMOVUPS Y5, 192(DX); VMOVUPS Y6, 224(DX); VMOVUPS Y7, 256(DX)
-#line 59 "citizen.go"
-	MOVQ (TLS), R10
+	VMOVUPS Y7, 256(DX); MOVQ (TLS), R10
 #line 59 "citizen.go"
 	MOVQ steps_ptr+8(FP), R11; VBROADCASTSS data7<>(SB), Y5; VXORPS X2, X2, X2; VXORPS X3, X3, X3
 
-loop10:
 #line 57 "citizen.go" // for _, n := range steps {
-	CMPQ SP, 16(R10); JLS yield26
+loop10:	CMPQ SP, 16(R10); JLS yield26
 
-block11:
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	VPMOVZXWD (R11)(R9*2), Y6; VPMOVZXWD 16(R11)(R9*2), Y7; VPMULLD Y8, Y6, Y6; VPMULLD Y8, Y7, Y7; VPXOR Y5, Y6, Y9; VPCMPGTD Y5, Y9, Y9; VPXOR Y5, Y7, Y10
+block11:	VPMOVZXWD (R11)(R9*2), Y6; VPMOVZXWD 16(R11)(R9*2), Y7; VPMULLD Y8, Y6, Y6; VPMULLD Y8, Y7, Y7; VPXOR Y5, Y6, Y9; VPCMPGTD Y5, Y9, Y9; VPXOR Y5, Y7, Y10
 #line 59 "citizen.go"
 	VPCMPGTD Y5, Y10, Y10; VPOR Y10, Y9, Y11; VTESTPS Y11, Y11; JEQ block14; VBROADCASTSS data6<>(SB), Y11; VBROADCASTSS data6<>(SB), Y12; MOVL $1, R12
 #line 59 "citizen.go"
 	XORL R13, R13; PCALIGN $64
 
-loop12:
 #line 59 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield27
+loop12:	CMPQ SP, 16(R10); JLS yield27
 
-block13:
 #line 60 "citizen.go" // v += v>>3 ^ i
-	MOVQ R12, R14; SHRL $3, R14; XORL R13, R14; ADDL R14, R12
+block13:	MOVQ R12, R14; SHRL $3, R14; XORL R13, R14; ADDL R14, R12
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	ADDL $1, R13; VMOVD R13, X13; VPBROADCASTD X13, Y13; VPMINUD Y13, Y6, Y14; VPCMPEQD Y14, Y6, Y14; VPMINUD Y13, Y7, Y13; VPCMPEQD Y13, Y7, Y13
 #line 59 "citizen.go"
@@ -1057,21 +737,18 @@ block13:
 #line 59 "citizen.go"
 	VBLENDVPS Y14, Y13, Y12, Y12; VPOR Y10, Y9, Y13; VTESTPS Y13, Y13; JNE loop12; JMP block15
 
-block14:
 #line 59 "citizen.go"
-	VBROADCASTSS data6<>(SB), Y11; VBROADCASTSS data6<>(SB), Y12
+block14:	VBROADCASTSS data6<>(SB), Y11; VBROADCASTSS data6<>(SB), Y12
 
-block15:
 #line 62 "citizen.go" // sum += v
-	VPADDD Y11, Y2, Y2; VPADDD Y12, Y3, Y3
+block15:	VPADDD Y11, Y2, Y2; VPADDD Y12, Y3, Y3
 #line 57 "citizen.go" // for _, n := range steps {
 	ADDQ $16, R9; CMPQ R9, DI; JLS loop10; VMOVUPS 192(DX), Y5; VMOVUPS 224(DX), Y6; VMOVUPS 256(DX), Y7; VMOVAPS Y2, Y8; VMOVUPS 96(DX), Y2; VMOVAPS Y3, Y9
 #line 57 "citizen.go"
 	VMOVUPS 128(DX), Y3
 
-block16:
 #line 57 "citizen.go"
-	VPADDD Y4, Y0, Y0; VPADDD Y5, Y1, Y1; VPADDD Y6, Y2, Y2; VPADDD Y7, Y3, Y3; VPADDD Y2, Y0, Y0; VPADDD Y3, Y1, Y1; VPADDD Y1, Y0, Y0
+block16:	VPADDD Y4, Y0, Y0; VPADDD Y5, Y1, Y1; VPADDD Y6, Y2, Y2; VPADDD Y7, Y3, Y3; VPADDD Y2, Y0, Y0; VPADDD Y3, Y1, Y1; VPADDD Y1, Y0, Y0
 #line 57 "citizen.go"
 	VEXTRACTI128 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, DI
 #line 57 "citizen.go"
@@ -1079,71 +756,54 @@ block16:
 #line 57 "citizen.go"
 	VMOVD X0, R8; ADDL R8, DI
 
-block17:
 #line 57 "citizen.go"
-	CMPQ R9, SI; JEQ done23; MOVQ (TLS), R10
+block17:	CMPQ R9, SI; JEQ done23; MOVQ (TLS), R10
 #line 57 "citizen.go"
 	MOVL stride_arg+24(FP), R8
 #line 57 "citizen.go"
 	MOVQ steps_ptr+8(FP), R11
 
-loop18:
 #line 57 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield28
+loop18:	CMPQ SP, 16(R10); JLS yield28
 
-block19:
 #line 57 "citizen.go"
-	CMPQ R9, SI; JCC done30; MOVWLZX (R11)(R9*2), R12
+block19:	CMPQ R9, SI; JCC done30; MOVWLZX (R11)(R9*2), R12
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	IMULL R8, R12; MOVL $1, R13; TESTL R12, R12; JLS block22; XORL R14, R14
 
-loop20:
 #line 59 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield29
+loop20:	CMPQ SP, 16(R10); JLS yield29
 
-block21:
 #line 60 "citizen.go" // v += v>>3 ^ i
-	MOVQ R13, CX; SHRL $3, CX; XORL R14, CX; ADDL CX, R13
+block21:	MOVQ R13, CX; SHRL $3, CX; XORL R14, CX; ADDL CX, R13
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	ADDL $1, R14; CMPL R14, R12; JCS loop20
 
-block22:
 #line 62 "citizen.go" // sum += v
-	ADDL R13, DI
+block22:	ADDL R13, DI
 #line 57 "citizen.go" // for _, n := range steps {
 	ADDQ $1, R9; CMPQ R9, SI; JLT loop18
 
-done23:
 #line 64 "citizen.go" // m.Ended = 1
-	MOVL $1, 4(BX)
-#line 64 "citizen.go"
-	MOVL DI, r0+32(FP)
-#line 64 "citizen.go"
-	XORL BX, BX
+done23:	MOVL $1, 4(BX); MOVL DI, r0+32(FP); XORL BX, BX
 #line 64 "citizen.go"
 	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
-yield24:
 #line 64 "citizen.go"
-	VMOVUPS Y0, 32(DX); VMOVUPS Y1, 64(DX); VMOVUPS Y2, 96(DX); VMOVUPS Y3, 128(DX); VMOVUPS Y4, 160(DX); VMOVUPS Y5, 192(DX); VMOVUPS Y6, 224(DX)
+yield24:	VMOVUPS Y0, 32(DX); VMOVUPS Y1, 64(DX); VMOVUPS Y2, 96(DX); VMOVUPS Y3, 128(DX); VMOVUPS Y4, 160(DX); VMOVUPS Y5, 192(DX); VMOVUPS Y6, 224(DX)
 #line 64 "citizen.go"
 	VMOVUPS Y7, 256(DX); MOVQ R9, 1064(DX); MOVQ DI, 1072(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; VMOVUPS 32(DX), Y0
 #line 64 "citizen.go"
 	VMOVUPS 64(DX), Y1; VMOVUPS 96(DX), Y2; VMOVUPS 128(DX), Y3; VMOVUPS 160(DX), Y4; VMOVUPS 192(DX), Y5; VMOVUPS 224(DX), Y6; VMOVUPS 256(DX), Y7
 #line 64 "citizen.go"
-	MOVQ 1064(DX), R9
-#line 64 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
-#line 64 "citizen.go"
-	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+	MOVQ 1064(DX), R9; MOVQ m_ptr+0(FP), BX; MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
 #line 64 "citizen.go"
 	MOVL stride_arg+24(FP), R8
 #line 64 "citizen.go"
 	MOVQ steps_ptr+8(FP), R11; MOVQ 1072(DX), DI; JMP block2
 
-yield25:
 #line 64 "citizen.go"
-	MOVQ R9, 1064(DX); VMOVUPS Y0, 800(DX); VMOVUPS Y1, 640(DX); VMOVUPS Y2, 992(DX); VMOVUPS Y3, 1024(DX); VMOVUPS Y4, 672(DX); VMOVUPS Y5, 704(DX)
+yield25:	MOVQ R9, 1064(DX); VMOVUPS Y0, 800(DX); VMOVUPS Y1, 640(DX); VMOVUPS Y2, 992(DX); VMOVUPS Y3, 1024(DX); VMOVUPS Y4, 672(DX); VMOVUPS Y5, 704(DX)
 #line 64 "citizen.go"
 	MOVQ R13, 1080(DX); MOVQ R12, 1088(DX); VMOVUPS Y7, 832(DX); VMOVUPS Y9, 544(DX); VMOVUPS Y10, 864(DX); VMOVUPS Y11, 576(DX); VMOVUPS Y12, 896(DX)
 #line 64 "citizen.go"
@@ -1155,33 +815,27 @@ yield25:
 #line 64 "citizen.go"
 	VMOVUPS 960(DX), Y14
 #line 64 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
-#line 64 "citizen.go"
-	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+	MOVQ m_ptr+0(FP), BX; MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
 #line 64 "citizen.go"
 	MOVL stride_arg+24(FP), R8
 #line 64 "citizen.go"
 	MOVQ steps_ptr+8(FP), R11; MOVQ 1072(DX), DI; JMP block5
 
-yield26:
 #line 64 "citizen.go"
-	VMOVUPS Y0, 32(DX); VMOVUPS Y1, 64(DX); VMOVUPS Y4, 160(DX); VMOVUPS Y2, 0(DX); VMOVUPS Y3, 288(DX); MOVQ R9, 1064(DX); VMOVUPS Y8, 320(DX)
+yield26:	VMOVUPS Y0, 32(DX); VMOVUPS Y1, 64(DX); VMOVUPS Y4, 160(DX); VMOVUPS Y2, 0(DX); VMOVUPS Y3, 288(DX); MOVQ R9, 1064(DX); VMOVUPS Y8, 320(DX)
 #line 64 "citizen.go"
 	MOVQ DI, 1072(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; VMOVUPS 32(DX), Y0; VMOVUPS 64(DX), Y1; VMOVUPS 160(DX), Y4
 #line 64 "citizen.go"
 	VMOVUPS 0(DX), Y2; VMOVUPS 288(DX), Y3; MOVQ 1064(DX), R9
 #line 64 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
-#line 64 "citizen.go"
-	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+	MOVQ m_ptr+0(FP), BX; MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
 #line 64 "citizen.go"
 	MOVL stride_arg+24(FP), R8
 #line 64 "citizen.go"
 	MOVQ steps_ptr+8(FP), R11; VBROADCASTSS data7<>(SB), Y5; VMOVUPS 320(DX), Y8; MOVQ 1072(DX), DI; JMP block11
 
-yield27:
 #line 64 "citizen.go"
-	VMOVUPS Y0, 32(DX); VMOVUPS Y1, 64(DX); VMOVUPS Y4, 160(DX); VMOVUPS Y2, 0(DX); VMOVUPS Y3, 288(DX); MOVQ R9, 1064(DX); VMOVUPS Y11, 480(DX)
+yield27:	VMOVUPS Y0, 32(DX); VMOVUPS Y1, 64(DX); VMOVUPS Y4, 160(DX); VMOVUPS Y2, 0(DX); VMOVUPS Y3, 288(DX); MOVQ R9, 1064(DX); VMOVUPS Y11, 480(DX)
 #line 64 "citizen.go"
 	VMOVUPS Y12, 512(DX); MOVQ R12, 1080(DX); MOVQ R13, 1088(DX); VMOVUPS Y9, 416(DX); VMOVUPS Y10, 448(DX); VMOVUPS Y7, 384(DX); VMOVUPS Y6, 352(DX)
 #line 64 "citizen.go"
@@ -1189,91 +843,59 @@ yield27:
 #line 64 "citizen.go"
 	VMOVUPS 160(DX), Y4; VMOVUPS 0(DX), Y2; VMOVUPS 288(DX), Y3; MOVQ 1064(DX), R9; VMOVUPS 480(DX), Y11; VMOVUPS 512(DX), Y12; MOVQ 1080(DX), R12
 #line 64 "citizen.go"
-	MOVQ 1088(DX), R13; VMOVUPS 416(DX), Y9; VMOVUPS 448(DX), Y10
-#line 64 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
-#line 64 "citizen.go"
-	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+	MOVQ 1088(DX), R13; VMOVUPS 416(DX), Y9; VMOVUPS 448(DX), Y10; MOVQ m_ptr+0(FP), BX; MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
 #line 64 "citizen.go"
 	MOVL stride_arg+24(FP), R8
 #line 64 "citizen.go"
 	MOVQ steps_ptr+8(FP), R11; VBROADCASTSS data7<>(SB), Y5; VMOVUPS 384(DX), Y7; VMOVUPS 352(DX), Y6; VMOVUPS 320(DX), Y8; MOVQ 1072(DX), DI; JMP block13
 
-yield28:
 #line 64 "citizen.go"
-	MOVQ DI, 1056(DX); MOVQ R9, 1064(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1056(DX), DI; MOVQ 1064(DX), R9
+yield28:	MOVQ DI, 1056(DX); MOVQ R9, 1064(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1056(DX), DI; MOVQ 1064(DX), R9
 #line 64 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
-#line 64 "citizen.go"
-	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+	MOVQ m_ptr+0(FP), BX; MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
 #line 64 "citizen.go"
 	MOVL stride_arg+24(FP), R8
 #line 64 "citizen.go"
 	MOVQ steps_ptr+8(FP), R11; JMP block19
 
-yield29:
 #line 64 "citizen.go"
-	MOVQ DI, 1056(DX); MOVQ R9, 1064(DX); MOVQ R14, 1088(DX); MOVQ R13, 1080(DX); MOVQ R12, 1072(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
+yield29:	MOVQ DI, 1056(DX); MOVQ R9, 1064(DX); MOVQ R14, 1088(DX); MOVQ R13, 1080(DX); MOVQ R12, 1072(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
 #line 64 "citizen.go"
-	ANDQ $-64, DX; MOVQ 1056(DX), DI; MOVQ 1064(DX), R9; MOVQ 1088(DX), R14; MOVQ 1080(DX), R13
+	ANDQ $-64, DX; MOVQ 1056(DX), DI; MOVQ 1064(DX), R9; MOVQ 1088(DX), R14; MOVQ 1080(DX), R13; MOVQ m_ptr+0(FP), BX; MOVQ steps_len+16(FP), SI
 #line 64 "citizen.go"
-	MOVQ m_ptr+0(FP), BX
-#line 64 "citizen.go"
-	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10; MOVQ 1072(DX), R12
+	MOVQ (TLS), R10; MOVQ 1072(DX), R12
 #line 64 "citizen.go"
 	MOVL stride_arg+24(FP), R8
 #line 64 "citizen.go"
 	MOVQ steps_ptr+8(FP), R11; JMP block21
 
-done30:
 #line 64 "citizen.go"
-	XORL BX, BX
+done30:	XORL BX, BX; MOVL BX, r0+32(FP); MOVL $2, BX
 #line 64 "citizen.go"
-	MOVL BX, r0+32(FP)
-#line 64 "citizen.go"
-	MOVL $2, BX
-#line 64 "citizen.go"
-	MOVQ BX, r1+40(FP)
-#line 64 "citizen.go"
-	MOVQ R9, r2+48(FP)
-#line 64 "citizen.go"
-	MOVQ SI, r3+56(FP); VZEROUPPER; RET
+	MOVQ BX, r1+40(FP); MOVQ R9, r2+48(FP); MOVQ SI, r3+56(FP); VZEROUPPER; RET
 
-done31:
 #line 64 "citizen.go"
-	XORL BX, BX
+done31:	XORL BX, BX; MOVL BX, r0+32(FP); MOVL $1, SI
 #line 64 "citizen.go"
-	MOVL BX, r0+32(FP)
-#line 64 "citizen.go"
-	MOVL $1, SI
-#line 64 "citizen.go"
-	MOVQ SI, r1+40(FP)
-#line 64 "citizen.go"
-	MOVQ BX, r2+48(FP)
-#line 64 "citizen.go"
-	MOVQ BX, r3+56(FP); RET
+	MOVQ SI, r1+40(FP); MOVQ BX, r2+48(FP); MOVQ BX, r3+56(FP); RET
 
 // func lanesLongLanesAVX512(m_ptr unsafe.Pointer, steps_ptr unsafe.Pointer, steps_len int64, stride_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLongLanesAVX512(SB), 0, $1904-64
 	NO_LOCAL_POINTERS
 #line 56 "citizen.go" // m.Begun = 1
-	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done52
-#line 56 "citizen.go"
-	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
+	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done52; MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
 #line 57 "citizen.go" // for _, n := range steps {
 	MOVQ steps_len+16(FP), SI; XORL R8, R8; TESTQ SI, SI; JLE done37
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	MOVL stride_arg+24(FP), DI
+	MOVL stride_arg+24(FP), DI; VPBROADCASTD DI, Z0; VXORPS X1, X1, X1; VMOVUPS data8<>(SB), Z2; XORL DI, DI; MOVL $0x400, SI; XORL R9, R9; XORL BX, BX
 #line 59 "citizen.go"
-	VPBROADCASTD DI, Z0; VXORPS X1, X1, X1; VMOVUPS data8<>(SB), Z2; XORL DI, DI; MOVL $0x400, SI; XORL R9, R9; XORL BX, BX; JMP loop15
+	JMP loop15
 
-block1:
 #line 57 "citizen.go" // for _, n := range steps {
-	SUBQ R13, R12
+block1:	SUBQ R13, R12
 
-block2:
 #line 57 "citizen.go"
-	LEAQ -1024(SI)(R13*1), SI; MOVQ DI, R11; SHLQ $1, R11; ADDQ $32, R11; CMPQ R11, $0x4000; CMOVQGE data9<>(SB), R11; MOVQ R11, R13; TESTQ SI, SI
+block2:	LEAQ -1024(SI)(R13*1), SI; MOVQ DI, R11; SHLQ $1, R11; ADDQ $32, R11; CMPQ R11, $0x4000; CMOVQGE data9<>(SB), R11; MOVQ R11, R13; TESTQ SI, SI
 #line 57 "citizen.go"
 	CMOVQGE data10<>(SB), R13; ADDQ $32, R13; SARQ $2, DI; TESTQ SI, SI; CMOVQLT R11, DI; CMPQ SI, $0x2000; CMOVQGE data11<>(SB), SI; TESTQ SI, SI
 #line 57 "citizen.go"
@@ -1283,105 +905,79 @@ block2:
 #line 57 "citizen.go"
 	MOVQ steps_ptr+8(FP), R14
 
-loop3:
 #line 57 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield47
+loop3:	CMPQ SP, 16(R10); JLS yield47
 
-block4:
 #line 57 "citizen.go"
-	MOVWLZX (R14)(BX*2), R12
+block4:	MOVWLZX (R14)(BX*2), R12
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	IMULL R9, R12; MOVL $1, R13; TESTL R12, R12; JLS block7; XORL CX, CX
 
-loop5:
 #line 59 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield48
+loop5:	CMPQ SP, 16(R10); JLS yield48
 
-block6:
 #line 60 "citizen.go" // v += v>>3 ^ i
-	MOVQ R13, AX; SHRL $3, AX; XORL CX, AX; ADDL AX, R13
+block6:	MOVQ R13, AX; SHRL $3, AX; XORL CX, AX; ADDL AX, R13
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	ADDL $1, CX; CMPL CX, R12; JCS loop5
 
-block7:
 #line 62 "citizen.go" // sum += v
-	ADDL R13, R8
+block7:	ADDL R13, R8
 #line 57 "citizen.go" // for _, n := range steps {
 	ADDQ $1, BX; ADDQ $-1, R11; TESTQ R11, R11; JNE loop3; XORL R11, R11; MOVQ R11, 1752(SP); MOVQ R9, R11; JMP block14
 
-block8:
 #line 57 "citizen.go"
-	MOVQ R9, 1752(SP)
-#line 57 "citizen.go"
-	MOVQ steps_len+16(FP), R9
+block8:	MOVQ R9, 1752(SP); MOVQ steps_len+16(FP), R9
 #line 57 "citizen.go"
 	MOVL stride_arg+24(FP), R11
 #line 57 "citizen.go"
 	MOVQ steps_ptr+8(FP), R14
 
-loop9:
 #line 57 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield49
+loop9:	CMPQ SP, 16(R10); JLS yield49
 
-block10:
 #line 57 "citizen.go"
-	CMPQ BX, R9; JCC done51; MOVWLZX (R14)(BX*2), R12
+block10:	CMPQ BX, R9; JCC done51; MOVWLZX (R14)(BX*2), R12
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	IMULL R11, R12; MOVL $1, CX; TESTL R12, R12; JLS block13; XORL AX, AX
 
-loop11:
 #line 59 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield50
+loop11:	CMPQ SP, 16(R10); JLS yield50
 
-block12:
 #line 60 "citizen.go" // v += v>>3 ^ i
-	MOVQ CX, DX; SHRL $3, DX; XORL AX, DX; ADDL DX, CX
+block12:	MOVQ CX, DX; SHRL $3, DX; XORL AX, DX; ADDL DX, CX
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	ADDL $1, AX; CMPL AX, R12; JCS loop11
 
-block13:
 #line 62 "citizen.go" // sum += v
-	ADDL CX, R8
+block13:	ADDL CX, R8
 #line 57 "citizen.go" // for _, n := range steps {
 	ADDQ $1, BX; CMPQ BX, R9; JGE done37; ADDQ $-1, R13; TESTQ R13, R13; JNE loop9
 
-block14:
 #line 57 "citizen.go"
-	MOVQ 1752(SP), R9
+block14:	MOVQ 1752(SP), R9
 
-loop15:
 #line 57 "citizen.go"
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JLS yield39
+loop15:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JLS yield39
 
-block16:
 #line 57 "citizen.go"
-	XORL R12, R12; XORL R13, R13
+block16:	XORL R12, R12; XORL R13, R13
 #line 57 "citizen.go"
-	CMPQ BX, steps_len+16(FP)
+	CMPQ BX, steps_len+16(FP); JGE block2; MOVQ steps_len+16(FP), R11; SUBQ BX, R11; MOVL $32, R13; CMPQ R11, $2; JCS block8; XORL R13, R13
 #line 57 "citizen.go"
-	JGE block2
+	CMPQ BX, steps_len+16(FP); JCC block2; MOVQ steps_len+16(FP), R12; SUBQ BX, R12; CMPQ R11, R12; CMOVQCS R11, R12; TESTQ R12, R12; JLS block36
 #line 57 "citizen.go"
-	MOVQ steps_len+16(FP), R11; SUBQ BX, R11; MOVL $32, R13; CMPQ R11, $2; JCS block8; XORL R13, R13
-#line 57 "citizen.go"
-	CMPQ BX, steps_len+16(FP)
-#line 57 "citizen.go"
-	JCC block2
-#line 57 "citizen.go"
-	MOVQ steps_len+16(FP), R12; SUBQ BX, R12; CMPQ R11, R12; CMOVQCS R11, R12; TESTQ R12, R12; JLS block36; CMPQ R12, $0x80; JCS block24
-#line 57 "citizen.go"
-	LEAQ -128(R12), R13
+	CMPQ R12, $0x80; JCS block24; LEAQ -128(R12), R13
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	MOVQ steps_ptr+8(FP), R14; LEAQ (R14)(BX*2), CX; MOVQ DI, 1736(SP); MOVQ SI, 1744(SP); MOVQ R12, 1768(SP); MOVL $0x800, DI; VMOVAPS Z1, Z3
 #line 59 "citizen.go"
 	VMOVAPS Z1, Z4; VMOVAPS Z1, Z5; VMOVAPS Z1, Z6; VMOVAPS Z1, Z7; VMOVAPS Z1, Z8; VMOVAPS Z1, Z9; VMOVAPS Z1, Z10; XORL SI, SI
 
-loop17:
 #line 57 "citizen.go" // for _, n := range steps {
-	CMPQ SP, 16(R10); JLS yield40
+loop17:	CMPQ SP, 16(R10); JLS yield40
 
-block18:
 #line 57 "citizen.go"
-	TESTQ R9, R9; JLT block38; ADDQ $256, R9; CMPQ R9, $0x800; CMOVQGE DI, R9
+block18:	TESTQ R9, R9; JLT block38; ADDQ $256, R9; CMPQ R9, $0x800; CMOVQGE DI, R9
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	VPMOVZXWD (CX)(SI*2), Z11; VPMOVZXWD 32(CX)(SI*2), Z12; VPMOVZXWD 64(CX)(SI*2), Z13; VPMOVZXWD 96(CX)(SI*2), Z14; VPMOVZXWD 128(CX)(SI*2), Z15
 #line 59 "citizen.go"
@@ -1401,17 +997,14 @@ block18:
 #line 59 "citizen.go"
 	VBROADCASTSS data6<>(SB), Z26; MOVL $1, R14; XORL AX, AX; MOVL $8, R12; KMOVQ 1776(SP), K2; KMOVQ 1784(SP), K4; PCALIGN $64
 
-loop19:
 #line 59 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield41
+loop19:	CMPQ SP, 16(R10); JLS yield41
 
-block20:
 #line 59 "citizen.go"
-	ADDQ $-1, R12; TESTQ R12, R12; JEQ rare42
+block20:	ADDQ $-1, R12; TESTQ R12, R12; JEQ rare42
 
-block21:
 #line 60 "citizen.go" // v += v>>3 ^ i
-	MOVQ R14, DX; SHRL $3, DX; XORL AX, DX; ADDL DX, R14
+block21:	MOVQ R14, DX; SHRL $3, DX; XORL AX, DX; ADDL DX, R14
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	ADDL $1, AX; VPBROADCASTD AX, Z27; VPBROADCASTD R14, Z28; VPCMPUD $2, Z27, Z11, K1, K5; VPBLENDMD Z28, Z19, K5, Z19; VPCMPUD $2, Z27, Z12, K2, K5
 #line 59 "citizen.go"
@@ -1431,43 +1024,36 @@ block21:
 #line 59 "citizen.go"
 	JNE loop19; JMP block23
 
-block22:
 #line 59 "citizen.go"
-	VBROADCASTSS data6<>(SB), Z19; VBROADCASTSS data6<>(SB), Z20; VBROADCASTSS data6<>(SB), Z21; VBROADCASTSS data6<>(SB), Z22
+block22:	VBROADCASTSS data6<>(SB), Z19; VBROADCASTSS data6<>(SB), Z20; VBROADCASTSS data6<>(SB), Z21; VBROADCASTSS data6<>(SB), Z22
 #line 59 "citizen.go"
 	VBROADCASTSS data6<>(SB), Z23; VBROADCASTSS data6<>(SB), Z24; VBROADCASTSS data6<>(SB), Z25; VBROADCASTSS data6<>(SB), Z26
 
-block23:
 #line 62 "citizen.go" // sum += v
-	VPADDD Z19, Z3, Z3; VPADDD Z20, Z4, Z4; VPADDD Z21, Z5, Z5; VPADDD Z22, Z6, Z6; VPADDD Z23, Z7, Z7; VPADDD Z24, Z8, Z8; VPADDD Z25, Z9, Z9
+block23:	VPADDD Z19, Z3, Z3; VPADDD Z20, Z4, Z4; VPADDD Z21, Z5, Z5; VPADDD Z22, Z6, Z6; VPADDD Z23, Z7, Z7; VPADDD Z24, Z8, Z8; VPADDD Z25, Z9, Z9
 #line 62 "citizen.go"
 	VPADDD Z26, Z10, Z10
 #line 57 "citizen.go" // for _, n := range steps {
 	ADDQ $128, SI; CMPQ SI, R13; JLS loop17; MOVQ 1736(SP), DI; MOVQ 1768(SP), R12; MOVQ SI, R13; MOVQ 1744(SP), SI; JMP block25
 
-block24:
 #line 57 "citizen.go"
-	VMOVAPS Z1, Z3; VMOVAPS Z1, Z4; VMOVAPS Z1, Z5; VMOVAPS Z1, Z6; VMOVAPS Z1, Z7; VMOVAPS Z1, Z8; VMOVAPS Z1, Z9; VMOVAPS Z1, Z10
+block24:	VMOVAPS Z1, Z3; VMOVAPS Z1, Z4; VMOVAPS Z1, Z5; VMOVAPS Z1, Z6; VMOVAPS Z1, Z7; VMOVAPS Z1, Z8; VMOVAPS Z1, Z9; VMOVAPS Z1, Z10
 
-block25:
 #line 57 "citizen.go"
-	VMOVAPS Z1, Z11; VMOVAPS Z1, Z12; CMPQ R13, R12; JCC block35
+block25:	VMOVAPS Z1, Z11; VMOVAPS Z1, Z12; CMPQ R13, R12; JCC block35
 #line 57 "citizen.go"
 	MOVQ steps_ptr+8(FP), R14; LEAQ (R14)(BX*2), CX; MOVQ DI, 1736(SP); MOVQ SI, 1744(SP); MOVQ R8, 1728(SP); MOVQ R11, 1760(SP); MOVL $32, SI
 #line 57 "citizen.go"
 	KMOVQ data12<>(SB), K1
 
-loop26:
 #line 57 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield43
+loop26:	CMPQ SP, 16(R10); JLS yield43
 
-block27:
 #line 57 "citizen.go"
-	MOVQ R12, DI; SUBQ R13, DI; CMPQ DI, $32; CMOVQCC SI, DI; LEAQ (BX)(R13*1), R8; LEAQ 64(R14)(R8*2), R11; ANDL $0xfc0, R11; TESTL R11, R11; JEQ rare44
+block27:	MOVQ R12, DI; SUBQ R13, DI; CMPQ DI, $32; CMOVQCC SI, DI; LEAQ (BX)(R13*1), R8; LEAQ 64(R14)(R8*2), R11; ANDL $0xfc0, R11; TESTL R11, R11; JEQ rare44
 
-block28:
 #line 57 "citizen.go"
-	TESTQ R9, R9; JLT block33; ADDQ $64, R9; CMPQ R9, $0x200; CMOVQGE data13<>(SB), R9; BZHIQ DI, data3<>(SB), R8; KMOVQ R8, K2
+block28:	TESTQ R9, R9; JLT block33; ADDQ $64, R9; CMPQ R9, $0x200; CMOVQGE data13<>(SB), R9; BZHIQ DI, data3<>(SB), R8; KMOVQ R8, K2
 #line 57 "citizen.go"
 	VMOVDQU16.Z (CX)(R13*2), K2, Z13
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
@@ -1477,39 +1063,32 @@ block28:
 #line 59 "citizen.go"
 	MOVL $8, R8; PCALIGN $64
 
-loop29:
 #line 59 "citizen.go"
-	CMPQ SP, 16(R10); JLS yield45
+loop29:	CMPQ SP, 16(R10); JLS yield45
 
-block30:
 #line 59 "citizen.go"
-	ADDQ $-1, R8; TESTQ R8, R8; JEQ rare46
+block30:	ADDQ $-1, R8; TESTQ R8, R8; JEQ rare46
 
-block31:
 #line 60 "citizen.go" // v += v>>3 ^ i
-	MOVQ R11, DX; SHRL $3, DX; XORL AX, DX; ADDL DX, R11
+block31:	MOVQ R11, DX; SHRL $3, DX; XORL AX, DX; ADDL DX, R11
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	ADDL $1, AX; VPBROADCASTD AX, Z17; VPBROADCASTD R11, Z18; VPCMPUD $2, Z17, Z14, K4, K6; VPCMPUD $1, Z14, Z17, K4, K4; VPBLENDMD Z18, Z15, K6, Z15
 #line 59 "citizen.go"
 	VPCMPUD $2, Z17, Z13, K5, K6; VPCMPUD $1, Z13, Z17, K5, K5; VPBLENDMD Z18, Z16, K6, Z16; KORTESTW K5, K4; JNE loop29
 
-block32:
 #line 62 "citizen.go" // sum += v
-	VPADDD Z15, Z11, K2, Z11; VPADDD Z16, Z12, K3, Z12
+block32:	VPADDD Z15, Z11, K2, Z11; VPADDD Z16, Z12, K3, Z12
 #line 57 "citizen.go" // for _, n := range steps {
 	ADDQ DI, R13; CMPQ R13, R12; JCS loop26; JMP block34
 
-block33:
 #line 57 "citizen.go"
-	MOVQ 1736(SP), DI; MOVQ 1744(SP), SI; MOVQ 1728(SP), R8; MOVQ 1760(SP), R11; JMP block35
+block33:	MOVQ 1736(SP), DI; MOVQ 1744(SP), SI; MOVQ 1728(SP), R8; MOVQ 1760(SP), R11; JMP block35
 
-block34:
 #line 57 "citizen.go"
-	MOVQ 1736(SP), DI; MOVQ 1744(SP), SI; MOVQ 1728(SP), R8; MOVQ 1760(SP), R11
+block34:	MOVQ 1736(SP), DI; MOVQ 1744(SP), SI; MOVQ 1728(SP), R8; MOVQ 1760(SP), R11
 
-block35:
 #line 57 "citizen.go"
-	VPADDD Z7, Z3, Z3; VPADDD Z8, Z4, Z4; VPADDD Z9, Z5, Z5; VPADDD Z10, Z6, Z6; VPADDD Z5, Z3, Z3; VPADDD Z6, Z4, Z4; VPADDD Z4, Z3, Z3
+block35:	VPADDD Z7, Z3, Z3; VPADDD Z8, Z4, Z4; VPADDD Z9, Z5, Z5; VPADDD Z10, Z6, Z6; VPADDD Z5, Z3, Z3; VPADDD Z6, Z4, Z4; VPADDD Z4, Z3, Z3
 #line 57 "citizen.go"
 	VEXTRACTI64X4 $1, Z3, Y4; VPADDD Y4, Y3, Y3; VEXTRACTI32X4 $1, Y3, X4; VPADDD X4, X3, X3; VPSHUFD $14, X3, X4; VPADDD X4, X3, X3; VPSHUFD $1, X3, X4
 #line 57 "citizen.go"
@@ -1517,43 +1096,34 @@ block35:
 #line 57 "citizen.go"
 	VPADDD X4, X3, X3; VPSHUFD $14, X3, X4; VPADDD X4, X3, X3; VPSHUFD $1, X3, X4; VPADDD X4, X3, X3; VMOVD X3, R14; ADDL R14, R8
 
-block36:
 #line 57 "citizen.go"
-	ADDQ R13, BX; CMPQ R13, R11; JNE block1
+block36:	ADDQ R13, BX; CMPQ R13, R11; JNE block1
 
-done37:
 #line 64 "citizen.go" // m.Ended = 1
-	MOVQ m_ptr+0(FP), BX; MOVL $1, 4(BX)
+done37:	MOVQ m_ptr+0(FP), BX; MOVL $1, 4(BX)
 #line 64 "citizen.go"
-	MOVL R8, r0+32(FP)
-#line 64 "citizen.go"
-	XORL SI, SI
+	MOVL R8, r0+32(FP); XORL SI, SI
 #line 64 "citizen.go"
 	MOVQ SI, r1+40(FP); VZEROUPPER; RET
 
-block38:
 #line 64 "citizen.go"
-	MOVQ R8, 1728(SP); MOVQ R11, 1760(SP); MOVQ 1768(SP), R12; VMOVAPS Z1, Z11; VMOVAPS Z1, Z12; MOVQ SI, R13; JMP block33
+block38:	MOVQ R8, 1728(SP); MOVQ R11, 1760(SP); MOVQ 1768(SP), R12; VMOVAPS Z1, Z11; VMOVAPS Z1, Z12; MOVQ SI, R13; JMP block33
 
-yield39:
 #line 64 "citizen.go"
-	MOVQ DI, 1736(SP); MOVQ SI, 1744(SP); MOVQ R9, 1752(SP); MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB)
+yield39:	MOVQ DI, 1736(SP); MOVQ SI, 1744(SP); MOVQ R9, 1752(SP); MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB)
 #line 64 "citizen.go"
 	MOVQ 1736(SP), DI; MOVQ 1744(SP), SI; MOVQ 1752(SP), R9; MOVQ 1824(SP), BX; MOVQ 1728(SP), R8; VXORPS X1, X1, X1; MOVQ (TLS), R10
 #line 64 "citizen.go"
 	VMOVUPS data8<>(SB), Z2; VMOVUPS 0(SP), Z0; JMP block16
 
-yield40:
 #line 64 "citizen.go"
-	MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z6, 256(SP); VMOVUPS Z7, 320(SP)
+yield40:	MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z6, 256(SP); VMOVUPS Z7, 320(SP)
 #line 64 "citizen.go"
 	VMOVUPS Z8, 384(SP); VMOVUPS Z9, 448(SP); VMOVUPS Z10, 512(SP); MOVQ R9, 1752(SP); MOVQ SI, 1832(SP); MOVQ CX, 1856(SP); MOVQ R13, 1848(SP)
 #line 64 "citizen.go"
-	MOVQ R11, 1760(SP); VMOVUPS Z0, 0(SP); MOVQ 1856(SP), BX
+	MOVQ R11, 1760(SP); VMOVUPS Z0, 0(SP); MOVQ 1856(SP), BX; MOVQ steps_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 1856(SP); VZEROUPPER; CALL yield<>(SB)
 #line 64 "citizen.go"
-	MOVQ steps_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 1856(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1856(SP), BX
-#line 64 "citizen.go"
-	MOVQ steps_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 1856(SP); MOVQ 1824(SP), BX; MOVQ 1728(SP), R8; VMOVUPS 64(SP), Z3; VXORPS X1, X1, X1
+	MOVQ 1856(SP), BX; MOVQ steps_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 1856(SP); MOVQ 1824(SP), BX; MOVQ 1728(SP), R8; VMOVUPS 64(SP), Z3; VXORPS X1, X1, X1
 #line 64 "citizen.go"
 	VMOVUPS 128(SP), Z4; VMOVUPS 192(SP), Z5; VMOVUPS 256(SP), Z6; VMOVUPS 320(SP), Z7; VMOVUPS 384(SP), Z8; VMOVUPS 448(SP), Z9; VMOVUPS 512(SP), Z10
 #line 64 "citizen.go"
@@ -1561,9 +1131,8 @@ yield40:
 #line 64 "citizen.go"
 	MOVQ 1760(SP), R11; VMOVUPS 0(SP), Z0; JMP block18
 
-yield41:
 #line 64 "citizen.go"
-	MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z6, 256(SP); VMOVUPS Z7, 320(SP)
+yield41:	MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z6, 256(SP); VMOVUPS Z7, 320(SP)
 #line 64 "citizen.go"
 	VMOVUPS Z8, 384(SP); VMOVUPS Z9, 448(SP); VMOVUPS Z10, 512(SP); MOVQ SI, 1832(SP); VMOVUPS Z19, 1216(SP); VMOVUPS Z20, 1280(SP); VMOVUPS Z21, 1344(SP)
 #line 64 "citizen.go"
@@ -1575,55 +1144,49 @@ yield41:
 #line 64 "citizen.go"
 	VMOVUPS Z11, 704(SP); MOVQ CX, 1856(SP); MOVQ R13, 1848(SP); MOVQ R11, 1760(SP); VMOVUPS Z0, 0(SP); MOVQ 1856(SP), BX
 #line 64 "citizen.go"
-	MOVQ steps_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 1856(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1856(SP), BX
+	MOVQ steps_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 1856(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1856(SP), BX; MOVQ steps_ptr+8(FP), SI; ADDQ SI, BX
 #line 64 "citizen.go"
-	MOVQ steps_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 1856(SP); MOVQ 1824(SP), BX; MOVQ 1728(SP), R8; VMOVUPS 64(SP), Z3; VXORPS X1, X1, X1
+	MOVQ BX, 1856(SP); MOVQ 1824(SP), BX; MOVQ 1728(SP), R8; VMOVUPS 64(SP), Z3; VXORPS X1, X1, X1; VMOVUPS 128(SP), Z4; VMOVUPS 192(SP), Z5
 #line 64 "citizen.go"
-	VMOVUPS 128(SP), Z4; VMOVUPS 192(SP), Z5; VMOVUPS 256(SP), Z6; VMOVUPS 320(SP), Z7; VMOVUPS 384(SP), Z8; VMOVUPS 448(SP), Z9; VMOVUPS 512(SP), Z10
+	VMOVUPS 256(SP), Z6; VMOVUPS 320(SP), Z7; VMOVUPS 384(SP), Z8; VMOVUPS 448(SP), Z9; VMOVUPS 512(SP), Z10; MOVQ 1832(SP), SI; VMOVUPS 1216(SP), Z19
 #line 64 "citizen.go"
-	MOVQ 1832(SP), SI; VMOVUPS 1216(SP), Z19; VMOVUPS 1280(SP), Z20; VMOVUPS 1344(SP), Z21; VMOVUPS 1408(SP), Z22; VMOVUPS 1472(SP), Z23
+	VMOVUPS 1280(SP), Z20; VMOVUPS 1344(SP), Z21; VMOVUPS 1408(SP), Z22; VMOVUPS 1472(SP), Z23; VMOVUPS 1536(SP), Z24; VMOVUPS 1600(SP), Z25
 #line 64 "citizen.go"
-	VMOVUPS 1536(SP), Z24; VMOVUPS 1600(SP), Z25; VMOVUPS 1664(SP), Z26; MOVQ 1880(SP), R14; MOVQ 1888(SP), AX; MOVQ 1896(SP), R12; KMOVQ 1864(SP), K1
+	VMOVUPS 1664(SP), Z26; MOVQ 1880(SP), R14; MOVQ 1888(SP), AX; MOVQ 1896(SP), R12; KMOVQ 1864(SP), K1; KMOVQ 1776(SP), K2; KMOVQ 1872(SP), K3
 #line 64 "citizen.go"
-	KMOVQ 1776(SP), K2; KMOVQ 1872(SP), K3; KMOVQ 1784(SP), K4; MOVQ 1752(SP), R9; MOVQ (TLS), R10; VMOVUPS data8<>(SB), Z2; VMOVUPS 1152(SP), Z18
+	KMOVQ 1784(SP), K4; MOVQ 1752(SP), R9; MOVQ (TLS), R10; VMOVUPS data8<>(SB), Z2; VMOVUPS 1152(SP), Z18; VMOVUPS 1088(SP), Z17; VMOVUPS 1024(SP), Z16
 #line 64 "citizen.go"
-	VMOVUPS 1088(SP), Z17; VMOVUPS 1024(SP), Z16; VMOVUPS 960(SP), Z15; VMOVUPS 896(SP), Z14; VMOVUPS 832(SP), Z13; VMOVUPS 768(SP), Z12
+	VMOVUPS 960(SP), Z15; VMOVUPS 896(SP), Z14; VMOVUPS 832(SP), Z13; VMOVUPS 768(SP), Z12; VMOVUPS 704(SP), Z11; MOVL $0x800, DI; MOVQ 1856(SP), CX
 #line 64 "citizen.go"
-	VMOVUPS 704(SP), Z11; MOVL $0x800, DI; MOVQ 1856(SP), CX; MOVQ 1848(SP), R13; MOVQ 1760(SP), R11; VMOVUPS 0(SP), Z0; JMP block20
+	MOVQ 1848(SP), R13; MOVQ 1760(SP), R11; VMOVUPS 0(SP), Z0; JMP block20
 
-rare42:
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	KUNPCKWD K1, K2, K5; KUNPCKWD K3, K4, K6; KUNPCKDQ K5, K6, K5; KMOVQ K5, DX; XORL R12, R12; POPCNTQ DX, R12; KMOVQ 1800(SP), K6; KMOVQ 1792(SP), K5
+rare42:	KUNPCKWD K1, K2, K5; KUNPCKWD K3, K4, K6; KUNPCKDQ K5, K6, K5; KMOVQ K5, DX; XORL R12, R12; POPCNTQ DX, R12; KMOVQ 1800(SP), K6; KMOVQ 1792(SP), K5
 #line 59 "citizen.go"
 	KUNPCKWD K5, K6, K7; KMOVQ 1816(SP), K6; KMOVQ 1808(SP), K5; KUNPCKWD K5, K6, K6; KUNPCKDQ K7, K6, K6; KMOVQ K6, DX; XORL DI, DI; POPCNTQ DX, DI
 #line 59 "citizen.go"
 	LEAQ (R12)(DI*1), DX; SHLQ $3, DX; ADDQ $-22, DX; ADDQ DX, R9; MOVL $0x800, DI; MOVL $8, R12; JMP block21
 
-yield43:
 #line 59 "citizen.go"
-	MOVQ BX, 1824(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z6, 256(SP); VMOVUPS Z7, 320(SP); VMOVUPS Z8, 384(SP)
+yield43:	MOVQ BX, 1824(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z6, 256(SP); VMOVUPS Z7, 320(SP); VMOVUPS Z8, 384(SP)
 #line 59 "citizen.go"
 	VMOVUPS Z9, 448(SP); VMOVUPS Z10, 512(SP); VMOVUPS Z11, 576(SP); VMOVUPS Z12, 640(SP); MOVQ R9, 1752(SP); MOVQ R13, 1832(SP); MOVQ CX, 1848(SP)
 #line 59 "citizen.go"
-	MOVQ R12, 1768(SP); VMOVUPS Z0, 0(SP); MOVQ 1848(SP), BX
+	MOVQ R12, 1768(SP); VMOVUPS Z0, 0(SP); MOVQ 1848(SP), BX; MOVQ steps_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 1848(SP); VZEROUPPER; CALL yield<>(SB)
 #line 59 "citizen.go"
-	MOVQ steps_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 1848(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1848(SP), BX
+	MOVQ 1848(SP), BX; MOVQ steps_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 1848(SP); MOVQ 1824(SP), BX; VXORPS X1, X1, X1; VMOVUPS 64(SP), Z3
 #line 59 "citizen.go"
-	MOVQ steps_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 1848(SP); MOVQ 1824(SP), BX; VXORPS X1, X1, X1; VMOVUPS 64(SP), Z3; VMOVUPS 128(SP), Z4
+	VMOVUPS 128(SP), Z4; VMOVUPS 192(SP), Z5; VMOVUPS 256(SP), Z6; VMOVUPS 320(SP), Z7; VMOVUPS 384(SP), Z8; VMOVUPS 448(SP), Z9; VMOVUPS 512(SP), Z10
 #line 59 "citizen.go"
-	VMOVUPS 192(SP), Z5; VMOVUPS 256(SP), Z6; VMOVUPS 320(SP), Z7; VMOVUPS 384(SP), Z8; VMOVUPS 448(SP), Z9; VMOVUPS 512(SP), Z10; VMOVUPS 576(SP), Z11
-#line 59 "citizen.go"
-	VMOVUPS 640(SP), Z12; MOVQ 1752(SP), R9; MOVQ 1832(SP), R13; MOVL $32, SI; MOVQ (TLS), R10
+	VMOVUPS 576(SP), Z11; VMOVUPS 640(SP), Z12; MOVQ 1752(SP), R9; MOVQ 1832(SP), R13; MOVL $32, SI; MOVQ (TLS), R10
 #line 59 "citizen.go"
 	MOVQ steps_ptr+8(FP), R14; VMOVUPS data8<>(SB), Z2; KMOVQ data12<>(SB), K1; MOVQ 1848(SP), CX; MOVQ 1768(SP), R12; VMOVUPS 0(SP), Z0; JMP block27
 
-rare44:
 #line 57 "citizen.go" // for _, n := range steps {
-	LEAQ -1(R14)(R8*2), R11; LEAQ (R11)(DI*2), R11; LEAQ 63(R14)(R8*2), R8; XORQ R8, R11; TESTQ $-4096, R11; JEQ block28; JMP block33
+rare44:	LEAQ -1(R14)(R8*2), R11; LEAQ (R11)(DI*2), R11; LEAQ 63(R14)(R8*2), R8; XORQ R8, R11; TESTQ $-4096, R11; JEQ block28; JMP block33
 
-yield45:
 #line 57 "citizen.go"
-	MOVQ BX, 1824(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z6, 256(SP); VMOVUPS Z7, 320(SP); VMOVUPS Z8, 384(SP)
+yield45:	MOVQ BX, 1824(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z6, 256(SP); VMOVUPS Z7, 320(SP); VMOVUPS Z8, 384(SP)
 #line 57 "citizen.go"
 	VMOVUPS Z9, 448(SP); VMOVUPS Z10, 512(SP); VMOVUPS Z11, 576(SP); VMOVUPS Z12, 640(SP); MOVQ R13, 1832(SP); VMOVUPS Z15, 832(SP); VMOVUPS Z16, 896(SP)
 #line 57 "citizen.go"
@@ -1631,29 +1194,25 @@ yield45:
 #line 57 "citizen.go"
 	VMOVUPS Z13, 768(SP); VMOVUPS Z14, 704(SP); KMOVQ K2, 1864(SP); MOVQ DI, 1856(SP); MOVQ CX, 1848(SP); MOVQ R12, 1768(SP); VMOVUPS Z0, 0(SP)
 #line 57 "citizen.go"
-	MOVQ 1848(SP), BX
+	MOVQ 1848(SP), BX; MOVQ steps_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 1848(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1848(SP), BX; MOVQ steps_ptr+8(FP), SI
 #line 57 "citizen.go"
-	MOVQ steps_ptr+8(FP), SI; SUBQ SI, BX; MOVQ BX, 1848(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1848(SP), BX
+	ADDQ SI, BX; MOVQ BX, 1848(SP); MOVQ 1824(SP), BX; VXORPS X1, X1, X1; VMOVUPS 64(SP), Z3; VMOVUPS 128(SP), Z4; VMOVUPS 192(SP), Z5; VMOVUPS 256(SP), Z6
 #line 57 "citizen.go"
-	MOVQ steps_ptr+8(FP), SI; ADDQ SI, BX; MOVQ BX, 1848(SP); MOVQ 1824(SP), BX; VXORPS X1, X1, X1; VMOVUPS 64(SP), Z3; VMOVUPS 128(SP), Z4
+	VMOVUPS 320(SP), Z7; VMOVUPS 384(SP), Z8; VMOVUPS 448(SP), Z9; VMOVUPS 512(SP), Z10; VMOVUPS 576(SP), Z11; VMOVUPS 640(SP), Z12; MOVQ 1832(SP), R13
 #line 57 "citizen.go"
-	VMOVUPS 192(SP), Z5; VMOVUPS 256(SP), Z6; VMOVUPS 320(SP), Z7; VMOVUPS 384(SP), Z8; VMOVUPS 448(SP), Z9; VMOVUPS 512(SP), Z10; VMOVUPS 576(SP), Z11
+	VMOVUPS 832(SP), Z15; VMOVUPS 896(SP), Z16; MOVQ 1792(SP), R11; MOVQ 1800(SP), AX; MOVQ 1808(SP), R8; KMOVQ 1872(SP), K4; KMOVQ 1784(SP), K5
 #line 57 "citizen.go"
-	VMOVUPS 640(SP), Z12; MOVQ 1832(SP), R13; VMOVUPS 832(SP), Z15; VMOVUPS 896(SP), Z16; MOVQ 1792(SP), R11; MOVQ 1800(SP), AX; MOVQ 1808(SP), R8
+	MOVQ 1752(SP), R9; MOVL $32, SI; MOVQ (TLS), R10; MOVQ steps_ptr+8(FP), R14; KMOVQ 1776(SP), K3; VMOVUPS 768(SP), Z13; VMOVUPS 704(SP), Z14
 #line 57 "citizen.go"
-	KMOVQ 1872(SP), K4; KMOVQ 1784(SP), K5; MOVQ 1752(SP), R9; MOVL $32, SI; MOVQ (TLS), R10
+	VMOVUPS data8<>(SB), Z2; KMOVQ data12<>(SB), K1; KMOVQ 1864(SP), K2; MOVQ 1856(SP), DI; MOVQ 1848(SP), CX; MOVQ 1768(SP), R12; VMOVUPS 0(SP), Z0
 #line 57 "citizen.go"
-	MOVQ steps_ptr+8(FP), R14; KMOVQ 1776(SP), K3; VMOVUPS 768(SP), Z13; VMOVUPS 704(SP), Z14; VMOVUPS data8<>(SB), Z2; KMOVQ data12<>(SB), K1
-#line 57 "citizen.go"
-	KMOVQ 1864(SP), K2; MOVQ 1856(SP), DI; MOVQ 1848(SP), CX; MOVQ 1768(SP), R12; VMOVUPS 0(SP), Z0; JMP block30
+	JMP block30
 
-rare46:
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	KUNPCKWD K4, K5, K6; KMOVD K6, DX; XORL R8, R8; POPCNTQ DX, R8; SHLQ $3, R8; LEAQ -5(R8), DX; ADDQ DX, R9; MOVL $8, R8; JMP block31
+rare46:	KUNPCKWD K4, K5, K6; KMOVD K6, DX; XORL R8, R8; POPCNTQ DX, R8; SHLQ $3, R8; LEAQ -5(R8), DX; ADDQ DX, R9; MOVL $8, R8; JMP block31
 
-yield47:
 #line 59 "citizen.go"
-	MOVQ R11, 1832(SP); MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); MOVQ SI, 1744(SP); MOVQ DI, 1736(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB)
+yield47:	MOVQ R11, 1832(SP); MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); MOVQ SI, 1744(SP); MOVQ DI, 1736(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB)
 #line 59 "citizen.go"
 	VXORPS X1, X1, X1; MOVQ 1832(SP), R11; MOVQ 1824(SP), BX; MOVQ 1728(SP), R8; MOVQ (TLS), R10
 #line 59 "citizen.go"
@@ -1661,9 +1220,8 @@ yield47:
 #line 59 "citizen.go"
 	MOVQ steps_ptr+8(FP), R14; MOVQ 1744(SP), SI; MOVQ 1736(SP), DI; VMOVUPS data8<>(SB), Z2; VMOVUPS 0(SP), Z0; JMP block4
 
-yield48:
 #line 59 "citizen.go"
-	MOVQ R11, 1832(SP); MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); MOVQ CX, 1848(SP); MOVQ R13, 1768(SP); MOVQ R12, 1760(SP); MOVQ SI, 1744(SP)
+yield48:	MOVQ R11, 1832(SP); MOVQ BX, 1824(SP); MOVQ R8, 1728(SP); MOVQ CX, 1848(SP); MOVQ R13, 1768(SP); MOVQ R12, 1760(SP); MOVQ SI, 1744(SP)
 #line 59 "citizen.go"
 	MOVQ DI, 1736(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X1, X1, X1; MOVQ 1832(SP), R11; MOVQ 1824(SP), BX; MOVQ 1728(SP), R8
 #line 59 "citizen.go"
@@ -1673,9 +1231,8 @@ yield48:
 #line 59 "citizen.go"
 	MOVQ steps_ptr+8(FP), R14; MOVQ 1760(SP), R12; MOVQ 1744(SP), SI; MOVQ 1736(SP), DI; VMOVUPS data8<>(SB), Z2; VMOVUPS 0(SP), Z0; JMP block6
 
-yield49:
 #line 59 "citizen.go"
-	MOVQ DI, 1736(SP); MOVQ SI, 1744(SP); MOVQ R13, 1840(SP); MOVQ R8, 1728(SP); MOVQ BX, 1824(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB)
+yield49:	MOVQ DI, 1736(SP); MOVQ SI, 1744(SP); MOVQ R13, 1840(SP); MOVQ R8, 1728(SP); MOVQ BX, 1824(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB)
 #line 59 "citizen.go"
 	VXORPS X1, X1, X1; MOVQ 1736(SP), DI; MOVQ 1744(SP), SI; MOVQ 1840(SP), R13; MOVQ 1728(SP), R8; MOVQ 1824(SP), BX
 #line 59 "citizen.go"
@@ -1685,47 +1242,26 @@ yield49:
 #line 59 "citizen.go"
 	MOVQ steps_ptr+8(FP), R14; VMOVUPS data8<>(SB), Z2; VMOVUPS 0(SP), Z0; JMP block10
 
-yield50:
 #line 59 "citizen.go"
-	MOVQ DI, 1736(SP); MOVQ SI, 1744(SP); MOVQ R13, 1840(SP); MOVQ R8, 1728(SP); MOVQ BX, 1824(SP); MOVQ AX, 1768(SP); MOVQ CX, 1760(SP); MOVQ R12, 1832(SP)
+yield50:	MOVQ DI, 1736(SP); MOVQ SI, 1744(SP); MOVQ R13, 1840(SP); MOVQ R8, 1728(SP); MOVQ BX, 1824(SP); MOVQ AX, 1768(SP); MOVQ CX, 1760(SP); MOVQ R12, 1832(SP)
 #line 59 "citizen.go"
 	VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X1, X1, X1; MOVQ 1736(SP), DI; MOVQ 1744(SP), SI; MOVQ 1840(SP), R13; MOVQ 1728(SP), R8
 #line 59 "citizen.go"
-	MOVQ 1824(SP), BX; MOVQ 1768(SP), AX; MOVQ 1760(SP), CX
-#line 59 "citizen.go"
-	MOVQ steps_len+16(FP), R9; MOVQ (TLS), R10; MOVQ 1832(SP), R12
+	MOVQ 1824(SP), BX; MOVQ 1768(SP), AX; MOVQ 1760(SP), CX; MOVQ steps_len+16(FP), R9; MOVQ (TLS), R10; MOVQ 1832(SP), R12
 #line 59 "citizen.go"
 	MOVL stride_arg+24(FP), R11
 #line 59 "citizen.go"
 	MOVQ steps_ptr+8(FP), R14; VMOVUPS data8<>(SB), Z2; VMOVUPS 0(SP), Z0; JMP block12
 
-done51:
 #line 59 "citizen.go"
-	XORL SI, SI
+done51:	XORL SI, SI; MOVL SI, r0+32(FP); MOVL $2, SI
 #line 59 "citizen.go"
-	MOVL SI, r0+32(FP)
-#line 59 "citizen.go"
-	MOVL $2, SI
-#line 59 "citizen.go"
-	MOVQ SI, r1+40(FP)
-#line 59 "citizen.go"
-	MOVQ BX, r2+48(FP)
-#line 59 "citizen.go"
-	MOVQ R9, r3+56(FP); VZEROUPPER; RET
+	MOVQ SI, r1+40(FP); MOVQ BX, r2+48(FP); MOVQ R9, r3+56(FP); VZEROUPPER; RET
 
-done52:
 #line 59 "citizen.go"
-	XORL SI, SI
+done52:	XORL SI, SI; MOVL SI, r0+32(FP); MOVL $1, BX
 #line 59 "citizen.go"
-	MOVL SI, r0+32(FP)
-#line 59 "citizen.go"
-	MOVL $1, BX
-#line 59 "citizen.go"
-	MOVQ BX, r1+40(FP)
-#line 59 "citizen.go"
-	MOVQ SI, r2+48(FP)
-#line 59 "citizen.go"
-	MOVQ SI, r3+56(FP); RET
+	MOVQ BX, r1+40(FP); MOVQ SI, r2+48(FP); MOVQ SI, r3+56(FP); RET
 
 // func lanesRelayAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, rounds_arg int64, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesRelayAVX2(SB), 0, $1200-88
@@ -1733,35 +1269,23 @@ TEXT ·lanesRelayAVX2(SB), 0, $1200-88
 	VXORPS X0, X0, X0
 	XORL BX, BX
 
-loop1:
 #line 73 "citizen.go" // var seen [256]uint32
-	VMOVUPS Y0, 0(SP)(BX*1); VMOVUPS Y0, 32(SP)(BX*1); VMOVUPS Y0, 64(SP)(BX*1); VMOVUPS Y0, 96(SP)(BX*1); ADDQ $128, BX; CMPQ BX, $0x400; JLT loop1
+loop1:	VMOVUPS Y0, 0(SP)(BX*1); VMOVUPS Y0, 32(SP)(BX*1); VMOVUPS Y0, 64(SP)(BX*1); VMOVUPS Y0, 96(SP)(BX*1); ADDQ $128, BX; CMPQ BX, $0x400; JLT loop1
 #line 73 "citizen.go"
 	MOVQ rounds_arg+32(FP), BX; XORL R12, R12; TESTQ BX, BX; JLE done17; VBROADCASTSS data6<>(SB), X4; VBROADCASTSS data14<>(SB), X3
 #line 73 "citizen.go"
 	VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data14<>(SB), Y1
 #line 73 "citizen.go"
-	MOVQ b_ptr+16(FP), DI
-#line 73 "citizen.go"
-	MOVQ b_len+24(FP), R9; XORL R8, R8
-#line 73 "citizen.go"
-	MOVQ a_ptr+0(FP), BX
-#line 73 "citizen.go"
-	MOVQ a_len+8(FP), R10; XORL SI, SI; XORL R11, R11; JMP loop3
+	MOVQ b_ptr+16(FP), DI; MOVQ b_len+24(FP), R9; XORL R8, R8; MOVQ a_ptr+0(FP), BX; MOVQ a_len+8(FP), R10; XORL SI, SI; XORL R11, R11; JMP loop3
 
-block2:
 #line 73 "citizen.go"
-	MOVQ DI, BX; MOVQ 1104(SP), DI; MOVQ R8, SI; MOVQ 1096(SP), R8; MOVQ R10, R13; MOVQ R9, R10; MOVQ R13, R9
+block2:	MOVQ DI, BX; MOVQ 1104(SP), DI; MOVQ R8, SI; MOVQ 1096(SP), R8; MOVQ R10, R13; MOVQ R9, R10; MOVQ R13, R9
 
-loop3:
 #line 74 "citizen.go" // for range rounds {
-	MOVQ BX, anchor_ptr+40(FP); LEAQ (BX)(SI*1), R13
-#line 74 "citizen.go"
-	MOVQ DI, anchor_ptr2+48(FP); MOVQ (TLS), R14; CMPQ SP, 16(R14); JLS yield21
+loop3:	MOVQ BX, anchor_ptr+40(FP); LEAQ (BX)(SI*1), R13; MOVQ DI, anchor_ptr2+48(FP); MOVQ (TLS), R14; CMPQ SP, 16(R14); JLS yield21
 
-block4:
 #line 74 "citizen.go"
-	LEAQ (DI)(R8*1), CX
+block4:	LEAQ (DI)(R8*1), CX
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
 	MOVQ R9, AX; CMPQ R10, R9; CMOVQLT R10, AX; CMPQ AX, $0x100; CMOVQGE data15<>(SB), AX; MOVQ BX, 1104(SP); MOVQ SI, 1096(SP); TESTQ AX, AX; JLE block16
 #line 75 "citizen.go"
@@ -1777,13 +1301,11 @@ block4:
 #line 75 "citizen.go"
 	LEAQ -32(R14), DX; MOVQ R9, 1088(SP)
 
-loop5:
 #line 75 "citizen.go"
-	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DX, R9; CMOVQCS DX, R9; PCALIGN $64
+loop5:	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DX, R9; CMOVQCS DX, R9; PCALIGN $64
 
-loop6:
 #line 76 "citizen.go" // seen[i] += a[i]
-	VMOVUPS (R13)(SI*4), Y7; VPADDD 0(SP)(SI*4), Y7, Y8
+loop6:	VMOVUPS (R13)(SI*4), Y7; VPADDD 0(SP)(SI*4), Y7, Y8
 #line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
 	VPMULLD Y1, Y7, Y7; VPSRLD $7, Y8, Y9; VPADDD Y9, Y7, Y7; VPADDD Y2, Y7, Y7
 #line 78 "citizen.go" // sum += b[i]
@@ -1825,13 +1347,11 @@ loop6:
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
 	ADDQ $32, SI; CMPQ SI, R9; JLS loop6; CMPQ SI, DX; JLS rare22; MOVQ 1088(SP), R9
 
-block7:
 #line 75 "citizen.go"
-	MOVQ R14, DX; SUBQ SI, DX; CMPQ DX, $8; JCS block9; LEAQ -8(R14), DX
+block7:	MOVQ R14, DX; SUBQ SI, DX; CMPQ DX, $8; JCS block9; LEAQ -8(R14), DX
 
-loop8:
 #line 76 "citizen.go" // seen[i] += a[i]
-	VMOVUPS (R13)(SI*4), Y7; VPADDD 0(SP)(SI*4), Y7, Y8
+loop8:	VMOVUPS (R13)(SI*4), Y7; VPADDD 0(SP)(SI*4), Y7, Y8
 #line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
 	VPMULLD Y1, Y7, Y7; VPSRLD $7, Y8, Y9; VPADDD Y9, Y7, Y7; VPADDD Y2, Y7, Y7
 #line 78 "citizen.go" // sum += b[i]
@@ -1843,19 +1363,16 @@ loop8:
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
 	ADDQ $8, SI; CMPQ SI, DX; JLS loop8
 
-block9:
 #line 75 "citizen.go"
-	VPADDD Y6, Y5, Y5; VEXTRACTI128 $1, Y5, X6; VPADDD X6, X5, X5; VPSHUFD $14, X5, X6; VPADDD X6, X5, X5; VPSHUFD $1, X5, X6; VPADDD X6, X5, X5
+block9:	VPADDD Y6, Y5, Y5; VEXTRACTI128 $1, Y5, X6; VPADDD X6, X5, X5; VPSHUFD $14, X5, X6; VPADDD X6, X5, X5; VPSHUFD $1, X5, X6; VPADDD X6, X5, X5
 #line 75 "citizen.go"
 	VMOVD X5, DX; ADDL DX, R12
 
-block10:
 #line 75 "citizen.go"
-	MOVQ R14, DX; SUBQ SI, DX; CMPQ DX, $4; JCS block12; ADDQ $-4, R14; VXORPS X5, X5, X5
+block10:	MOVQ R14, DX; SUBQ SI, DX; CMPQ DX, $4; JCS block12; ADDQ $-4, R14; VXORPS X5, X5, X5
 
-loop11:
 #line 76 "citizen.go" // seen[i] += a[i]
-	VMOVUPS (R13)(SI*4), X6; VPADDD 0(SP)(SI*4), X6, X7
+loop11:	VMOVUPS (R13)(SI*4), X6; VPADDD 0(SP)(SI*4), X6, X7
 #line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
 	VPMULLD X3, X6, X6; VPSRLD $7, X7, X8; VPADDD X8, X6, X6; VPADDD X4, X6, X6
 #line 78 "citizen.go" // sum += b[i]
@@ -1867,175 +1384,112 @@ loop11:
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
 	ADDQ $4, SI; CMPQ SI, R14; JLS loop11; VPSHUFD $14, X5, X6; VPADDD X6, X5, X5; VPSHUFD $1, X5, X6; VPADDD X6, X5, X5; VMOVD X5, R14; ADDL R14, R12
 
-block12:
 #line 75 "citizen.go"
-	MOVQ BX, 1104(SP); CMPQ SI, AX; JEQ block16
+block12:	MOVQ BX, 1104(SP); CMPQ SI, AX; JEQ block16
 
-block13:
 #line 75 "citizen.go"
-	MOVQ BX, 1104(SP); MOVQ (TLS), R14
+block13:	MOVQ BX, 1104(SP); MOVQ (TLS), R14
 
-loop14:
 #line 75 "citizen.go"
-	CMPQ SP, 16(R14); JLS yield23
+loop14:	CMPQ SP, 16(R14); JLS yield23
 
-block15:
 #line 76 "citizen.go" // seen[i] += a[i]
-	CMPQ SI, R10; JCC done26; MOVL (R13)(SI*4), BX; CMPQ SI, $0x100; JCC done25; ADDL 0(SP)(SI*4), BX; MOVL BX, 0(SP)(SI*4)
+block15:	CMPQ SI, R10; JCC done26; MOVL (R13)(SI*4), BX; CMPQ SI, $0x100; JCC done25; ADDL 0(SP)(SI*4), BX; MOVL BX, 0(SP)(SI*4)
 #line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
 	MOVL (R13)(SI*4), DX; LEAL (DX)(DX*2), DX; SHRL $7, BX; LEAL 1(DX)(BX*1), BX; CMPQ SI, R9; JCC done24; MOVL BX, (CX)(SI*4)
 #line 78 "citizen.go" // sum += b[i]
 	ADDL BX, R12; ADDQ $1, SI; CMPQ SI, AX; JLT loop14
 
-block16:
 #line 78 "citizen.go"
-	ADDQ $1, R11
-#line 78 "citizen.go"
-	CMPQ R11, rounds_arg+32(FP)
-#line 78 "citizen.go"
-	JLT block2
+block16:	ADDQ $1, R11; CMPQ R11, rounds_arg+32(FP); JLT block2
 
-done17:
 #line 78 "citizen.go"
-	MOVL R12, r0+56(FP)
-#line 78 "citizen.go"
-	XORL BX, BX
+done17:	MOVL R12, r0+56(FP); XORL BX, BX
 #line 78 "citizen.go"
 	MOVQ BX, r1+64(FP); VZEROUPPER; RET
 
-block18:
 #line 78 "citizen.go"
-	MOVQ SI, 1096(SP); XORL SI, SI; JMP block13
+block18:	MOVQ SI, 1096(SP); XORL SI, SI; JMP block13
 
-block19:
 #line 78 "citizen.go"
-	MOVQ SI, 1096(SP); XORL SI, SI; JMP block13
+block19:	MOVQ SI, 1096(SP); XORL SI, SI; JMP block13
 
-block20:
 #line 78 "citizen.go"
-	MOVQ SI, 1096(SP); XORL SI, SI; JMP block13
+block20:	MOVQ SI, 1096(SP); XORL SI, SI; JMP block13
 
-yield21:
 #line 78 "citizen.go"
-	MOVQ BX, 1104(SP); MOVQ R9, 1088(SP); MOVQ R10, 1120(SP); MOVQ R8, 1128(SP); MOVQ SI, 1096(SP); MOVQ DI, 1136(SP); MOVQ R12, 1112(SP)
+yield21:	MOVQ BX, 1104(SP); MOVQ R9, 1088(SP); MOVQ R10, 1120(SP); MOVQ R8, 1128(SP); MOVQ SI, 1096(SP); MOVQ DI, 1136(SP); MOVQ R12, 1112(SP)
 #line 78 "citizen.go"
-	MOVQ R11, 1144(SP); MOVQ R13, 1152(SP); MOVQ 1104(SP), BX
+	MOVQ R11, 1144(SP); MOVQ R13, 1152(SP); MOVQ 1104(SP), BX; MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
 #line 78 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1152(SP), BX; MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1152(SP); VZEROUPPER
 #line 78 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1152(SP), BX
+	CALL yield<>(SB); MOVQ 1104(SP), BX
 #line 78 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1152(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1104(SP), BX
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX; MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1136(SP)
 #line 78 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
+	MOVQ 1152(SP), BX; MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1152(SP); MOVQ 1104(SP), BX; MOVQ 1088(SP), R9; MOVQ 1120(SP), R10
 #line 78 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1152(SP), BX
+	MOVQ 1128(SP), R8; MOVQ 1096(SP), SI; MOVQ 1136(SP), DI; MOVQ 1112(SP), R12; MOVQ 1144(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R14
 #line 78 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1152(SP); MOVQ 1104(SP), BX; MOVQ 1088(SP), R9; MOVQ 1120(SP), R10; MOVQ 1128(SP), R8
-#line 78 "citizen.go"
-	MOVQ 1096(SP), SI; MOVQ 1136(SP), DI; MOVQ 1112(SP), R12; MOVQ 1144(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), X4
-#line 78 "citizen.go"
-	VBROADCASTSS data14<>(SB), X3; VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data14<>(SB), Y1; MOVQ 1152(SP), R13; JMP block4
+	VBROADCASTSS data6<>(SB), X4; VBROADCASTSS data14<>(SB), X3; VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data14<>(SB), Y1; MOVQ 1152(SP), R13; JMP block4
 
-rare22:
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop5; MOVQ BX, 1104(SP); MOVQ R10, 1120(SP); MOVQ R8, 1128(SP); MOVQ DI, 1136(SP); MOVQ R12, 1112(SP)
+rare22:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop5; MOVQ BX, 1104(SP); MOVQ R10, 1120(SP); MOVQ R8, 1128(SP); MOVQ DI, 1136(SP); MOVQ R12, 1112(SP)
 #line 75 "citizen.go"
 	MOVQ R11, 1144(SP); MOVQ SI, 1176(SP); VMOVUPS Y6, 1024(SP); VMOVUPS Y5, 1056(SP); MOVQ DX, 1192(SP); MOVQ R14, 1184(SP); MOVQ AX, 1168(SP)
 #line 75 "citizen.go"
-	MOVQ CX, 1160(SP); MOVQ R13, 1152(SP); MOVQ 1104(SP), BX
+	MOVQ CX, 1160(SP); MOVQ R13, 1152(SP); MOVQ 1104(SP), BX; MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1160(SP), BX; MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1160(SP)
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1160(SP), BX
+	MOVQ 1152(SP), BX; MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1152(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1104(SP), BX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1160(SP); MOVQ 1152(SP), BX
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX; MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1136(SP)
 #line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1152(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1104(SP), BX
+	MOVQ 1160(SP), BX; MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1160(SP); MOVQ 1152(SP), BX; MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
+	MOVQ BX, 1152(SP); MOVQ 1104(SP), BX; MOVQ 1120(SP), R10; MOVQ 1128(SP), R8; MOVQ 1136(SP), DI; MOVQ 1112(SP), R12; MOVQ 1144(SP), R11
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1160(SP), BX
+	VXORPS X0, X0, X0; MOVQ (TLS), R9; VBROADCASTSS data6<>(SB), X4; VBROADCASTSS data14<>(SB), X3; VBROADCASTSS data6<>(SB), Y2
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1160(SP); MOVQ 1152(SP), BX
+	VBROADCASTSS data14<>(SB), Y1; MOVQ 1176(SP), SI; VMOVUPS 1024(SP), Y6; VMOVUPS 1056(SP), Y5; MOVQ 1192(SP), DX; MOVQ 1184(SP), R14; MOVQ 1168(SP), AX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1152(SP); MOVQ 1104(SP), BX; MOVQ 1120(SP), R10; MOVQ 1128(SP), R8; MOVQ 1136(SP), DI
-#line 75 "citizen.go"
-	MOVQ 1112(SP), R12; MOVQ 1144(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R9; VBROADCASTSS data6<>(SB), X4; VBROADCASTSS data14<>(SB), X3
-#line 75 "citizen.go"
-	VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data14<>(SB), Y1; MOVQ 1176(SP), SI; VMOVUPS 1024(SP), Y6; VMOVUPS 1056(SP), Y5; MOVQ 1192(SP), DX
-#line 75 "citizen.go"
-	MOVQ 1184(SP), R14; MOVQ 1168(SP), AX; MOVQ 1160(SP), CX; MOVQ 1152(SP), R13; JMP loop5
+	MOVQ 1160(SP), CX; MOVQ 1152(SP), R13; JMP loop5
 
-yield23:
 #line 75 "citizen.go"
-	MOVQ R9, 1088(SP); MOVQ R10, 1120(SP); MOVQ R8, 1128(SP); MOVQ DI, 1136(SP); MOVQ R11, 1144(SP); MOVQ R12, 1112(SP); MOVQ SI, 1176(SP)
+yield23:	MOVQ R9, 1088(SP); MOVQ R10, 1120(SP); MOVQ R8, 1128(SP); MOVQ DI, 1136(SP); MOVQ R11, 1144(SP); MOVQ R12, 1112(SP); MOVQ SI, 1176(SP)
 #line 75 "citizen.go"
-	MOVQ AX, 1168(SP); MOVQ CX, 1160(SP); MOVQ R13, 1152(SP); MOVQ 1104(SP), BX
+	MOVQ AX, 1168(SP); MOVQ CX, 1160(SP); MOVQ R13, 1152(SP); MOVQ 1104(SP), BX; MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1104(SP)
 #line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
+	MOVQ 1136(SP), BX; MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1160(SP), BX; MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1160(SP), BX
+	MOVQ BX, 1160(SP); MOVQ 1152(SP), BX; MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1152(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1104(SP), BX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1160(SP); MOVQ 1152(SP), BX
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX; MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1136(SP)
 #line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1152(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1104(SP), BX
+	MOVQ 1160(SP), BX; MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1160(SP); MOVQ 1152(SP), BX; MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
+	MOVQ BX, 1152(SP); MOVQ 1088(SP), R9; MOVQ 1120(SP), R10; MOVQ 1128(SP), R8; MOVQ 1136(SP), DI; MOVQ 1144(SP), R11; VXORPS X0, X0, X0
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1160(SP), BX
+	MOVQ 1112(SP), R12; MOVQ 1176(SP), SI; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), X4; VBROADCASTSS data14<>(SB), X3; VBROADCASTSS data6<>(SB), Y2
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1160(SP); MOVQ 1152(SP), BX
-#line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1152(SP); MOVQ 1088(SP), R9; MOVQ 1120(SP), R10; MOVQ 1128(SP), R8; MOVQ 1136(SP), DI
-#line 75 "citizen.go"
-	MOVQ 1144(SP), R11; VXORPS X0, X0, X0; MOVQ 1112(SP), R12; MOVQ 1176(SP), SI; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), X4
-#line 75 "citizen.go"
-	VBROADCASTSS data14<>(SB), X3; VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data14<>(SB), Y1; MOVQ 1168(SP), AX; MOVQ 1160(SP), CX; MOVQ 1152(SP), R13
-#line 75 "citizen.go"
-	JMP block15
+	VBROADCASTSS data14<>(SB), Y1; MOVQ 1168(SP), AX; MOVQ 1160(SP), CX; MOVQ 1152(SP), R13; JMP block15
 
-done24:
 #line 75 "citizen.go"
-	XORL BX, BX
+done24:	XORL BX, BX; MOVL BX, r0+56(FP); MOVL $2, BX
 #line 75 "citizen.go"
-	MOVL BX, r0+56(FP)
-#line 75 "citizen.go"
-	MOVL $2, BX
-#line 75 "citizen.go"
-	MOVQ BX, r1+64(FP)
-#line 75 "citizen.go"
-	MOVQ SI, r2+72(FP)
-#line 75 "citizen.go"
-	MOVQ R9, r3+80(FP); VZEROUPPER; RET
+	MOVQ BX, r1+64(FP); MOVQ SI, r2+72(FP); MOVQ R9, r3+80(FP); VZEROUPPER; RET
 
-done25:
 #line 75 "citizen.go"
-	XORL BX, BX
+done25:	XORL BX, BX; MOVL BX, r0+56(FP); MOVL $1, BX
 #line 75 "citizen.go"
-	MOVL BX, r0+56(FP)
-#line 75 "citizen.go"
-	MOVL $1, BX
-#line 75 "citizen.go"
-	MOVQ BX, r1+64(FP)
-#line 75 "citizen.go"
-	MOVQ SI, r2+72(FP); MOVL $0x100, BX
-#line 75 "citizen.go"
-	MOVQ BX, r3+80(FP); VZEROUPPER; RET
+	MOVQ BX, r1+64(FP); MOVQ SI, r2+72(FP); MOVL $0x100, BX; MOVQ BX, r3+80(FP); VZEROUPPER; RET
 
-done26:
 #line 75 "citizen.go"
-	XORL BX, BX
+done26:	XORL BX, BX; MOVL BX, r0+56(FP); MOVL $1, BX
 #line 75 "citizen.go"
-	MOVL BX, r0+56(FP)
-#line 75 "citizen.go"
-	MOVL $1, BX
-#line 75 "citizen.go"
-	MOVQ BX, r1+64(FP)
-#line 75 "citizen.go"
-	MOVQ SI, r2+72(FP)
-#line 75 "citizen.go"
-	MOVQ R10, r3+80(FP); VZEROUPPER; RET
+	MOVQ BX, r1+64(FP); MOVQ SI, r2+72(FP); MOVQ R10, r3+80(FP); VZEROUPPER; RET
 
 // func lanesRelayAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, rounds_arg int64, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesRelayAVX512(SB), 0, $1264-88
@@ -2047,29 +1501,18 @@ TEXT ·lanesRelayAVX512(SB), 0, $1264-88
 #line 73 "citizen.go"
 	VMOVUPS Z0, 832(SP); VMOVUPS Z0, 896(SP); VMOVUPS Z0, 960(SP)
 #line 73 "citizen.go"
-	MOVQ rounds_arg+32(FP), BX; XORL R12, R12; TESTQ BX, BX; JLE done15; VBROADCASTSS data6<>(SB), Z2; VBROADCASTSS data14<>(SB), Z1
+	MOVQ rounds_arg+32(FP), BX; XORL R12, R12; TESTQ BX, BX; JLE done15; VBROADCASTSS data6<>(SB), Z2; VBROADCASTSS data14<>(SB), Z1; MOVQ b_ptr+16(FP), DI
 #line 73 "citizen.go"
-	MOVQ b_ptr+16(FP), DI
-#line 73 "citizen.go"
-	MOVQ b_len+24(FP), R9; XORL R8, R8
-#line 73 "citizen.go"
-	MOVQ a_ptr+0(FP), BX
-#line 73 "citizen.go"
-	MOVQ a_len+8(FP), R10; XORL SI, SI; XORL R11, R11; JMP loop2
+	MOVQ b_len+24(FP), R9; XORL R8, R8; MOVQ a_ptr+0(FP), BX; MOVQ a_len+8(FP), R10; XORL SI, SI; XORL R11, R11; JMP loop2
 
-block1:
 #line 73 "citizen.go"
-	MOVQ DI, BX; MOVQ 1192(SP), DI; MOVQ R8, SI; MOVQ 1176(SP), R8; MOVQ R10, R13; MOVQ R9, R10; MOVQ R13, R9
+block1:	MOVQ DI, BX; MOVQ 1192(SP), DI; MOVQ R8, SI; MOVQ 1176(SP), R8; MOVQ R10, R13; MOVQ R9, R10; MOVQ R13, R9
 
-loop2:
 #line 74 "citizen.go" // for range rounds {
-	MOVQ BX, anchor_ptr+40(FP); LEAQ (BX)(SI*1), R13
-#line 74 "citizen.go"
-	MOVQ DI, anchor_ptr2+48(FP); MOVQ (TLS), R14; CMPQ SP, 16(R14); JLS yield19
+loop2:	MOVQ BX, anchor_ptr+40(FP); LEAQ (BX)(SI*1), R13; MOVQ DI, anchor_ptr2+48(FP); MOVQ (TLS), R14; CMPQ SP, 16(R14); JLS yield19
 
-block3:
 #line 74 "citizen.go"
-	LEAQ (DI)(R8*1), CX
+block3:	LEAQ (DI)(R8*1), CX
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
 	MOVQ R9, AX; CMPQ R10, R9; CMOVQLT R10, AX; CMPQ AX, $0x100; CMOVQGE data15<>(SB), AX; MOVQ BX, 1192(SP); MOVQ SI, 1176(SP); TESTQ AX, AX; JLE block14
 #line 75 "citizen.go"
@@ -2083,13 +1526,11 @@ block3:
 #line 75 "citizen.go"
 	CMPQ DX, $63; JCS block11; TESTQ R14, R14; JLS block10; VMOVAPS Z0, Z4; VMOVAPS Z0, Z3; CMPQ R14, $64; JCS block6; LEAQ -64(R14), DX; MOVQ R9, 1152(SP)
 
-loop4:
 #line 75 "citizen.go"
-	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DX, R9; CMOVQCS DX, R9; PCALIGN $64
+loop4:	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DX, R9; CMOVQCS DX, R9; PCALIGN $64
 
-loop5:
 #line 76 "citizen.go" // seen[i] += a[i]
-	VMOVUPS (R13)(SI*4), Z5; VPADDD 0(SP)(SI*4), Z5, Z6
+loop5:	VMOVUPS (R13)(SI*4), Z5; VPADDD 0(SP)(SI*4), Z5, Z6
 #line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
 	VPMULLD Z1, Z5, Z5; VPSRLD $7, Z6, Z7; VPADDD Z7, Z5, Z5; VPADDD Z2, Z5, Z5
 #line 78 "citizen.go" // sum += b[i]
@@ -2131,19 +1572,16 @@ loop5:
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
 	ADDQ $64, SI; CMPQ SI, R9; JLS loop5; CMPQ SI, DX; JLS rare20; MOVQ 1152(SP), R9
 
-block6:
 #line 75 "citizen.go"
-	CMPQ SI, R14; JCC block9; MOVQ BX, 1192(SP); MOVQ R9, 1152(SP); MOVQ R10, 1160(SP); MOVQ R8, 1168(SP); MOVQ DI, 1184(SP); MOVL $0xffff, DI; MOVL $16, BX
+block6:	CMPQ SI, R14; JCC block9; MOVQ BX, 1192(SP); MOVQ R9, 1152(SP); MOVQ R10, 1160(SP); MOVQ R8, 1168(SP); MOVQ DI, 1184(SP); MOVL $0xffff, DI; MOVL $16, BX
 
-loop7:
 #line 75 "citizen.go"
-	MOVQ R14, R8; SUBQ SI, R8; CMPQ R8, $16; CMOVQCC BX, R8; MOVQ BX, R9; SUBQ R8, R9; SHRXQ R9, DI, R10; LEAQ 64(R13)(SI*4), DX; ANDL $0xfc0, DX
+loop7:	MOVQ R14, R8; SUBQ SI, R8; CMPQ R8, $16; CMOVQCC BX, R8; MOVQ BX, R9; SUBQ R8, R9; SHRXQ R9, DI, R10; LEAQ 64(R13)(SI*4), DX; ANDL $0xfc0, DX
 #line 75 "citizen.go"
 	TESTL DX, DX; JEQ rare21; LEAQ 64(CX)(SI*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare21; MOVQ SI, DX
 
-block8:
 #line 76 "citizen.go" // seen[i] += a[i]
-	KMOVW R10, K1; VMOVDQU32.Z (R13)(DX*4), K1, Z5; VMOVDQU32.Z 0(SP)(DX*4), K1, Z6; VPADDD Z5, Z6, Z5
+block8:	KMOVW R10, K1; VMOVDQU32.Z (R13)(DX*4), K1, Z5; VMOVDQU32.Z 0(SP)(DX*4), K1, Z6; VPADDD Z5, Z6, Z5
 #line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
 	VMOVDQU32.Z (R13)(DX*4), K1, Z6; VPMULLD Z1, Z6, Z6; VPSRLD $7, Z5, Z7; VPADDD Z7, Z6, Z6; VPADDD Z2, Z6, Z6
 #line 78 "citizen.go" // sum += b[i]
@@ -2155,187 +1593,121 @@ block8:
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
 	ADDQ R8, SI; CMPQ SI, R14; JCS loop7; MOVQ 1192(SP), BX; MOVQ 1152(SP), R9; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8; MOVQ 1184(SP), DI
 
-block9:
 #line 75 "citizen.go"
-	VPADDD Z4, Z3, Z3; VEXTRACTI64X4 $1, Z3, Y4; VPADDD Y4, Y3, Y3; VEXTRACTI32X4 $1, Y3, X4; VPADDD X4, X3, X3; VPSHUFD $14, X3, X4; VPADDD X4, X3, X3
+block9:	VPADDD Z4, Z3, Z3; VEXTRACTI64X4 $1, Z3, Y4; VPADDD Y4, Y3, Y3; VEXTRACTI32X4 $1, Y3, X4; VPADDD X4, X3, X3; VPSHUFD $14, X3, X4; VPADDD X4, X3, X3
 #line 75 "citizen.go"
 	VPSHUFD $1, X3, X4; VPADDD X4, X3, X3; VMOVD X3, R14; ADDL R14, R12
 
-block10:
 #line 75 "citizen.go"
-	MOVQ BX, 1192(SP); CMPQ SI, AX; JEQ block14
+block10:	MOVQ BX, 1192(SP); CMPQ SI, AX; JEQ block14
 
-block11:
 #line 75 "citizen.go"
-	MOVQ BX, 1192(SP); MOVQ (TLS), R14
+block11:	MOVQ BX, 1192(SP); MOVQ (TLS), R14
 
-loop12:
 #line 75 "citizen.go"
-	CMPQ SP, 16(R14); JLS yield23
+loop12:	CMPQ SP, 16(R14); JLS yield23
 
-block13:
 #line 76 "citizen.go" // seen[i] += a[i]
-	CMPQ SI, R10; JCC done26; MOVL (R13)(SI*4), BX; CMPQ SI, $0x100; JCC done25; ADDL 0(SP)(SI*4), BX; MOVL BX, 0(SP)(SI*4)
+block13:	CMPQ SI, R10; JCC done26; MOVL (R13)(SI*4), BX; CMPQ SI, $0x100; JCC done25; ADDL 0(SP)(SI*4), BX; MOVL BX, 0(SP)(SI*4)
 #line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
 	MOVL (R13)(SI*4), DX; LEAL (DX)(DX*2), DX; SHRL $7, BX; LEAL 1(DX)(BX*1), BX; CMPQ SI, R9; JCC done24; MOVL BX, (CX)(SI*4)
 #line 78 "citizen.go" // sum += b[i]
 	ADDL BX, R12; ADDQ $1, SI; CMPQ SI, AX; JLT loop12
 
-block14:
 #line 78 "citizen.go"
-	ADDQ $1, R11
-#line 78 "citizen.go"
-	CMPQ R11, rounds_arg+32(FP)
-#line 78 "citizen.go"
-	JLT block1
+block14:	ADDQ $1, R11; CMPQ R11, rounds_arg+32(FP); JLT block1
 
-done15:
 #line 78 "citizen.go"
-	MOVL R12, r0+56(FP)
-#line 78 "citizen.go"
-	XORL BX, BX
+done15:	MOVL R12, r0+56(FP); XORL BX, BX
 #line 78 "citizen.go"
 	MOVQ BX, r1+64(FP); VZEROUPPER; RET
 
-block16:
 #line 78 "citizen.go"
-	MOVQ SI, 1176(SP); XORL SI, SI; JMP block11
+block16:	MOVQ SI, 1176(SP); XORL SI, SI; JMP block11
 
-block17:
 #line 78 "citizen.go"
-	MOVQ SI, 1176(SP); XORL SI, SI; JMP block11
+block17:	MOVQ SI, 1176(SP); XORL SI, SI; JMP block11
 
-block18:
 #line 78 "citizen.go"
-	MOVQ SI, 1176(SP); XORL SI, SI; JMP block11
+block18:	MOVQ SI, 1176(SP); XORL SI, SI; JMP block11
 
-yield19:
 #line 78 "citizen.go"
-	MOVQ BX, 1192(SP); MOVQ R9, 1152(SP); MOVQ R10, 1160(SP); MOVQ R8, 1168(SP); MOVQ SI, 1176(SP); MOVQ DI, 1184(SP); MOVQ R12, 1200(SP)
+yield19:	MOVQ BX, 1192(SP); MOVQ R9, 1152(SP); MOVQ R10, 1160(SP); MOVQ R8, 1168(SP); MOVQ SI, 1176(SP); MOVQ DI, 1184(SP); MOVQ R12, 1200(SP)
 #line 78 "citizen.go"
-	MOVQ R11, 1208(SP); MOVQ R13, 1216(SP); MOVQ 1192(SP), BX
+	MOVQ R11, 1208(SP); MOVQ R13, 1216(SP); MOVQ 1192(SP), BX; MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
 #line 78 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1216(SP), BX; MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1216(SP); VZEROUPPER
 #line 78 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1216(SP), BX
+	CALL yield<>(SB); MOVQ 1192(SP), BX
 #line 78 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1192(SP), BX
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX; MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1184(SP)
 #line 78 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
+	MOVQ 1216(SP), BX; MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1216(SP); MOVQ 1192(SP), BX; MOVQ 1152(SP), R9; MOVQ 1160(SP), R10
 #line 78 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1216(SP), BX
+	MOVQ 1168(SP), R8; MOVQ 1176(SP), SI; MOVQ 1184(SP), DI; MOVQ 1200(SP), R12; MOVQ 1208(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R14
 #line 78 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1216(SP); MOVQ 1192(SP), BX; MOVQ 1152(SP), R9; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8
-#line 78 "citizen.go"
-	MOVQ 1176(SP), SI; MOVQ 1184(SP), DI; MOVQ 1200(SP), R12; MOVQ 1208(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), Z2
-#line 78 "citizen.go"
-	VBROADCASTSS data14<>(SB), Z1; MOVQ 1216(SP), R13; JMP block3
+	VBROADCASTSS data6<>(SB), Z2; VBROADCASTSS data14<>(SB), Z1; MOVQ 1216(SP), R13; JMP block3
 
-rare20:
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
-	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop4; MOVQ BX, 1192(SP); MOVQ R10, 1160(SP); MOVQ R8, 1168(SP); MOVQ DI, 1184(SP); MOVQ R12, 1200(SP)
+rare20:	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop4; MOVQ BX, 1192(SP); MOVQ R10, 1160(SP); MOVQ R8, 1168(SP); MOVQ DI, 1184(SP); MOVQ R12, 1200(SP)
 #line 75 "citizen.go"
 	MOVQ R11, 1208(SP); MOVQ SI, 1240(SP); VMOVUPS Z4, 1024(SP); VMOVUPS Z3, 1088(SP); MOVQ DX, 1256(SP); MOVQ R14, 1248(SP); MOVQ AX, 1232(SP)
 #line 75 "citizen.go"
-	MOVQ CX, 1224(SP); MOVQ R13, 1216(SP); MOVQ 1192(SP), BX
+	MOVQ CX, 1224(SP); MOVQ R13, 1216(SP); MOVQ 1192(SP), BX; MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1224(SP), BX; MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1224(SP)
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1224(SP), BX
+	MOVQ 1216(SP), BX; MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1192(SP), BX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1224(SP); MOVQ 1216(SP), BX
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX; MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1184(SP)
 #line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1192(SP), BX
+	MOVQ 1224(SP), BX; MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1224(SP); MOVQ 1216(SP), BX; MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
+	MOVQ BX, 1216(SP); MOVQ 1192(SP), BX; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8; MOVQ 1184(SP), DI; MOVQ 1200(SP), R12; MOVQ 1208(SP), R11
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1224(SP), BX
+	VXORPS X0, X0, X0; MOVQ (TLS), R9; VBROADCASTSS data6<>(SB), Z2; VBROADCASTSS data14<>(SB), Z1; MOVQ 1240(SP), SI; VMOVUPS 1024(SP), Z4
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1224(SP); MOVQ 1216(SP), BX
-#line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1216(SP); MOVQ 1192(SP), BX; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8; MOVQ 1184(SP), DI
-#line 75 "citizen.go"
-	MOVQ 1200(SP), R12; MOVQ 1208(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R9; VBROADCASTSS data6<>(SB), Z2; VBROADCASTSS data14<>(SB), Z1
-#line 75 "citizen.go"
-	MOVQ 1240(SP), SI; VMOVUPS 1024(SP), Z4; VMOVUPS 1088(SP), Z3; MOVQ 1256(SP), DX; MOVQ 1248(SP), R14; MOVQ 1232(SP), AX; MOVQ 1224(SP), CX
-#line 75 "citizen.go"
-	MOVQ 1216(SP), R13; JMP loop4
+	VMOVUPS 1088(SP), Z3; MOVQ 1256(SP), DX; MOVQ 1248(SP), R14; MOVQ 1232(SP), AX; MOVQ 1224(SP), CX; MOVQ 1216(SP), R13; JMP loop4
 
-rare21:
 #line 75 "citizen.go"
-	CMPQ SI, R9; JCS rare22; MOVQ SI, DX; SUBQ R9, DX; SHLXQ R9, R10, R10; JMP block8
+rare21:	CMPQ SI, R9; JCS rare22; MOVQ SI, DX; SUBQ R9, DX; SHLXQ R9, R10, R10; JMP block8
 
-rare22:
 #line 75 "citizen.go"
-	MOVQ 1192(SP), BX; MOVQ 1152(SP), R9; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8; MOVQ 1184(SP), DI; JMP block9
+rare22:	MOVQ 1192(SP), BX; MOVQ 1152(SP), R9; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8; MOVQ 1184(SP), DI; JMP block9
 
-yield23:
 #line 75 "citizen.go"
-	MOVQ R9, 1152(SP); MOVQ R10, 1160(SP); MOVQ R8, 1168(SP); MOVQ DI, 1184(SP); MOVQ R11, 1208(SP); MOVQ R12, 1200(SP); MOVQ SI, 1240(SP)
+yield23:	MOVQ R9, 1152(SP); MOVQ R10, 1160(SP); MOVQ R8, 1168(SP); MOVQ DI, 1184(SP); MOVQ R11, 1208(SP); MOVQ R12, 1200(SP); MOVQ SI, 1240(SP)
 #line 75 "citizen.go"
-	MOVQ AX, 1232(SP); MOVQ CX, 1224(SP); MOVQ R13, 1216(SP); MOVQ 1192(SP), BX
+	MOVQ AX, 1232(SP); MOVQ CX, 1224(SP); MOVQ R13, 1216(SP); MOVQ 1192(SP), BX; MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1192(SP)
 #line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
+	MOVQ 1184(SP), BX; MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1224(SP), BX; MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1224(SP), BX
+	MOVQ BX, 1224(SP); MOVQ 1216(SP), BX; MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1192(SP), BX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1224(SP); MOVQ 1216(SP), BX
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX; MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1184(SP)
 #line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1192(SP), BX
+	MOVQ 1224(SP), BX; MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1224(SP); MOVQ 1216(SP), BX; MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
+	MOVQ BX, 1216(SP); MOVQ 1152(SP), R9; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8; MOVQ 1184(SP), DI; MOVQ 1208(SP), R11; VXORPS X0, X0, X0
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1224(SP), BX
+	MOVQ 1200(SP), R12; MOVQ 1240(SP), SI; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), Z2; VBROADCASTSS data14<>(SB), Z1; MOVQ 1232(SP), AX
 #line 75 "citizen.go"
-	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1224(SP); MOVQ 1216(SP), BX
-#line 75 "citizen.go"
-	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1216(SP); MOVQ 1152(SP), R9; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8; MOVQ 1184(SP), DI
-#line 75 "citizen.go"
-	MOVQ 1208(SP), R11; VXORPS X0, X0, X0; MOVQ 1200(SP), R12; MOVQ 1240(SP), SI; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), Z2
-#line 75 "citizen.go"
-	VBROADCASTSS data14<>(SB), Z1; MOVQ 1232(SP), AX; MOVQ 1224(SP), CX; MOVQ 1216(SP), R13; JMP block13
+	MOVQ 1224(SP), CX; MOVQ 1216(SP), R13; JMP block13
 
-done24:
 #line 75 "citizen.go"
-	XORL BX, BX
+done24:	XORL BX, BX; MOVL BX, r0+56(FP); MOVL $2, BX
 #line 75 "citizen.go"
-	MOVL BX, r0+56(FP)
-#line 75 "citizen.go"
-	MOVL $2, BX
-#line 75 "citizen.go"
-	MOVQ BX, r1+64(FP)
-#line 75 "citizen.go"
-	MOVQ SI, r2+72(FP)
-#line 75 "citizen.go"
-	MOVQ R9, r3+80(FP); VZEROUPPER; RET
+	MOVQ BX, r1+64(FP); MOVQ SI, r2+72(FP); MOVQ R9, r3+80(FP); VZEROUPPER; RET
 
-done25:
 #line 75 "citizen.go"
-	XORL BX, BX
+done25:	XORL BX, BX; MOVL BX, r0+56(FP); MOVL $1, BX
 #line 75 "citizen.go"
-	MOVL BX, r0+56(FP)
-#line 75 "citizen.go"
-	MOVL $1, BX
-#line 75 "citizen.go"
-	MOVQ BX, r1+64(FP)
-#line 75 "citizen.go"
-	MOVQ SI, r2+72(FP); MOVL $0x100, BX
-#line 75 "citizen.go"
-	MOVQ BX, r3+80(FP); VZEROUPPER; RET
+	MOVQ BX, r1+64(FP); MOVQ SI, r2+72(FP); MOVL $0x100, BX; MOVQ BX, r3+80(FP); VZEROUPPER; RET
 
-done26:
 #line 75 "citizen.go"
-	XORL BX, BX
+done26:	XORL BX, BX; MOVL BX, r0+56(FP); MOVL $1, BX
 #line 75 "citizen.go"
-	MOVL BX, r0+56(FP)
-#line 75 "citizen.go"
-	MOVL $1, BX
-#line 75 "citizen.go"
-	MOVQ BX, r1+64(FP)
-#line 75 "citizen.go"
-	MOVQ SI, r2+72(FP)
-#line 75 "citizen.go"
-	MOVQ R10, r3+80(FP); VZEROUPPER; RET
+	MOVQ BX, r1+64(FP); MOVQ SI, r2+72(FP); MOVQ R10, r3+80(FP); VZEROUPPER; RET
 
 // func lanesCrowdedAVX2(x_ptr unsafe.Pointer, x_len int64, rounds_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesCrowdedAVX2(SB), 0, $3184-48
@@ -2351,13 +1723,11 @@ TEXT ·lanesCrowdedAVX2(SB), 0, $3184-48
 #line 97 "citizen.go"
 	MOVQ x_ptr+0(FP), R10; MOVQ (TLS), R11
 
-loop1:
 #line 97 "citizen.go"
-	CMPQ SP, 16(R11); JLS yield17
+loop1:	CMPQ SP, 16(R11); JLS yield17
 
-block2:
 #line 97 "citizen.go"
-	VMOVUPS (R10)(R9*4), Y0
+block2:	VMOVUPS (R10)(R9*4), Y0
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	VPADDD data16<>(SB), Y0, Y1; VPADDD data17<>(SB), Y0, Y2; VPADDD data18<>(SB), Y0, Y3; VPADDD data19<>(SB), Y0, Y4
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
@@ -2401,13 +1771,11 @@ block2:
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	TESTB DI, DI; JEQ block6; VMOVUPS Y12, 0(DX); VMOVUPS Y13, 32(DX); VMOVUPS Y15, 736(DX); XORL R12, R12
 
-loop3:
 #line 100 "citizen.go" // for range rounds {
-	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQLT SI, R13; JMP loop5; PCALIGN $64
+loop3:	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQLT SI, R13; JMP loop5; PCALIGN $64
 
-block4:
 #line 100 "citizen.go"
-	VMOVUPS Y9, 0(DX); VMOVUPS Y11, 32(DX); VMOVUPS 928(DX), Y9; VMOVUPS Y9, 64(DX); VMOVUPS Y10, 96(DX); VMOVUPS 992(DX), Y9; VMOVUPS Y9, 128(DX)
+block4:	VMOVUPS Y9, 0(DX); VMOVUPS Y11, 32(DX); VMOVUPS 928(DX), Y9; VMOVUPS Y9, 64(DX); VMOVUPS Y10, 96(DX); VMOVUPS 992(DX), Y9; VMOVUPS Y9, 128(DX)
 #line 100 "citizen.go"
 	VMOVUPS 1024(DX), Y9; VMOVUPS Y9, 160(DX); VMOVUPS 1056(DX), Y9; VMOVUPS Y9, 192(DX); VMOVUPS 1088(DX), Y9; VMOVUPS Y9, 224(DX); VMOVUPS 1120(DX), Y9
 #line 100 "citizen.go"
@@ -2425,9 +1793,8 @@ block4:
 #line 100 "citizen.go"
 	VMOVAPS Y5, Y8; VMOVAPS Y2, Y5; VMOVUPS 896(DX), Y2
 
-loop5:
 #line 89 "citizen.go" // return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
-	VPADDD Y14, Y0, Y12; VPXOR Y0, Y1, Y13; VPADDD Y1, Y2, Y15; VPXOR Y2, Y3, Y0; VPADDD Y3, Y4, Y1; VPADDD Y4, Y5, Y2; VPXOR Y5, Y6, Y3; VPADDD Y6, Y7, Y4
+loop5:	VPADDD Y14, Y0, Y12; VPXOR Y0, Y1, Y13; VPADDD Y1, Y2, Y15; VPXOR Y2, Y3, Y0; VPADDD Y3, Y4, Y1; VPADDD Y4, Y5, Y2; VPXOR Y5, Y6, Y3; VPADDD Y6, Y7, Y4
 #line 89 "citizen.go"
 	VPXOR Y7, Y8, Y5; VPADDD Y8, Y9, Y6; VPADDD Y9, Y10, Y7; VPXOR Y10, Y11, Y8; VPADDD 0(DX), Y11, Y9; VMOVUPS 32(DX), Y10; VPXOR 0(DX), Y10, Y11
 #line 89 "citizen.go"
@@ -2461,9 +1828,8 @@ loop5:
 #line 100 "citizen.go"
 	VMOVUPS Y12, 1664(DX); VMOVAPS Y9, Y12; VMOVAPS Y6, Y9; VMOVAPS Y3, Y6; VMOVAPS Y0, Y3; VMOVUPS 1664(DX), Y0; JMP block7
 
-block6:
 #line 100 "citizen.go"
-	VMOVUPS Y0, 1664(DX); VMOVUPS 64(DX), Y0; VMOVUPS Y0, 928(DX); VMOVUPS 1664(DX), Y0; VMOVUPS Y0, 1696(DX); VMOVUPS 96(DX), Y0; VMOVUPS Y0, 960(DX)
+block6:	VMOVUPS Y0, 1664(DX); VMOVUPS 64(DX), Y0; VMOVUPS Y0, 928(DX); VMOVUPS 1664(DX), Y0; VMOVUPS Y0, 1696(DX); VMOVUPS 96(DX), Y0; VMOVUPS Y0, 960(DX)
 #line 100 "citizen.go"
 	VMOVUPS 1696(DX), Y0; VMOVUPS Y0, 1728(DX); VMOVUPS 128(DX), Y0; VMOVUPS Y0, 992(DX); VMOVUPS 1728(DX), Y0; VMOVUPS Y0, 1760(DX); VMOVUPS 160(DX), Y0
 #line 100 "citizen.go"
@@ -2489,9 +1855,8 @@ block6:
 #line 100 "citizen.go"
 	VMOVUPS Y0, 2336(DX); VMOVUPS 768(DX), Y0; VMOVUPS Y0, 1632(DX); VMOVUPS 2336(DX), Y0
 
-block7:
 #line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD Y1, Y0, Y0; VPADDD Y2, Y0, Y0; VPADDD Y3, Y0, Y0; VPADDD Y4, Y0, Y0; VPADDD Y6, Y5, Y1; VPADDD Y7, Y1, Y1; VPADDD Y8, Y1, Y1; VPADDD Y9, Y1, Y1
+block7:	VPADDD Y1, Y0, Y0; VPADDD Y2, Y0, Y0; VPADDD Y3, Y0, Y0; VPADDD Y4, Y0, Y0; VPADDD Y6, Y5, Y1; VPADDD Y7, Y1, Y1; VPADDD Y8, Y1, Y1; VPADDD Y9, Y1, Y1
 #line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
 	VPADDD Y1, Y0, Y0
 #line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
@@ -2521,21 +1886,14 @@ block7:
 #line 97 "citizen.go" // for i, v := range x {
 	ADDQ $8, R9; CMPQ R9, R8; JLS loop1
 
-block8:
 #line 97 "citizen.go"
-	CMPQ R9, BX; JEQ done15; MOVQ DI, 2784(DX)
+block8:	CMPQ R9, BX; JEQ done15; MOVQ DI, 2784(DX)
 
-loop9:
 #line 97 "citizen.go"
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield20
+loop9:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield20
 
-block10:
 #line 97 "citizen.go"
-	CMPQ R9, x_len+8(FP)
-#line 97 "citizen.go"
-	JCC done22
-#line 97 "citizen.go"
-	MOVQ x_ptr+0(FP), R10; MOVL (R10)(R9*4), BX
+block10:	CMPQ R9, x_len+8(FP); JCC done22; MOVQ x_ptr+0(FP), R10; MOVL (R10)(R9*4), BX
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	LEAL 1(BX), SI; LEAL 2(BX), DI; LEAL 3(BX), R8; LEAL 4(BX), R12
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
@@ -2573,17 +1931,14 @@ block10:
 #line 99 "citizen.go"
 	MOVQ 3048(DX), DI; MOVQ 3040(DX), R8; JMP loop12
 
-block11:
 #line 99 "citizen.go"
-	MOVQ R14, 3080(DX); MOVQ R12, 2800(DX); MOVQ R10, 3088(DX); MOVQ R13, R10
+block11:	MOVQ R14, 3080(DX); MOVQ R12, 2800(DX); MOVQ R10, 3088(DX); MOVQ R13, R10
 
-loop12:
 #line 100 "citizen.go" // for range rounds {
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JLS yield21
+loop12:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JLS yield21
 
-block13:
 #line 89 "citizen.go" // return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
-	MOVQ R10, R13; XORL CX, R13; ADDL R9, CX; XORL AX, R9; ADDL R11, AX; ADDL BX, R11; XORL SI, BX; ADDL DI, SI; XORL R8, DI; MOVQ 3032(DX), R14
+block13:	MOVQ R10, R13; XORL CX, R13; ADDL R9, CX; XORL AX, R9; ADDL R11, AX; ADDL BX, R11; XORL SI, BX; ADDL DI, SI; XORL R8, DI; MOVQ 3032(DX), R14
 #line 89 "citizen.go"
 	ADDL R14, R8; MOVQ 3024(DX), R12; ADDL R12, R14; MOVQ R14, 3032(DX); MOVQ 3016(DX), R14; XORL R14, R12; MOVQ R12, 3024(DX); MOVQ 3008(DX), R12
 #line 89 "citizen.go"
@@ -2609,15 +1964,10 @@ block13:
 #line 89 "citizen.go"
 	MOVQ 3080(DX), R14; ADDL R14, R12; ADDL R10, R14
 #line 101 "citizen.go" // a, b, c, d, e, f, g, h = a.mix(h.e), b.mix(a.e), c.mix(b.e), d.mix(c.e), e.mix(d.e), f.mix(e.e), g.m
-	MOVQ 3088(DX), R10; ADDQ $1, R10
-#line 101 "citizen.go"
-	CMPQ R10, rounds_arg+16(FP)
-#line 101 "citizen.go"
-	JLT block11
+	MOVQ 3088(DX), R10; ADDQ $1, R10; CMPQ R10, rounds_arg+16(FP); JLT block11
 
-block14:
 #line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	MOVQ 2808(DX), R10; ADDL R12, R10; MOVQ 2816(DX), R12; ADDL R12, R10; MOVQ 2824(DX), R12; ADDL R12, R10; MOVQ 2832(DX), R12; ADDL R12, R10
+block14:	MOVQ 2808(DX), R10; ADDL R12, R10; MOVQ 2816(DX), R12; ADDL R12, R10; MOVQ 2824(DX), R12; ADDL R12, R10; MOVQ 2832(DX), R12; ADDL R12, R10
 #line 91 "citizen.go"
 	MOVQ 2840(DX), R12; MOVQ R14, 3080(DX); MOVQ 2848(DX), R14; ADDL R14, R12; MOVQ 2856(DX), R14; ADDL R14, R12; MOVQ 2864(DX), R14; ADDL R14, R12
 #line 91 "citizen.go"
@@ -2659,37 +2009,25 @@ block14:
 #line 103 "citizen.go"
 	MOVQ x_ptr+0(FP), R10; MOVQ 2792(DX), R9; MOVL BX, (R10)(R9*4)
 #line 97 "citizen.go" // for i, v := range x {
-	ADDQ $1, R9
-#line 97 "citizen.go"
-	CMPQ R9, x_len+8(FP)
-#line 97 "citizen.go"
-	JLT loop9
+	ADDQ $1, R9; CMPQ R9, x_len+8(FP); JLT loop9
 
-done15:
 #line 97 "citizen.go"
-	XORL BX, BX
+done15:	XORL BX, BX
 #line 97 "citizen.go"
 	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
-block16:
 #line 97 "citizen.go"
-	MOVQ R14, 2848(DX); MOVQ R13, 2840(DX); MOVQ R12, 2832(DX); MOVQ R8, 2824(DX); MOVQ DI, 2816(DX); MOVQ SI, 2808(DX); MOVQ 3080(DX), R14; MOVQ R10, R13
+block16:	MOVQ R14, 2848(DX); MOVQ R13, 2840(DX); MOVQ R12, 2832(DX); MOVQ R8, 2824(DX); MOVQ DI, 2816(DX); MOVQ SI, 2808(DX); MOVQ 3080(DX), R14; MOVQ R10, R13
 #line 97 "citizen.go"
 	MOVQ 3072(DX), R11; MOVQ 3056(DX), SI; MOVQ 3048(DX), DI; MOVQ 3040(DX), R8; MOVQ BX, R12; MOVQ 3064(DX), BX; JMP block14
 
-yield17:
 #line 97 "citizen.go"
-	MOVQ R9, 2792(DX); MOVQ R8, 2800(DX); MOVQ DI, 2784(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2792(DX), R9
+yield17:	MOVQ R9, 2792(DX); MOVQ R8, 2800(DX); MOVQ DI, 2784(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2792(DX), R9
 #line 97 "citizen.go"
-	MOVQ x_len+8(FP), BX
-#line 97 "citizen.go"
-	MOVQ x_ptr+0(FP), R10
-#line 97 "citizen.go"
-	MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ 2800(DX), R8; MOVQ 2784(DX), DI; JMP block2
+	MOVQ x_len+8(FP), BX; MOVQ x_ptr+0(FP), R10; MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ 2800(DX), R8; MOVQ 2784(DX), DI; JMP block2
 
-rare18:
 #line 100 "citizen.go" // for range rounds {
-	CMPQ SP, 16(R11); JHI rare19; MOVQ R9, 2792(DX); MOVQ R12, 2808(DX); VMOVUPS Y15, 864(DX); VMOVUPS Y14, 800(DX); VMOVUPS Y10, 960(DX)
+rare18:	CMPQ SP, 16(R11); JHI rare19; MOVQ R9, 2792(DX); MOVQ R12, 2808(DX); VMOVUPS Y15, 864(DX); VMOVUPS Y14, 800(DX); VMOVUPS Y10, 960(DX)
 #line 100 "citizen.go"
 	VMOVUPS Y11, 2752(DX); VMOVUPS Y9, 2720(DX); VMOVUPS Y8, 2688(DX); VMOVUPS Y7, 2656(DX); VMOVUPS Y6, 2624(DX); VMOVUPS Y5, 2592(DX)
 #line 100 "citizen.go"
@@ -2697,19 +2035,16 @@ rare18:
 #line 100 "citizen.go"
 	VMOVUPS Y12, 2368(DX); MOVQ R8, 2800(DX); MOVQ DI, 2784(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2792(DX), R9
 #line 100 "citizen.go"
-	MOVQ x_len+8(FP), BX
+	MOVQ x_len+8(FP), BX; MOVQ x_ptr+0(FP), R10; MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ 2808(DX), R12; VMOVUPS 864(DX), Y15; VMOVUPS 800(DX), Y14
 #line 100 "citizen.go"
-	MOVQ x_ptr+0(FP), R10
+	VMOVUPS 960(DX), Y10; VMOVUPS 2752(DX), Y11; VMOVUPS 2720(DX), Y9; VMOVUPS 2688(DX), Y8; VMOVUPS 2656(DX), Y7; VMOVUPS 2624(DX), Y6
 #line 100 "citizen.go"
-	MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ 2808(DX), R12; VMOVUPS 864(DX), Y15; VMOVUPS 800(DX), Y14; VMOVUPS 960(DX), Y10; VMOVUPS 2752(DX), Y11
+	VMOVUPS 2592(DX), Y5; VMOVUPS 2560(DX), Y4; VMOVUPS 2528(DX), Y3; VMOVUPS 2496(DX), Y2; VMOVUPS 2464(DX), Y1; VMOVUPS 2432(DX), Y0
 #line 100 "citizen.go"
-	VMOVUPS 2720(DX), Y9; VMOVUPS 2688(DX), Y8; VMOVUPS 2656(DX), Y7; VMOVUPS 2624(DX), Y6; VMOVUPS 2592(DX), Y5; VMOVUPS 2560(DX), Y4; VMOVUPS 2528(DX), Y3
-#line 100 "citizen.go"
-	VMOVUPS 2496(DX), Y2; VMOVUPS 2464(DX), Y1; VMOVUPS 2432(DX), Y0; VMOVUPS 2400(DX), Y13; VMOVUPS 2368(DX), Y12; MOVQ 2800(DX), R8; MOVQ 2784(DX), DI
+	VMOVUPS 2400(DX), Y13; VMOVUPS 2368(DX), Y12; MOVQ 2800(DX), R8; MOVQ 2784(DX), DI
 
-rare19:
 #line 100 "citizen.go"
-	VMOVUPS Y9, 0(DX); VMOVUPS Y11, 32(DX); VMOVUPS 928(DX), Y9; VMOVUPS Y9, 64(DX); VMOVUPS Y10, 96(DX); VMOVUPS 992(DX), Y9; VMOVUPS Y9, 128(DX)
+rare19:	VMOVUPS Y9, 0(DX); VMOVUPS Y11, 32(DX); VMOVUPS 928(DX), Y9; VMOVUPS Y9, 64(DX); VMOVUPS Y10, 96(DX); VMOVUPS 992(DX), Y9; VMOVUPS Y9, 128(DX)
 #line 100 "citizen.go"
 	VMOVUPS 1024(DX), Y9; VMOVUPS Y9, 160(DX); VMOVUPS 1056(DX), Y9; VMOVUPS Y9, 192(DX); VMOVUPS 1088(DX), Y9; VMOVUPS Y9, 224(DX); VMOVUPS 1120(DX), Y9
 #line 100 "citizen.go"
@@ -2727,29 +2062,20 @@ rare19:
 #line 100 "citizen.go"
 	VMOVAPS Y5, Y8; VMOVAPS Y2, Y5; VMOVUPS 896(DX), Y2; JMP loop3
 
-yield20:
 #line 100 "citizen.go"
-	MOVQ R9, 2792(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2792(DX), R9; MOVQ (TLS), R11; JMP block10
+yield20:	MOVQ R9, 2792(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2792(DX), R9; MOVQ (TLS), R11; JMP block10
 
-yield21:
 #line 100 "citizen.go"
-	MOVQ R10, 3120(DX); MOVQ CX, 3112(DX); MOVQ R9, 3104(DX); MOVQ AX, 3096(DX); MOVQ R11, 3072(DX); MOVQ BX, 3064(DX); MOVQ SI, 3056(DX); MOVQ DI, 3048(DX)
+yield21:	MOVQ R10, 3120(DX); MOVQ CX, 3112(DX); MOVQ R9, 3104(DX); MOVQ AX, 3096(DX); MOVQ R11, 3072(DX); MOVQ BX, 3064(DX); MOVQ SI, 3056(DX); MOVQ DI, 3048(DX)
 #line 100 "citizen.go"
 	MOVQ R8, 3040(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3120(DX), R10; MOVQ 3112(DX), CX; MOVQ 3104(DX), R9
 #line 100 "citizen.go"
 	MOVQ 3096(DX), AX; MOVQ 3072(DX), R11; MOVQ 3064(DX), BX; MOVQ 3056(DX), SI; MOVQ 3048(DX), DI; MOVQ 3040(DX), R8; MOVQ (TLS), R12; JMP block13
 
-done22:
 #line 100 "citizen.go"
-	MOVL $1, BX
+done22:	MOVL $1, BX
 #line 100 "citizen.go"
-	MOVQ BX, r0+24(FP)
-#line 100 "citizen.go"
-	MOVQ R9, r1+32(FP)
-#line 100 "citizen.go"
-	MOVQ x_len+8(FP), BX
-#line 100 "citizen.go"
-	MOVQ BX, r2+40(FP); VZEROUPPER; RET
+	MOVQ BX, r0+24(FP); MOVQ R9, r1+32(FP); MOVQ x_len+8(FP), BX; MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
 // func lanesCrowdedAVX512(x_ptr unsafe.Pointer, x_len int64, rounds_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesCrowdedAVX512(SB), 0, $3920-48
@@ -2765,13 +2091,11 @@ TEXT ·lanesCrowdedAVX512(SB), 0, $3920-48
 #line 97 "citizen.go"
 	MOVQ x_ptr+0(FP), R10; MOVQ (TLS), R11
 
-loop1:
 #line 97 "citizen.go"
-	CMPQ SP, 16(R11); JLS yield27
+loop1:	CMPQ SP, 16(R11); JLS yield27
 
-block2:
 #line 97 "citizen.go"
-	VMOVUPS (R10)(R9*4), Z0
+block2:	VMOVUPS (R10)(R9*4), Z0
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	VPADDD.BCST data6<>(SB), Z0, Z1; VPADDD.BCST data20<>(SB), Z0, Z2; VPADDD.BCST data14<>(SB), Z0, Z3; VPADDD.BCST data21<>(SB), Z0, Z4
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
@@ -2809,13 +2133,11 @@ block2:
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	TESTB DI, DI; JEQ block6; VMOVUPS Z28, 0(DX); VMOVUPS Z29, 64(DX); VMOVUPS Z31, 448(DX); XORL R12, R12
 
-loop3:
 #line 100 "citizen.go" // for range rounds {
-	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQLT SI, R13; JMP loop5; PCALIGN $64
+loop3:	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQLT SI, R13; JMP loop5; PCALIGN $64
 
-block4:
 #line 100 "citizen.go"
-	VMOVUPS Z25, 0(DX); VMOVUPS 704(DX), Z25; VMOVUPS Z25, 64(DX); VMOVUPS 768(DX), Z25; VMOVUPS Z25, 128(DX); VMOVUPS 832(DX), Z25; VMOVUPS Z25, 192(DX)
+block4:	VMOVUPS Z25, 0(DX); VMOVUPS 704(DX), Z25; VMOVUPS Z25, 64(DX); VMOVUPS 768(DX), Z25; VMOVUPS Z25, 128(DX); VMOVUPS 832(DX), Z25; VMOVUPS Z25, 192(DX)
 #line 100 "citizen.go"
 	VMOVUPS 896(DX), Z25; VMOVUPS Z25, 256(DX); VMOVUPS 960(DX), Z25; VMOVUPS Z25, 320(DX); VMOVUPS 1024(DX), Z25; VMOVUPS Z25, 384(DX)
 #line 100 "citizen.go"
@@ -2829,9 +2151,8 @@ block4:
 #line 100 "citizen.go"
 	VMOVAPS Z3, Z6; VMOVAPS Z0, Z3; VMOVAPS Z28, Z0
 
-loop5:
 #line 89 "citizen.go" // return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
-	VPADDD Z30, Z0, Z28; VPXORD Z0, Z1, Z29; VPADDD Z1, Z2, Z31; VPXORD Z2, Z3, Z0; VPADDD Z3, Z4, Z1; VPADDD Z4, Z5, Z2; VPXORD Z5, Z6, Z3
+loop5:	VPADDD Z30, Z0, Z28; VPXORD Z0, Z1, Z29; VPADDD Z1, Z2, Z31; VPXORD Z2, Z3, Z0; VPADDD Z3, Z4, Z1; VPADDD Z4, Z5, Z2; VPXORD Z5, Z6, Z3
 #line 89 "citizen.go"
 	VPADDD Z6, Z7, Z4; VPXORD Z7, Z8, Z5; VPADDD Z8, Z9, Z6; VPADDD Z9, Z10, Z7; VPXORD Z10, Z11, Z8; VPADDD Z11, Z12, Z9; VPXORD Z12, Z13, Z10
 #line 89 "citizen.go"
@@ -2861,9 +2182,8 @@ loop5:
 #line 100 "citizen.go"
 	VMOVAPS Z29, Z1; VMOVUPS 704(DX), Z29; VMOVUPS 1088(DX), Z31; JMP block7
 
-block6:
 #line 100 "citizen.go"
-	VMOVUPS Z0, 1216(DX); VMOVUPS 128(DX), Z0; VMOVUPS Z0, 768(DX); VMOVUPS 1216(DX), Z0; VMOVUPS Z0, 1280(DX); VMOVUPS 192(DX), Z0; VMOVUPS Z0, 832(DX)
+block6:	VMOVUPS Z0, 1216(DX); VMOVUPS 128(DX), Z0; VMOVUPS Z0, 768(DX); VMOVUPS 1216(DX), Z0; VMOVUPS Z0, 1280(DX); VMOVUPS 192(DX), Z0; VMOVUPS Z0, 832(DX)
 #line 100 "citizen.go"
 	VMOVUPS 1280(DX), Z0; VMOVUPS Z0, 1344(DX); VMOVUPS 256(DX), Z0; VMOVUPS Z0, 896(DX); VMOVUPS 1344(DX), Z0; VMOVUPS Z0, 1408(DX); VMOVUPS 320(DX), Z0
 #line 100 "citizen.go"
@@ -2871,9 +2191,8 @@ block6:
 #line 100 "citizen.go"
 	VMOVUPS 512(DX), Z0; VMOVUPS Z0, 1152(DX); VMOVUPS 1536(DX), Z0
 
-block7:
 #line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD Z1, Z0, Z0; VPADDD Z2, Z0, Z0; VPADDD Z3, Z0, Z0; VPADDD Z4, Z0, Z0; VPADDD Z6, Z5, Z1; VPADDD Z7, Z1, Z1; VPADDD Z8, Z1, Z1; VPADDD Z9, Z1, Z1
+block7:	VPADDD Z1, Z0, Z0; VPADDD Z2, Z0, Z0; VPADDD Z3, Z0, Z0; VPADDD Z4, Z0, Z0; VPADDD Z6, Z5, Z1; VPADDD Z7, Z1, Z1; VPADDD Z8, Z1, Z1; VPADDD Z9, Z1, Z1
 #line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
 	VPADDD Z1, Z0, Z0
 #line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
@@ -2903,23 +2222,17 @@ block7:
 #line 97 "citizen.go" // for i, v := range x {
 	ADDQ $16, R9; CMPQ R9, R8; JLS loop1
 
-block8:
 #line 97 "citizen.go"
-	CMPQ R9, BX; JCC block17
-#line 97 "citizen.go"
-	MOVQ x_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ $-1, R8; MOVL $16, R12
+block8:	CMPQ R9, BX; JCC block17; MOVQ x_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ $-1, R8; MOVL $16, R12
 
-loop9:
 #line 97 "citizen.go"
-	CMPQ SP, 16(R11); JLS yield30
+loop9:	CMPQ SP, 16(R11); JLS yield30
 
-block10:
 #line 97 "citizen.go"
-	MOVQ BX, R13; SUBQ R9, R13; CMPQ R13, $16; CMOVQCC R12, R13; LEAQ 64(R10)(R9*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare31
+block10:	MOVQ BX, R13; SUBQ R9, R13; CMPQ R13, $16; CMOVQCC R12, R13; LEAQ 64(R10)(R9*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare31
 
-block11:
 #line 97 "citizen.go"
-	BZHIQ R13, R8, R14; KMOVQ R14, K1; VMOVDQU32.Z (R10)(R9*4), K1, Z0
+block11:	BZHIQ R13, R8, R14; KMOVQ R14, K1; VMOVDQU32.Z (R10)(R9*4), K1, Z0
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	VPADDD.BCST data6<>(SB), Z0, Z1; VPADDD.BCST data20<>(SB), Z0, Z2; VPADDD.BCST data14<>(SB), Z0, Z3; VPADDD.BCST data21<>(SB), Z0, Z4
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
@@ -2957,13 +2270,11 @@ block11:
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	TESTB DI, DI; JEQ block15; VMOVUPS Z28, 0(DX); VMOVUPS Z29, 64(DX); VMOVUPS Z31, 448(DX); XORL R14, R14
 
-loop12:
 #line 100 "citizen.go" // for range rounds {
-	MOVQ R14, CX; ORQ $0x3fff, CX; CMPQ SI, CX; CMOVQLT SI, CX; JMP loop14; PCALIGN $64
+loop12:	MOVQ R14, CX; ORQ $0x3fff, CX; CMPQ SI, CX; CMOVQLT SI, CX; JMP loop14; PCALIGN $64
 
-block13:
 #line 100 "citizen.go"
-	VMOVUPS Z25, 0(DX); VMOVUPS 704(DX), Z25; VMOVUPS Z25, 64(DX); VMOVUPS 768(DX), Z25; VMOVUPS Z25, 128(DX); VMOVUPS 832(DX), Z25; VMOVUPS Z25, 192(DX)
+block13:	VMOVUPS Z25, 0(DX); VMOVUPS 704(DX), Z25; VMOVUPS Z25, 64(DX); VMOVUPS 768(DX), Z25; VMOVUPS Z25, 128(DX); VMOVUPS 832(DX), Z25; VMOVUPS Z25, 192(DX)
 #line 100 "citizen.go"
 	VMOVUPS 896(DX), Z25; VMOVUPS Z25, 256(DX); VMOVUPS 960(DX), Z25; VMOVUPS Z25, 320(DX); VMOVUPS 1024(DX), Z25; VMOVUPS Z25, 384(DX)
 #line 100 "citizen.go"
@@ -2977,9 +2288,8 @@ block13:
 #line 100 "citizen.go"
 	VMOVAPS Z3, Z6; VMOVAPS Z0, Z3; VMOVAPS Z28, Z0
 
-loop14:
 #line 89 "citizen.go" // return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
-	VPADDD Z30, Z0, Z28; VPXORD Z0, Z1, Z29; VPADDD Z1, Z2, Z31; VPXORD Z2, Z3, Z0; VPADDD Z3, Z4, Z1; VPADDD Z4, Z5, Z2; VPXORD Z5, Z6, Z3
+loop14:	VPADDD Z30, Z0, Z28; VPXORD Z0, Z1, Z29; VPADDD Z1, Z2, Z31; VPXORD Z2, Z3, Z0; VPADDD Z3, Z4, Z1; VPADDD Z4, Z5, Z2; VPXORD Z5, Z6, Z3
 #line 89 "citizen.go"
 	VPADDD Z6, Z7, Z4; VPXORD Z7, Z8, Z5; VPADDD Z8, Z9, Z6; VPADDD Z9, Z10, Z7; VPXORD Z10, Z11, Z8; VPADDD Z11, Z12, Z9; VPXORD Z12, Z13, Z10
 #line 89 "citizen.go"
@@ -3009,9 +2319,8 @@ loop14:
 #line 100 "citizen.go"
 	VMOVAPS Z29, Z1; VMOVUPS 704(DX), Z29; VMOVUPS 1088(DX), Z31; JMP block16
 
-block15:
 #line 100 "citizen.go"
-	VMOVUPS Z0, 1216(DX); VMOVUPS 128(DX), Z0; VMOVUPS Z0, 768(DX); VMOVUPS 1216(DX), Z0; VMOVUPS Z0, 1280(DX); VMOVUPS 192(DX), Z0; VMOVUPS Z0, 832(DX)
+block15:	VMOVUPS Z0, 1216(DX); VMOVUPS 128(DX), Z0; VMOVUPS Z0, 768(DX); VMOVUPS 1216(DX), Z0; VMOVUPS Z0, 1280(DX); VMOVUPS 192(DX), Z0; VMOVUPS Z0, 832(DX)
 #line 100 "citizen.go"
 	VMOVUPS 1280(DX), Z0; VMOVUPS Z0, 1344(DX); VMOVUPS 256(DX), Z0; VMOVUPS Z0, 896(DX); VMOVUPS 1344(DX), Z0; VMOVUPS Z0, 1408(DX); VMOVUPS 320(DX), Z0
 #line 100 "citizen.go"
@@ -3019,9 +2328,8 @@ block15:
 #line 100 "citizen.go"
 	VMOVUPS 512(DX), Z0; VMOVUPS Z0, 1152(DX); VMOVUPS 1536(DX), Z0
 
-block16:
 #line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD Z1, Z0, Z0; VPADDD Z2, Z0, Z0; VPADDD Z3, Z0, Z0; VPADDD Z4, Z0, Z0; VPADDD Z6, Z5, Z1; VPADDD Z7, Z1, Z1; VPADDD Z8, Z1, Z1; VPADDD Z9, Z1, Z1
+block16:	VPADDD Z1, Z0, Z0; VPADDD Z2, Z0, Z0; VPADDD Z3, Z0, Z0; VPADDD Z4, Z0, Z0; VPADDD Z6, Z5, Z1; VPADDD Z7, Z1, Z1; VPADDD Z8, Z1, Z1; VPADDD Z9, Z1, Z1
 #line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
 	VPADDD Z1, Z0, Z0
 #line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
@@ -3051,25 +2359,17 @@ block16:
 #line 97 "citizen.go" // for i, v := range x {
 	ADDQ R13, R9; CMPQ R9, BX; JCS loop9
 
-block17:
 #line 97 "citizen.go"
-	CMPQ R9, BX; JEQ done25
+block17:	CMPQ R9, BX; JEQ done25
 
-block18:
 #line 97 "citizen.go"
-	MOVQ DI, 3520(DX)
+block18:	MOVQ DI, 3520(DX)
 
-loop19:
 #line 97 "citizen.go"
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield34
+loop19:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield34
 
-block20:
 #line 97 "citizen.go"
-	CMPQ R9, x_len+8(FP)
-#line 97 "citizen.go"
-	JCC done36
-#line 97 "citizen.go"
-	MOVQ x_ptr+0(FP), R10; MOVL (R10)(R9*4), BX
+block20:	CMPQ R9, x_len+8(FP); JCC done36; MOVQ x_ptr+0(FP), R10; MOVL (R10)(R9*4), BX
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	LEAL 1(BX), SI; LEAL 2(BX), DI; LEAL 3(BX), R8; LEAL 4(BX), R12
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
@@ -3107,17 +2407,14 @@ block20:
 #line 99 "citizen.go"
 	MOVQ 3784(DX), DI; MOVQ 3776(DX), R8; JMP loop22
 
-block21:
 #line 99 "citizen.go"
-	MOVQ R14, 3816(DX); MOVQ R12, 3536(DX); MOVQ R10, 3824(DX); MOVQ R13, R10
+block21:	MOVQ R14, 3816(DX); MOVQ R12, 3536(DX); MOVQ R10, 3824(DX); MOVQ R13, R10
 
-loop22:
 #line 100 "citizen.go" // for range rounds {
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JLS yield35
+loop22:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JLS yield35
 
-block23:
 #line 89 "citizen.go" // return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
-	MOVQ R10, R13; XORL CX, R13; ADDL R9, CX; XORL AX, R9; ADDL R11, AX; ADDL BX, R11; XORL SI, BX; ADDL DI, SI; XORL R8, DI; MOVQ 3768(DX), R14
+block23:	MOVQ R10, R13; XORL CX, R13; ADDL R9, CX; XORL AX, R9; ADDL R11, AX; ADDL BX, R11; XORL SI, BX; ADDL DI, SI; XORL R8, DI; MOVQ 3768(DX), R14
 #line 89 "citizen.go"
 	ADDL R14, R8; MOVQ 3760(DX), R12; ADDL R12, R14; MOVQ R14, 3768(DX); MOVQ 3752(DX), R14; XORL R14, R12; MOVQ R12, 3760(DX); MOVQ 3744(DX), R12
 #line 89 "citizen.go"
@@ -3143,15 +2440,10 @@ block23:
 #line 89 "citizen.go"
 	MOVQ 3816(DX), R14; ADDL R14, R12; ADDL R10, R14
 #line 101 "citizen.go" // a, b, c, d, e, f, g, h = a.mix(h.e), b.mix(a.e), c.mix(b.e), d.mix(c.e), e.mix(d.e), f.mix(e.e), g.m
-	MOVQ 3824(DX), R10; ADDQ $1, R10
-#line 101 "citizen.go"
-	CMPQ R10, rounds_arg+16(FP)
-#line 101 "citizen.go"
-	JLT block21
+	MOVQ 3824(DX), R10; ADDQ $1, R10; CMPQ R10, rounds_arg+16(FP); JLT block21
 
-block24:
 #line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	MOVQ 3544(DX), R10; ADDL R12, R10; MOVQ 3552(DX), R12; ADDL R12, R10; MOVQ 3560(DX), R12; ADDL R12, R10; MOVQ 3568(DX), R12; ADDL R12, R10
+block24:	MOVQ 3544(DX), R10; ADDL R12, R10; MOVQ 3552(DX), R12; ADDL R12, R10; MOVQ 3560(DX), R12; ADDL R12, R10; MOVQ 3568(DX), R12; ADDL R12, R10
 #line 91 "citizen.go"
 	MOVQ 3576(DX), R12; MOVQ R14, 3816(DX); MOVQ 3584(DX), R14; ADDL R14, R12; MOVQ 3592(DX), R14; ADDL R14, R12; MOVQ 3600(DX), R14; ADDL R14, R12
 #line 91 "citizen.go"
@@ -3193,37 +2485,25 @@ block24:
 #line 103 "citizen.go"
 	MOVQ x_ptr+0(FP), R10; MOVQ 3528(DX), R9; MOVL BX, (R10)(R9*4)
 #line 97 "citizen.go" // for i, v := range x {
-	ADDQ $1, R9
-#line 97 "citizen.go"
-	CMPQ R9, x_len+8(FP)
-#line 97 "citizen.go"
-	JLT loop19
+	ADDQ $1, R9; CMPQ R9, x_len+8(FP); JLT loop19
 
-done25:
 #line 97 "citizen.go"
-	XORL BX, BX
+done25:	XORL BX, BX
 #line 97 "citizen.go"
 	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
-block26:
 #line 97 "citizen.go"
-	MOVQ R14, 3584(DX); MOVQ R13, 3576(DX); MOVQ R12, 3568(DX); MOVQ R8, 3560(DX); MOVQ DI, 3552(DX); MOVQ SI, 3544(DX); MOVQ 3816(DX), R14; MOVQ R10, R13
+block26:	MOVQ R14, 3584(DX); MOVQ R13, 3576(DX); MOVQ R12, 3568(DX); MOVQ R8, 3560(DX); MOVQ DI, 3552(DX); MOVQ SI, 3544(DX); MOVQ 3816(DX), R14; MOVQ R10, R13
 #line 97 "citizen.go"
 	MOVQ 3808(DX), R11; MOVQ 3792(DX), SI; MOVQ 3784(DX), DI; MOVQ 3776(DX), R8; MOVQ BX, R12; MOVQ 3800(DX), BX; JMP block24
 
-yield27:
 #line 97 "citizen.go"
-	MOVQ R9, 3528(DX); MOVQ R8, 3536(DX); MOVQ DI, 3520(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3528(DX), R9
+yield27:	MOVQ R9, 3528(DX); MOVQ R8, 3536(DX); MOVQ DI, 3520(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3528(DX), R9
 #line 97 "citizen.go"
-	MOVQ x_len+8(FP), BX
-#line 97 "citizen.go"
-	MOVQ x_ptr+0(FP), R10
-#line 97 "citizen.go"
-	MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ 3536(DX), R8; MOVQ 3520(DX), DI; JMP block2
+	MOVQ x_len+8(FP), BX; MOVQ x_ptr+0(FP), R10; MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ 3536(DX), R8; MOVQ 3520(DX), DI; JMP block2
 
-rare28:
 #line 100 "citizen.go" // for range rounds {
-	CMPQ SP, 16(R11); JHI rare29; MOVQ R9, 3528(DX); MOVQ R12, 3544(DX); VMOVUPS Z30, 1600(DX); VMOVUPS Z27, 640(DX); VMOVUPS Z26, 576(DX)
+rare28:	CMPQ SP, 16(R11); JHI rare29; MOVQ R9, 3528(DX); MOVQ R12, 3544(DX); VMOVUPS Z30, 1600(DX); VMOVUPS Z27, 640(DX); VMOVUPS Z26, 576(DX)
 #line 100 "citizen.go"
 	VMOVUPS Z25, 3456(DX); VMOVUPS Z24, 3392(DX); VMOVUPS Z23, 3328(DX); VMOVUPS Z22, 3264(DX); VMOVUPS Z21, 3200(DX); VMOVUPS Z20, 3136(DX)
 #line 100 "citizen.go"
@@ -3237,25 +2517,22 @@ rare28:
 #line 100 "citizen.go"
 	CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3528(DX), R9
 #line 100 "citizen.go"
-	MOVQ x_len+8(FP), BX
+	MOVQ x_len+8(FP), BX; MOVQ x_ptr+0(FP), R10; MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ 3544(DX), R12; VMOVUPS 1600(DX), Z30
 #line 100 "citizen.go"
-	MOVQ x_ptr+0(FP), R10
+	VMOVUPS 640(DX), Z27; VMOVUPS 576(DX), Z26; VMOVUPS 3456(DX), Z25; VMOVUPS 3392(DX), Z24; VMOVUPS 3328(DX), Z23; VMOVUPS 3264(DX), Z22
 #line 100 "citizen.go"
-	MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ 3544(DX), R12; VMOVUPS 1600(DX), Z30; VMOVUPS 640(DX), Z27; VMOVUPS 576(DX), Z26
+	VMOVUPS 3200(DX), Z21; VMOVUPS 3136(DX), Z20; VMOVUPS 3072(DX), Z19; VMOVUPS 3008(DX), Z18; VMOVUPS 2944(DX), Z17; VMOVUPS 2880(DX), Z16
 #line 100 "citizen.go"
-	VMOVUPS 3456(DX), Z25; VMOVUPS 3392(DX), Z24; VMOVUPS 3328(DX), Z23; VMOVUPS 3264(DX), Z22; VMOVUPS 3200(DX), Z21; VMOVUPS 3136(DX), Z20
+	VMOVUPS 2816(DX), Z15; VMOVUPS 2752(DX), Z14; VMOVUPS 2688(DX), Z13; VMOVUPS 2624(DX), Z12; VMOVUPS 2560(DX), Z11; VMOVUPS 2496(DX), Z10
 #line 100 "citizen.go"
-	VMOVUPS 3072(DX), Z19; VMOVUPS 3008(DX), Z18; VMOVUPS 2944(DX), Z17; VMOVUPS 2880(DX), Z16; VMOVUPS 2816(DX), Z15; VMOVUPS 2752(DX), Z14
+	VMOVUPS 2432(DX), Z9; VMOVUPS 2368(DX), Z8; VMOVUPS 2304(DX), Z7; VMOVUPS 2240(DX), Z6; VMOVUPS 2176(DX), Z5; VMOVUPS 2112(DX), Z4; VMOVUPS 2048(DX), Z3
 #line 100 "citizen.go"
-	VMOVUPS 2688(DX), Z13; VMOVUPS 2624(DX), Z12; VMOVUPS 2560(DX), Z11; VMOVUPS 2496(DX), Z10; VMOVUPS 2432(DX), Z9; VMOVUPS 2368(DX), Z8
+	VMOVUPS 1984(DX), Z2; VMOVUPS 1920(DX), Z1; VMOVUPS 1856(DX), Z0; VMOVUPS 1792(DX), Z31; VMOVUPS 1728(DX), Z29; VMOVUPS 1664(DX), Z28; MOVQ 3536(DX), R8
 #line 100 "citizen.go"
-	VMOVUPS 2304(DX), Z7; VMOVUPS 2240(DX), Z6; VMOVUPS 2176(DX), Z5; VMOVUPS 2112(DX), Z4; VMOVUPS 2048(DX), Z3; VMOVUPS 1984(DX), Z2; VMOVUPS 1920(DX), Z1
-#line 100 "citizen.go"
-	VMOVUPS 1856(DX), Z0; VMOVUPS 1792(DX), Z31; VMOVUPS 1728(DX), Z29; VMOVUPS 1664(DX), Z28; MOVQ 3536(DX), R8; MOVQ 3520(DX), DI
+	MOVQ 3520(DX), DI
 
-rare29:
 #line 100 "citizen.go"
-	VMOVUPS Z25, 0(DX); VMOVUPS 704(DX), Z25; VMOVUPS Z25, 64(DX); VMOVUPS 768(DX), Z25; VMOVUPS Z25, 128(DX); VMOVUPS 832(DX), Z25; VMOVUPS Z25, 192(DX)
+rare29:	VMOVUPS Z25, 0(DX); VMOVUPS 704(DX), Z25; VMOVUPS Z25, 64(DX); VMOVUPS 768(DX), Z25; VMOVUPS Z25, 128(DX); VMOVUPS 832(DX), Z25; VMOVUPS Z25, 192(DX)
 #line 100 "citizen.go"
 	VMOVUPS 896(DX), Z25; VMOVUPS Z25, 256(DX); VMOVUPS 960(DX), Z25; VMOVUPS Z25, 320(DX); VMOVUPS 1024(DX), Z25; VMOVUPS Z25, 384(DX)
 #line 100 "citizen.go"
@@ -3269,23 +2546,16 @@ rare29:
 #line 100 "citizen.go"
 	VMOVAPS Z3, Z6; VMOVAPS Z0, Z3; VMOVAPS Z28, Z0; JMP loop3
 
-yield30:
 #line 100 "citizen.go"
-	MOVQ R9, 3528(DX); MOVQ DI, 3520(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3528(DX), R9
+yield30:	MOVQ R9, 3528(DX); MOVQ DI, 3520(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3528(DX), R9; MOVQ x_len+8(FP), BX
 #line 100 "citizen.go"
-	MOVQ x_len+8(FP), BX
-#line 100 "citizen.go"
-	MOVQ x_ptr+0(FP), R10
-#line 100 "citizen.go"
-	MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ $-1, R8; MOVL $16, R12; MOVQ 3520(DX), DI; JMP block10
+	MOVQ x_ptr+0(FP), R10; MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ $-1, R8; MOVL $16, R12; MOVQ 3520(DX), DI; JMP block10
 
-rare31:
 #line 97 "citizen.go" // for i, v := range x {
-	LEAQ -1(R10)(R9*4), R14; LEAQ (R14)(R13*4), R14; LEAQ 63(R10)(R9*4), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block11; JMP block17
+rare31:	LEAQ -1(R10)(R9*4), R14; LEAQ (R14)(R13*4), R14; LEAQ 63(R10)(R9*4), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block11; JMP block17
 
-rare32:
 #line 100 "citizen.go" // for range rounds {
-	CMPQ SP, 16(R11); JHI rare33; MOVQ R9, 3528(DX); MOVQ R14, 3544(DX); VMOVUPS Z30, 1600(DX); VMOVUPS Z27, 640(DX); VMOVUPS Z26, 576(DX)
+rare32:	CMPQ SP, 16(R11); JHI rare33; MOVQ R9, 3528(DX); MOVQ R14, 3544(DX); VMOVUPS Z30, 1600(DX); VMOVUPS Z27, 640(DX); VMOVUPS Z26, 576(DX)
 #line 100 "citizen.go"
 	VMOVUPS Z25, 3456(DX); VMOVUPS Z24, 3392(DX); VMOVUPS Z23, 3328(DX); VMOVUPS Z22, 3264(DX); VMOVUPS Z21, 3200(DX); VMOVUPS Z20, 3136(DX)
 #line 100 "citizen.go"
@@ -3299,25 +2569,22 @@ rare32:
 #line 100 "citizen.go"
 	CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3528(DX), R9
 #line 100 "citizen.go"
-	MOVQ x_len+8(FP), BX
+	MOVQ x_len+8(FP), BX; MOVQ x_ptr+0(FP), R10; MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ $-1, R8; MOVQ 3544(DX), R14; VMOVUPS 1600(DX), Z30
 #line 100 "citizen.go"
-	MOVQ x_ptr+0(FP), R10
+	VMOVUPS 640(DX), Z27; VMOVUPS 576(DX), Z26; VMOVUPS 3456(DX), Z25; VMOVUPS 3392(DX), Z24; VMOVUPS 3328(DX), Z23; VMOVUPS 3264(DX), Z22
 #line 100 "citizen.go"
-	MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ $-1, R8; MOVQ 3544(DX), R14; VMOVUPS 1600(DX), Z30; VMOVUPS 640(DX), Z27; VMOVUPS 576(DX), Z26
+	VMOVUPS 3200(DX), Z21; VMOVUPS 3136(DX), Z20; VMOVUPS 3072(DX), Z19; VMOVUPS 3008(DX), Z18; VMOVUPS 2944(DX), Z17; VMOVUPS 2880(DX), Z16
 #line 100 "citizen.go"
-	VMOVUPS 3456(DX), Z25; VMOVUPS 3392(DX), Z24; VMOVUPS 3328(DX), Z23; VMOVUPS 3264(DX), Z22; VMOVUPS 3200(DX), Z21; VMOVUPS 3136(DX), Z20
+	VMOVUPS 2816(DX), Z15; VMOVUPS 2752(DX), Z14; VMOVUPS 2688(DX), Z13; VMOVUPS 2624(DX), Z12; VMOVUPS 2560(DX), Z11; VMOVUPS 2496(DX), Z10
 #line 100 "citizen.go"
-	VMOVUPS 3072(DX), Z19; VMOVUPS 3008(DX), Z18; VMOVUPS 2944(DX), Z17; VMOVUPS 2880(DX), Z16; VMOVUPS 2816(DX), Z15; VMOVUPS 2752(DX), Z14
+	VMOVUPS 2432(DX), Z9; VMOVUPS 2368(DX), Z8; VMOVUPS 2304(DX), Z7; VMOVUPS 2240(DX), Z6; VMOVUPS 2176(DX), Z5; VMOVUPS 2112(DX), Z4; VMOVUPS 2048(DX), Z3
 #line 100 "citizen.go"
-	VMOVUPS 2688(DX), Z13; VMOVUPS 2624(DX), Z12; VMOVUPS 2560(DX), Z11; VMOVUPS 2496(DX), Z10; VMOVUPS 2432(DX), Z9; VMOVUPS 2368(DX), Z8
+	VMOVUPS 1984(DX), Z2; VMOVUPS 1920(DX), Z1; VMOVUPS 1856(DX), Z0; VMOVUPS 1792(DX), Z31; VMOVUPS 1728(DX), Z29; VMOVUPS 1664(DX), Z28
 #line 100 "citizen.go"
-	VMOVUPS 2304(DX), Z7; VMOVUPS 2240(DX), Z6; VMOVUPS 2176(DX), Z5; VMOVUPS 2112(DX), Z4; VMOVUPS 2048(DX), Z3; VMOVUPS 1984(DX), Z2; VMOVUPS 1920(DX), Z1
-#line 100 "citizen.go"
-	VMOVUPS 1856(DX), Z0; VMOVUPS 1792(DX), Z31; VMOVUPS 1728(DX), Z29; VMOVUPS 1664(DX), Z28; MOVQ 3536(DX), R13; MOVL $16, R12; MOVQ 3520(DX), DI
+	MOVQ 3536(DX), R13; MOVL $16, R12; MOVQ 3520(DX), DI
 
-rare33:
 #line 100 "citizen.go"
-	VMOVUPS Z25, 0(DX); VMOVUPS 704(DX), Z25; VMOVUPS Z25, 64(DX); VMOVUPS 768(DX), Z25; VMOVUPS Z25, 128(DX); VMOVUPS 832(DX), Z25; VMOVUPS Z25, 192(DX)
+rare33:	VMOVUPS Z25, 0(DX); VMOVUPS 704(DX), Z25; VMOVUPS Z25, 64(DX); VMOVUPS 768(DX), Z25; VMOVUPS Z25, 128(DX); VMOVUPS 832(DX), Z25; VMOVUPS Z25, 192(DX)
 #line 100 "citizen.go"
 	VMOVUPS 896(DX), Z25; VMOVUPS Z25, 256(DX); VMOVUPS 960(DX), Z25; VMOVUPS Z25, 320(DX); VMOVUPS 1024(DX), Z25; VMOVUPS Z25, 384(DX)
 #line 100 "citizen.go"
@@ -3331,29 +2598,20 @@ rare33:
 #line 100 "citizen.go"
 	VMOVAPS Z3, Z6; VMOVAPS Z0, Z3; VMOVAPS Z28, Z0; JMP loop12
 
-yield34:
 #line 100 "citizen.go"
-	MOVQ R9, 3528(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3528(DX), R9; MOVQ (TLS), R11; JMP block20
+yield34:	MOVQ R9, 3528(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3528(DX), R9; MOVQ (TLS), R11; JMP block20
 
-yield35:
 #line 100 "citizen.go"
-	MOVQ R10, 3856(DX); MOVQ CX, 3848(DX); MOVQ R9, 3840(DX); MOVQ AX, 3832(DX); MOVQ R11, 3808(DX); MOVQ BX, 3800(DX); MOVQ SI, 3792(DX); MOVQ DI, 3784(DX)
+yield35:	MOVQ R10, 3856(DX); MOVQ CX, 3848(DX); MOVQ R9, 3840(DX); MOVQ AX, 3832(DX); MOVQ R11, 3808(DX); MOVQ BX, 3800(DX); MOVQ SI, 3792(DX); MOVQ DI, 3784(DX)
 #line 100 "citizen.go"
 	MOVQ R8, 3776(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3856(DX), R10; MOVQ 3848(DX), CX; MOVQ 3840(DX), R9
 #line 100 "citizen.go"
 	MOVQ 3832(DX), AX; MOVQ 3808(DX), R11; MOVQ 3800(DX), BX; MOVQ 3792(DX), SI; MOVQ 3784(DX), DI; MOVQ 3776(DX), R8; MOVQ (TLS), R12; JMP block23
 
-done36:
 #line 100 "citizen.go"
-	MOVL $1, BX
+done36:	MOVL $1, BX
 #line 100 "citizen.go"
-	MOVQ BX, r0+24(FP)
-#line 100 "citizen.go"
-	MOVQ R9, r1+32(FP)
-#line 100 "citizen.go"
-	MOVQ x_len+8(FP), BX
-#line 100 "citizen.go"
-	MOVQ BX, r2+40(FP); VZEROUPPER; RET
+	MOVQ BX, r0+24(FP); MOVQ R9, r1+32(FP); MOVQ x_len+8(FP), BX; MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -9,9 +9,7 @@
 TEXT ·lanesFlatNEON(SB), NOSPLIT, $104-56
 	NO_LOCAL_POINTERS
 #line 14 "citizen.go" // m.Begun = 1
-	MOVD m_ptr+0(FP), R0; CBZ R0, done16; MOVD $1, R0
-#line 14 "citizen.go"
-	MOVD m_ptr+0(FP), R1; MOVWU R0, 0(R1)
+	MOVD m_ptr+0(FP), R0; CBZ R0, done16; MOVD $1, R0; MOVD m_ptr+0(FP), R1; MOVWU R0, 0(R1)
 #line 15 "citizen.go" // for _, v := range x {
 	MOVD x_len+16(FP), R2; MOVD $0, R3; CMP $0, R2; BLE done12; MOVD $0, R4; CMP $5, R2; BLO block9; CMP $4, R2; BLO block8; CMP $16, R2; BLO block3
 #line 15 "citizen.go"
@@ -21,13 +19,11 @@ TEXT ·lanesFlatNEON(SB), NOSPLIT, $104-56
 #line 15 "citizen.go"
 	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 
-loop1:
 #line 15 "citizen.go"
-	ORR $16383, R4, R6; CMP R6, R3; CSEL LO, R3, R6, R6; PCALIGN $16
+loop1:	ORR $16383, R4, R6; CMP R6, R3; CSEL LO, R3, R6, R6; PCALIGN $16
 
-loop2:
 #line 15 "citizen.go"
-	ADD R4<<2, R5, R7; WORD $0xad4014e4 /* ldp q4, q5, [x7] */
+loop2:	ADD R4<<2, R5, R7; WORD $0xad4014e4 /* ldp q4, q5, [x7] */
 #line 16 "citizen.go" // sum += v * v
 	WORD $0x4ea49480 /* mla v0.4s, v4.4s, v4.4s */; WORD $0x4ea594a1 /* mla v1.4s, v5.4s, v5.4s */
 #line 15 "citizen.go" // for _, v := range x {
@@ -37,151 +33,108 @@ loop2:
 #line 15 "citizen.go" // for _, v := range x {
 	ADD $16, R4, R4; CMP R6, R4; BLS loop2; CMP R3, R4; BHI block4; JMP rare13
 
-block3:
 #line 15 "citizen.go"
-	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+block3:	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 #line 15 "citizen.go"
 	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 
-block4:
 #line 15 "citizen.go"
-	SUB R4, R2, R3; CMP $4, R3; BLO block6; SUB $4, R2, R3
+block4:	SUB R4, R2, R3; CMP $4, R3; BLO block6; SUB $4, R2, R3
 #line 15 "citizen.go"
 	MOVD x_ptr+8(FP), R5
 
-loop5:
 #line 15 "citizen.go"
-	ADD R4<<2, R5, R6; WORD $0x3dc000c4 /* ldr q4, [x6] */
+loop5:	ADD R4<<2, R5, R6; WORD $0x3dc000c4 /* ldr q4, [x6] */
 #line 16 "citizen.go" // sum += v * v
 	WORD $0x4ea49480 /* mla v0.4s, v4.4s, v4.4s */
 #line 15 "citizen.go" // for _, v := range x {
 	ADD $4, R4, R4; CMP R3, R4; BLS loop5
 
-block6:
 #line 15 "citizen.go"
-	CMP R2, R4; BHS block7; SUB R4, R2, R3; WORD $0x4e040c64 /* dup v4.4s, w3 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F5
+block6:	CMP R2, R4; BHS block7; SUB R4, R2, R3; WORD $0x4e040c64 /* dup v4.4s, w3 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F5
 #line 15 "citizen.go"
-	WORD $0x4ea53484 /* cmgt v4.4s, v4.4s, v5.4s */
-#line 15 "citizen.go"
-	MOVD x_ptr+8(FP), R5; ADD R2<<2, R5, R3; WORD $0x3cdf0065 /* ldur q5, [x3,#-16] */
+	WORD $0x4ea53484 /* cmgt v4.4s, v4.4s, v5.4s */; MOVD x_ptr+8(FP), R5; ADD R2<<2, R5, R3; WORD $0x3cdf0065 /* ldur q5, [x3,#-16] */
 #line 16 "citizen.go" // sum += v * v
 	WORD $0x4ea59ca5 /* mul v5.4s, v5.4s, v5.4s */; WORD $0x4e251c84 /* and v4.16b, v4.16b, v5.16b */; WORD $0x4ea48400 /* add v0.4s, v0.4s, v4.4s */
 
-block7:
 #line 15 "citizen.go" // for _, v := range x {
-	WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */; WORD $0x4ea38441 /* add v1.4s, v2.4s, v3.4s */; WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */
+block7:	WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */; WORD $0x4ea38441 /* add v1.4s, v2.4s, v3.4s */; WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */
 #line 15 "citizen.go"
 	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */
 #line 15 "citizen.go"
 	WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x0e043c03 /* mov w3, v0.s[0] */; MOVD R2, R4
 
-block8:
 #line 15 "citizen.go"
-	CMP R2, R4; BEQ done12
+block8:	CMP R2, R4; BEQ done12
 
-block9:
 #line 15 "citizen.go"
-	MOVD x_ptr+8(FP), R5
+block9:	MOVD x_ptr+8(FP), R5
 
-loop10:
 #line 15 "citizen.go"
-	ORR $16383, R4, R6; CMP R6, R2; CSEL LT, R2, R6, R6
+loop10:	ORR $16383, R4, R6; CMP R6, R2; CSEL LT, R2, R6, R6
 
-loop11:
 #line 15 "citizen.go"
-	CMP R2, R4; BHS done15; MOVWU (R5)(R4<<2), R7
+loop11:	CMP R2, R4; BHS done15; MOVWU (R5)(R4<<2), R7
 #line 16 "citizen.go" // sum += v * v
 	MADDW R7, R3, R7, R3
 #line 15 "citizen.go" // for _, v := range x {
 	ADD $1, R4, R4; CMP R6, R4; BLT loop11; CMP R2, R4; BLT rare14
 
-done12:
 #line 18 "citizen.go" // m.Ended = 1
-	MOVWU R0, 4(R1)
+done12:	MOVWU R0, 4(R1)
 #line 18 "citizen.go"
-	MOVWU R3, r0+24(FP)
-#line 18 "citizen.go"
-	MOVD $0, R0
+	MOVWU R3, r0+24(FP); MOVD $0, R0
 #line 18 "citizen.go"
 	MOVD R0, r1+32(FP); RET
 
-rare13:
 #line 15 "citizen.go" // for _, v := range x {
-	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R4, 104(RSP); FMOVQ F3, 16(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 48(RSP); FMOVQ F0, 64(RSP); MOVD R3, 96(RSP)
+rare13:	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R4, 104(RSP); FMOVQ F3, 16(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 48(RSP); FMOVQ F0, 64(RSP); MOVD R3, 96(RSP)
 #line 15 "citizen.go"
 	CALL yield<>(SB); MOVD $1, R0
 #line 15 "citizen.go"
-	MOVD m_ptr+0(FP), R1
+	MOVD m_ptr+0(FP), R1; MOVD x_len+16(FP), R2; MOVD x_ptr+8(FP), R5; MOVD 104(RSP), R4; FMOVQ 16(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 48(RSP), F1
 #line 15 "citizen.go"
-	MOVD x_len+16(FP), R2
-#line 15 "citizen.go"
-	MOVD x_ptr+8(FP), R5; MOVD 104(RSP), R4; FMOVQ 16(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 48(RSP), F1; FMOVQ 64(RSP), F0; MOVD 96(RSP), R3; JMP loop1
+	FMOVQ 64(RSP), F0; MOVD 96(RSP), R3; JMP loop1
 
-rare14:
 #line 15 "citizen.go"
-	MOVD 16(g), R6; CMP R6, RSP; BHI loop10; MOVD R4, 88(RSP); MOVD R3, 80(RSP); CALL yield<>(SB); MOVD $1, R0
+rare14:	MOVD 16(g), R6; CMP R6, RSP; BHI loop10; MOVD R4, 88(RSP); MOVD R3, 80(RSP); CALL yield<>(SB); MOVD $1, R0; MOVD m_ptr+0(FP), R1; MOVD x_len+16(FP), R2
 #line 15 "citizen.go"
-	MOVD m_ptr+0(FP), R1
-#line 15 "citizen.go"
-	MOVD x_len+16(FP), R2; MOVD 88(RSP), R4; MOVD 80(RSP), R3
-#line 15 "citizen.go"
-	MOVD x_ptr+8(FP), R5; JMP loop10
+	MOVD 88(RSP), R4; MOVD 80(RSP), R3; MOVD x_ptr+8(FP), R5; JMP loop10
 
-done15:
 #line 15 "citizen.go"
-	MOVD $0, R0
+done15:	MOVD $0, R0
 #line 15 "citizen.go"
-	MOVWU R0, r0+24(FP)
+	MOVWU R0, r0+24(FP); MOVD $2, R0
 #line 15 "citizen.go"
-	MOVD $2, R0
-#line 15 "citizen.go"
-	MOVD R0, r1+32(FP)
-#line 15 "citizen.go"
-	MOVD R4, r2+40(FP)
-#line 15 "citizen.go"
-	MOVD R2, r3+48(FP); RET
+	MOVD R0, r1+32(FP); MOVD R4, r2+40(FP); MOVD R2, r3+48(FP); RET
 
-done16:
 #line 15 "citizen.go"
-	MOVD $0, R0
+done16:	MOVD $0, R0
 #line 15 "citizen.go"
-	MOVWU R0, r0+24(FP)
+	MOVWU R0, r0+24(FP); MOVD $1, R1
 #line 15 "citizen.go"
-	MOVD $1, R1
-#line 15 "citizen.go"
-	MOVD R1, r1+32(FP)
-#line 15 "citizen.go"
-	MOVD R0, r2+40(FP)
-#line 15 "citizen.go"
-	MOVD R0, r3+48(FP); RET
+	MOVD R1, r1+32(FP); MOVD R0, r2+40(FP); MOVD R0, r3+48(FP); RET
 
 // func lanesNestedNEON(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesNestedNEON(SB), NOSPLIT, $40-64
 	NO_LOCAL_POINTERS
 #line 26 "citizen.go" // m.Begun = 1
-	MOVD m_ptr+0(FP), R0; CBZ R0, done11; MOVD $1, R0
-#line 26 "citizen.go"
-	MOVD m_ptr+0(FP), R1; MOVWU R0, 0(R1)
+	MOVD m_ptr+0(FP), R0; CBZ R0, done11; MOVD $1, R0; MOVD m_ptr+0(FP), R1; MOVWU R0, 0(R1)
 #line 27 "citizen.go" // for ; len(x) >= 100; x = x[100:] {
-	MOVD x_len+16(FP), R2; MOVD $0, R5; CMP $100, R2; BLT done7; MOVD $100, R6; MOVD $3, R8; MOVD $data0<>(SB), R27; FMOVQ (R27), F0
+	MOVD x_len+16(FP), R2; MOVD $0, R5; CMP $100, R2; BLT done7; MOVD $100, R6; MOVD $3, R8; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD x_ptr+8(FP), R7
 #line 27 "citizen.go"
-	MOVD x_ptr+8(FP), R7; MOVD $0, R4
-#line 27 "citizen.go"
-	MOVD x_cap+24(FP), R3
+	MOVD $0, R4; MOVD x_cap+24(FP), R3
 
-loop1:
 #line 27 "citizen.go"
-	MOVD 16(g), R9; CMP R9, RSP; BLS yield8
+loop1:	MOVD 16(g), R9; CMP R9, RSP; BLS yield8
 
-block2:
 #line 28 "citizen.go" // for _, v := range x[:100] {
-	CMP $100, R3; BLO done10; ADD R4, R7, R9; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+block2:	CMP $100, R3; BLO done10; ADD R4, R7, R9; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
 #line 28 "citizen.go"
 	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $0, R10; PCALIGN $16
 
-loop3:
 #line 28 "citizen.go"
-	ADD R10<<2, R9, R11; WORD $0xad401965 /* ldp q5, q6, [x11] */
+loop3:	ADD R10<<2, R9, R11; WORD $0xad401965 /* ldp q5, q6, [x11] */
 #line 29 "citizen.go" // sum += v * v
 	WORD $0x4ea594a1 /* mla v1.4s, v5.4s, v5.4s */; WORD $0x4ea694c2 /* mla v2.4s, v6.4s, v6.4s */
 #line 28 "citizen.go" // for _, v := range x[:100] {
@@ -191,25 +144,22 @@ loop3:
 #line 28 "citizen.go" // for _, v := range x[:100] {
 	ADD $16, R10, R10; CMP $84, R10; BLS loop3; SUB R10, R6, R11; CMP $4, R11; BLO block5
 
-loop4:
 #line 28 "citizen.go"
-	ADD R10<<2, R9, R11; WORD $0x3dc00165 /* ldr q5, [x11] */
+loop4:	ADD R10<<2, R9, R11; WORD $0x3dc00165 /* ldr q5, [x11] */
 #line 29 "citizen.go" // sum += v * v
 	WORD $0x4ea594a1 /* mla v1.4s, v5.4s, v5.4s */
 #line 28 "citizen.go" // for _, v := range x[:100] {
 	ADD $4, R10, R10; CMP $96, R10; BLS loop4
 
-block5:
 #line 28 "citizen.go"
-	CMP $100, R10; BHS block6; SUB R10, R6, R10; WORD $0x4e040d45 /* dup v5.4s, w10 */; WORD $0x4ea034a5 /* cmgt v5.4s, v5.4s, v0.4s */
+block5:	CMP $100, R10; BHS block6; SUB R10, R6, R10; WORD $0x4e040d45 /* dup v5.4s, w10 */; WORD $0x4ea034a5 /* cmgt v5.4s, v5.4s, v0.4s */
 #line 28 "citizen.go"
 	WORD $0x3dc06126 /* ldr q6, [x9,#384] */
 #line 29 "citizen.go" // sum += v * v
 	WORD $0x4ea69cc6 /* mul v6.4s, v6.4s, v6.4s */; WORD $0x4e261ca5 /* and v5.16b, v5.16b, v6.16b */; WORD $0x4ea58421 /* add v1.4s, v1.4s, v5.4s */
 
-block6:
 #line 28 "citizen.go" // for _, v := range x[:100] {
-	WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */; WORD $0x4ea48462 /* add v2.4s, v3.4s, v4.4s */; WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */
+block6:	WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */; WORD $0x4ea48462 /* add v2.4s, v3.4s, v4.4s */; WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */
 #line 28 "citizen.go"
 	WORD $0x4e180422 /* dup v2.2d, v1.d[1] */; WORD $0x0ea28421 /* add v1.2s, v1.2s, v2.2s */; WORD $0x4e0c0422 /* dup v2.4s, v1.s[1] */
 #line 28 "citizen.go"
@@ -219,89 +169,56 @@ block6:
 #line 27 "citizen.go" // for ; len(x) >= 100; x = x[100:] {
 	CMP $100, R2; BLO done9; SUB $100, R2, R2; SUB $100, R3, R3; ADD $400, R4, R4; CMP $100, R2; BGE loop1
 
-done7:
 #line 33 "citizen.go" // m.Ended = 1
-	MOVWU R0, 4(R1)
+done7:	MOVWU R0, 4(R1)
 #line 33 "citizen.go"
-	MOVWU R5, r0+32(FP)
-#line 33 "citizen.go"
-	MOVD $0, R0
+	MOVWU R5, r0+32(FP); MOVD $0, R0
 #line 33 "citizen.go"
 	MOVD R0, r1+40(FP); RET
 
-yield8:
 #line 33 "citizen.go"
-	MOVD R2, 40(RSP); MOVD R4, 24(RSP); MOVD R5, 16(RSP); MOVD R3, 32(RSP); CALL yield<>(SB); MOVD 40(RSP), R2; MOVD 24(RSP), R4; MOVD 16(RSP), R5
+yield8:	MOVD R2, 40(RSP); MOVD R4, 24(RSP); MOVD R5, 16(RSP); MOVD R3, 32(RSP); CALL yield<>(SB); MOVD 40(RSP), R2; MOVD 24(RSP), R4; MOVD 16(RSP), R5
 #line 33 "citizen.go"
-	MOVD 32(RSP), R3; MOVD $1, R0
+	MOVD 32(RSP), R3; MOVD $1, R0; MOVD m_ptr+0(FP), R1; MOVD $100, R6; MOVD $3, R8; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD x_ptr+8(FP), R7
 #line 33 "citizen.go"
-	MOVD m_ptr+0(FP), R1; MOVD $100, R6; MOVD $3, R8; MOVD $data0<>(SB), R27; FMOVQ (R27), F0
-#line 33 "citizen.go"
-	MOVD x_ptr+8(FP), R7; JMP block2
+	JMP block2
 
-done9:
 #line 33 "citizen.go"
-	MOVD $0, R0
+done9:	MOVD $0, R0
 #line 33 "citizen.go"
 	MOVWU R0, r0+32(FP)
 #line 33 "citizen.go"
-	MOVD R8, r1+40(FP)
-#line 33 "citizen.go"
-	MOVD R6, r2+48(FP)
-#line 33 "citizen.go"
-	MOVD R2, r3+56(FP); RET
+	MOVD R8, r1+40(FP); MOVD R6, r2+48(FP); MOVD R2, r3+56(FP); RET
 
-done10:
 #line 33 "citizen.go"
-	MOVD $0, R0
+done10:	MOVD $0, R0
 #line 33 "citizen.go"
-	MOVWU R0, r0+32(FP)
+	MOVWU R0, r0+32(FP); MOVD $2, R0
 #line 33 "citizen.go"
-	MOVD $2, R0
-#line 33 "citizen.go"
-	MOVD R0, r1+40(FP)
-#line 33 "citizen.go"
-	MOVD R6, r2+48(FP)
-#line 33 "citizen.go"
-	MOVD R3, r3+56(FP); RET
+	MOVD R0, r1+40(FP); MOVD R6, r2+48(FP); MOVD R3, r3+56(FP); RET
 
-done11:
 #line 33 "citizen.go"
-	MOVD $0, R0
+done11:	MOVD $0, R0
 #line 33 "citizen.go"
-	MOVWU R0, r0+32(FP)
+	MOVWU R0, r0+32(FP); MOVD $1, R1
 #line 33 "citizen.go"
-	MOVD $1, R1
-#line 33 "citizen.go"
-	MOVD R1, r1+40(FP)
-#line 33 "citizen.go"
-	MOVD R0, r2+48(FP)
-#line 33 "citizen.go"
-	MOVD R0, r3+56(FP); RET
+	MOVD R1, r1+40(FP); MOVD R0, r2+48(FP); MOVD R0, r3+56(FP); RET
 
 // func lanesSequentialLoopNEON(x_ptr unsafe.Pointer, x_len int64, x_cap int64, hash_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSequentialLoopNEON(SB), NOSPLIT, $80-64
 	NO_LOCAL_POINTERS
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
-	MOVD x_len+8(FP), R0; MOVD $64, R1; CMP $64, R0; CSEL LT, R0, R1, R0
+	MOVD x_len+8(FP), R0; MOVD $64, R1; CMP $64, R0; CSEL LT, R0, R1, R0; MOVD x_cap+16(FP), R1; CMP R1, R0; BHI done15
 #line 42 "citizen.go"
-	MOVD x_cap+16(FP), R1; CMP R1, R0; BHI done15
+	MOVWU hash_arg+24(FP), R1; CMP $0, R0; BLE done11; MOVD $0, R2; CMP $7, R0; BLO block8; CMP $4, R0; BLO block7; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 #line 42 "citizen.go"
-	MOVWU hash_arg+24(FP), R1
-#line 42 "citizen.go"
-	CMP $0, R0; BLE done11; MOVD $0, R2; CMP $7, R0; BLO block8; CMP $4, R0; BLO block7; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
-#line 42 "citizen.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $16, R0; BLO block3; SUB $16, R0, R1
-#line 42 "citizen.go"
-	MOVD x_ptr+0(FP), R3
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $16, R0; BLO block3; SUB $16, R0, R1; MOVD x_ptr+0(FP), R3
 
-loop1:
 #line 42 "citizen.go"
-	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
+loop1:	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
-loop2:
 #line 42 "citizen.go"
-	ADD R2<<2, R3, R5; WORD $0xad400ca2 /* ldp q2, q3, [x5] */
+loop2:	ADD R2<<2, R3, R5; WORD $0xad400ca2 /* ldp q2, q3, [x5] */
 #line 43 "citizen.go" // hash ^= v
 	WORD $0x6e221c00 /* eor v0.16b, v0.16b, v2.16b */; WORD $0x6e231c21 /* eor v1.16b, v1.16b, v3.16b */
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
@@ -311,121 +228,86 @@ loop2:
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
 	ADD $16, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BLS rare12
 
-block3:
 #line 42 "citizen.go"
-	SUB R2, R0, R1; CMP $4, R1; BLO block5; SUB $4, R0, R1
+block3:	SUB R2, R0, R1; CMP $4, R1; BLO block5; SUB $4, R0, R1
 #line 42 "citizen.go"
 	MOVD x_ptr+0(FP), R3
 
-loop4:
 #line 42 "citizen.go"
-	ADD R2<<2, R3, R4; WORD $0x3dc00082 /* ldr q2, [x4] */
+loop4:	ADD R2<<2, R3, R4; WORD $0x3dc00082 /* ldr q2, [x4] */
 #line 43 "citizen.go" // hash ^= v
 	WORD $0x6e221c00 /* eor v0.16b, v0.16b, v2.16b */
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
 	ADD $4, R2, R2; CMP R1, R2; BLS loop4
 
-block5:
 #line 42 "citizen.go"
-	CMP R0, R2; BHS block6; SUB R2, R0, R1; WORD $0x4e040c22 /* dup v2.4s, w1 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F3
+block5:	CMP R0, R2; BHS block6; SUB R2, R0, R1; WORD $0x4e040c22 /* dup v2.4s, w1 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F3
 #line 42 "citizen.go"
-	WORD $0x4ea33442 /* cmgt v2.4s, v2.4s, v3.4s */
-#line 42 "citizen.go"
-	MOVD x_ptr+0(FP), R3; ADD R0<<2, R3, R1; WORD $0x3cdf0023 /* ldur q3, [x1,#-16] */
+	WORD $0x4ea33442 /* cmgt v2.4s, v2.4s, v3.4s */; MOVD x_ptr+0(FP), R3; ADD R0<<2, R3, R1; WORD $0x3cdf0023 /* ldur q3, [x1,#-16] */
 #line 43 "citizen.go" // hash ^= v
 	WORD $0x4e231c42 /* and v2.16b, v2.16b, v3.16b */; WORD $0x6e221c00 /* eor v0.16b, v0.16b, v2.16b */
 
-block6:
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
-	WORD $0x6e211c00 /* eor v0.16b, v0.16b, v1.16b */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x2e211c00 /* eor v0.8b, v0.8b, v1.8b */
+block6:	WORD $0x6e211c00 /* eor v0.16b, v0.16b, v1.16b */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x2e211c00 /* eor v0.8b, v0.8b, v1.8b */
 #line 42 "citizen.go"
 	WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */; WORD $0x2e211c00 /* eor v0.8b, v0.8b, v1.8b */; WORD $0x0e043c01 /* mov w1, v0.s[0] */
 #line 42 "citizen.go"
-	MOVWU hash_arg+24(FP), R2
-#line 42 "citizen.go"
-	EOR R1, R2, R1; MOVD R0, R2
+	MOVWU hash_arg+24(FP), R2; EOR R1, R2, R1; MOVD R0, R2
 
-block7:
 #line 42 "citizen.go"
-	CMP R0, R2; BEQ done11
+block7:	CMP R0, R2; BEQ done11
 
-block8:
 #line 42 "citizen.go"
-	MOVD x_ptr+0(FP), R3
+block8:	MOVD x_ptr+0(FP), R3
 
-loop9:
 #line 42 "citizen.go"
-	ORR $16383, R2, R4; CMP R4, R0; CSEL LT, R0, R4, R4
+loop9:	ORR $16383, R2, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-loop10:
 #line 42 "citizen.go"
-	CMP R0, R2; BHS done14; MOVWU (R3)(R2<<2), R5
+loop10:	CMP R0, R2; BHS done14; MOVWU (R3)(R2<<2), R5
 #line 43 "citizen.go" // hash ^= v
 	EOR R5, R1, R1
 #line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
 	ADD $1, R2, R2; CMP R4, R2; BLT loop10; CMP R0, R2; BLT rare13
 
-done11:
 #line 42 "citizen.go"
-	MOVWU R1, r0+32(FP)
-#line 42 "citizen.go"
-	MOVD $0, R1
+done11:	MOVWU R1, r0+32(FP); MOVD $0, R1
 #line 42 "citizen.go"
 	MOVD R1, r1+40(FP); RET
 
-rare12:
 #line 42 "citizen.go"
-	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 80(RSP); FMOVQ F1, 16(RSP); FMOVQ F0, 32(RSP); MOVD R1, 72(RSP); MOVD R0, 48(RSP); CALL yield<>(SB)
+rare12:	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 80(RSP); FMOVQ F1, 16(RSP); FMOVQ F0, 32(RSP); MOVD R1, 72(RSP); MOVD R0, 48(RSP); CALL yield<>(SB)
 #line 42 "citizen.go"
 	MOVD x_ptr+0(FP), R3; MOVD 80(RSP), R2; FMOVQ 16(RSP), F1; FMOVQ 32(RSP), F0; MOVD 72(RSP), R1; MOVD 48(RSP), R0; JMP loop1
 
-rare13:
 #line 42 "citizen.go"
-	MOVD 16(g), R4; CMP R4, RSP; BHI loop9; MOVD R2, 64(RSP); MOVD R1, 56(RSP); MOVD R0, 48(RSP); CALL yield<>(SB); MOVD 64(RSP), R2; MOVD 56(RSP), R1
+rare13:	MOVD 16(g), R4; CMP R4, RSP; BHI loop9; MOVD R2, 64(RSP); MOVD R1, 56(RSP); MOVD R0, 48(RSP); CALL yield<>(SB); MOVD 64(RSP), R2; MOVD 56(RSP), R1
 #line 42 "citizen.go"
 	MOVD x_ptr+0(FP), R3; MOVD 48(RSP), R0; JMP loop9
 
-done14:
 #line 42 "citizen.go"
-	MOVD $0, R1
+done14:	MOVD $0, R1
 #line 42 "citizen.go"
-	MOVWU R1, r0+32(FP)
+	MOVWU R1, r0+32(FP); MOVD $2, R1
 #line 42 "citizen.go"
-	MOVD $2, R1
-#line 42 "citizen.go"
-	MOVD R1, r1+40(FP)
-#line 42 "citizen.go"
-	MOVD R2, r2+48(FP)
-#line 42 "citizen.go"
-	MOVD R0, r3+56(FP); RET
+	MOVD R1, r1+40(FP); MOVD R2, r2+48(FP); MOVD R0, r3+56(FP); RET
 
-done15:
 #line 42 "citizen.go"
-	MOVD $0, R2
+done15:	MOVD $0, R2
 #line 42 "citizen.go"
-	MOVWU R2, r0+32(FP)
+	MOVWU R2, r0+32(FP); MOVD $1, R2
 #line 42 "citizen.go"
-	MOVD $1, R2
-#line 42 "citizen.go"
-	MOVD R2, r1+40(FP)
-#line 42 "citizen.go"
-	MOVD R0, r2+48(FP)
-#line 42 "citizen.go"
-	MOVD R1, r3+56(FP); RET
+	MOVD R2, r1+40(FP); MOVD R0, r2+48(FP); MOVD R1, r3+56(FP); RET
 
 // func lanesLongLanesNEON(m_ptr unsafe.Pointer, steps_ptr unsafe.Pointer, steps_len int64, stride_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLongLanesNEON(SB), NOSPLIT, $576-64
 	NO_LOCAL_POINTERS
 #line 56 "citizen.go" // m.Begun = 1
-	MOVD m_ptr+0(FP), R0; CBZ R0, done29; MOVD $1, R0
-#line 56 "citizen.go"
-	MOVD m_ptr+0(FP), R1; MOVWU R0, 0(R1)
+	MOVD m_ptr+0(FP), R0; CBZ R0, done29; MOVD $1, R0; MOVD m_ptr+0(FP), R1; MOVWU R0, 0(R1)
 #line 57 "citizen.go" // for _, n := range steps {
 	MOVD steps_len+16(FP), R2; MOVD $0, R3; CMP $0, R2; BLE done21; MOVD $0, R5; CMP $8, R2; BLO block15; CMP $32, R2; BLO block7; SUB $32, R2, R3
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	MOVWU stride_arg+24(FP), R4
-#line 59 "citizen.go"
-	WORD $0x4e040c80 /* dup v0.4s, w4 */; FMOVQ F0, 16(RSP)
+	MOVWU stride_arg+24(FP), R4; WORD $0x4e040c80 /* dup v0.4s, w4 */; FMOVQ F0, 16(RSP)
 #line 59 "citizen.go"
 	MOVD steps_ptr+8(FP), R6; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 #line 59 "citizen.go"
@@ -433,13 +315,11 @@ TEXT ·lanesLongLanesNEON(SB), NOSPLIT, $576-64
 #line 59 "citizen.go"
 	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */
 
-loop1:
 #line 57 "citizen.go" // for _, n := range steps {
-	MOVD 16(g), R7; CMP R7, RSP; BLS yield22
+loop1:	MOVD 16(g), R7; CMP R7, RSP; BLS yield22
 
-block2:
 #line 57 "citizen.go"
-	ADD R5<<1, R6, R7; WORD $0xad4024e8 /* ldp q8, q9, [x7] */; WORD $0xad412cea /* ldp q10, q11, [x7,#32] */
+block2:	ADD R5<<1, R6, R7; WORD $0xad4024e8 /* ldp q8, q9, [x7] */; WORD $0xad412cea /* ldp q10, q11, [x7,#32] */
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	WORD $0x2f10a50c /* uxtl v12.4s, v8.4h */; WORD $0x6f10a508 /* uxtl2 v8.4s, v8.8h */; WORD $0x2f10a52d /* uxtl v13.4s, v9.4h */
 #line 59 "citizen.go"
@@ -477,13 +357,11 @@ block2:
 #line 59 "citizen.go"
 	WORD $0x4f000427 /* movi v7.4s, #0x1 */; WORD $0x4f000430 /* movi v16.4s, #0x1 */; MOVD R0, R7; MOVD $0, R8; PCALIGN $16
 
-loop3:
 #line 59 "citizen.go"
-	MOVD 16(g), R9; CMP R9, RSP; BLS yield23
+loop3:	MOVD 16(g), R9; CMP R9, RSP; BLS yield23
 
-block4:
 #line 60 "citizen.go" // v += v>>3 ^ i
-	EORW R7>>3, R8, R9; ADD R9, R7, R7
+block4:	EORW R7>>3, R8, R9; ADD R9, R7, R7
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	ADD $1, R8, R8; WORD $0x4e040d11 /* dup v17.4s, w8 */; WORD $0x6eac3e3a /* cmhs v26.4s, v17.4s, v12.4s */
 #line 59 "citizen.go"
@@ -541,17 +419,15 @@ block4:
 #line 59 "citizen.go"
 	WORD $0x4ea71cee /* mov v14.16b, v7.16b */; FMOVQ 128(RSP), F7; JMP block6
 
-block5:
 #line 59 "citizen.go"
-	WORD $0x4f000428 /* movi v8.4s, #0x1 */; WORD $0x4f000429 /* movi v9.4s, #0x1 */; WORD $0x4f00042a /* movi v10.4s, #0x1 */
+block5:	WORD $0x4f000428 /* movi v8.4s, #0x1 */; WORD $0x4f000429 /* movi v9.4s, #0x1 */; WORD $0x4f00042a /* movi v10.4s, #0x1 */
 #line 59 "citizen.go"
 	WORD $0x4f00042b /* movi v11.4s, #0x1 */; WORD $0x4f00042c /* movi v12.4s, #0x1 */; WORD $0x4f00042d /* movi v13.4s, #0x1 */
 #line 59 "citizen.go"
 	WORD $0x4f00042e /* movi v14.4s, #0x1 */; WORD $0x4f000430 /* movi v16.4s, #0x1 */
 
-block6:
 #line 62 "citizen.go" // sum += v
-	WORD $0x4ea88400 /* add v0.4s, v0.4s, v8.4s */; WORD $0x4ea98421 /* add v1.4s, v1.4s, v9.4s */; WORD $0x4eaa8442 /* add v2.4s, v2.4s, v10.4s */
+block6:	WORD $0x4ea88400 /* add v0.4s, v0.4s, v8.4s */; WORD $0x4ea98421 /* add v1.4s, v1.4s, v9.4s */; WORD $0x4eaa8442 /* add v2.4s, v2.4s, v10.4s */
 #line 62 "citizen.go"
 	WORD $0x4eab8463 /* add v3.4s, v3.4s, v11.4s */; WORD $0x4eac8484 /* add v4.4s, v4.4s, v12.4s */; WORD $0x4ead84a5 /* add v5.4s, v5.4s, v13.4s */
 #line 62 "citizen.go"
@@ -559,31 +435,25 @@ block6:
 #line 57 "citizen.go" // for _, n := range steps {
 	ADD $32, R5, R5; CMP R3, R5; BLS loop1; JMP block8
 
-block7:
 #line 57 "citizen.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+block7:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 #line 57 "citizen.go"
 	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
 #line 57 "citizen.go"
 	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */
 
-block8:
 #line 57 "citizen.go"
-	SUB R5, R2, R3; WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e40a /* movi v10.2d, #0x0 */; CMP $8, R3; BLO block14; SUB $8, R2, R3
+block8:	SUB R5, R2, R3; WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e40a /* movi v10.2d, #0x0 */; CMP $8, R3; BLO block14; SUB $8, R2, R3
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
-	MOVWU stride_arg+24(FP), R4
-#line 59 "citizen.go"
-	WORD $0x4e040c88 /* dup v8.4s, w4 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */
+	MOVWU stride_arg+24(FP), R4; WORD $0x4e040c88 /* dup v8.4s, w4 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */
 #line 59 "citizen.go"
 	MOVD steps_ptr+8(FP), R6
 
-loop9:
 #line 57 "citizen.go" // for _, n := range steps {
-	MOVD 16(g), R7; CMP R7, RSP; BLS yield24
+loop9:	MOVD 16(g), R7; CMP R7, RSP; BLS yield24
 
-block10:
 #line 57 "citizen.go"
-	ADD R5<<1, R6, R7; WORD $0x3dc000eb /* ldr q11, [x7] */
+block10:	ADD R5<<1, R6, R7; WORD $0x3dc000eb /* ldr q11, [x7] */
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	WORD $0x2f10a56c /* uxtl v12.4s, v11.4h */; WORD $0x6f10a56b /* uxtl2 v11.4s, v11.8h */; WORD $0x4ea89d8c /* mul v12.4s, v12.4s, v8.4s */
 #line 59 "citizen.go"
@@ -593,13 +463,11 @@ block10:
 #line 59 "citizen.go"
 	WORD $0x4f00042f /* movi v15.4s, #0x1 */; WORD $0x4f000430 /* movi v16.4s, #0x1 */; CBZ R7, block13; MOVD R0, R7; MOVD $0, R8; PCALIGN $16
 
-loop11:
 #line 59 "citizen.go"
-	MOVD 16(g), R9; CMP R9, RSP; BLS yield25
+loop11:	MOVD 16(g), R9; CMP R9, RSP; BLS yield25
 
-block12:
 #line 60 "citizen.go" // v += v>>3 ^ i
-	EORW R7>>3, R8, R9; ADD R9, R7, R7
+block12:	EORW R7>>3, R8, R9; ADD R9, R7, R7
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	ADD $1, R8, R8; WORD $0x4e040d12 /* dup v18.4s, w8 */; WORD $0x6eb23593 /* cmhi v19.4s, v12.4s, v18.4s */
 #line 59 "citizen.go"
@@ -615,15 +483,13 @@ block12:
 #line 59 "citizen.go"
 	WORD $0x6e32a652 /* umaxp v18.16b, v18.16b, v18.16b */; WORD $0x4e083e49 /* mov x9, v18.d[0] */; CBNZ R9, loop11
 
-block13:
 #line 62 "citizen.go" // sum += v
-	WORD $0x4eaf8529 /* add v9.4s, v9.4s, v15.4s */; WORD $0x4eb0854a /* add v10.4s, v10.4s, v16.4s */
+block13:	WORD $0x4eaf8529 /* add v9.4s, v9.4s, v15.4s */; WORD $0x4eb0854a /* add v10.4s, v10.4s, v16.4s */
 #line 57 "citizen.go" // for _, n := range steps {
 	ADD $8, R5, R5; CMP R3, R5; BLS loop9
 
-block14:
 #line 57 "citizen.go"
-	WORD $0x4ea48400 /* add v0.4s, v0.4s, v4.4s */; WORD $0x4ea58421 /* add v1.4s, v1.4s, v5.4s */; WORD $0x4ea68442 /* add v2.4s, v2.4s, v6.4s */
+block14:	WORD $0x4ea48400 /* add v0.4s, v0.4s, v4.4s */; WORD $0x4ea58421 /* add v1.4s, v1.4s, v5.4s */; WORD $0x4ea68442 /* add v2.4s, v2.4s, v6.4s */
 #line 57 "citizen.go"
 	WORD $0x4ea78463 /* add v3.4s, v3.4s, v7.4s */; WORD $0x4ea28400 /* add v0.4s, v0.4s, v2.4s */; WORD $0x4ea38421 /* add v1.4s, v1.4s, v3.4s */
 #line 57 "citizen.go"
@@ -635,59 +501,47 @@ block14:
 #line 57 "citizen.go"
 	WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x0e043c04 /* mov w4, v0.s[0] */; ADD R4, R3, R3
 
-block15:
 #line 57 "citizen.go"
-	CMP R2, R5; BEQ done21
+block15:	CMP R2, R5; BEQ done21
 #line 57 "citizen.go"
 	MOVWU stride_arg+24(FP), R4
 #line 57 "citizen.go"
 	MOVD steps_ptr+8(FP), R6
 
-loop16:
 #line 57 "citizen.go"
-	MOVD 16(g), R7; CMP R7, RSP; BLS yield26
+loop16:	MOVD 16(g), R7; CMP R7, RSP; BLS yield26
 
-block17:
 #line 57 "citizen.go"
-	CMP R2, R5; BHS done28; MOVHU (R6)(R5<<1), R7
+block17:	CMP R2, R5; BHS done28; MOVHU (R6)(R5<<1), R7
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	MULW R4, R7, R7; MOVD R0, R9; CMPW $0, R7; BLS block20; MOVD $0, R8
 
-loop18:
 #line 59 "citizen.go"
-	MOVD 16(g), R10; CMP R10, RSP; BLS yield27
+loop18:	MOVD 16(g), R10; CMP R10, RSP; BLS yield27
 
-block19:
 #line 60 "citizen.go" // v += v>>3 ^ i
-	EORW R9>>3, R8, R10; ADD R10, R9, R9
+block19:	EORW R9>>3, R8, R10; ADD R10, R9, R9
 #line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
 	ADD $1, R8, R8; CMPW R7, R8; BLO loop18
 
-block20:
 #line 62 "citizen.go" // sum += v
-	ADD R9, R3, R3
+block20:	ADD R9, R3, R3
 #line 57 "citizen.go" // for _, n := range steps {
 	ADD $1, R5, R5; CMP R2, R5; BLT loop16
 
-done21:
 #line 64 "citizen.go" // m.Ended = 1
-	MOVWU R0, 4(R1)
+done21:	MOVWU R0, 4(R1)
 #line 64 "citizen.go"
-	MOVWU R3, r0+32(FP)
-#line 64 "citizen.go"
-	MOVD $0, R0
+	MOVWU R3, r0+32(FP); MOVD $0, R0
 #line 64 "citizen.go"
 	MOVD R0, r1+40(FP); RET
 
-yield22:
 #line 64 "citizen.go"
-	FMOVQ F0, 144(RSP); FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); FMOVQ F4, 80(RSP); FMOVQ F5, 96(RSP); FMOVQ F6, 112(RSP)
+yield22:	FMOVQ F0, 144(RSP); FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); FMOVQ F4, 80(RSP); FMOVQ F5, 96(RSP); FMOVQ F6, 112(RSP)
 #line 64 "citizen.go"
 	FMOVQ F7, 128(RSP); MOVD R5, 552(RSP); MOVD R3, 560(RSP); CALL yield<>(SB); FMOVQ 144(RSP), F0; FMOVQ 32(RSP), F1; FMOVQ 48(RSP), F2; FMOVQ 64(RSP), F3
 #line 64 "citizen.go"
-	FMOVQ 80(RSP), F4; FMOVQ 96(RSP), F5; FMOVQ 112(RSP), F6; FMOVQ 128(RSP), F7; MOVD 552(RSP), R5; MOVD $1, R0
-#line 64 "citizen.go"
-	MOVD m_ptr+0(FP), R1
+	FMOVQ 80(RSP), F4; FMOVQ 96(RSP), F5; FMOVQ 112(RSP), F6; FMOVQ 128(RSP), F7; MOVD 552(RSP), R5; MOVD $1, R0; MOVD m_ptr+0(FP), R1
 #line 64 "citizen.go"
 	MOVD steps_len+16(FP), R2
 #line 64 "citizen.go"
@@ -695,9 +549,8 @@ yield22:
 #line 64 "citizen.go"
 	MOVD steps_ptr+8(FP), R6; MOVD 560(RSP), R3; JMP block2
 
-yield23:
 #line 64 "citizen.go"
-	FMOVQ F0, 144(RSP); MOVD R5, 552(RSP); FMOVQ F1, 416(RSP); FMOVQ F2, 432(RSP); FMOVQ F3, 448(RSP); FMOVQ F4, 464(RSP); FMOVQ F5, 480(RSP)
+yield23:	FMOVQ F0, 144(RSP); MOVD R5, 552(RSP); FMOVQ F1, 416(RSP); FMOVQ F2, 432(RSP); FMOVQ F3, 448(RSP); FMOVQ F4, 464(RSP); FMOVQ F5, 480(RSP)
 #line 64 "citizen.go"
 	FMOVQ F6, 496(RSP); FMOVQ F7, 512(RSP); FMOVQ F16, 528(RSP); MOVD R7, 568(RSP); MOVD R8, 576(RSP); FMOVQ F18, 288(RSP); FMOVQ F19, 304(RSP)
 #line 64 "citizen.go"
@@ -711,11 +564,7 @@ yield23:
 #line 64 "citizen.go"
 	FMOVQ 288(RSP), F18; FMOVQ 304(RSP), F19; FMOVQ 320(RSP), F20; FMOVQ 336(RSP), F21; FMOVQ 352(RSP), F22; FMOVQ 368(RSP), F23; FMOVQ 384(RSP), F24
 #line 64 "citizen.go"
-	FMOVQ 400(RSP), F25
-#line 64 "citizen.go"
-	MOVD m_ptr+0(FP), R1
-#line 64 "citizen.go"
-	MOVD steps_len+16(FP), R2
+	FMOVQ 400(RSP), F25; MOVD m_ptr+0(FP), R1; MOVD steps_len+16(FP), R2
 #line 64 "citizen.go"
 	MOVWU stride_arg+24(FP), R4
 #line 64 "citizen.go"
@@ -723,17 +572,14 @@ yield23:
 #line 64 "citizen.go"
 	FMOVQ 176(RSP), F8; FMOVQ 160(RSP), F12; MOVD 560(RSP), R3; JMP block4
 
-yield24:
 #line 64 "citizen.go"
-	FMOVQ F0, 144(RSP); FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); FMOVQ F4, 80(RSP); FMOVQ F5, 96(RSP); FMOVQ F6, 112(RSP)
+yield24:	FMOVQ F0, 144(RSP); FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); FMOVQ F4, 80(RSP); FMOVQ F5, 96(RSP); FMOVQ F6, 112(RSP)
 #line 64 "citizen.go"
 	FMOVQ F7, 128(RSP); FMOVQ F9, 16(RSP); FMOVQ F10, 160(RSP); MOVD R5, 552(RSP); FMOVQ F8, 176(RSP); MOVD R3, 560(RSP); CALL yield<>(SB)
 #line 64 "citizen.go"
 	WORD $0x6f00e411 /* movi v17.2d, #0x0 */; MOVD $1, R0; FMOVQ 144(RSP), F0; FMOVQ 32(RSP), F1; FMOVQ 48(RSP), F2; FMOVQ 64(RSP), F3; FMOVQ 80(RSP), F4
 #line 64 "citizen.go"
-	FMOVQ 96(RSP), F5; FMOVQ 112(RSP), F6; FMOVQ 128(RSP), F7; FMOVQ 16(RSP), F9; FMOVQ 160(RSP), F10; MOVD 552(RSP), R5
-#line 64 "citizen.go"
-	MOVD m_ptr+0(FP), R1
+	FMOVQ 96(RSP), F5; FMOVQ 112(RSP), F6; FMOVQ 128(RSP), F7; FMOVQ 16(RSP), F9; FMOVQ 160(RSP), F10; MOVD 552(RSP), R5; MOVD m_ptr+0(FP), R1
 #line 64 "citizen.go"
 	MOVD steps_len+16(FP), R2
 #line 64 "citizen.go"
@@ -741,9 +587,8 @@ yield24:
 #line 64 "citizen.go"
 	MOVD steps_ptr+8(FP), R6; FMOVQ 176(RSP), F8; MOVD 560(RSP), R3; JMP block10
 
-yield25:
 #line 64 "citizen.go"
-	FMOVQ F0, 144(RSP); FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); FMOVQ F4, 80(RSP); FMOVQ F5, 96(RSP); FMOVQ F6, 112(RSP)
+yield25:	FMOVQ F0, 144(RSP); FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); FMOVQ F4, 80(RSP); FMOVQ F5, 96(RSP); FMOVQ F6, 112(RSP)
 #line 64 "citizen.go"
 	FMOVQ F7, 128(RSP); FMOVQ F9, 16(RSP); FMOVQ F10, 160(RSP); MOVD R5, 552(RSP); FMOVQ F15, 256(RSP); FMOVQ F16, 272(RSP); MOVD R7, 568(RSP)
 #line 64 "citizen.go"
@@ -753,9 +598,7 @@ yield25:
 #line 64 "citizen.go"
 	FMOVQ 80(RSP), F4; FMOVQ 96(RSP), F5; FMOVQ 112(RSP), F6; FMOVQ 128(RSP), F7; FMOVQ 16(RSP), F9; FMOVQ 160(RSP), F10; MOVD 552(RSP), R5
 #line 64 "citizen.go"
-	FMOVQ 256(RSP), F15; FMOVQ 272(RSP), F16; MOVD 568(RSP), R7; MOVD 576(RSP), R8; FMOVQ 224(RSP), F13; FMOVQ 240(RSP), F14
-#line 64 "citizen.go"
-	MOVD m_ptr+0(FP), R1
+	FMOVQ 256(RSP), F15; FMOVQ 272(RSP), F16; MOVD 568(RSP), R7; MOVD 576(RSP), R8; FMOVQ 224(RSP), F13; FMOVQ 240(RSP), F14; MOVD m_ptr+0(FP), R1
 #line 64 "citizen.go"
 	MOVD steps_len+16(FP), R2
 #line 64 "citizen.go"
@@ -763,11 +606,8 @@ yield25:
 #line 64 "citizen.go"
 	MOVD steps_ptr+8(FP), R6; FMOVQ 208(RSP), F11; FMOVQ 192(RSP), F12; FMOVQ 176(RSP), F8; MOVD 560(RSP), R3; JMP block12
 
-yield26:
 #line 64 "citizen.go"
-	MOVD R3, 544(RSP); MOVD R5, 552(RSP); CALL yield<>(SB); MOVD $1, R0; MOVD 544(RSP), R3; MOVD 552(RSP), R5
-#line 64 "citizen.go"
-	MOVD m_ptr+0(FP), R1
+yield26:	MOVD R3, 544(RSP); MOVD R5, 552(RSP); CALL yield<>(SB); MOVD $1, R0; MOVD 544(RSP), R3; MOVD 552(RSP), R5; MOVD m_ptr+0(FP), R1
 #line 64 "citizen.go"
 	MOVD steps_len+16(FP), R2
 #line 64 "citizen.go"
@@ -775,49 +615,28 @@ yield26:
 #line 64 "citizen.go"
 	MOVD steps_ptr+8(FP), R6; JMP block17
 
-yield27:
 #line 64 "citizen.go"
-	MOVD R3, 544(RSP); MOVD R5, 552(RSP); MOVD R8, 576(RSP); MOVD R9, 568(RSP); MOVD R7, 560(RSP); CALL yield<>(SB); MOVD $1, R0; MOVD 544(RSP), R3
+yield27:	MOVD R3, 544(RSP); MOVD R5, 552(RSP); MOVD R8, 576(RSP); MOVD R9, 568(RSP); MOVD R7, 560(RSP); CALL yield<>(SB); MOVD $1, R0; MOVD 544(RSP), R3
 #line 64 "citizen.go"
-	MOVD 552(RSP), R5; MOVD 576(RSP), R8; MOVD 568(RSP), R9
+	MOVD 552(RSP), R5; MOVD 576(RSP), R8; MOVD 568(RSP), R9; MOVD m_ptr+0(FP), R1; MOVD steps_len+16(FP), R2
 #line 64 "citizen.go"
-	MOVD m_ptr+0(FP), R1
-#line 64 "citizen.go"
-	MOVD steps_len+16(FP), R2
-#line 64 "citizen.go"
-	MOVWU stride_arg+24(FP), R4
-#line 64 "citizen.go"
-	MOVD 560(RSP), R7
+	MOVWU stride_arg+24(FP), R4; MOVD 560(RSP), R7
 #line 64 "citizen.go"
 	MOVD steps_ptr+8(FP), R6; JMP block19
 
-done28:
 #line 64 "citizen.go"
-	MOVD $0, R0
+done28:	MOVD $0, R0
 #line 64 "citizen.go"
-	MOVWU R0, r0+32(FP)
+	MOVWU R0, r0+32(FP); MOVD $2, R0
 #line 64 "citizen.go"
-	MOVD $2, R0
-#line 64 "citizen.go"
-	MOVD R0, r1+40(FP)
-#line 64 "citizen.go"
-	MOVD R5, r2+48(FP)
-#line 64 "citizen.go"
-	MOVD R2, r3+56(FP); RET
+	MOVD R0, r1+40(FP); MOVD R5, r2+48(FP); MOVD R2, r3+56(FP); RET
 
-done29:
 #line 64 "citizen.go"
-	MOVD $0, R0
+done29:	MOVD $0, R0
 #line 64 "citizen.go"
-	MOVWU R0, r0+32(FP)
+	MOVWU R0, r0+32(FP); MOVD $1, R1
 #line 64 "citizen.go"
-	MOVD $1, R1
-#line 64 "citizen.go"
-	MOVD R1, r1+40(FP)
-#line 64 "citizen.go"
-	MOVD R0, r2+48(FP)
-#line 64 "citizen.go"
-	MOVD R0, r3+56(FP); RET
+	MOVD R1, r1+40(FP); MOVD R0, r2+48(FP); MOVD R0, r3+56(FP); RET
 
 // func lanesRelayNEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, rounds_arg int64, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesRelayNEON(SB), 0, $1176-88
@@ -826,35 +645,23 @@ TEXT ·lanesRelayNEON(SB), 0, $1176-88
 	MOVD $16(RSP), R1
 	MOVD $0, R0
 
-loop1:
 #line 73 "citizen.go" // var seen [256]uint32
-	ADD R0, R1, R2; WORD $0xad000040 /* stp q0, q0, [x2] */; WORD $0xad010040 /* stp q0, q0, [x2,#32] */; ADD $64, R0, R0; CMP $1024, R0; BLT loop1
+loop1:	ADD R0, R1, R2; WORD $0xad000040 /* stp q0, q0, [x2] */; WORD $0xad010040 /* stp q0, q0, [x2,#32] */; ADD $64, R0, R0; CMP $1024, R0; BLT loop1
 #line 73 "citizen.go"
 	MOVD rounds_arg+32(FP), R0; MOVD $0, R9; CMP $0, R0; BLE done14; MOVD $256, R11; MOVD $3, R10; WORD $0x4f000422 /* movi v2.4s, #0x1 */
 #line 73 "citizen.go"
-	WORD $0x4f000461 /* movi v1.4s, #0x3 */
+	WORD $0x4f000461 /* movi v1.4s, #0x3 */; MOVD b_ptr+16(FP), R4; MOVD b_len+24(FP), R6; MOVD $0, R5; MOVD a_ptr+0(FP), R2; MOVD a_len+8(FP), R7
 #line 73 "citizen.go"
-	MOVD b_ptr+16(FP), R4
-#line 73 "citizen.go"
-	MOVD b_len+24(FP), R6; MOVD $0, R5
-#line 73 "citizen.go"
-	MOVD a_ptr+0(FP), R2
-#line 73 "citizen.go"
-	MOVD a_len+8(FP), R7; MOVD $0, R3; MOVD $0, R8; JMP loop3
+	MOVD $0, R3; MOVD $0, R8; JMP loop3
 
-block2:
 #line 73 "citizen.go"
-	MOVD R2, R12; MOVD R4, R2; MOVD R12, R4; MOVD R7, R12; MOVD R6, R7; MOVD R12, R6; MOVD R3, R12; MOVD R5, R3; MOVD R12, R5
+block2:	MOVD R2, R12; MOVD R4, R2; MOVD R12, R4; MOVD R7, R12; MOVD R6, R7; MOVD R12, R6; MOVD R3, R12; MOVD R5, R3; MOVD R12, R5
 
-loop3:
 #line 74 "citizen.go" // for range rounds {
-	MOVD R2, anchor_ptr+40(FP); ADD R3, R2, R12
-#line 74 "citizen.go"
-	MOVD R4, anchor_ptr2+48(FP); MOVD 16(g), R13; CMP R13, RSP; BLS yield15
+loop3:	MOVD R2, anchor_ptr+40(FP); ADD R3, R2, R12; MOVD R4, anchor_ptr2+48(FP); MOVD 16(g), R13; CMP R13, RSP; BLS yield15
 
-block4:
 #line 74 "citizen.go"
-	ADD R5, R4, R13
+block4:	ADD R5, R4, R13
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
 	CMP R6, R7; CSEL LT, R7, R6, R14; CMP $256, R14; CSEL LT, R14, R11, R14; CMP $0, R14; BLE block13; MOVD $0, R17; CMP $9, R14; BLO loop11; CMP $0, R7
 #line 75 "citizen.go"
@@ -868,13 +675,11 @@ block4:
 #line 75 "citizen.go"
 	WORD $0x4ea01c04 /* mov v4.16b, v0.16b */; WORD $0x4ea01c03 /* mov v3.16b, v0.16b */; CMP $16, R15; BLO block7; SUB $16, R15, R16
 
-loop5:
 #line 75 "citizen.go"
-	ORR $16383, R17, R19; CMP R19, R16; CSEL LO, R16, R19, R19; PCALIGN $16
+loop5:	ORR $16383, R17, R19; CMP R19, R16; CSEL LO, R16, R19, R19; PCALIGN $16
 
-loop6:
 #line 76 "citizen.go" // seen[i] += a[i]
-	ADD R17<<2, R12, R20; WORD $0x3dc00285 /* ldr q5, [x20] */; ADD R17<<2, R1, R21; WORD $0x3dc002a6 /* ldr q6, [x21] */
+loop6:	ADD R17<<2, R12, R20; WORD $0x3dc00285 /* ldr q5, [x20] */; ADD R17<<2, R1, R21; WORD $0x3dc002a6 /* ldr q6, [x21] */
 #line 76 "citizen.go"
 	WORD $0x4ea584c6 /* add v6.4s, v6.4s, v5.4s */
 #line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
@@ -918,13 +723,11 @@ loop6:
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
 	ADD $16, R17, R17; CMP R19, R17; BLS loop6; CMP R16, R17; BLS rare16
 
-block7:
 #line 75 "citizen.go"
-	SUB R17, R15, R16; CMP $4, R16; BLO block9; SUB $4, R15, R15
+block7:	SUB R17, R15, R16; CMP $4, R16; BLO block9; SUB $4, R15, R15
 
-loop8:
 #line 76 "citizen.go" // seen[i] += a[i]
-	ADD R17<<2, R12, R16; WORD $0x3dc00205 /* ldr q5, [x16] */; ADD R17<<2, R1, R16; WORD $0x3dc00206 /* ldr q6, [x16] */
+loop8:	ADD R17<<2, R12, R16; WORD $0x3dc00205 /* ldr q5, [x16] */; ADD R17<<2, R1, R16; WORD $0x3dc00206 /* ldr q6, [x16] */
 #line 76 "citizen.go"
 	WORD $0x4ea584c6 /* add v6.4s, v6.4s, v5.4s */
 #line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
@@ -938,23 +741,19 @@ loop8:
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
 	ADD $4, R17, R17; CMP R15, R17; BLS loop8
 
-block9:
 #line 75 "citizen.go"
-	WORD $0x4ea48463 /* add v3.4s, v3.4s, v4.4s */; WORD $0x4e180464 /* dup v4.2d, v3.d[1] */; WORD $0x0ea48463 /* add v3.2s, v3.2s, v4.2s */
+block9:	WORD $0x4ea48463 /* add v3.4s, v3.4s, v4.4s */; WORD $0x4e180464 /* dup v4.2d, v3.d[1] */; WORD $0x0ea48463 /* add v3.2s, v3.2s, v4.2s */
 #line 75 "citizen.go"
 	WORD $0x4e0c0464 /* dup v4.4s, v3.s[1] */; WORD $0x0ea48463 /* add v3.2s, v3.2s, v4.2s */; WORD $0x0e043c6f /* mov w15, v3.s[0] */; ADD R15, R9, R9
 
-block10:
 #line 75 "citizen.go"
-	CMP R14, R17; BEQ block13
+block10:	CMP R14, R17; BEQ block13
 
-loop11:
 #line 75 "citizen.go"
-	MOVD 16(g), R15; CMP R15, RSP; BLS yield17
+loop11:	MOVD 16(g), R15; CMP R15, RSP; BLS yield17
 
-block12:
 #line 76 "citizen.go" // seen[i] += a[i]
-	CMP R7, R17; BHS done20; MOVWU (R12)(R17<<2), R15; CMP $256, R17; BHS done19; ADD R17<<2, R1, R16; MOVWU 0(R16), R19; ADD R15, R19, R15
+block12:	CMP R7, R17; BHS done20; MOVWU (R12)(R17<<2), R15; CMP $256, R17; BHS done19; ADD R17<<2, R1, R16; MOVWU 0(R16), R19; ADD R15, R19, R15
 #line 76 "citizen.go"
 	MOVWU R15, 0(R16)
 #line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
@@ -962,145 +761,101 @@ block12:
 #line 78 "citizen.go" // sum += b[i]
 	ADD R15, R9, R9; ADD $1, R17, R17; CMP R14, R17; BLT loop11
 
-block13:
 #line 78 "citizen.go"
-	ADD $1, R8, R8; CMP R0, R8; BLT block2
+block13:	ADD $1, R8, R8; CMP R0, R8; BLT block2
 
-done14:
 #line 78 "citizen.go"
-	MOVWU R9, r0+56(FP)
-#line 78 "citizen.go"
-	MOVD $0, R0
+done14:	MOVWU R9, r0+56(FP); MOVD $0, R0
 #line 78 "citizen.go"
 	MOVD R0, r1+64(FP); RET
 
-yield15:
 #line 78 "citizen.go"
-	MOVD R2, 1128(RSP); MOVD R6, 1080(RSP); MOVD R7, 1088(RSP); MOVD R5, 1096(RSP); MOVD R3, 1104(RSP); MOVD R4, 1112(RSP); MOVD R9, 1072(RSP)
+yield15:	MOVD R2, 1128(RSP); MOVD R6, 1080(RSP); MOVD R7, 1088(RSP); MOVD R5, 1096(RSP); MOVD R3, 1104(RSP); MOVD R4, 1112(RSP); MOVD R9, 1072(RSP)
 #line 78 "citizen.go"
-	MOVD R8, 1120(RSP); MOVD R12, 1136(RSP); MOVD 1128(RSP), R0
+	MOVD R8, 1120(RSP); MOVD R12, 1136(RSP); MOVD 1128(RSP), R0; MOVD anchor_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 1128(RSP); MOVD 1112(RSP), R0
 #line 78 "citizen.go"
-	MOVD anchor_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 1128(RSP); MOVD 1112(RSP), R0
+	MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 1112(RSP); MOVD 1136(RSP), R0; MOVD anchor_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 1136(RSP)
 #line 78 "citizen.go"
-	MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 1112(RSP); MOVD 1136(RSP), R0
+	CALL yield<>(SB); MOVD 1128(RSP), R0
 #line 78 "citizen.go"
-	MOVD anchor_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 1136(RSP); CALL yield<>(SB); MOVD 1128(RSP), R0
+	MOVD anchor_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 1128(RSP); MOVD 1112(RSP), R0; MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 1112(RSP)
 #line 78 "citizen.go"
-	MOVD anchor_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 1128(RSP); MOVD 1112(RSP), R0
+	MOVD 1136(RSP), R0; MOVD anchor_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 1136(RSP); MOVD 1128(RSP), R2; MOVD 1080(RSP), R6; MOVD 1088(RSP), R7
 #line 78 "citizen.go"
-	MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 1112(RSP); MOVD 1136(RSP), R0
+	MOVD 1096(RSP), R5; MOVD 1104(RSP), R3; MOVD 1112(RSP), R4; MOVD 1072(RSP), R9; MOVD 1120(RSP), R8; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 #line 78 "citizen.go"
-	MOVD anchor_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 1136(RSP); MOVD 1128(RSP), R2; MOVD 1080(RSP), R6; MOVD 1088(RSP), R7; MOVD 1096(RSP), R5
+	MOVD $256, R11; MOVD rounds_arg+32(FP), R0; MOVD $3, R10; MOVD $16(RSP), R1; WORD $0x4f000422 /* movi v2.4s, #0x1 */
 #line 78 "citizen.go"
-	MOVD 1104(RSP), R3; MOVD 1112(RSP), R4; MOVD 1072(RSP), R9; MOVD 1120(RSP), R8; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $256, R11
-#line 78 "citizen.go"
-	MOVD rounds_arg+32(FP), R0; MOVD $3, R10; MOVD $16(RSP), R1; WORD $0x4f000422 /* movi v2.4s, #0x1 */; WORD $0x4f000461 /* movi v1.4s, #0x3 */
-#line 78 "citizen.go"
-	MOVD 1136(RSP), R12; JMP block4
+	WORD $0x4f000461 /* movi v1.4s, #0x3 */; MOVD 1136(RSP), R12; JMP block4
 
-rare16:
 #line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
-	MOVD 16(g), R19; CMP R19, RSP; BHI loop5; MOVD R2, 1128(RSP); MOVD R6, 1080(RSP); MOVD R7, 1088(RSP); MOVD R5, 1096(RSP); MOVD R3, 1104(RSP)
+rare16:	MOVD 16(g), R19; CMP R19, RSP; BHI loop5; MOVD R2, 1128(RSP); MOVD R6, 1080(RSP); MOVD R7, 1088(RSP); MOVD R5, 1096(RSP); MOVD R3, 1104(RSP)
 #line 75 "citizen.go"
 	MOVD R4, 1112(RSP); MOVD R9, 1072(RSP); MOVD R8, 1120(RSP); MOVD R17, 1160(RSP); FMOVQ F4, 1040(RSP); FMOVQ F3, 1056(RSP); MOVD R16, 1176(RSP)
 #line 75 "citizen.go"
-	MOVD R15, 1168(RSP); MOVD R14, 1152(RSP); MOVD R13, 1144(RSP); MOVD R12, 1136(RSP); MOVD 1128(RSP), R0
+	MOVD R15, 1168(RSP); MOVD R14, 1152(RSP); MOVD R13, 1144(RSP); MOVD R12, 1136(RSP); MOVD 1128(RSP), R0; MOVD anchor_ptr+40(FP), R1; SUB R1, R0
 #line 75 "citizen.go"
-	MOVD anchor_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 1128(RSP); MOVD 1112(RSP), R0
+	MOVD R0, 1128(RSP); MOVD 1112(RSP), R0; MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 1112(RSP); MOVD 1144(RSP), R0; MOVD anchor_ptr2+48(FP), R1
 #line 75 "citizen.go"
-	MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 1112(RSP); MOVD 1144(RSP), R0
+	SUB R1, R0; MOVD R0, 1144(RSP); MOVD 1136(RSP), R0
 #line 75 "citizen.go"
-	MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 1144(RSP); MOVD 1136(RSP), R0
+	MOVD anchor_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 1136(RSP); CALL yield<>(SB); MOVD 1128(RSP), R0; MOVD anchor_ptr+40(FP), R1; ADD R1, R0
 #line 75 "citizen.go"
-	MOVD anchor_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 1136(RSP); CALL yield<>(SB); MOVD 1128(RSP), R0
+	MOVD R0, 1128(RSP); MOVD 1112(RSP), R0; MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 1112(RSP); MOVD 1144(RSP), R0; MOVD anchor_ptr2+48(FP), R1
 #line 75 "citizen.go"
-	MOVD anchor_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 1128(RSP); MOVD 1112(RSP), R0
+	ADD R1, R0; MOVD R0, 1144(RSP); MOVD 1136(RSP), R0; MOVD anchor_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 1136(RSP); MOVD 1128(RSP), R2; MOVD 1080(RSP), R6
 #line 75 "citizen.go"
-	MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 1112(RSP); MOVD 1144(RSP), R0
+	MOVD 1088(RSP), R7; MOVD 1096(RSP), R5; MOVD 1104(RSP), R3; MOVD 1112(RSP), R4; MOVD 1072(RSP), R9; MOVD 1120(RSP), R8
 #line 75 "citizen.go"
-	MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 1144(RSP); MOVD 1136(RSP), R0
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $256, R11; MOVD rounds_arg+32(FP), R0; MOVD $3, R10; MOVD $16(RSP), R1
 #line 75 "citizen.go"
-	MOVD anchor_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 1136(RSP); MOVD 1128(RSP), R2; MOVD 1080(RSP), R6; MOVD 1088(RSP), R7; MOVD 1096(RSP), R5
+	WORD $0x4f000422 /* movi v2.4s, #0x1 */; WORD $0x4f000461 /* movi v1.4s, #0x3 */; MOVD 1160(RSP), R17; FMOVQ 1040(RSP), F4; FMOVQ 1056(RSP), F3
 #line 75 "citizen.go"
-	MOVD 1104(RSP), R3; MOVD 1112(RSP), R4; MOVD 1072(RSP), R9; MOVD 1120(RSP), R8; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $256, R11
-#line 75 "citizen.go"
-	MOVD rounds_arg+32(FP), R0; MOVD $3, R10; MOVD $16(RSP), R1; WORD $0x4f000422 /* movi v2.4s, #0x1 */; WORD $0x4f000461 /* movi v1.4s, #0x3 */
-#line 75 "citizen.go"
-	MOVD 1160(RSP), R17; FMOVQ 1040(RSP), F4; FMOVQ 1056(RSP), F3; MOVD 1176(RSP), R16; MOVD 1168(RSP), R15; MOVD 1152(RSP), R14; MOVD 1144(RSP), R13
-#line 75 "citizen.go"
-	MOVD 1136(RSP), R12; JMP loop5
+	MOVD 1176(RSP), R16; MOVD 1168(RSP), R15; MOVD 1152(RSP), R14; MOVD 1144(RSP), R13; MOVD 1136(RSP), R12; JMP loop5
 
-yield17:
 #line 75 "citizen.go"
-	MOVD R2, 1128(RSP); MOVD R6, 1080(RSP); MOVD R7, 1088(RSP); MOVD R5, 1096(RSP); MOVD R3, 1104(RSP); MOVD R4, 1112(RSP); MOVD R8, 1120(RSP)
+yield17:	MOVD R2, 1128(RSP); MOVD R6, 1080(RSP); MOVD R7, 1088(RSP); MOVD R5, 1096(RSP); MOVD R3, 1104(RSP); MOVD R4, 1112(RSP); MOVD R8, 1120(RSP)
 #line 75 "citizen.go"
-	MOVD R9, 1072(RSP); MOVD R17, 1160(RSP); MOVD R14, 1152(RSP); MOVD R13, 1144(RSP); MOVD R12, 1136(RSP); MOVD 1128(RSP), R0
+	MOVD R9, 1072(RSP); MOVD R17, 1160(RSP); MOVD R14, 1152(RSP); MOVD R13, 1144(RSP); MOVD R12, 1136(RSP); MOVD 1128(RSP), R0; MOVD anchor_ptr+40(FP), R1
 #line 75 "citizen.go"
-	MOVD anchor_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 1128(RSP); MOVD 1112(RSP), R0
+	SUB R1, R0; MOVD R0, 1128(RSP); MOVD 1112(RSP), R0
 #line 75 "citizen.go"
-	MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 1112(RSP); MOVD 1144(RSP), R0
+	MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 1112(RSP); MOVD 1144(RSP), R0; MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 1144(RSP)
 #line 75 "citizen.go"
-	MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 1144(RSP); MOVD 1136(RSP), R0
+	MOVD 1136(RSP), R0; MOVD anchor_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 1136(RSP); CALL yield<>(SB); MOVD 1128(RSP), R0; MOVD anchor_ptr+40(FP), R1
 #line 75 "citizen.go"
-	MOVD anchor_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 1136(RSP); CALL yield<>(SB); MOVD 1128(RSP), R0
+	ADD R1, R0; MOVD R0, 1128(RSP); MOVD 1112(RSP), R0; MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 1112(RSP); MOVD 1144(RSP), R0
 #line 75 "citizen.go"
-	MOVD anchor_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 1128(RSP); MOVD 1112(RSP), R0
+	MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 1144(RSP); MOVD 1136(RSP), R0; MOVD anchor_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 1136(RSP)
 #line 75 "citizen.go"
-	MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 1112(RSP); MOVD 1144(RSP), R0
+	MOVD 1128(RSP), R2; MOVD 1080(RSP), R6; MOVD 1088(RSP), R7; MOVD 1096(RSP), R5; MOVD 1104(RSP), R3; MOVD 1112(RSP), R4; MOVD 1120(RSP), R8
 #line 75 "citizen.go"
-	MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 1144(RSP); MOVD 1136(RSP), R0
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD 1072(RSP), R9; MOVD 1160(RSP), R17; MOVD $256, R11; MOVD rounds_arg+32(FP), R0; MOVD $3, R10
 #line 75 "citizen.go"
-	MOVD anchor_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 1136(RSP); MOVD 1128(RSP), R2; MOVD 1080(RSP), R6; MOVD 1088(RSP), R7; MOVD 1096(RSP), R5
+	MOVD $16(RSP), R1; WORD $0x4f000422 /* movi v2.4s, #0x1 */; WORD $0x4f000461 /* movi v1.4s, #0x3 */; MOVD 1152(RSP), R14; MOVD 1144(RSP), R13
 #line 75 "citizen.go"
-	MOVD 1104(RSP), R3; MOVD 1112(RSP), R4; MOVD 1120(RSP), R8; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD 1072(RSP), R9; MOVD 1160(RSP), R17
-#line 75 "citizen.go"
-	MOVD $256, R11
-#line 75 "citizen.go"
-	MOVD rounds_arg+32(FP), R0; MOVD $3, R10; MOVD $16(RSP), R1; WORD $0x4f000422 /* movi v2.4s, #0x1 */; WORD $0x4f000461 /* movi v1.4s, #0x3 */
-#line 75 "citizen.go"
-	MOVD 1152(RSP), R14; MOVD 1144(RSP), R13; MOVD 1136(RSP), R12; JMP block12
+	MOVD 1136(RSP), R12; JMP block12
 
-done18:
 #line 75 "citizen.go"
-	MOVD $0, R0
+done18:	MOVD $0, R0
 #line 75 "citizen.go"
-	MOVWU R0, r0+56(FP)
+	MOVWU R0, r0+56(FP); MOVD $2, R0
 #line 75 "citizen.go"
-	MOVD $2, R0
-#line 75 "citizen.go"
-	MOVD R0, r1+64(FP)
-#line 75 "citizen.go"
-	MOVD R17, r2+72(FP)
-#line 75 "citizen.go"
-	MOVD R6, r3+80(FP); RET
+	MOVD R0, r1+64(FP); MOVD R17, r2+72(FP); MOVD R6, r3+80(FP); RET
 
-done19:
 #line 75 "citizen.go"
-	MOVD $0, R0
+done19:	MOVD $0, R0
 #line 75 "citizen.go"
-	MOVWU R0, r0+56(FP)
+	MOVWU R0, r0+56(FP); MOVD $1, R0
 #line 75 "citizen.go"
-	MOVD $1, R0
-#line 75 "citizen.go"
-	MOVD R0, r1+64(FP)
-#line 75 "citizen.go"
-	MOVD R17, r2+72(FP)
-#line 75 "citizen.go"
-	MOVD R11, r3+80(FP); RET
+	MOVD R0, r1+64(FP); MOVD R17, r2+72(FP); MOVD R11, r3+80(FP); RET
 
-done20:
 #line 75 "citizen.go"
-	MOVD $0, R0
+done20:	MOVD $0, R0
 #line 75 "citizen.go"
-	MOVWU R0, r0+56(FP)
+	MOVWU R0, r0+56(FP); MOVD $1, R0
 #line 75 "citizen.go"
-	MOVD $1, R0
-#line 75 "citizen.go"
-	MOVD R0, r1+64(FP)
-#line 75 "citizen.go"
-	MOVD R17, r2+72(FP)
-#line 75 "citizen.go"
-	MOVD R7, r3+80(FP); RET
+	MOVD R0, r1+64(FP); MOVD R17, r2+72(FP); MOVD R7, r3+80(FP); RET
 
 // func lanesCrowdedNEON(x_ptr unsafe.Pointer, x_len int64, rounds_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesCrowdedNEON(SB), 0, $1312-48
@@ -1110,17 +865,13 @@ TEXT ·lanesCrowdedNEON(SB), 0, $1312-48
 #line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	MOVD rounds_arg+16(FP), R1; CMP $0, R1; CSET GT, R2
 #line 97 "citizen.go" // for i, v := range x {
-	MOVD $0, R4; CMP $2, R0; BLO block9; CMP $4, R0; BLO block8; SUB $4, R0, R3
-#line 97 "citizen.go"
-	MOVD x_ptr+0(FP), R5
+	MOVD $0, R4; CMP $2, R0; BLO block9; CMP $4, R0; BLO block8; SUB $4, R0, R3; MOVD x_ptr+0(FP), R5
 
-loop1:
 #line 97 "citizen.go"
-	MOVD 16(g), R6; CMP R6, RSP; BLS yield18
+loop1:	MOVD 16(g), R6; CMP R6, RSP; BLS yield18
 
-block2:
 #line 97 "citizen.go"
-	ADD R4<<2, R5, R6; WORD $0x3dc000c0 /* ldr q0, [x6] */
+block2:	ADD R4<<2, R5, R6; WORD $0x3dc000c0 /* ldr q0, [x6] */
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	WORD $0x4f000421 /* movi v1.4s, #0x1 */; WORD $0x4ea18402 /* add v2.4s, v0.4s, v1.4s */; WORD $0x4f000443 /* movi v3.4s, #0x2 */
 #line 87 "citizen.go"
@@ -1174,13 +925,11 @@ block2:
 #line 99 "citizen.go"
 	FMOVQ 32(RSP), F31
 
-loop3:
 #line 100 "citizen.go" // for range rounds {
-	ORR $16383, R7, R8; CMP R8, R1; CSEL LT, R1, R8, R8; JMP loop5; PCALIGN $16
+loop3:	ORR $16383, R7, R8; CMP R8, R1; CSEL LT, R1, R8, R8; JMP loop5; PCALIGN $16
 
-block4:
 #line 100 "citizen.go"
-	FMOVQ F30, 48(RSP); FMOVQ 272(RSP), F30; FMOVQ F30, 64(RSP); FMOVQ 288(RSP), F30; FMOVQ F30, 80(RSP); FMOVQ 304(RSP), F30; FMOVQ F30, 96(RSP)
+block4:	FMOVQ F30, 48(RSP); FMOVQ 272(RSP), F30; FMOVQ F30, 64(RSP); FMOVQ 288(RSP), F30; FMOVQ F30, 80(RSP); FMOVQ 304(RSP), F30; FMOVQ F30, 96(RSP)
 #line 100 "citizen.go"
 	FMOVQ 320(RSP), F30; FMOVQ F30, 112(RSP); FMOVQ 336(RSP), F30; FMOVQ F30, 128(RSP); FMOVQ 352(RSP), F30; FMOVQ F30, 144(RSP); FMOVQ 368(RSP), F30
 #line 100 "citizen.go"
@@ -1206,9 +955,8 @@ block4:
 #line 100 "citizen.go"
 	WORD $0x4ea11c20 /* mov v0.16b, v1.16b */
 
-loop5:
 #line 89 "citizen.go" // return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
-	WORD $0x4ea78401 /* add v1.4s, v0.4s, v7.4s */; WORD $0x6e201c43 /* eor v3.16b, v2.16b, v0.16b */; WORD $0x4ea28485 /* add v5.4s, v4.4s, v2.4s */
+loop5:	WORD $0x4ea78401 /* add v1.4s, v0.4s, v7.4s */; WORD $0x6e201c43 /* eor v3.16b, v2.16b, v0.16b */; WORD $0x4ea28485 /* add v5.4s, v4.4s, v2.4s */
 #line 89 "citizen.go"
 	WORD $0x6e241cc0 /* eor v0.16b, v6.16b, v4.16b */; WORD $0x4ea68502 /* add v2.4s, v8.4s, v6.4s */; WORD $0x4ea88524 /* add v4.4s, v9.4s, v8.4s */
 #line 89 "citizen.go"
@@ -1274,9 +1022,8 @@ loop5:
 #line 100 "citizen.go"
 	WORD $0x4ebd1fa5 /* mov v5.16b, v29.16b */; FMOVQ 368(RSP), F29; JMP block7
 
-block6:
 #line 100 "citizen.go"
-	FMOVQ F0, 416(RSP); FMOVQ 16(RSP), F0; FMOVQ F0, 224(RSP); FMOVQ 416(RSP), F0; FMOVQ F0, 432(RSP); FMOVQ 32(RSP), F0; FMOVQ F0, 240(RSP)
+block6:	FMOVQ F0, 416(RSP); FMOVQ 16(RSP), F0; FMOVQ F0, 224(RSP); FMOVQ 416(RSP), F0; FMOVQ F0, 432(RSP); FMOVQ 32(RSP), F0; FMOVQ F0, 240(RSP)
 #line 100 "citizen.go"
 	FMOVQ 432(RSP), F0; FMOVQ F0, 448(RSP); FMOVQ 48(RSP), F0; FMOVQ F0, 256(RSP); FMOVQ 448(RSP), F0; FMOVQ F0, 464(RSP); FMOVQ 64(RSP), F0
 #line 100 "citizen.go"
@@ -1286,9 +1033,8 @@ block6:
 #line 100 "citizen.go"
 	FMOVQ F0, 528(RSP); FMOVQ 144(RSP), F0; FMOVQ F0, 352(RSP); FMOVQ 528(RSP), F0
 
-block7:
 #line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	WORD $0x4ea28400 /* add v0.4s, v0.4s, v2.4s */; WORD $0x4ea48400 /* add v0.4s, v0.4s, v4.4s */; WORD $0x4ea68400 /* add v0.4s, v0.4s, v6.4s */
+block7:	WORD $0x4ea28400 /* add v0.4s, v0.4s, v2.4s */; WORD $0x4ea48400 /* add v0.4s, v0.4s, v4.4s */; WORD $0x4ea68400 /* add v0.4s, v0.4s, v6.4s */
 #line 91 "citizen.go"
 	WORD $0x4ea88400 /* add v0.4s, v0.4s, v8.4s */; WORD $0x4eaa8522 /* add v2.4s, v9.4s, v10.4s */; WORD $0x4eab8442 /* add v2.4s, v2.4s, v11.4s */
 #line 91 "citizen.go"
@@ -1334,23 +1080,17 @@ block7:
 #line 97 "citizen.go" // for i, v := range x {
 	ADD $4, R4, R4; CMP R3, R4; BLS loop1
 
-block8:
 #line 97 "citizen.go"
-	CMP R0, R4; BEQ done16
+block8:	CMP R0, R4; BEQ done16
 
-block9:
 #line 97 "citizen.go"
-	MOVD R2, 976(RSP)
+block9:	MOVD R2, 976(RSP)
 
-loop10:
 #line 97 "citizen.go"
-	MOVD 16(g), R0; CMP R0, RSP; BLS yield21
+loop10:	MOVD 16(g), R0; CMP R0, RSP; BLS yield21
 
-block11:
 #line 97 "citizen.go"
-	MOVD x_len+8(FP), R0; CMP R0, R4; BHS done23
-#line 97 "citizen.go"
-	MOVD x_ptr+0(FP), R5; MOVWU (R5)(R4<<2), R1
+block11:	MOVD x_len+8(FP), R0; CMP R0, R4; BHS done23; MOVD x_ptr+0(FP), R5; MOVWU (R5)(R4<<2), R1
 #line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	ADD $1, R1, R2; ADD $2, R1, R3; ADD $3, R1, R6; ADD $4, R1, R7
 #line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
@@ -1394,17 +1134,14 @@ block11:
 #line 99 "citizen.go"
 	JMP loop13
 
-block12:
 #line 99 "citizen.go"
-	MOVD R16, 1000(RSP); MOVD R25, 1216(RSP); MOVD R14, R25
+block12:	MOVD R16, 1000(RSP); MOVD R25, 1216(RSP); MOVD R14, R25
 
-loop13:
 #line 100 "citizen.go" // for range rounds {
-	MOVD 16(g), R14; CMP R14, RSP; BLS yield22
+loop13:	MOVD 16(g), R14; CMP R14, RSP; BLS yield22
 
-block14:
 #line 89 "citizen.go" // return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
-	ADD R17, R25, R14; EOR R24, R17, R17; ADD R20, R24, R24; EOR R19, R20, R20; ADD R4, R19, R19; ADD R21, R4, R4; EOR R5, R21, R21; ADD R22, R5, R5
+block14:	ADD R17, R25, R14; EOR R24, R17, R17; ADD R20, R24, R24; EOR R19, R20, R20; ADD R4, R19, R19; ADD R21, R4, R4; EOR R5, R21, R21; ADD R22, R5, R5
 #line 89 "citizen.go"
 	EOR R0, R22, R22; ADD R26, R0, R0; ADD R23, R26, R26; EOR R1, R23, R23; ADD R2, R1, R1; EOR R3, R2, R2; ADD R6, R3, R3; ADD R7, R6, R6; EOR R8, R7, R7
 #line 89 "citizen.go"
@@ -1424,13 +1161,10 @@ block14:
 #line 89 "citizen.go"
 	ADD R16, R15, R15; MOVD R15, 1008(RSP); MOVD 992(RSP), R15; EOR R15, R16, R16; ADD R25, R15, R15
 #line 101 "citizen.go" // a, b, c, d, e, f, g, h = a.mix(h.e), b.mix(a.e), c.mix(b.e), d.mix(c.e), e.mix(d.e), f.mix(e.e), g.m
-	MOVD 1216(RSP), R25; ADD $1, R25, R25; MOVD R15, 992(RSP)
-#line 101 "citizen.go"
-	MOVD rounds_arg+16(FP), R15; CMP R15, R25; BLT block12
+	MOVD 1216(RSP), R25; ADD $1, R25, R25; MOVD R15, 992(RSP); MOVD rounds_arg+16(FP), R15; CMP R15, R25; BLT block12
 
-block15:
 #line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	MOVD 992(RSP), R15; ADD R16, R15, R15; MOVD 1008(RSP), R16; ADD R16, R15, R15; MOVD 1016(RSP), R16; ADD R16, R15, R15; MOVD 1024(RSP), R16
+block15:	MOVD 992(RSP), R15; ADD R16, R15, R15; MOVD 1008(RSP), R16; ADD R16, R15, R15; MOVD 1016(RSP), R16; ADD R16, R15, R15; MOVD 1024(RSP), R16
 #line 91 "citizen.go"
 	ADD R16, R15, R15; MOVD 1032(RSP), R16; MOVD 1040(RSP), R25; ADD R25, R16, R16; MOVD 1048(RSP), R25; ADD R25, R16, R16; MOVD 1056(RSP), R25
 #line 91 "citizen.go"
@@ -1462,23 +1196,15 @@ block15:
 #line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
 	ADD R20, R19, R1; ADD R24, R1, R1; ADD R17, R1, R1; ADD R14, R1, R1
 #line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADD R1, R0, R0
-#line 103 "citizen.go"
-	MOVD x_ptr+0(FP), R5; MOVD 984(RSP), R4; MOVWU R0, (R5)(R4<<2)
+	ADD R1, R0, R0; MOVD x_ptr+0(FP), R5; MOVD 984(RSP), R4; MOVWU R0, (R5)(R4<<2)
 #line 97 "citizen.go" // for i, v := range x {
-	ADD $1, R4, R4
-#line 97 "citizen.go"
-	MOVD x_len+8(FP), R0; CMP R0, R4; BLT loop10
+	ADD $1, R4, R4; MOVD x_len+8(FP), R0; CMP R0, R4; BLT loop10
 
-done16:
 #line 97 "citizen.go"
-	MOVD $0, R0
-#line 97 "citizen.go"
-	MOVD R0, r0+24(FP); RET
+done16:	MOVD $0, R0; MOVD R0, r0+24(FP); RET
 
-block17:
 #line 97 "citizen.go"
-	MOVD R15, 1088(RSP); MOVD R14, 1080(RSP); MOVD R13, 1072(RSP); MOVD R12, 1064(RSP); MOVD R11, 1056(RSP); MOVD R10, 1048(RSP); MOVD R9, 1040(RSP)
+block17:	MOVD R15, 1088(RSP); MOVD R14, 1080(RSP); MOVD R13, 1072(RSP); MOVD R12, 1064(RSP); MOVD R11, 1056(RSP); MOVD R10, 1048(RSP); MOVD R9, 1040(RSP)
 #line 97 "citizen.go"
 	MOVD R8, 1032(RSP); MOVD R7, 1024(RSP); MOVD R6, 1016(RSP); MOVD R3, 1008(RSP); MOVD R1, 992(RSP); MOVD R25, R14; MOVD 1208(RSP), R1; MOVD 1192(RSP), R3
 #line 97 "citizen.go"
@@ -1486,19 +1212,13 @@ block17:
 #line 97 "citizen.go"
 	MOVD 1128(RSP), R13; MOVD R2, R16; MOVD 1200(RSP), R2; JMP block15
 
-yield18:
 #line 97 "citizen.go"
-	MOVD R4, 984(RSP); MOVD R3, 992(RSP); MOVD R2, 976(RSP); CALL yield<>(SB); MOVD 984(RSP), R4
-#line 97 "citizen.go"
-	MOVD x_len+8(FP), R0
-#line 97 "citizen.go"
-	MOVD x_ptr+0(FP), R5
+yield18:	MOVD R4, 984(RSP); MOVD R3, 992(RSP); MOVD R2, 976(RSP); CALL yield<>(SB); MOVD 984(RSP), R4; MOVD x_len+8(FP), R0; MOVD x_ptr+0(FP), R5
 #line 97 "citizen.go"
 	MOVD rounds_arg+16(FP), R1; MOVD 992(RSP), R3; MOVD 976(RSP), R2; JMP block2
 
-rare19:
 #line 100 "citizen.go" // for range rounds {
-	MOVD 16(g), R8; CMP R8, RSP; BHI rare20; MOVD R4, 984(RSP); MOVD R7, 1008(RSP); FMOVQ F7, 544(RSP); FMOVQ F29, 208(RSP); FMOVQ F30, 256(RSP)
+rare19:	MOVD 16(g), R8; CMP R8, RSP; BHI rare20; MOVD R4, 984(RSP); MOVD R7, 1008(RSP); FMOVQ F7, 544(RSP); FMOVQ F29, 208(RSP); FMOVQ F30, 256(RSP)
 #line 100 "citizen.go"
 	FMOVQ F28, 240(RSP); FMOVQ F27, 960(RSP); FMOVQ F26, 224(RSP); FMOVQ F25, 944(RSP); FMOVQ F24, 928(RSP); FMOVQ F23, 912(RSP); FMOVQ F22, 896(RSP)
 #line 100 "citizen.go"
@@ -1508,15 +1228,9 @@ rare19:
 #line 100 "citizen.go"
 	FMOVQ F6, 656(RSP); FMOVQ F4, 640(RSP); FMOVQ F2, 624(RSP); FMOVQ F0, 608(RSP); FMOVQ F5, 592(RSP); FMOVQ F3, 576(RSP); FMOVQ F1, 560(RSP)
 #line 100 "citizen.go"
-	MOVD R6, 1000(RSP); MOVD R3, 992(RSP); MOVD R2, 976(RSP); MOVD 1000(RSP), R0
+	MOVD R6, 1000(RSP); MOVD R3, 992(RSP); MOVD R2, 976(RSP); MOVD 1000(RSP), R0; MOVD x_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 1000(RSP); CALL yield<>(SB)
 #line 100 "citizen.go"
-	MOVD x_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 1000(RSP); CALL yield<>(SB); MOVD 1000(RSP), R0
-#line 100 "citizen.go"
-	MOVD x_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 1000(RSP); MOVD 984(RSP), R4
-#line 100 "citizen.go"
-	MOVD x_len+8(FP), R0
-#line 100 "citizen.go"
-	MOVD x_ptr+0(FP), R5
+	MOVD 1000(RSP), R0; MOVD x_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 1000(RSP); MOVD 984(RSP), R4; MOVD x_len+8(FP), R0; MOVD x_ptr+0(FP), R5
 #line 100 "citizen.go"
 	MOVD rounds_arg+16(FP), R1; MOVD 1008(RSP), R7; FMOVQ 544(RSP), F7; FMOVQ 208(RSP), F29; FMOVQ 256(RSP), F30; FMOVQ 240(RSP), F28; FMOVQ 960(RSP), F27
 #line 100 "citizen.go"
@@ -1530,9 +1244,8 @@ rare19:
 #line 100 "citizen.go"
 	MOVD 976(RSP), R2
 
-rare20:
 #line 100 "citizen.go"
-	FMOVQ F30, 48(RSP); FMOVQ 272(RSP), F30; FMOVQ F30, 64(RSP); FMOVQ 288(RSP), F30; FMOVQ F30, 80(RSP); FMOVQ 304(RSP), F30; FMOVQ F30, 96(RSP)
+rare20:	FMOVQ F30, 48(RSP); FMOVQ 272(RSP), F30; FMOVQ F30, 64(RSP); FMOVQ 288(RSP), F30; FMOVQ F30, 80(RSP); FMOVQ 304(RSP), F30; FMOVQ F30, 96(RSP)
 #line 100 "citizen.go"
 	FMOVQ 320(RSP), F30; FMOVQ F30, 112(RSP); FMOVQ 336(RSP), F30; FMOVQ F30, 128(RSP); FMOVQ 352(RSP), F30; FMOVQ F30, 144(RSP); FMOVQ 368(RSP), F30
 #line 100 "citizen.go"
@@ -1558,13 +1271,11 @@ rare20:
 #line 100 "citizen.go"
 	WORD $0x4ea11c20 /* mov v0.16b, v1.16b */; JMP loop3
 
-yield21:
 #line 100 "citizen.go"
-	MOVD R4, 984(RSP); CALL yield<>(SB); MOVD 984(RSP), R4; JMP block11
+yield21:	MOVD R4, 984(RSP); CALL yield<>(SB); MOVD 984(RSP), R4; JMP block11
 
-yield22:
 #line 100 "citizen.go"
-	MOVD R17, 1304(RSP); MOVD R24, 1296(RSP); MOVD R20, 1288(RSP); MOVD R19, 1280(RSP); MOVD R4, 1272(RSP); MOVD R21, 1264(RSP); MOVD R5, 1256(RSP)
+yield22:	MOVD R17, 1304(RSP); MOVD R24, 1296(RSP); MOVD R20, 1288(RSP); MOVD R19, 1280(RSP); MOVD R4, 1272(RSP); MOVD R21, 1264(RSP); MOVD R5, 1256(RSP)
 #line 100 "citizen.go"
 	MOVD R22, 1248(RSP); MOVD R0, 1240(RSP); MOVD R26, 1232(RSP); MOVD R23, 1224(RSP); MOVD R1, 1208(RSP); MOVD R2, 1200(RSP); MOVD R3, 1192(RSP)
 #line 100 "citizen.go"
@@ -1578,15 +1289,8 @@ yield22:
 #line 100 "citizen.go"
 	MOVD 1152(RSP), R10; MOVD 1144(RSP), R11; MOVD 1136(RSP), R12; MOVD 1128(RSP), R13; MOVD 1312(RSP), R25; JMP block14
 
-done23:
 #line 100 "citizen.go"
-	MOVD $1, R1
-#line 100 "citizen.go"
-	MOVD R1, r0+24(FP)
-#line 100 "citizen.go"
-	MOVD R4, r1+32(FP)
-#line 100 "citizen.go"
-	MOVD R0, r2+40(FP); RET
+done23:	MOVD $1, R1; MOVD R1, r0+24(FP); MOVD R4, r1+32(FP); MOVD R0, r2+40(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

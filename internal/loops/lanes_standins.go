@@ -392,6 +392,18 @@ func StepsAsIndex(out []int32, table []int32, x []uint8, offset uint8) {
 	ondemand.Refuse(stepsAsIndex)
 }
 
+func Summarise(s *statistics, x []int32, weights []int32) {
+	ondemand.Refuse(summarise)
+}
+
+func CountNegatives(s *statistics, x []int8) {
+	ondemand.Refuse(countNegatives)
+}
+
+func RisingLengths(lengths []int32, x []int32) {
+	ondemand.Refuse(risingLengths)
+}
+
 func RotateDigits(text []byte) {
 	ondemand.Refuse(rotateDigits)
 }

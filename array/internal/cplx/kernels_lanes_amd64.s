@@ -11,39 +11,28 @@ TEXT ·lanesApplyFloat32AVX2(SB), 0, $2192-64
 	LEAQ 120(SP), AX
 	ANDQ $-64, AX
 #line 37 "kernels.go" // case Conj:
-	MOVBLZX f_arg+0(FP), BX
-#line 37 "kernels.go"
-	TESTB BX, BX; JNE block13
+	MOVBLZX f_arg+0(FP), BX; TESTB BX, BX; JNE block13
 #line 52 "kernels.go" // for i := range dst {
-	MOVQ dst_len+16(FP), BX; TESTQ BX, BX; JLE done94; XORL DI, DI; CMPQ BX, $6; JCS block10
+	MOVQ dst_len+16(FP), BX; TESTQ BX, BX; JLE done94; XORL DI, DI; CMPQ BX, $6; JCS block10; MOVQ a_len+32(FP), SI; TESTQ SI, SI; JLS block10; MOVQ SI, DI
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI; TESTQ SI, SI; JLS block10; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+	CMPQ BX, SI; CMOVQCS BX, DI; MOVQ dst_ptr+8(FP), R8; MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; MOVQ DI, R9; SHLQ $2, R9; ADDQ $-1, R9; ADDQ $-1, R8
 #line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R8
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; MOVQ DI, R9; SHLQ $2, R9; ADDQ $-1, R9; ADDQ $-1, R8; CMPQ R9, R8; JHI block95; CMPQ DI, $8; JCS block7
-#line 52 "kernels.go"
-	LEAQ -8(DI), R8
+	CMPQ R9, R8; JHI block95; CMPQ DI, $8; JCS block7; LEAQ -8(DI), R8
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	VMOVD DI, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y0; VPSLLD $31, Y0, Y0
-#line 54 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; VPXOR -32(R9)(DI*4), Y0, Y0
+	VMOVD DI, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y0; VPSLLD $31, Y0, Y0; MOVQ a_ptr+24(FP), R9; VPXOR -32(R9)(DI*4), Y0, Y0
 #line 52 "kernels.go" // for i := range dst {
 	XORL R10, R10; CMPQ DI, $32; JCS block4; CMPQ DI, $0x100; JCC rare99
 
-block1:
 #line 52 "kernels.go"
-	LEAQ -32(DI), R11
+block1:	LEAQ -32(DI), R11
 #line 52 "kernels.go"
 	MOVQ dst_ptr+8(FP), R12; VMOVUPS data1<>(SB), Y1; VMOVUPS data2<>(SB), Y4; VMOVUPS data3<>(SB), Y3; VMOVUPS data4<>(SB), Y2
 
-loop2:
 #line 52 "kernels.go"
-	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13; PCALIGN $64
+loop2:	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13; PCALIGN $64
 
-loop3:
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	VMOVD R10, X5; VPBROADCASTD X5, Y5; VPADDD Y1, Y5, Y6; VPSLLD $31, Y6, Y6; VPXOR (R9)(R10*4), Y6, Y6; VMOVUPS Y6, (R12)(R10*4); VPADDD Y2, Y5, Y6
+loop3:	VMOVD R10, X5; VPBROADCASTD X5, Y5; VPADDD Y1, Y5, Y6; VPSLLD $31, Y6, Y6; VPXOR (R9)(R10*4), Y6, Y6; VMOVUPS Y6, (R12)(R10*4); VPADDD Y2, Y5, Y6
 #line 54 "kernels.go"
 	VPSLLD $31, Y6, Y6; VPXOR 32(R9)(R10*4), Y6, Y6; VMOVUPS Y6, 32(R12)(R10*4); VPADDD Y3, Y5, Y6; VPSLLD $31, Y6, Y6; VPXOR 64(R9)(R10*4), Y6, Y6
 #line 54 "kernels.go"
@@ -51,89 +40,67 @@ loop3:
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $32, R10; CMPQ R10, R13; JLS loop3; CMPQ R10, R11; JLS rare105
 
-block4:
 #line 52 "kernels.go"
-	MOVQ DI, R11; SUBQ R10, R11; CMPQ R11, $9; JCS block6
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12; VMOVUPS data1<>(SB), Y1
+block4:	MOVQ DI, R11; SUBQ R10, R11; CMPQ R11, $9; JCS block6; MOVQ dst_ptr+8(FP), R12; VMOVUPS data1<>(SB), Y1
 
-loop5:
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	VMOVD R10, X2; VPBROADCASTD X2, Y2; VPADDD Y1, Y2, Y2; VPSLLD $31, Y2, Y2; VPXOR (R9)(R10*4), Y2, Y2; VMOVUPS Y2, (R12)(R10*4)
+loop5:	VMOVD R10, X2; VPBROADCASTD X2, Y2; VPADDD Y1, Y2, Y2; VPSLLD $31, Y2, Y2; VPXOR (R9)(R10*4), Y2, Y2; VMOVUPS Y2, (R12)(R10*4)
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $8, R10; CMPQ R10, R8; JCS loop5
 
-block6:
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	MOVQ dst_ptr+8(FP), R12; VMOVUPS Y0, -32(R12)(DI*4); JMP block9
+block6:	MOVQ dst_ptr+8(FP), R12; VMOVUPS Y0, -32(R12)(DI*4); JMP block9
 
-block7:
 #line 54 "kernels.go"
-	CMPQ DI, $4; JCS block8
+block7:	CMPQ DI, $4; JCS block8; MOVQ a_ptr+24(FP), R9; VMOVUPS -16(R9)(DI*4), X0; VMOVD DI, X1; VPBROADCASTD X1, X1; VPADDD data5<>(SB), X1, X1
 #line 54 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; VMOVUPS -16(R9)(DI*4), X0; VMOVD DI, X1; VPBROADCASTD X1, X1; VPADDD data5<>(SB), X1, X1; VPSLLD $31, X1, X1
+	VPSLLD $31, X1, X1; VPBROADCASTQ data6<>(SB), X2; VPXOR (R9), X2, X2; MOVQ dst_ptr+8(FP), R12; VMOVUPS X2, (R12); VPXOR X1, X0, X0
 #line 54 "kernels.go"
-	VPBROADCASTQ data6<>(SB), X2; VPXOR (R9), X2, X2
-#line 54 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12; VMOVUPS X2, (R12); VPXOR X1, X0, X0; VMOVUPS X0, -16(R12)(DI*4); JMP block9
+	VMOVUPS X0, -16(R12)(DI*4); JMP block9
 
-block8:
 #line 54 "kernels.go"
-	XORL DI, DI
+block8:	XORL DI, DI
 
-block9:
 #line 52 "kernels.go" // for i := range dst {
-	CMPQ DI, BX; JEQ done94
+block9:	CMPQ DI, BX; JEQ done94
 
-block10:
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R9
+block10:	MOVQ a_len+32(FP), SI; MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R9
 
-loop11:
 #line 52 "kernels.go"
-	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
+loop11:	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-loop12:
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	CMPQ DI, SI; JCC done108; MOVL (R9)(DI*4), R10; MOVQ DI, R11; SHLL $31, R11; XORL R11, R10; VMOVD R10, X0; CMPQ DI, BX; JCC done107
+loop12:	CMPQ DI, SI; JCC done108; MOVL (R9)(DI*4), R10; MOVQ DI, R11; SHLL $31, R11; XORL R11, R10; VMOVD R10, X0; CMPQ DI, BX; JCC done107
 #line 54 "kernels.go"
 	VMOVSS X0, (R12)(DI*4)
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $1, DI; CMPQ DI, R8; JLT loop12; CMPQ DI, BX; JGE done94; JMP rare106
 
-block13:
 #line 39 "kernels.go" // case Abs:
-	CMPB BX, $1; JNE block28
+block13:	CMPB BX, $1; JNE block28
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done94; XORL R11, R11
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done94; XORL R11, R11; CMPQ BX, $3; JCS block24
+	CMPQ BX, $3; JCS block24; MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block24; CMPQ DI, $1; JLS block24; TESTQ SI, SI; JLS block24; CMPQ SI, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block24; CMPQ DI, $1; JLS block24; TESTQ SI, SI; JLS block24; CMPQ SI, $1; JLS block24
+	JLS block24
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R8
+	MOVQ dst_ptr+8(FP), R8; MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ R8, R8
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ R8, R8; SETEQ R9; ORL R9, R10
+	SETEQ R9; ORL R9, R10; TESTB R10, R10; JEQ block24; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block24; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9; CMOVQCS BX, R9
+	CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block23; ADDQ $255, R8; CMPQ R10, $8; JCS block20; CMPQ R10, $16; JCS block17
 #line 62 "kernels.go"
-	CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block23; ADDQ $255, R8; CMPQ R10, $8; JCS block20; CMPQ R10, $16; JCS block17; LEAQ -16(R10), R9
+	LEAQ -16(R10), R9
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; VBROADCASTSS data7<>(SB), Y1; VBROADCASTSS data8<>(SB), Y0
+	MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; VBROADCASTSS data7<>(SB), Y1; VBROADCASTSS data8<>(SB), Y0
 
-loop14:
 #line 62 "kernels.go"
-	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
+loop14:	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
-loop15:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R12)(R11*8), X2; VINSERTF128 $1, 32(R12)(R11*8), Y2, Y2; VMOVUPS 16(R12)(R11*8), X3; VINSERTF128 $1, 48(R12)(R11*8), Y3, Y3
+loop15:	VMOVUPS (R12)(R11*8), X2; VINSERTF128 $1, 32(R12)(R11*8), Y2, Y2; VMOVUPS 16(R12)(R11*8), X3; VINSERTF128 $1, 48(R12)(R11*8), Y3, Y3
 #line 27 "number.go"
 	VSHUFPS $0x88, Y3, Y2, Y4; VMOVUPS 64(R12)(R11*8), X5; VINSERTF128 $1, 96(R12)(R11*8), Y5, Y5; VMOVUPS 80(R12)(R11*8), X6
 #line 27 "number.go"
@@ -151,9 +118,8 @@ loop15:
 #line 9 "functions.go"
 	JNE rare109
 
-block16:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	VUNPCKLPS data10<>(SB), Y12, Y2; VUNPCKHPS data10<>(SB), Y12, Y3; VUNPCKLPS data10<>(SB), Y13, Y4; VUNPCKHPS data10<>(SB), Y13, Y5
+block16:	VUNPCKLPS data10<>(SB), Y12, Y2; VUNPCKHPS data10<>(SB), Y12, Y3; VUNPCKLPS data10<>(SB), Y13, Y4; VUNPCKHPS data10<>(SB), Y13, Y5
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X3, Y2, Y6; VMOVUPS Y6, (R13)(R11*8); VPERM2F128 $49, Y3, Y2, Y2; VMOVUPS Y2, 32(R13)(R11*8); VINSERTF128 $1, X5, Y4, Y2
 #line 29 "number.go"
@@ -161,17 +127,13 @@ block16:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, R11; CMPQ R11, R14; JLS loop15; CMPQ R11, R9; JLS rare110
 
-block17:
 #line 62 "kernels.go"
-	LEAQ -7(R10), R9; CMPQ R8, $0x1ff; CMOVQCC R10, R9; CMPQ R11, R9; JCC block20; LEAQ -8(R10), R12; VXORPS X2, X2, X2
+block17:	LEAQ -7(R10), R9; CMPQ R8, $0x1ff; CMOVQCC R10, R9; CMPQ R11, R9; JCC block20; LEAQ -8(R10), R12; VXORPS X2, X2, X2
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R13; VBROADCASTSS data11<>(SB), Y3; VBROADCASTSS data7<>(SB), Y1; VBROADCASTSS data8<>(SB), Y0
+	MOVQ dst_ptr+8(FP), R14; MOVQ a_ptr+24(FP), R13; VBROADCASTSS data11<>(SB), Y3; VBROADCASTSS data7<>(SB), Y1; VBROADCASTSS data8<>(SB), Y0
 
-loop18:
 #line 62 "kernels.go"
-	CMPQ R11, R12; CMOVQCC R12, R11
+loop18:	CMPQ R11, R12; CMOVQCC R12, R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R13)(R11*8), X4; VINSERTF128 $1, 32(R13)(R11*8), Y4, Y4; VMOVUPS 16(R13)(R11*8), X5; VINSERTF128 $1, 48(R13)(R11*8), Y5, Y5
 #line 27 "number.go"
@@ -183,25 +145,22 @@ loop18:
 #line 9 "functions.go"
 	VPCMPGTD Y8, Y0, Y8; VTESTPS Y8, Y8; JNE rare111
 
-block19:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	VUNPCKLPS Y2, Y9, Y4; VUNPCKHPS Y2, Y9, Y5
+block19:	VUNPCKLPS Y2, Y9, Y4; VUNPCKHPS Y2, Y9, Y5
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X5, Y4, Y6; VMOVUPS Y6, (R14)(R11*8); VPERM2F128 $49, Y5, Y4, Y4; VMOVUPS Y4, 32(R14)(R11*8)
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $8, R11; CMPQ R11, R9; JCS loop18
 
-block20:
 #line 62 "kernels.go"
-	MOVQ R10, R9; SUBQ R11, R9; CMPQ R9, $4; JCS block23; LEAQ -4(R10), R9; LEAQ -3(R10), R12; CMPQ R8, $0x1ff; CMOVQCC R10, R12
+block20:	MOVQ R10, R9; SUBQ R11, R9; CMPQ R9, $4; JCS block23; LEAQ -4(R10), R9; LEAQ -3(R10), R12; CMPQ R8, $0x1ff; CMOVQCC R10, R12; MOVQ dst_ptr+8(FP), R14
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14; VBROADCASTSS data7<>(SB), X3
+	VBROADCASTSS data7<>(SB), X3
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R13; VBROADCASTSS data11<>(SB), X4; VMOVUPS data12<>(SB), Y1; VMOVUPS data13<>(SB), Y0; VBROADCASTSS data8<>(SB), X2
 
-loop21:
 #line 62 "kernels.go"
-	CMPQ R11, R9; CMOVQCC R9, R11
+loop21:	CMPQ R11, R9; CMOVQCC R9, R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R13)(R11*8), Y5; VPERMPS Y5, Y0, Y6; VPERMPS Y5, Y1, Y5
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -211,31 +170,22 @@ loop21:
 #line 9 "functions.go"
 	VPCMPGTD X9, X2, X9; VTESTPS X9, X9; JNE rare112
 
-block22:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VPMOVZXDQ X10, Y5; VMOVUPS Y5, (R14)(R11*8)
+block22:	VPMOVZXDQ X10, Y5; VMOVUPS Y5, (R14)(R11*8)
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $4, R11; CMPQ R11, R12; JCS loop21
 
-block23:
 #line 62 "kernels.go"
-	CMPQ R11, BX; JEQ done94
+block23:	CMPQ R11, BX; JEQ done94
 
-block24:
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14; VBROADCASTSS data7<>(SB), X3
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R13; MOVQ (TLS), DI
+block24:	MOVQ a_len+32(FP), R8; MOVQ dst_ptr+8(FP), R14; VBROADCASTSS data7<>(SB), X3; MOVQ a_ptr+24(FP), R13; MOVQ (TLS), DI
 
-loop25:
 #line 62 "kernels.go"
-	CMPQ SP, 16(DI); JLS yield113
+loop25:	CMPQ SP, 16(DI); JLS yield113
 
-block26:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R11, R9; SHLQ $1, R9; CMPQ R9, R8; JCC done118; VMOVSS (R13)(R11*8), X0; LEAQ 1(R9), R10; CMPQ R10, R8; JCC done117; VMOVSS 4(R13)(R11*8), X1
+block26:	MOVQ R11, R9; SHLQ $1, R9; CMPQ R9, R8; JCC done118; VMOVSS (R13)(R11*8), X0; LEAQ 1(R9), R10; CMPQ R10, R8; JCC done117; VMOVSS 4(R13)(R11*8), X1
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VANDPS X3, X0, X0; VANDPS X3, X1, X1; VMINSS X0, X1, X2; VMAXSS X1, X0, X4; VMULSS X4, X4, X5; VMOVAPS X4, X6; VFMSUB213SS X5, X4, X6; VMOVAPS X2, X7
 #line 9 "functions.go"
@@ -243,43 +193,35 @@ block26:
 #line 9 "functions.go"
 	ADDL $8388608, R12; CMPL R12, $0x13000000; JLT rare114
 
-block27:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ R9, SI; JCC done116; VMOVSS X6, (R14)(R11*8); CMPQ R10, SI; JCC done115; MOVL $0, 4(R14)(R11*8)
+block27:	CMPQ R9, SI; JCC done116; VMOVSS X6, (R14)(R11*8); CMPQ R10, SI; JCC done115; MOVL $0, 4(R14)(R11*8)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADDQ $1, R11; CMPQ R11, BX; JLT loop25; XORL BX, BX
-#line 63 "kernels.go"
-	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+	ADDQ $1, R11; CMPQ R11, BX; JLT loop25; XORL BX, BX; MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block28:
 #line 41 "kernels.go" // case Sqrt:
-	CMPB BX, $2; JNE block39
+block28:	CMPB BX, $2; JNE block39
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done94; MOVQ a_len+32(FP), R8
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done94
+	XORL R11, R11; TESTQ R8, R8; JLS block36; CMPQ R8, $1; JLS block36; TESTQ SI, SI; JLS block36; CMPQ SI, $1; JLS block36
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8; XORL R11, R11; TESTQ R8, R8; JLS block36; CMPQ R8, $1; JLS block36; TESTQ SI, SI; JLS block36; CMPQ SI, $1; JLS block36
+	MOVQ dst_ptr+8(FP), DI; MOVQ a_ptr+24(FP), R9; SUBQ R9, DI; LEAQ -1(DI), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ DI, DI
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), DI
+	SETEQ R9; ORL R9, R10; TESTB R10, R10; JEQ block36; LEAQ -2(R8), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, DI; LEAQ -1(DI), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ DI, DI; SETEQ R9; ORL R9, R10
+	CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block35; ADDQ $255, DI; CMPQ R10, $8; JCS block33; CMPQ R10, $16; JCS block31
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block36; LEAQ -2(R8), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9; CMOVQCS BX, R9
+	LEAQ -16(R10), R9
 #line 62 "kernels.go"
-	CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block35; ADDQ $255, DI; CMPQ R10, $8; JCS block33; CMPQ R10, $16; JCS block31; LEAQ -16(R10), R9
+	MOVQ dst_ptr+8(FP), R14; MOVQ a_ptr+24(FP), R13; VBROADCASTSS data14<>(SB), Y0; VBROADCASTSS data15<>(SB), Y1; VBROADCASTSS data16<>(SB), Y2
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R13; VBROADCASTSS data14<>(SB), Y0; VBROADCASTSS data15<>(SB), Y1; VBROADCASTSS data16<>(SB), Y2; VBROADCASTSS data7<>(SB), Y3
+	VBROADCASTSS data7<>(SB), Y3
 
-loop29:
 #line 62 "kernels.go"
-	MOVQ R11, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
+loop29:	MOVQ R11, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
-loop30:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R13)(R11*8), X4; VINSERTF128 $1, 32(R13)(R11*8), Y4, Y4; VMOVUPS 16(R13)(R11*8), X5; VINSERTF128 $1, 48(R13)(R11*8), Y5, Y5
+loop30:	VMOVUPS (R13)(R11*8), X4; VINSERTF128 $1, 32(R13)(R11*8), Y4, Y4; VMOVUPS 16(R13)(R11*8), X5; VINSERTF128 $1, 48(R13)(R11*8), Y5, Y5
 #line 27 "number.go"
 	VSHUFPS $0x88, Y5, Y4, Y6; VMOVUPS 64(R13)(R11*8), X7; VINSERTF128 $1, 96(R13)(R11*8), Y7, Y7; VMOVUPS 80(R13)(R11*8), X8
 #line 27 "number.go"
@@ -363,19 +305,15 @@ loop30:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, R11; CMPQ R11, R12; JLS loop30; CMPQ R11, R9; JLS rare119
 
-block31:
 #line 62 "kernels.go"
-	LEAQ -7(R10), R9; CMPQ DI, $0x1ff; CMOVQCC R10, R9; CMPQ R11, R9; JCC block33; LEAQ -8(R10), R12; VXORPS X6, X6, X6
+block31:	LEAQ -7(R10), R9; CMPQ DI, $0x1ff; CMOVQCC R10, R9; CMPQ R11, R9; JCC block33; LEAQ -8(R10), R12; VXORPS X6, X6, X6
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14
+	MOVQ dst_ptr+8(FP), R14; MOVQ a_ptr+24(FP), R13; VBROADCASTSS data14<>(SB), Y0; VBROADCASTSS data15<>(SB), Y1; VBROADCASTSS data16<>(SB), Y2
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R13; VBROADCASTSS data14<>(SB), Y0; VBROADCASTSS data15<>(SB), Y1; VBROADCASTSS data16<>(SB), Y2; VBROADCASTSS data22<>(SB), Y5
-#line 62 "kernels.go"
-	VBROADCASTSS data23<>(SB), Y4; VBROADCASTSS data7<>(SB), Y3
+	VBROADCASTSS data22<>(SB), Y5; VBROADCASTSS data23<>(SB), Y4; VBROADCASTSS data7<>(SB), Y3
 
-loop32:
 #line 62 "kernels.go"
-	CMPQ R11, R12; CMOVQCC R12, R11
+loop32:	CMPQ R11, R12; CMOVQCC R12, R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R13)(R11*8), X7; VINSERTF128 $1, 32(R13)(R11*8), Y7, Y7; VMOVUPS 16(R13)(R11*8), X8; VINSERTF128 $1, 48(R13)(R11*8), Y8, Y8
 #line 27 "number.go"
@@ -419,19 +357,15 @@ loop32:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $8, R11; CMPQ R11, R9; JCS loop32
 
-block33:
 #line 62 "kernels.go"
-	MOVQ R10, R9; SUBQ R11, R9; CMPQ R9, $4; JCS block35; LEAQ -4(R10), R9; LEAQ -3(R10), R12; CMPQ DI, $0x1ff; CMOVQCC R10, R12
+block33:	MOVQ R10, R9; SUBQ R11, R9; CMPQ R9, $4; JCS block35; LEAQ -4(R10), R9; LEAQ -3(R10), R12; CMPQ DI, $0x1ff; CMOVQCC R10, R12; MOVQ dst_ptr+8(FP), R14
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14; VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data14<>(SB), X0; VBROADCASTSS data16<>(SB), X2; VBROADCASTSS data23<>(SB), X6
-#line 62 "kernels.go"
-	VBROADCASTSS data7<>(SB), X5
+	VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data14<>(SB), X0; VBROADCASTSS data16<>(SB), X2; VBROADCASTSS data23<>(SB), X6; VBROADCASTSS data7<>(SB), X5
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R13; VMOVUPS data12<>(SB), Y4; VMOVUPS data13<>(SB), Y3
 
-loop34:
 #line 62 "kernels.go"
-	CMPQ R11, R9; CMOVQCC R9, R11
+loop34:	CMPQ R11, R9; CMOVQCC R9, R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R13)(R11*8), Y7; VPERMPS Y7, Y3, Y8; VPERMPS Y7, Y4, Y7
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -473,13 +407,11 @@ loop34:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $4, R11; CMPQ R11, R12; JCS loop34
 
-block35:
 #line 62 "kernels.go"
-	CMPQ R11, BX; JEQ done94
+block35:	CMPQ R11, BX; JEQ done94
 
-block36:
 #line 62 "kernels.go"
-	VXORPS X3, X3, X3
+block36:	VXORPS X3, X3, X3
 #line 62 "kernels.go"
 	MOVQ dst_ptr+8(FP), R14; VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data16<>(SB), X2; VBROADCASTSS data22<>(SB), X0; VBROADCASTSS data29<>(SB), X12
 #line 62 "kernels.go"
@@ -487,13 +419,11 @@ block36:
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R13; MOVQ (TLS), DI
 
-loop37:
 #line 62 "kernels.go"
-	CMPQ SP, 16(DI); JLS yield120
+loop37:	CMPQ SP, 16(DI); JLS yield120
 
-block38:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R11, R9; SHLQ $1, R9; CMPQ R9, R8; JCC done124; VMOVSS (R13)(R11*8), X4; LEAQ 1(R9), R10; CMPQ R10, R8; JCC done123; VMOVSS 4(R13)(R11*8), X7
+block38:	MOVQ R11, R9; SHLQ $1, R9; CMPQ R9, R8; JCC done124; VMOVSS (R13)(R11*8), X4; LEAQ 1(R9), R10; CMPQ R10, R8; JCC done123; VMOVSS 4(R13)(R11*8), X7
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPS X5, X4, X8; VANDPS X5, X7, X9
 #line 16 "functions.go" // if small > large {
@@ -527,27 +457,24 @@ block38:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ R9, SI; JCC done122; VMOVSS X8, (R14)(R11*8); CMPQ R10, SI; JCC done121; VMOVSS X4, 4(R14)(R11*8)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADDQ $1, R11; CMPQ R11, BX; JLT loop37; XORL BX, BX
-#line 63 "kernels.go"
-	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+	ADDQ $1, R11; CMPQ R11, BX; JLT loop37; XORL BX, BX; MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block39:
 #line 43 "kernels.go" // case Exp:
-	CMPB BX, $3; JNE block72
+block39:	CMPB BX, $3; JNE block72
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done94; XORL CX, CX
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done94; XORL CX, CX; CMPQ BX, $3; JCS block65
+	CMPQ BX, $3; JCS block65; MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block65; CMPQ R8, $1; JLS block65; TESTQ SI, SI; JLS block65; CMPQ SI, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block65; CMPQ R8, $1; JLS block65; TESTQ SI, SI; JLS block65; CMPQ SI, $1; JLS block65
+	JLS block65
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), DI
+	MOVQ dst_ptr+8(FP), DI; MOVQ a_ptr+24(FP), R9; SUBQ R9, DI; LEAQ -1(DI), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ DI, DI
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, DI; LEAQ -1(DI), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ DI, DI; SETEQ R9; ORL R9, R10
+	SETEQ R9; ORL R9, R10; TESTB R10, R10; JEQ block65; LEAQ -2(R8), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block65; LEAQ -2(R8), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9; CMOVQCS BX, R9
+	CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block64; ADDQ $255, DI; CMPQ R10, $8; JCS block56; CMPQ R10, $16; JCS block48
 #line 62 "kernels.go"
-	CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block64; ADDQ $255, DI; CMPQ R10, $8; JCS block56; CMPQ R10, $16; JCS block48; LEAQ -16(R10), R9
+	LEAQ -16(R10), R9
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ a_ptr+24(FP), R13; VMOVUPS (R13), X0; VINSERTF128 $1, 32(R13), Y0, Y0; VMOVUPS 16(R13), X1; VINSERTF128 $1, 48(R13), Y1, Y1
 #line 27 "number.go"
@@ -559,13 +486,11 @@ block39:
 #line 57 "functions.go"
 	MOVQ dst_ptr+8(FP), R14; MOVQ (TLS), R12; LEAQ data32<>(SB), R11; XORL SI, SI; PCALIGN $64
 
-loop40:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	CMPQ SP, 16(R12); JLS yield125
+loop40:	CMPQ SP, 16(R12); JLS yield125
 
-block41:
 #line 62 "kernels.go"
-	LEAQ 16(SI), CX; MOVQ SI, DX; CMPQ CX, R9; CMOVQLS CX, DX
+block41:	LEAQ 16(SI), CX; MOVQ SI, DX; CMPQ CX, R9; CMOVQLS CX, DX
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R13)(DX*8), X3; VINSERTF128 $1, 32(R13)(DX*8), Y3, Y3; VMOVUPS 16(R13)(DX*8), X5; VINSERTF128 $1, 48(R13)(DX*8), Y5, Y5
 #line 27 "number.go"
@@ -923,13 +848,11 @@ block41:
 #line 57 "functions.go"
 	VMOVAPS Y11, Y15; VMOVAPS Y9, Y11; VMOVAPS Y10, Y9; VMOVAPS Y8, Y10; VMOVAPS Y3, Y8; VMOVAPS Y13, Y3; VMOVAPS Y4, Y13; VMOVAPS Y2, Y1; JMP block43
 
-block42:
 #line 57 "functions.go"
-	VXORPS X8, X8, X8; VXORPS X14, X14, X14; VXORPS X10, X10, X10; VXORPS X11, X11, X11
+block42:	VXORPS X8, X8, X8; VXORPS X14, X14, X14; VXORPS X10, X10, X10; VXORPS X11, X11, X11
 
-block43:
 #line 57 "functions.go"
-	VPAND data73<>(SB), Y5, Y5; VPAND data73<>(SB), Y3, Y3; VPAND data73<>(SB), Y13, Y13; VSHUFPS $0x88, Y3, Y5, Y3; VPERMQ $0xd8, Y3, Y3; VCVTDQ2PS Y3, Y3
+block43:	VPAND data73<>(SB), Y5, Y5; VPAND data73<>(SB), Y3, Y3; VPAND data73<>(SB), Y13, Y13; VSHUFPS $0x88, Y3, Y5, Y3; VPERMQ $0xd8, Y3, Y3; VCVTDQ2PS Y3, Y3
 #line 57 "functions.go"
 	VADDPS data35<>(SB), Y3, Y3; VBLENDVPS Y6, Y3, Y12, Y12; VCVTPD2PSY Y9, X3; VPAND data73<>(SB), Y1, Y5; VSHUFPS $0x88, Y5, Y13, Y5; VPERMQ $0xd8, Y5, Y5
 #line 57 "functions.go"
@@ -949,13 +872,11 @@ block43:
 #line 57 "functions.go"
 	VMOVUPS 192(AX), Y3; VMOVAPS Y5, Y15; VMOVUPS 544(AX), Y5; JMP block45
 
-block44:
 #line 57 "functions.go"
-	VXORPS X8, X8, X8; VXORPS X6, X6, X6
+block44:	VXORPS X8, X8, X8; VXORPS X6, X6, X6
 
-block45:
 #line 57 "functions.go"
-	VMULPS Y13, Y13, Y7; VMOVUPS Y5, 544(AX); VMULPS Y14, Y14, Y5; VFMADD231PS Y7, Y13, Y8; VFMADD231PS Y5, Y14, Y6; VMOVUPS Y9, 512(AX)
+block45:	VMULPS Y13, Y13, Y7; VMOVUPS Y5, 544(AX); VMULPS Y14, Y14, Y5; VFMADD231PS Y7, Y13, Y8; VFMADD231PS Y5, Y14, Y6; VMOVUPS Y9, 512(AX)
 #line 57 "functions.go"
 	VBROADCASTSS data75<>(SB), Y9; VFMADD213PS data76<>(SB), Y7, Y9; VMOVUPS Y3, 192(AX); VBROADCASTSS data75<>(SB), Y3; VFMADD213PS data76<>(SB), Y5, Y3
 #line 57 "functions.go"
@@ -1021,9 +942,8 @@ block45:
 #line 67 "functions.go"
 	VPADDD Y15, Y14, Y15; VANDPS data33<>(SB), Y1, Y6; VCMPPS $1, data89<>(SB), Y6, Y6; VPAND Y6, Y4, Y7; VMOVMSKPS Y7, DX; CMPL DX, $0xff; JNE rare126
 
-block46:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS Y13, Y8, Y8; VMULPS Y15, Y3, Y3; VMULPS Y13, Y9, Y9; VMULPS Y15, Y5, Y5
+block46:	VMULPS Y13, Y8, Y8; VMULPS Y15, Y3, Y3; VMULPS Y13, Y9, Y9; VMULPS Y15, Y5, Y5
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VANDPS data33<>(SB), Y10, Y12; VANDPS data33<>(SB), Y11, Y13; VCMPPS $0, data71<>(SB), Y12, Y12; VCMPPS $0, data71<>(SB), Y13, Y13; VPOR Y13, Y12, Y14
 #line 68 "functions.go"
@@ -1047,9 +967,8 @@ block46:
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VBLENDVPS Y10, Y5, Y12, Y12; VBLENDVPS Y10, Y3, Y11, Y10; VBLENDVPS Y13, Y12, Y5, Y5; VBLENDVPS Y13, Y10, Y3, Y3
 
-block47:
 #line 74 "functions.go" // if z.im == 0 {
-	VCMPPS $0, data10<>(SB), Y0, Y10; VMOVUPS 32(AX), Y1; VCMPPS $0, data10<>(SB), Y1, Y11; VBLENDVPS Y10, Y0, Y9, Y9; VBLENDVPS Y11, Y1, Y5, Y5
+block47:	VCMPPS $0, data10<>(SB), Y0, Y10; VMOVUPS 32(AX), Y1; VCMPPS $0, data10<>(SB), Y1, Y11; VBLENDVPS Y10, Y0, Y9, Y9; VBLENDVPS Y11, Y1, Y5, Y5
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
 	VUNPCKLPS Y9, Y8, Y10; VUNPCKHPS Y9, Y8, Y8; VUNPCKLPS Y5, Y3, Y9; VUNPCKHPS Y5, Y3, Y3
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -1061,15 +980,13 @@ block47:
 #line 62 "kernels.go"
 	JLS loop40
 
-block48:
 #line 62 "kernels.go"
-	LEAQ -7(R10), SI; CMPQ DI, $0x1ff; CMOVQCC R10, SI; CMPQ CX, SI; JCC block56; LEAQ -8(R10), R9; MOVQ R9, 1952(AX); MOVQ SI, 1944(AX); MOVQ DI, 2064(AX)
+block48:	LEAQ -7(R10), SI; CMPQ DI, $0x1ff; CMOVQCC R10, SI; CMPQ CX, SI; JCC block56; LEAQ -8(R10), R9; MOVQ R9, 1952(AX); MOVQ SI, 1944(AX); MOVQ DI, 2064(AX)
 #line 62 "kernels.go"
 	MOVQ R10, 2056(AX); MOVQ BX, 1936(AX)
 
-loop49:
 #line 62 "kernels.go"
-	MOVQ 1952(AX), R9; CMPQ CX, R9; CMOVQCC R9, CX
+loop49:	MOVQ 1952(AX), R9; CMPQ CX, R9; CMOVQCC R9, CX
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ a_ptr+24(FP), R13; VMOVUPS (R13)(CX*8), X0; VINSERTF128 $1, 32(R13)(CX*8), Y0, Y0; VMOVUPS 16(R13)(CX*8), X1; VINSERTF128 $1, 48(R13)(CX*8), Y1, Y1
 #line 27 "number.go"
@@ -1241,13 +1158,11 @@ loop49:
 #line 57 "functions.go"
 	VMOVUPS 64(AX), Y1; VMOVAPS Y0, Y7; VMOVUPS 32(AX), Y0; VMOVAPS Y2, Y9; VMOVUPS 0(AX), Y2; JMP block51
 
-block50:
 #line 57 "functions.go"
-	VXORPS X6, X6, X6; VXORPS X7, X7, X7
+block50:	VXORPS X6, X6, X6; VXORPS X7, X7, X7
 
-block51:
 #line 57 "functions.go"
-	VCVTPD2PSY Y10, X12; VCVTPD2PSY Y11, X13; VINSERTF128 $1, X13, Y12, Y14; VPAND data73<>(SB), Y8, Y8; VPAND data73<>(SB), Y9, Y9
+block51:	VCVTPD2PSY Y10, X12; VCVTPD2PSY Y11, X13; VINSERTF128 $1, X13, Y12, Y14; VPAND data73<>(SB), Y8, Y8; VPAND data73<>(SB), Y9, Y9
 #line 57 "functions.go"
 	VSHUFPS $0x88, Y9, Y8, Y8; VPERMQ $0xd8, Y8, Y8; VCVTDQ2PS Y8, Y8; VADDPS data35<>(SB), Y8, Y8; VCVTPS2PD X12, Y9; VCVTPS2PD X13, Y12
 #line 57 "functions.go"
@@ -1255,13 +1170,11 @@ block51:
 #line 57 "functions.go"
 	VMULPS data74<>(SB), Y6, Y6; VBLENDVPS Y5, Y8, Y1, Y1; VBLENDVPS Y5, Y14, Y3, Y3; VPAND Y6, Y5, Y5; JMP block53
 
-block52:
 #line 57 "functions.go"
-	VXORPS X5, X5, X5
+block52:	VXORPS X5, X5, X5
 
-block53:
 #line 57 "functions.go"
-	VMULPS Y3, Y3, Y6; VFMADD231PS Y6, Y3, Y5; VBROADCASTSS data75<>(SB), Y7; VFMADD213PS data76<>(SB), Y6, Y7; VFMADD213PS data77<>(SB), Y6, Y7
+block53:	VMULPS Y3, Y3, Y6; VFMADD231PS Y6, Y3, Y5; VBROADCASTSS data75<>(SB), Y7; VFMADD213PS data76<>(SB), Y6, Y7; VFMADD213PS data77<>(SB), Y6, Y7
 #line 57 "functions.go"
 	VFMADD213PS Y3, Y7, Y5; VBROADCASTSS data78<>(SB), Y3; VFMADD213PS data79<>(SB), Y6, Y3; VFMADD213PS data80<>(SB), Y6, Y3
 #line 57 "functions.go"
@@ -1295,9 +1208,8 @@ block53:
 #line 67 "functions.go"
 	VPSLLD $23, Y6, Y6; VPADDD Y6, Y3, Y6; VANDPS data33<>(SB), Y7, Y8; VCMPPS $1, data89<>(SB), Y8, Y8; VMOVMSKPS Y8, BX; CMPL BX, $0xff; JNE rare127
 
-block54:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS Y6, Y1, Y1; VMULPS Y6, Y5, Y3
+block54:	VMULPS Y6, Y1, Y1; VMULPS Y6, Y5, Y3
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VANDPS data33<>(SB), Y2, Y5; VCMPPS $0, data71<>(SB), Y5, Y5; VTESTPS Y5, Y5; JEQ block55; VCMPPS $1, data71<>(SB), Y4, Y4
 #line 70 "functions.go" // if z.re < 0 {
@@ -1309,9 +1221,8 @@ block54:
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VBLENDVPS Y4, Y3, Y6, Y6; VBLENDVPS Y4, Y1, Y2, Y2; VBLENDVPS Y5, Y6, Y3, Y3; VBLENDVPS Y5, Y2, Y1, Y1
 
-block55:
 #line 74 "functions.go" // if z.im == 0 {
-	VCMPPS $0, data10<>(SB), Y0, Y2; VBLENDVPS Y2, Y0, Y3, Y0
+block55:	VCMPPS $0, data10<>(SB), Y0, Y2; VBLENDVPS Y2, Y0, Y3, Y0
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
 	VUNPCKLPS Y0, Y1, Y2; VUNPCKHPS Y0, Y1, Y0
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -1321,17 +1232,13 @@ block55:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $8, CX; CMPQ CX, 1944(AX); JCS loop49; MOVQ 2064(AX), DI; MOVQ 2056(AX), R10; MOVQ 1936(AX), BX
 
-block56:
 #line 62 "kernels.go"
-	MOVQ R10, SI; SUBQ CX, SI; CMPQ SI, $4; JCS block64; LEAQ -4(R10), SI; LEAQ -3(R10), R8; CMPQ DI, $0x1ff; CMOVQCC R10, R8
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14
+block56:	MOVQ R10, SI; SUBQ CX, SI; CMPQ SI, $4; JCS block64; LEAQ -4(R10), SI; LEAQ -3(R10), R8; CMPQ DI, $0x1ff; CMOVQCC R10, R8; MOVQ dst_ptr+8(FP), R14
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R13; LEAQ data32<>(SB), R11
 
-loop57:
 #line 62 "kernels.go"
-	CMPQ CX, SI; CMOVQCC SI, CX
+loop57:	CMPQ CX, SI; CMOVQCC SI, CX
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R13)(CX*8), Y0; VMOVUPS data13<>(SB), Y3; VPERMPS Y0, Y3, Y1; VMOVUPS data12<>(SB), Y4; VPERMPS Y0, Y4, Y0
 #line 57 "functions.go" // sin, cos := scalar.SinCos(z.im)
@@ -1423,25 +1330,21 @@ loop57:
 #line 57 "functions.go"
 	VMOVUPS 32(AX), Y0; JMP block59
 
-block58:
 #line 57 "functions.go"
-	VXORPS X4, X4, X4
+block58:	VXORPS X4, X4, X4
 
-block59:
 #line 57 "functions.go"
-	VCVTPD2PSY Y10, X8; VPAND data73<>(SB), Y9, Y9; VPERMD Y9, Y3, Y9; VCVTDQ2PS X9, X9; VADDPS data95<>(SB), X9, X9; VCVTPS2PD X8, Y11
+block59:	VCVTPD2PSY Y10, X8; VPAND data73<>(SB), Y9, Y9; VPERMD Y9, Y3, Y9; VCVTDQ2PS X9, X9; VADDPS data95<>(SB), X9, X9; VCVTPS2PD X8, Y11
 #line 57 "functions.go"
 	VSUBPD Y10, Y11, Y10; VSUBPD Y4, Y10, Y4; VCVTPD2PSY Y4, X4; VMULPS data102<>(SB), X4, X4; VBLENDVPS X7, X9, X2, X2; VBLENDVPS X7, X8, X5, X5
 #line 57 "functions.go"
 	VPAND X4, X7, X4; JMP block61
 
-block60:
 #line 57 "functions.go"
-	VXORPS X4, X4, X4
+block60:	VXORPS X4, X4, X4
 
-block61:
 #line 57 "functions.go"
-	VMULPS X5, X5, X7; VFMADD231PS X7, X5, X4; VBROADCASTSS data75<>(SB), X8; VFMADD213PS data103<>(SB), X7, X8; VFMADD213PS data104<>(SB), X7, X8
+block61:	VMULPS X5, X5, X7; VFMADD231PS X7, X5, X4; VBROADCASTSS data75<>(SB), X8; VFMADD213PS data103<>(SB), X7, X8; VFMADD213PS data104<>(SB), X7, X8
 #line 57 "functions.go"
 	VFMADD213PS X5, X8, X4; VBROADCASTSS data78<>(SB), X5; VFMADD213PS data105<>(SB), X7, X5; VFMADD213PS data106<>(SB), X7, X5
 #line 57 "functions.go"
@@ -1475,9 +1378,8 @@ block61:
 #line 67 "functions.go"
 	VPSLLD $23, X7, X7; VPADDD X7, X4, X7; VANDPS data98<>(SB), X8, X9; VCMPPS $1, data118<>(SB), X9, X9; VMOVMSKPS X9, DI; CMPL DI, $15; JNE rare128
 
-block62:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS X7, X2, X2; VMULPS X7, X5, X4
+block62:	VMULPS X7, X2, X2; VMULPS X7, X5, X4
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VANDPS data98<>(SB), X1, X5; VCMPPS $0, data101<>(SB), X5, X5; VTESTPS X5, X5; JEQ block63; VCMPPS $1, data101<>(SB), X6, X6
 #line 70 "functions.go" // if z.re < 0 {
@@ -1489,9 +1391,8 @@ block62:
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VBLENDVPS X6, X4, X7, X7; VBLENDVPS X6, X2, X1, X1; VBLENDVPS X5, X7, X4, X4; VBLENDVPS X5, X1, X2, X2
 
-block63:
 #line 74 "functions.go" // if z.im == 0 {
-	VCMPPS $0, data28<>(SB), X0, X1; VBLENDVPS X1, X0, X4, X0
+block63:	VCMPPS $0, data28<>(SB), X0, X1; VBLENDVPS X1, X0, X4, X0
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
 	VUNPCKLPS X0, X2, X1; VUNPCKHPS X0, X2, X0
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -1499,31 +1400,19 @@ block63:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $4, CX; CMPQ CX, R8; JCS loop57
 
-block64:
 #line 62 "kernels.go"
-	CMPQ CX, BX; JEQ done94
+block64:	CMPQ CX, BX; JEQ done94
 
-block65:
 #line 62 "kernels.go"
-	MOVQ BX, 1936(AX); VXORPS X3, X3, X3; VBROADCASTSS data15<>(SB), X4; VBROADCASTSS data16<>(SB), X2; VBROADCASTSS data119<>(SB), X1
+block65:	MOVQ BX, 1936(AX); VXORPS X3, X3, X3; VBROADCASTSS data15<>(SB), X4; VBROADCASTSS data16<>(SB), X2; VBROADCASTSS data119<>(SB), X1
 #line 62 "kernels.go"
 	VBROADCASTSS data120<>(SB), X0
 
-loop66:
 #line 62 "kernels.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JLS yield129
+loop66:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JLS yield129
 
-block67:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ CX, BX; SHLQ $1, BX
-#line 27 "number.go"
-	CMPQ BX, a_len+32(FP)
-#line 27 "number.go"
-	JCC done134
-#line 27 "number.go"
-	MOVQ a_ptr+24(FP), R13; VMOVSS (R13)(CX*8), X5; LEAQ 1(BX), SI
-#line 27 "number.go"
-	CMPQ SI, a_len+32(FP)
+block67:	MOVQ CX, BX; SHLQ $1, BX; CMPQ BX, a_len+32(FP); JCC done134; MOVQ a_ptr+24(FP), R13; VMOVSS (R13)(CX*8), X5; LEAQ 1(BX), SI; CMPQ SI, a_len+32(FP)
 #line 27 "number.go"
 	JCC done133; VMOVSS 4(R13)(CX*8), X6
 #line 57 "functions.go" // sin, cos := scalar.SinCos(z.im)
@@ -1565,15 +1454,13 @@ block67:
 #line 57 "functions.go"
 	XORQ DI, R8; VMOVQ R8, X7; VADDSD data123<>(SB), X7, X7; VMOVQ X10, R8; XORQ DI, R8; VMOVQ R8, X10; VMOVQ X8, R8; XORQ DI, R8; VMOVQ R8, X8
 
-block68:
 #line 57 "functions.go"
-	VCVTSD2SS X10, X3, X11; VMOVQ X7, DI; ANDL $3, DI; VCVTSI2SSL DI, X3, X7; VADDSS X1, X7, X7; VCVTSS2SD X11, X3, X12; VSUBSD X10, X12, X10
+block68:	VCVTSD2SS X10, X3, X11; VMOVQ X7, DI; ANDL $3, DI; VCVTSI2SSL DI, X3, X7; VADDSS X1, X7, X7; VCVTSS2SD X11, X3, X12; VSUBSD X10, X12, X10
 #line 57 "functions.go"
 	VSUBSD X8, X10, X8; VCVTSD2SS X8, X3, X8; VMULSS data134<>(SB), X8, X8
 
-block69:
 #line 57 "functions.go"
-	VMULSS X11, X11, X10; VFMADD231SS X10, X11, X8; VBROADCASTSS data75<>(SB), X12; VFMADD213SS data135<>(SB), X10, X12; VFMADD213SS data136<>(SB), X10, X12
+block69:	VMULSS X11, X11, X10; VFMADD231SS X10, X11, X8; VBROADCASTSS data75<>(SB), X12; VFMADD213SS data135<>(SB), X10, X12; VFMADD213SS data136<>(SB), X10, X12
 #line 57 "functions.go"
 	VFMADD213SS X11, X12, X8; VBROADCASTSS data78<>(SB), X11; VFMADD213SS data137<>(SB), X10, X11; VFMADD213SS data138<>(SB), X10, X11
 #line 57 "functions.go"
@@ -1609,9 +1496,8 @@ block69:
 #line 67 "functions.go"
 	VMOVD DI, X11; VANDPS data98<>(SB), X12, X13; VBROADCASTSS data147<>(SB), X14; VUCOMISS X13, X14; JLS rare130
 
-block70:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSS X11, X7, X7; VMULSS X11, X10, X8
+block70:	VMULSS X11, X7, X7; VMULSS X11, X10, X8
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VANDPS data98<>(SB), X5, X10; VCMPSS $0, X2, X10, X10; VMOVMSKPS X10, DI; TESTL $1, DI; JEQ block71
 #line 71 "functions.go" // w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -1621,53 +1507,37 @@ block70:
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VCMPSS $1, X2, X9, X11; VBLENDVPS X11, X8, X10, X8; VCMPSS $1, X2, X9, X9; VBLENDVPS X9, X7, X5, X7
 
-block71:
 #line 74 "functions.go" // if z.im == 0 {
-	VCMPSS $0, X3, X6, X5; VBLENDVPS X5, X6, X8, X5
+block71:	VCMPSS $0, X3, X6, X5; VBLENDVPS X5, X6, X8, X5
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ BX, dst_len+16(FP)
-#line 29 "number.go"
-	JCC done132
-#line 29 "number.go"
-	MOVQ dst_ptr+8(FP), R14; VMOVSS X7, (R14)(CX*8)
-#line 29 "number.go"
-	CMPQ SI, dst_len+16(FP)
-#line 29 "number.go"
-	JCC done131; VMOVSS X5, 4(R14)(CX*8)
+	CMPQ BX, dst_len+16(FP); JCC done132; MOVQ dst_ptr+8(FP), R14; VMOVSS X7, (R14)(CX*8); CMPQ SI, dst_len+16(FP); JCC done131; VMOVSS X5, 4(R14)(CX*8)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADDQ $1, CX; CMPQ CX, 1936(AX); JLT loop66; XORL BX, BX
-#line 63 "kernels.go"
-	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+	ADDQ $1, CX; CMPQ CX, 1936(AX); JLT loop66; XORL BX, BX; MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block72:
 #line 45 "kernels.go" // case Log:
-	CMPB BX, $4; JNE done94
+block72:	CMPB BX, $4; JNE done94
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done94; XORL R11, R11
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done94; XORL R11, R11; CMPQ BX, $2; JCS block89
+	CMPQ BX, $2; JCS block89; MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block89; CMPQ R8, $1; JLS block89; TESTQ SI, SI; JLS block89; CMPQ SI, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block89; CMPQ R8, $1; JLS block89; TESTQ SI, SI; JLS block89; CMPQ SI, $1; JLS block89
+	JLS block89
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), DI
+	MOVQ dst_ptr+8(FP), DI; MOVQ a_ptr+24(FP), R9; SUBQ R9, DI; LEAQ -1(DI), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ DI, DI
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, DI; LEAQ -1(DI), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ DI, DI; SETEQ R9; ORL R9, R10
+	SETEQ R9; ORL R9, R10; TESTB R10, R10; JEQ block89; LEAQ -2(R8), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block89; LEAQ -2(R8), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9; CMOVQCS BX, R9
+	CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block88; ADDQ $255, DI; CMPQ R10, $8; JCS block83; CMPQ R10, $16; JCS block78
 #line 62 "kernels.go"
-	CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block88; ADDQ $255, DI; CMPQ R10, $8; JCS block83; CMPQ R10, $16; JCS block78; LEAQ -16(R10), R9
+	LEAQ -16(R10), R9
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R13; MOVQ (TLS), R12; PCALIGN $64
+	MOVQ dst_ptr+8(FP), R14; MOVQ a_ptr+24(FP), R13; MOVQ (TLS), R12; PCALIGN $64
 
-loop73:
 #line 62 "kernels.go"
-	CMPQ SP, 16(R12); JLS yield135
+loop73:	CMPQ SP, 16(R12); JLS yield135
 
-block74:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R13)(R11*8), X0; VINSERTF128 $1, 32(R13)(R11*8), Y0, Y0; VMOVUPS 16(R13)(R11*8), X1; VINSERTF128 $1, 48(R13)(R11*8), Y1, Y1
+block74:	VMOVUPS (R13)(R11*8), X0; VINSERTF128 $1, 32(R13)(R11*8), Y0, Y0; VMOVUPS 16(R13)(R11*8), X1; VINSERTF128 $1, 48(R13)(R11*8), Y1, Y1
 #line 27 "number.go"
 	VSHUFPS $0x88, Y1, Y0, Y2; VSHUFPS $0xdd, Y1, Y0, Y0
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -1749,13 +1619,11 @@ block74:
 #line 91 "functions.go" // correction = (excess - (squares - 1)) / squares
 	VSUBPS data82<>(SB), Y4, Y5; VSUBPS Y5, Y0, Y0; VDIVPS Y4, Y0, Y0; VBLENDVPS Y9, Y4, Y2, Y2; VPAND Y0, Y9, Y0; VMOVUPS 192(AX), Y5; JMP block76
 
-block75:
 #line 91 "functions.go"
-	VXORPS X3, X3, X3; VXORPS X0, X0, X0
+block75:	VXORPS X3, X3, X3; VXORPS X0, X0, X0
 
-block76:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDD data151<>(SB), Y6, Y4; VPADDD data151<>(SB), Y2, Y7; VBROADCASTSS data152<>(SB), Y8; VPANDN Y4, Y8, Y9; VPANDN Y7, Y8, Y10; VPSUBD Y9, Y6, Y9
+block76:	VPADDD data151<>(SB), Y6, Y4; VPADDD data151<>(SB), Y2, Y7; VBROADCASTSS data152<>(SB), Y8; VPANDN Y4, Y8, Y9; VPANDN Y7, Y8, Y10; VPSUBD Y9, Y6, Y9
 #line 93 "functions.go"
 	VPSUBD Y10, Y2, Y10; VPSRAD $23, Y4, Y4; VPSRAD $23, Y7, Y7; VCVTDQ2PS Y4, Y4; VCVTDQ2PS Y7, Y7; VSUBPS data82<>(SB), Y9, Y11
 #line 93 "functions.go"
@@ -1773,9 +1641,8 @@ block76:
 #line 93 "functions.go"
 	VTESTPS Y9, Y9; JNE rare136
 
-block77:
 #line 93 "functions.go"
-	VADDPS Y3, Y4, Y1; VADDPS Y0, Y7, Y0; VFMADD132PS data21<>(SB), Y14, Y1; VFMADD132PS data21<>(SB), Y15, Y0
+block77:	VADDPS Y3, Y4, Y1; VADDPS Y0, Y7, Y0; VFMADD132PS data21<>(SB), Y14, Y1; VFMADD132PS data21<>(SB), Y15, Y0
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS 64(AX), Y2; VCMPPS $0, data71<>(SB), Y2, Y3; VMOVUPS 192(AX), Y5; VCMPPS $0, data71<>(SB), Y5, Y4; VMOVUPS 96(AX), Y6
 #line 38 "number.go"
@@ -1817,17 +1684,13 @@ block77:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, R11; CMPQ R11, R9; JLS loop73
 
-block78:
 #line 62 "kernels.go"
-	LEAQ -7(R10), R9; CMPQ DI, $0x1ff; CMOVQCC R10, R9; CMPQ R11, R9; JCC block83; LEAQ -8(R10), R12
+block78:	LEAQ -7(R10), R9; CMPQ DI, $0x1ff; CMOVQCC R10, R9; CMPQ R11, R9; JCC block83; LEAQ -8(R10), R12
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R13
+	MOVQ dst_ptr+8(FP), R14; MOVQ a_ptr+24(FP), R13
 
-loop79:
 #line 62 "kernels.go"
-	CMPQ R11, R12; CMOVQCC R12, R11
+loop79:	CMPQ R11, R12; CMOVQCC R12, R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R13)(R11*8), X0; VINSERTF128 $1, 32(R13)(R11*8), Y0, Y0; VMOVUPS 16(R13)(R11*8), X1; VINSERTF128 $1, 48(R13)(R11*8), Y1, Y1
 #line 27 "number.go"
@@ -1871,13 +1734,11 @@ loop79:
 #line 91 "functions.go" // correction = (excess - (squares - 1)) / squares
 	VSUBPS Y9, Y7, Y10; VSUBPS Y10, Y6, Y6; VDIVPS Y7, Y6, Y6; VBLENDVPS Y11, Y7, Y12, Y12; VPAND Y6, Y11, Y6; JMP block81
 
-block80:
 #line 91 "functions.go"
-	VXORPS X6, X6, X6
+block80:	VXORPS X6, X6, X6
 
-block81:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDD data151<>(SB), Y12, Y7; VBROADCASTSS data152<>(SB), Y10; VPANDN Y7, Y10, Y11; VPSUBD Y11, Y12, Y11; VPSRAD $23, Y7, Y7; VCVTDQ2PS Y7, Y7
+block81:	VPADDD data151<>(SB), Y12, Y7; VBROADCASTSS data152<>(SB), Y10; VPANDN Y7, Y10, Y11; VPSUBD Y11, Y12, Y11; VPSRAD $23, Y7, Y7; VCVTDQ2PS Y7, Y7
 #line 93 "functions.go"
 	VSUBPS Y9, Y11, Y13; VADDPS Y9, Y11, Y11; VDIVPS Y11, Y13, Y11; VMULPS Y11, Y11, Y14; VBROADCASTSS data153<>(SB), Y15
 #line 93 "functions.go"
@@ -1887,9 +1748,8 @@ block81:
 #line 93 "functions.go"
 	VPCMPGTD Y11, Y13, Y11; VTESTPS Y11, Y11; JNE rare137
 
-block82:
 #line 93 "functions.go"
-	VADDPS Y6, Y7, Y6; VFMADD132PS data21<>(SB), Y8, Y6
+block82:	VADDPS Y6, Y7, Y6; VFMADD132PS data21<>(SB), Y8, Y6
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPPS $0, data71<>(SB), Y1, Y7; VCMPPS $0, data71<>(SB), Y3, Y8; VPOR Y7, Y8, Y7; VBLENDVPS Y7, data71<>(SB), Y6, Y6
 #line 97 "functions.go" // return number[T]{re, scalar.Atan2(z.im, z.re)}
@@ -1911,17 +1771,13 @@ block82:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $8, R11; CMPQ R11, R9; JCS loop79
 
-block83:
 #line 62 "kernels.go"
-	MOVQ R10, R9; SUBQ R11, R9; CMPQ R9, $4; JCS block88; LEAQ -4(R10), R9; LEAQ -3(R10), R12; CMPQ DI, $0x1ff; CMOVQCC R10, R12
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14
+block83:	MOVQ R10, R9; SUBQ R11, R9; CMPQ R9, $4; JCS block88; LEAQ -4(R10), R9; LEAQ -3(R10), R12; CMPQ DI, $0x1ff; CMOVQCC R10, R12; MOVQ dst_ptr+8(FP), R14
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R13
 
-loop84:
 #line 62 "kernels.go"
-	CMPQ R11, R9; CMOVQCC R9, R11
+loop84:	CMPQ R11, R9; CMOVQCC R9, R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R13)(R11*8), Y0; VMOVUPS data13<>(SB), Y3; VPERMPS Y0, Y3, Y1; VMOVUPS data12<>(SB), Y4; VPERMPS Y0, Y4, Y0
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -1963,13 +1819,11 @@ loop84:
 #line 91 "functions.go" // correction = (excess - (squares - 1)) / squares
 	VSUBPS X11, X4, X8; VSUBPS X8, X3, X3; VDIVPS X4, X3, X3; VBLENDVPS X9, X4, X14, X14; VPAND X3, X9, X3; JMP block86
 
-block85:
 #line 91 "functions.go"
-	VXORPS X3, X3, X3
+block85:	VXORPS X3, X3, X3
 
-block86:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDD data174<>(SB), X14, X4; VBROADCASTSS data152<>(SB), X8; VPANDN X4, X8, X9; VPSUBD X9, X14, X9; VPSRAD $23, X4, X4; VCVTDQ2PS X4, X4
+block86:	VPADDD data174<>(SB), X14, X4; VBROADCASTSS data152<>(SB), X8; VPANDN X4, X8, X9; VPSUBD X9, X14, X9; VPSRAD $23, X4, X4; VCVTDQ2PS X4, X4
 #line 93 "functions.go"
 	VSUBPS X11, X9, X12; VADDPS X11, X9, X9; VDIVPS X9, X12, X9; VMULPS X9, X9, X13; VBROADCASTSS data153<>(SB), X15; VFMADD213PS data175<>(SB), X13, X15
 #line 93 "functions.go"
@@ -1977,9 +1831,8 @@ block86:
 #line 93 "functions.go"
 	VFMADD132PS data178<>(SB), X9, X4; VPADDD data179<>(SB), X14, X9; VBROADCASTSS data158<>(SB), X12; VPCMPGTD X9, X12, X9; VTESTPS X9, X9; JNE rare138
 
-block87:
 #line 93 "functions.go"
-	VADDPS X3, X4, X3; VFMADD132PS data27<>(SB), X10, X3
+block87:	VADDPS X3, X4, X3; VFMADD132PS data27<>(SB), X10, X3
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPPS $0, data101<>(SB), X2, X4; VCMPPS $0, data101<>(SB), X5, X9; VPOR X4, X9, X4; VBLENDVPS X4, data101<>(SB), X3, X3
 #line 97 "functions.go" // return number[T]{re, scalar.Atan2(z.im, z.re)}
@@ -2001,27 +1854,19 @@ block87:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $4, R11; CMPQ R11, R12; JCS loop84
 
-block88:
 #line 62 "kernels.go"
-	CMPQ R11, BX; JEQ done94
+block88:	CMPQ R11, BX; JEQ done94
 
-block89:
 #line 62 "kernels.go"
-	MOVQ BX, 1936(AX); VXORPS X3, X3, X3
-#line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14; VBROADCASTSS data15<>(SB), X4; VBROADCASTSS data189<>(SB), X0
+block89:	MOVQ BX, 1936(AX); VXORPS X3, X3, X3; MOVQ a_len+32(FP), R8; MOVQ dst_ptr+8(FP), R14; VBROADCASTSS data15<>(SB), X4; VBROADCASTSS data189<>(SB), X0
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R13; MOVQ (TLS), R12
 
-loop90:
 #line 62 "kernels.go"
-	CMPQ SP, 16(R12); JLS yield139
+loop90:	CMPQ SP, 16(R12); JLS yield139
 
-block91:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R11, BX; SHLQ $1, BX; CMPQ BX, R8; JCC done144; VMOVSS (R13)(R11*8), X1; LEAQ 1(BX), DI; CMPQ DI, R8; JCC done143; VMOVSS 4(R13)(R11*8), X2
+block91:	MOVQ R11, BX; SHLQ $1, BX; CMPQ BX, R8; JCC done144; VMOVSS (R13)(R11*8), X1; LEAQ 1(BX), DI; CMPQ DI, R8; JCC done143; VMOVSS 4(R13)(R11*8), X2
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPS data98<>(SB), X1, X5; VANDPS data98<>(SB), X2, X6
 #line 16 "functions.go" // if small > large {
@@ -2061,9 +1906,8 @@ block91:
 #line 91 "functions.go" // correction = (excess - (squares - 1)) / squares
 	VSUBSS X4, X13, X10; VSUBSS X10, X8, X8; VDIVSS X13, X8, X8
 
-block92:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VMOVD X13, R9; LEAL -1060439283(R9), R10; MOVQ R10, CX; ANDL $-8388608, CX; MOVQ R9, DX; SUBL CX, DX; VMOVD DX, X10; SARL $23, R10
+block92:	VMOVD X13, R9; LEAL -1060439283(R9), R10; MOVQ R10, CX; ANDL $-8388608, CX; MOVQ R9, DX; SUBL CX, DX; VMOVD DX, X10; SARL $23, R10
 #line 93 "functions.go"
 	VCVTSI2SSL R10, X3, X11; VSUBSS X4, X10, X12; VADDSS X4, X10, X10; VDIVSS X10, X12, X10; VMULSS X10, X10, X14; VBROADCASTSS data153<>(SB), X15
 #line 93 "functions.go"
@@ -2071,9 +1915,8 @@ block92:
 #line 93 "functions.go"
 	VFMADD213SS X15, X14, X10; VADDSS X10, X12, X10; VFMADD132SS data193<>(SB), X10, X11; ADDL $8388608, R9; CMPL R9, $0x1000000; JLT rare140
 
-block93:
 #line 93 "functions.go"
-	VADDSS X8, X11, X8; VFMADD132SS data30<>(SB), X9, X8
+block93:	VADDSS X8, X11, X8; VFMADD132SS data30<>(SB), X9, X8
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSS $0, data16<>(SB), X5, X9; VMOVMSKPS X9, R9; XORL R10, R10; TESTL $1, R9; SETNE R10; VCMPSS $0, data16<>(SB), X6, X9; VMOVMSKPS X9, R9
 #line 38 "number.go"
@@ -2097,31 +1940,25 @@ block93:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
 	ADDQ $1, R11; CMPQ R11, 1936(AX); JLT loop90
 
-done94:
 #line 63 "kernels.go"
-	XORL BX, BX
+done94:	XORL BX, BX
 #line 63 "kernels.go"
 	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block95:
 #line 63 "kernels.go"
-	XORL DI, DI; JMP block10
+block95:	XORL DI, DI; JMP block10
 
-block96:
 #line 63 "kernels.go"
-	VMOVAPS X8, X11; VMOVAPS X3, X8; JMP block69
+block96:	VMOVAPS X8, X11; VMOVAPS X3, X8; JMP block69
 
-block97:
 #line 63 "kernels.go"
-	VMOVAPS X8, X7; VMOVAPS X3, X8; JMP block68
+block97:	VMOVAPS X8, X7; VMOVAPS X3, X8; JMP block68
 
-block98:
 #line 63 "kernels.go"
-	VMOVAPS X3, X8; JMP block92
+block98:	VMOVAPS X3, X8; JMP block92
 
-rare99:
 #line 52 "kernels.go" // for i := range dst {
-	MOVQ dst_ptr+8(FP), R10; NEGQ R10; ANDL $31, R10; SHRQ $2, R10; TESTQ R10, R10; JEQ rare100
+rare99:	MOVQ dst_ptr+8(FP), R10; NEGQ R10; ANDL $31, R10; SHRQ $2, R10; TESTQ R10, R10; JEQ rare100
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
 	VMOVUPS (R9)(R10*4), Y1; VMOVD R10, X2; VPBROADCASTD X2, Y2; VPADDD data1<>(SB), Y2, Y2; VPSLLD $31, Y2, Y2; VPBROADCASTQ data6<>(SB), Y3
 #line 54 "kernels.go"
@@ -2131,25 +1968,19 @@ rare99:
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $8, R10; JMP rare101
 
-rare100:
 #line 52 "kernels.go"
-	XORL R10, R10
+rare100:	XORL R10, R10
 
-rare101:
 #line 52 "kernels.go"
-	CMPQ DI, $0x300000; JCS block1
+rare101:	CMPQ DI, $0x300000; JCS block1; MOVQ dst_ptr+8(FP), R11; LEAQ (R11)(R10*4), R12; NEGQ R12; ANDL $31, R12; TESTQ R12, R12; JNE block1; MOVQ R11, R12
 #line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R11; LEAQ (R11)(R10*4), R12; NEGQ R12; ANDL $31, R12; TESTQ R12, R12; JNE block1; MOVQ R11, R12; MOVQ R9, R13; CMPQ R12, R13
-#line 52 "kernels.go"
-	JEQ block1; LEAQ -80(DI), R12; MOVQ (TLS), R13; VMOVUPS data1<>(SB), Y1; VMOVUPS data4<>(SB), Y2
+	MOVQ R9, R13; CMPQ R12, R13; JEQ block1; LEAQ -80(DI), R12; MOVQ (TLS), R13; VMOVUPS data1<>(SB), Y1; VMOVUPS data4<>(SB), Y2
 
-loop102:
 #line 52 "kernels.go"
-	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
+loop102:	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
 
-loop103:
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	VMOVD R10, X3; VPBROADCASTD X3, Y3; VPADDD Y1, Y3, Y4; VPSLLD $31, Y4, Y4; VPXOR (R9)(R10*4), Y4, Y4; VMOVNTPS Y4, (R11)(R10*4); VPADDD Y2, Y3, Y3
+loop103:	VMOVD R10, X3; VPBROADCASTD X3, Y3; VPADDD Y1, Y3, Y4; VPSLLD $31, Y4, Y4; VPXOR (R9)(R10*4), Y4, Y4; VMOVNTPS Y4, (R11)(R10*4); VPADDD Y2, Y3, Y3
 #line 54 "kernels.go"
 	VPSLLD $31, Y3, Y3; VPXOR 32(R9)(R10*4), Y3, Y3; VMOVNTPS Y3, 32(R11)(R10*4)
 #line 52 "kernels.go" // for i := range dst {
@@ -2157,71 +1988,41 @@ loop103:
 #line 52 "kernels.go"
 	VMOVUPS Y0, 0(AX); MOVQ R8, 2048(AX); MOVQ DI, 1936(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
+	MOVQ a_len+32(FP), SI; MOVQ dst_len+16(FP), BX; MOVQ dst_ptr+8(FP), R11; MOVQ a_ptr+24(FP), R9; MOVQ (TLS), R13; VMOVUPS data1<>(SB), Y1
 #line 52 "kernels.go"
-	MOVQ dst_len+16(FP), BX
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R11
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; MOVQ (TLS), R13; VMOVUPS data1<>(SB), Y1; VMOVUPS data4<>(SB), Y2; MOVQ 2056(AX), R10; MOVQ 2064(AX), R12; VMOVUPS 0(AX), Y0
-#line 52 "kernels.go"
-	MOVQ 2048(AX), R8; MOVQ 1936(AX), DI; JMP loop102
+	VMOVUPS data4<>(SB), Y2; MOVQ 2056(AX), R10; MOVQ 2064(AX), R12; VMOVUPS 0(AX), Y0; MOVQ 2048(AX), R8; MOVQ 1936(AX), DI; JMP loop102
 
-rare104:
 #line 52 "kernels.go"
-	SFENCE; JMP block1
+rare104:	SFENCE; JMP block1
 
-rare105:
 #line 52 "kernels.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; MOVQ R10, 2056(AX); MOVQ R11, 2064(AX); VMOVUPS Y0, 0(AX); MOVQ R8, 2048(AX); MOVQ DI, 1936(AX)
+rare105:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; MOVQ R10, 2056(AX); MOVQ R11, 2064(AX); VMOVUPS Y0, 0(AX); MOVQ R8, 2048(AX); MOVQ DI, 1936(AX)
 #line 52 "kernels.go"
 	VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
+	MOVQ a_len+32(FP), SI; MOVQ dst_len+16(FP), BX; MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R9; MOVQ (TLS), R13; VMOVUPS data1<>(SB), Y1
 #line 52 "kernels.go"
-	MOVQ dst_len+16(FP), BX
+	MOVQ 2056(AX), R10; VMOVUPS data2<>(SB), Y4; VMOVUPS data3<>(SB), Y3; VMOVUPS data4<>(SB), Y2; MOVQ 2064(AX), R11; VMOVUPS 0(AX), Y0; MOVQ 2048(AX), R8
 #line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; MOVQ (TLS), R13; VMOVUPS data1<>(SB), Y1; MOVQ 2056(AX), R10; VMOVUPS data2<>(SB), Y4; VMOVUPS data3<>(SB), Y3
-#line 52 "kernels.go"
-	VMOVUPS data4<>(SB), Y2; MOVQ 2064(AX), R11; VMOVUPS 0(AX), Y0; MOVQ 2048(AX), R8; MOVQ 1936(AX), DI; JMP loop2
+	MOVQ 1936(AX), DI; JMP loop2
 
-rare106:
 #line 52 "kernels.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop11; MOVQ DI, 1936(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX
+rare106:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop11; MOVQ DI, 1936(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX; MOVQ a_len+32(FP), SI
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
-#line 52 "kernels.go"
-	MOVQ dst_len+16(FP), BX
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; MOVQ (TLS), R13; MOVQ 1936(AX), DI; JMP loop11
+	MOVQ dst_len+16(FP), BX; MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R9; MOVQ (TLS), R13; MOVQ 1936(AX), DI; JMP loop11
 
-done107:
 #line 52 "kernels.go"
-	MOVL $1, SI
+done107:	MOVL $1, SI
 #line 52 "kernels.go"
-	MOVQ SI, r0+40(FP)
-#line 52 "kernels.go"
-	MOVQ DI, r1+48(FP)
-#line 52 "kernels.go"
-	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
-done108:
 #line 52 "kernels.go"
-	MOVL $1, BX
+done108:	MOVL $1, BX
 #line 52 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 52 "kernels.go"
-	MOVQ DI, r1+48(FP)
-#line 52 "kernels.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-rare109:
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS $1, data82<>(SB), Y8, Y14; VBROADCASTSS data29<>(SB), Y15; VBLENDVPS Y14, data20<>(SB), Y15, Y14; VMULPS Y14, Y6, Y6; VMULPS Y14, Y8, Y8
+rare109:	VCMPPS $1, data82<>(SB), Y8, Y14; VBROADCASTSS data29<>(SB), Y15; VBLENDVPS Y14, data20<>(SB), Y15, Y14; VMULPS Y14, Y6, Y6; VMULPS Y14, Y8, Y8
 #line 9 "functions.go"
 	VMULPS Y8, Y8, Y15; VFMSUB213PS Y15, Y8, Y8; VMOVAPS Y6, Y0; VFMADD213PS Y15, Y6, Y0; VSUBPS Y0, Y15, Y15; VFMADD213PS Y15, Y6, Y6; VADDPS Y8, Y6, Y6
 #line 9 "functions.go"
@@ -2237,25 +2038,17 @@ rare109:
 #line 9 "functions.go"
 	VBROADCASTSS data8<>(SB), Y0; JMP block16
 
-rare110:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop14; MOVQ R11, 2048(AX); MOVQ R9, 1944(AX); MOVQ R8, 2064(AX); MOVQ R10, 2056(AX); MOVQ BX, 1936(AX)
+rare110:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop14; MOVQ R11, 2048(AX); MOVQ R9, 1944(AX); MOVQ R8, 2064(AX); MOVQ R10, 2056(AX); MOVQ BX, 1936(AX)
 #line 62 "kernels.go"
 	VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI
+	MOVQ a_len+32(FP), DI; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; VBROADCASTSS data7<>(SB), Y1
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; VBROADCASTSS data7<>(SB), Y1; VBROADCASTSS data8<>(SB), Y0; MOVQ 2048(AX), R11; MOVQ 1944(AX), R9
-#line 62 "kernels.go"
-	MOVQ 2064(AX), R8; MOVQ 2056(AX), R10; MOVQ 1936(AX), BX; JMP loop14
+	VBROADCASTSS data8<>(SB), Y0; MOVQ 2048(AX), R11; MOVQ 1944(AX), R9; MOVQ 2064(AX), R8; MOVQ 2056(AX), R10; MOVQ 1936(AX), BX; JMP loop14
 
-rare111:
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS $1, data82<>(SB), Y7, Y10; VBROADCASTSS data29<>(SB), Y15; VBLENDVPS Y10, data20<>(SB), Y15, Y10; VMULPS Y10, Y6, Y6; VMULPS Y10, Y7, Y7
+rare111:	VCMPPS $1, data82<>(SB), Y7, Y10; VBROADCASTSS data29<>(SB), Y15; VBLENDVPS Y10, data20<>(SB), Y15, Y10; VMULPS Y10, Y6, Y6; VMULPS Y10, Y7, Y7
 #line 9 "functions.go"
 	VMULPS Y7, Y7, Y11; VFMSUB213PS Y11, Y7, Y7; VMOVAPS Y6, Y12; VFMADD213PS Y11, Y6, Y12; VSUBPS Y12, Y11, Y11; VFMADD213PS Y11, Y6, Y6; VADDPS Y7, Y6, Y6
 #line 9 "functions.go"
@@ -2263,9 +2056,8 @@ rare111:
 #line 9 "functions.go"
 	VBLENDVPS Y4, data71<>(SB), Y6, Y4; VBLENDVPS Y8, Y4, Y9, Y9; JMP block19
 
-rare112:
 #line 9 "functions.go"
-	VCMPPS $1, data108<>(SB), X8, X11; VBROADCASTSS data29<>(SB), X12; VBLENDVPS X11, data26<>(SB), X12, X11; VMULPS X11, X7, X7; VMULPS X11, X8, X8
+rare112:	VCMPPS $1, data108<>(SB), X8, X11; VBROADCASTSS data29<>(SB), X12; VBLENDVPS X11, data26<>(SB), X12, X11; VMULPS X11, X7, X7; VMULPS X11, X8, X8
 #line 9 "functions.go"
 	VMULPS X8, X8, X13; VFMSUB213PS X13, X8, X8; VMOVAPS X7, X14; VFMADD213PS X13, X7, X14; VSUBPS X14, X13, X13; VFMADD213PS X13, X7, X7; VADDPS X8, X7, X7
 #line 9 "functions.go"
@@ -2273,21 +2065,13 @@ rare112:
 #line 9 "functions.go"
 	VBLENDVPS X5, data101<>(SB), X7, X5; VBLENDVPS X9, X5, X10, X10; JMP block22
 
-yield113:
 #line 9 "functions.go"
-	MOVQ R11, 2048(AX); MOVQ BX, 1936(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX; MOVQ 2048(AX), R11
+yield113:	MOVQ R11, 2048(AX); MOVQ BX, 1936(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX; MOVQ 2048(AX), R11; MOVQ a_len+32(FP), R8
 #line 9 "functions.go"
-	MOVQ a_len+32(FP), R8
-#line 9 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 9 "functions.go"
-	MOVQ dst_ptr+8(FP), R14; VBROADCASTSS data7<>(SB), X3
-#line 9 "functions.go"
-	MOVQ a_ptr+24(FP), R13; MOVQ (TLS), DI; MOVQ 1936(AX), BX; JMP block26
+	MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R14; VBROADCASTSS data7<>(SB), X3; MOVQ a_ptr+24(FP), R13; MOVQ (TLS), DI; MOVQ 1936(AX), BX; JMP block26
 
-rare114:
 #line 9 "functions.go"
-	VCMPSS $1, data15<>(SB), X4, X6; VBROADCASTSS data29<>(SB), X12; VBLENDVPS X6, data26<>(SB), X12, X6; VMULSS X6, X2, X2; VMULSS X6, X4, X4
+rare114:	VCMPSS $1, data15<>(SB), X4, X6; VBROADCASTSS data29<>(SB), X12; VBLENDVPS X6, data26<>(SB), X12, X6; VMULSS X6, X2, X2; VMULSS X6, X4, X4
 #line 9 "functions.go"
 	VMULSS X4, X4, X5; VFMSUB213SS X5, X4, X4; VMOVAPS X2, X7; VFMADD213SS X5, X2, X7; VSUBSS X7, X5, X5; VFMADD213SS X5, X2, X2; VADDSS X4, X2, X2
 #line 9 "functions.go"
@@ -2297,135 +2081,79 @@ rare114:
 #line 9 "functions.go"
 	VBLENDVPS X0, data101<>(SB), X6, X6; JMP block27
 
-done115:
 #line 9 "functions.go"
-	MOVL $3, BX
+done115:	MOVL $3, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ R10, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R10, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done116:
 #line 9 "functions.go"
-	MOVL $3, BX
+done116:	MOVL $3, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ R9, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done117:
 #line 9 "functions.go"
-	MOVL $2, BX
+done117:	MOVL $2, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ R10, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R10, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-done118:
 #line 9 "functions.go"
-	MOVL $2, BX
+done118:	MOVL $2, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ R9, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-rare119:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop29; MOVQ R11, 2048(AX); MOVQ R9, 1944(AX); MOVQ DI, 2064(AX); MOVQ R10, 2056(AX); MOVQ BX, 1936(AX)
+rare119:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop29; MOVQ R11, 2048(AX); MOVQ R9, 1944(AX); MOVQ DI, 2064(AX); MOVQ R10, 2056(AX); MOVQ BX, 1936(AX)
 #line 62 "kernels.go"
 	VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
+	MOVQ a_len+32(FP), R8; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R14; MOVQ a_ptr+24(FP), R13; MOVQ (TLS), R12; VBROADCASTSS data14<>(SB), Y0
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI
+	VBROADCASTSS data15<>(SB), Y1; VBROADCASTSS data16<>(SB), Y2; VBROADCASTSS data7<>(SB), Y3; MOVQ 2048(AX), R11; MOVQ 1944(AX), R9; MOVQ 2064(AX), DI
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R13; MOVQ (TLS), R12; VBROADCASTSS data14<>(SB), Y0; VBROADCASTSS data15<>(SB), Y1; VBROADCASTSS data16<>(SB), Y2
-#line 62 "kernels.go"
-	VBROADCASTSS data7<>(SB), Y3; MOVQ 2048(AX), R11; MOVQ 1944(AX), R9; MOVQ 2064(AX), DI; MOVQ 2056(AX), R10; MOVQ 1936(AX), BX; JMP loop29
+	MOVQ 2056(AX), R10; MOVQ 1936(AX), BX; JMP loop29
 
-yield120:
 #line 62 "kernels.go"
-	MOVQ R11, 2048(AX); MOVQ BX, 1936(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX; MOVQ 2048(AX), R11; VXORPS X3, X3, X3
+yield120:	MOVQ R11, 2048(AX); MOVQ BX, 1936(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX; MOVQ 2048(AX), R11; VXORPS X3, X3, X3
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
+	MOVQ a_len+32(FP), R8; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R14; VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data16<>(SB), X2
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14; VBROADCASTSS data15<>(SB), X1; VBROADCASTSS data16<>(SB), X2; VBROADCASTSS data22<>(SB), X0; VBROADCASTSS data29<>(SB), X12
-#line 62 "kernels.go"
-	VBROADCASTSS data23<>(SB), X6; VBROADCASTSS data7<>(SB), X5
+	VBROADCASTSS data22<>(SB), X0; VBROADCASTSS data29<>(SB), X12; VBROADCASTSS data23<>(SB), X6; VBROADCASTSS data7<>(SB), X5
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R13; MOVQ (TLS), DI; MOVQ 1936(AX), BX; JMP block38
 
-done121:
 #line 62 "kernels.go"
-	MOVL $3, BX
+done121:	MOVL $3, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R10, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R10, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done122:
 #line 62 "kernels.go"
-	MOVL $3, BX
+done122:	MOVL $3, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R9, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done123:
 #line 62 "kernels.go"
-	MOVL $2, BX
+done123:	MOVL $2, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R10, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R10, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-done124:
 #line 62 "kernels.go"
-	MOVL $2, BX
+done124:	MOVL $2, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R9, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-yield125:
 #line 62 "kernels.go"
-	MOVQ SI, 1952(AX); VMOVUPS Y6, 128(AX); VMOVUPS Y7, 160(AX); VMOVUPS Y0, 0(AX); VMOVUPS Y1, 32(AX); VMOVUPS Y2, 64(AX); VMOVUPS Y4, 96(AX)
+yield125:	MOVQ SI, 1952(AX); VMOVUPS Y6, 128(AX); VMOVUPS Y7, 160(AX); VMOVUPS Y0, 0(AX); VMOVUPS Y1, 32(AX); VMOVUPS Y2, 64(AX); VMOVUPS Y4, 96(AX)
 #line 62 "kernels.go"
 	MOVQ R9, 1944(AX); MOVQ DI, 2064(AX); MOVQ R10, 2056(AX); MOVQ BX, 1936(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX
 #line 62 "kernels.go"
 	MOVQ 1952(AX), SI; VMOVUPS 128(AX), Y6; VMOVUPS 160(AX), Y7; VMOVUPS 0(AX), Y0; VMOVUPS 32(AX), Y1; VMOVUPS 64(AX), Y2; VMOVUPS 96(AX), Y4
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
+	MOVQ a_len+32(FP), R8; MOVQ dst_ptr+8(FP), R14; MOVQ a_ptr+24(FP), R13; MOVQ (TLS), R12; LEAQ data32<>(SB), R11; MOVQ 1944(AX), R9; MOVQ 2064(AX), DI
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R14
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R13; MOVQ (TLS), R12; LEAQ data32<>(SB), R11; MOVQ 1944(AX), R9; MOVQ 2064(AX), DI; MOVQ 2056(AX), R10; MOVQ 1936(AX), BX
-#line 62 "kernels.go"
-	JMP block41
+	MOVQ 2056(AX), R10; MOVQ 1936(AX), BX; JMP block41
 
-rare126:
 #line 67 "functions.go" // w = w.times(scalar.Exp(x))
-	VBROADCASTSS data203<>(SB), Y7; VMOVUPS Y13, 416(AX); VMOVUPS 384(AX), Y13; VFMADD132PS data21<>(SB), Y7, Y13; VMOVUPS Y15, 448(AX)
+rare126:	VBROADCASTSS data203<>(SB), Y7; VMOVUPS Y13, 416(AX); VMOVUPS 384(AX), Y13; VFMADD132PS data21<>(SB), Y7, Y13; VMOVUPS Y15, 448(AX)
 #line 67 "functions.go"
 	VBROADCASTSS data30<>(SB), Y15; VFMADD213PS Y7, Y1, Y15; VMOVUPS Y0, 0(AX); VPSLLD $23, Y13, Y0; VMOVUPS Y2, 64(AX); VPSLLD $23, Y15, Y2
 #line 67 "functions.go"
@@ -2439,101 +2167,61 @@ rare126:
 #line 67 "functions.go"
 	VBLENDVPS Y6, 448(AX), Y15, Y15; VMOVUPS 0(AX), Y0; VMOVUPS 64(AX), Y2; JMP block46
 
-rare127:
 #line 67 "functions.go"
-	VBROADCASTSS data30<>(SB), Y9; VFMADD213PS data206<>(SB), Y7, Y9; VPSLLD $23, Y9, Y10; VMULPS Y10, Y3, Y3; VSUBPS data206<>(SB), Y9, Y9
+rare127:	VBROADCASTSS data30<>(SB), Y9; VFMADD213PS data206<>(SB), Y7, Y9; VPSLLD $23, Y9, Y10; VMULPS Y10, Y3, Y3; VSUBPS data206<>(SB), Y9, Y9
 #line 67 "functions.go"
 	VSUBPS Y9, Y7, Y9; VADDPS data206<>(SB), Y9, Y9; VPSLLD $23, Y9, Y9; VMULPS Y9, Y3, Y3; VCMPPS $14, data204<>(SB), Y7, Y9
 #line 67 "functions.go"
 	VBLENDVPS Y9, data71<>(SB), Y3, Y3; VCMPPS $1, data205<>(SB), Y7, Y7; VPANDN Y3, Y7, Y3; VBLENDVPS Y8, Y6, Y3, Y6; JMP block54
 
-rare128:
 #line 67 "functions.go"
-	VBROADCASTSS data30<>(SB), X10; VFMADD213PS data207<>(SB), X8, X10; VPSLLD $23, X10, X11; VMULPS X11, X4, X4; VSUBPS data207<>(SB), X10, X10
+rare128:	VBROADCASTSS data30<>(SB), X10; VFMADD213PS data207<>(SB), X8, X10; VPSLLD $23, X10, X11; VMULPS X11, X4, X4; VSUBPS data207<>(SB), X10, X10
 #line 67 "functions.go"
 	VSUBPS X10, X8, X10; VADDPS data207<>(SB), X10, X10; VPSLLD $23, X10, X10; VMULPS X10, X4, X4; VCMPPS $14, data208<>(SB), X8, X10
 #line 67 "functions.go"
 	VBLENDVPS X10, data101<>(SB), X4, X4; VCMPPS $1, data209<>(SB), X8, X8; VPANDN X4, X8, X4; VBLENDVPS X9, X7, X4, X7; JMP block62
 
-yield129:
 #line 67 "functions.go"
-	MOVQ CX, 2048(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX; VXORPS X3, X3, X3; MOVQ 2048(AX), CX; VBROADCASTSS data15<>(SB), X4
+yield129:	MOVQ CX, 2048(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX; VXORPS X3, X3, X3; MOVQ 2048(AX), CX; VBROADCASTSS data15<>(SB), X4
 #line 67 "functions.go"
 	VBROADCASTSS data16<>(SB), X2; MOVQ (TLS), R12; VBROADCASTSS data119<>(SB), X1; VBROADCASTSS data120<>(SB), X0; JMP block67
 
-rare130:
 #line 67 "functions.go"
-	VBROADCASTSS data30<>(SB), X11; VFMADD213SS data203<>(SB), X12, X11; VMOVD X11, DI; SHLL $23, DI; VMOVD DI, X13; VMULSS X13, X8, X8
+rare130:	VBROADCASTSS data30<>(SB), X11; VFMADD213SS data203<>(SB), X12, X11; VMOVD X11, DI; SHLL $23, DI; VMOVD DI, X13; VMULSS X13, X8, X8
 #line 67 "functions.go"
 	VSUBSS data203<>(SB), X11, X11; VSUBSS X11, X12, X11; VADDSS data203<>(SB), X11, X11; VMOVD X11, DI; SHLL $23, DI; VMOVD DI, X11; VMULSS X11, X8, X11
 #line 67 "functions.go"
 	VCMPSS $14, data210<>(SB), X12, X8; VBLENDVPS X8, X2, X11, X11; VCMPSS $1, data211<>(SB), X12, X8; VANDNPS X11, X8, X11; JMP block70
 
-done131:
 #line 67 "functions.go"
-	MOVL $3, BX
+done131:	MOVL $3, BX
 #line 67 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ SI, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 67 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ SI, r1+48(FP); MOVQ dst_len+16(FP), SI; MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done132:
 #line 67 "functions.go"
-	MOVL $3, SI
+done132:	MOVL $3, SI
 #line 67 "functions.go"
-	MOVQ SI, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ BX, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 67 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ BX, r1+48(FP); MOVQ dst_len+16(FP), SI; MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done133:
 #line 67 "functions.go"
-	MOVL $2, BX
+done133:	MOVL $2, BX
 #line 67 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ SI, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ a_len+32(FP), R8
-#line 67 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ SI, r1+48(FP); MOVQ a_len+32(FP), R8; MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-done134:
 #line 67 "functions.go"
-	MOVL $2, SI
+done134:	MOVL $2, SI
 #line 67 "functions.go"
-	MOVQ SI, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ BX, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ a_len+32(FP), R8
-#line 67 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ BX, r1+48(FP); MOVQ a_len+32(FP), R8; MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-yield135:
 #line 67 "functions.go"
-	MOVQ R11, 2048(AX); MOVQ R9, 1944(AX); MOVQ DI, 2064(AX); MOVQ R10, 2056(AX); MOVQ BX, 1936(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX
+yield135:	MOVQ R11, 2048(AX); MOVQ R9, 1944(AX); MOVQ DI, 2064(AX); MOVQ R10, 2056(AX); MOVQ BX, 1936(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX
 #line 67 "functions.go"
-	ANDQ $-64, AX; MOVQ 2048(AX), R11
+	ANDQ $-64, AX; MOVQ 2048(AX), R11; MOVQ a_len+32(FP), R8; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R14; MOVQ a_ptr+24(FP), R13; MOVQ (TLS), R12
 #line 67 "functions.go"
-	MOVQ a_len+32(FP), R8
-#line 67 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 67 "functions.go"
-	MOVQ dst_ptr+8(FP), R14
-#line 67 "functions.go"
-	MOVQ a_ptr+24(FP), R13; MOVQ (TLS), R12; MOVQ 1944(AX), R9; MOVQ 2064(AX), DI; MOVQ 2056(AX), R10; MOVQ 1936(AX), BX; JMP block74
+	MOVQ 1944(AX), R9; MOVQ 2064(AX), DI; MOVQ 2056(AX), R10; MOVQ 1936(AX), BX; JMP block74
 
-rare136:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPPS $1, data82<>(SB), Y6, Y9; VBROADCASTSS data15<>(SB), Y10; VBLENDVPS Y9, data212<>(SB), Y10, Y11; VMULPS Y11, Y6, Y11
+rare136:	VCMPPS $1, data82<>(SB), Y6, Y9; VBROADCASTSS data15<>(SB), Y10; VBLENDVPS Y9, data212<>(SB), Y10, Y11; VMULPS Y11, Y6, Y11
 #line 93 "functions.go"
 	VPADDD data151<>(SB), Y11, Y12; VBROADCASTSS data152<>(SB), Y13; VPANDN Y12, Y13, Y8; VPSUBD Y8, Y11, Y8; VSUBPS Y10, Y8, Y11; VADDPS Y10, Y8, Y8
 #line 93 "functions.go"
@@ -2559,9 +2247,8 @@ rare136:
 #line 93 "functions.go"
 	VBLENDVPS Y2, Y1, Y8, Y1; VBLENDVPS Y5, Y1, Y7, Y7; VBROADCASTSS data158<>(SB), Y8; VMOVUPS 384(AX), Y15; JMP block77
 
-rare137:
 #line 93 "functions.go"
-	VCMPPS $1, Y9, Y12, Y14; VBLENDVPS Y14, data212<>(SB), Y9, Y15; VMULPS Y15, Y12, Y15; VPAND data213<>(SB), Y14, Y14; VPADDD data151<>(SB), Y15, Y13
+rare137:	VCMPPS $1, Y9, Y12, Y14; VBLENDVPS Y14, data212<>(SB), Y9, Y15; VMULPS Y15, Y12, Y15; VPAND data213<>(SB), Y14, Y14; VPADDD data151<>(SB), Y15, Y13
 #line 93 "functions.go"
 	VPANDN Y13, Y10, Y10; VPSUBD Y10, Y15, Y10; VPSRAD $23, Y13, Y13; VCVTDQ2PS Y13, Y13; VSUBPS Y14, Y13, Y13; VSUBPS Y9, Y10, Y14; VADDPS Y9, Y10, Y10
 #line 93 "functions.go"
@@ -2575,9 +2262,8 @@ rare137:
 #line 93 "functions.go"
 	VBROADCASTSS data152<>(SB), Y10; VBROADCASTSS data158<>(SB), Y13; JMP block82
 
-rare138:
 #line 93 "functions.go"
-	VCMPPS $1, X11, X14, X13; VBLENDVPS X13, data216<>(SB), X11, X15; VMULPS X15, X14, X15; VPAND data217<>(SB), X13, X13; VPADDD data174<>(SB), X15, X12
+rare138:	VCMPPS $1, X11, X14, X13; VBLENDVPS X13, data216<>(SB), X11, X15; VMULPS X15, X14, X15; VPAND data217<>(SB), X13, X13; VPADDD data174<>(SB), X15, X12
 #line 93 "functions.go"
 	VPANDN X12, X8, X8; VPSUBD X8, X15, X8; VPSRAD $23, X12, X12; VCVTDQ2PS X12, X12; VSUBPS X13, X12, X12; VSUBPS X11, X8, X13; VADDPS X11, X8, X8
 #line 93 "functions.go"
@@ -2591,21 +2277,15 @@ rare138:
 #line 93 "functions.go"
 	VBROADCASTSS data152<>(SB), X8; VBROADCASTSS data158<>(SB), X12; JMP block87
 
-yield139:
 #line 93 "functions.go"
-	MOVQ R11, 2048(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX; VXORPS X3, X3, X3; MOVQ 2048(AX), R11
+yield139:	MOVQ R11, 2048(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 120(SP), AX; ANDQ $-64, AX; VXORPS X3, X3, X3; MOVQ 2048(AX), R11; MOVQ a_len+32(FP), R8
 #line 93 "functions.go"
-	MOVQ a_len+32(FP), R8
+	MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R14; VBROADCASTSS data15<>(SB), X4; VBROADCASTSS data189<>(SB), X0; MOVQ a_ptr+24(FP), R13; MOVQ (TLS), R12
 #line 93 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 93 "functions.go"
-	MOVQ dst_ptr+8(FP), R14; VBROADCASTSS data15<>(SB), X4; VBROADCASTSS data189<>(SB), X0
-#line 93 "functions.go"
-	MOVQ a_ptr+24(FP), R13; MOVQ (TLS), R12; JMP block91
+	JMP block91
 
-rare140:
 #line 93 "functions.go"
-	VCMPSS $1, X4, X13, X10; VBLENDVPS X10, data216<>(SB), X4, X10; VMULSS X10, X13, X10; VCMPSS $1, X4, X13, X11; VANDPS data217<>(SB), X11, X11
+rare140:	VCMPSS $1, X4, X13, X10; VBLENDVPS X10, data216<>(SB), X4, X10; VMULSS X10, X13, X10; VCMPSS $1, X4, X13, X11; VANDPS data217<>(SB), X11, X11
 #line 93 "functions.go"
 	VMOVD X10, R9; LEAL -1060439283(R9), R10; MOVQ R10, CX; ANDL $-8388608, CX; SUBL CX, R9; VMOVD R9, X10; SARL $23, R10; VCVTSI2SSL R10, X3, X12
 #line 93 "functions.go"
@@ -2619,45 +2299,25 @@ rare140:
 #line 93 "functions.go"
 	JMP block93
 
-done141:
 #line 93 "functions.go"
-	MOVL $3, BX
+done141:	MOVL $3, BX
 #line 93 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ DI, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done142:
 #line 93 "functions.go"
-	MOVL $3, DI
+done142:	MOVL $3, DI
 #line 93 "functions.go"
-	MOVQ DI, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ BX, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ DI, r0+40(FP); MOVQ BX, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done143:
 #line 93 "functions.go"
-	MOVL $2, BX
+done143:	MOVL $2, BX
 #line 93 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ DI, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-done144:
 #line 93 "functions.go"
-	MOVL $2, SI
+done144:	MOVL $2, SI
 #line 93 "functions.go"
-	MOVQ SI, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ BX, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ BX, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
 // func lanesApplyFloat32AVX512(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesApplyFloat32AVX512(SB), 0, $744-64
@@ -2665,35 +2325,26 @@ TEXT ·lanesApplyFloat32AVX512(SB), 0, $744-64
 	LEAQ 56(SP), AX
 	ANDQ $-64, AX
 #line 37 "kernels.go" // case Conj:
-	MOVBLZX f_arg+0(FP), BX
-#line 37 "kernels.go"
-	TESTB BX, BX; JNE block11
+	MOVBLZX f_arg+0(FP), BX; TESTB BX, BX; JNE block11
 #line 52 "kernels.go" // for i := range dst {
-	MOVQ dst_len+16(FP), BX; TESTQ BX, BX; JLE done96; XORL R8, R8; CMPQ BX, $9; JCS block8
+	MOVQ dst_len+16(FP), BX; TESTQ BX, BX; JLE done96; XORL R8, R8; CMPQ BX, $9; JCS block8; MOVQ a_len+32(FP), SI; TESTQ SI, SI; JLS block8
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI; TESTQ SI, SI; JLS block8
+	MOVQ dst_ptr+8(FP), DI; MOVQ a_ptr+24(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI
 #line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), DI
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI
-#line 52 "kernels.go"
-	JLS block7; CMPQ DI, $64; JCS block4; CMPQ DI, $0x200; JCC rare100
+	CMOVQCS BX, DI; TESTQ DI, DI; JLS block7; CMPQ DI, $64; JCS block4; CMPQ DI, $0x200; JCC rare100
 
-block1:
 #line 52 "kernels.go"
-	LEAQ -64(DI), R9
+block1:	LEAQ -64(DI), R9
 #line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10
+	MOVQ dst_ptr+8(FP), R10; MOVQ a_ptr+24(FP), R11; VMOVUPS data219<>(SB), Z0; VMOVUPS data220<>(SB), Z3; VMOVUPS data221<>(SB), Z2
 #line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; VMOVUPS data219<>(SB), Z0; VMOVUPS data220<>(SB), Z3; VMOVUPS data221<>(SB), Z2; VMOVUPS data222<>(SB), Z1
+	VMOVUPS data222<>(SB), Z1
 
-loop2:
 #line 52 "kernels.go"
-	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
+loop2:	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
-loop3:
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	VPBROADCASTD R8, Z4; VPADDD Z0, Z4, Z5; VPSLLD $31, Z5, Z5; VPXORD (R11)(R8*4), Z5, Z5; VMOVUPS Z5, (R10)(R8*4); VPADDD Z1, Z4, Z5; VPSLLD $31, Z5, Z5
+loop3:	VPBROADCASTD R8, Z4; VPADDD Z0, Z4, Z5; VPSLLD $31, Z5, Z5; VPXORD (R11)(R8*4), Z5, Z5; VMOVUPS Z5, (R10)(R8*4); VPADDD Z1, Z4, Z5; VPSLLD $31, Z5, Z5
 #line 54 "kernels.go"
 	VPXORD 64(R11)(R8*4), Z5, Z5; VMOVUPS Z5, 64(R10)(R8*4); VPADDD Z2, Z4, Z5; VPSLLD $31, Z5, Z5; VPXORD 128(R11)(R8*4), Z5, Z5
 #line 54 "kernels.go"
@@ -2701,83 +2352,61 @@ loop3:
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $64, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JLS rare106
 
-block4:
 #line 52 "kernels.go"
-	CMPQ R8, DI; JCC block7
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; VMOVUPS data219<>(SB), Z0; MOVL $0xffff, R12; MOVL $16, R9
+block4:	CMPQ R8, DI; JCC block7; MOVQ dst_ptr+8(FP), R10; MOVQ a_ptr+24(FP), R11; VMOVUPS data219<>(SB), Z0; MOVL $0xffff, R12; MOVL $16, R9
 
-loop5:
 #line 52 "kernels.go"
-	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $16; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R11)(R8*4), DX; ANDL $0xfc0, DX
+loop5:	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $16; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R11)(R8*4), DX; ANDL $0xfc0, DX
 #line 52 "kernels.go"
 	TESTL DX, DX; JEQ rare107; LEAQ 64(R10)(R8*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare107; MOVQ R8, DX
 
-block6:
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	KMOVW CX, K1; VMOVDQU32.Z (R11)(DX*4), K1, Z1; VPBROADCASTD DX, Z2; VPADDD Z0, Z2, Z2; VPSLLD $31, Z2, Z2; VPXORD Z2, Z1, Z1
+block6:	KMOVW CX, K1; VMOVDQU32.Z (R11)(DX*4), K1, Z1; VPBROADCASTD DX, Z2; VPADDD Z0, Z2, Z2; VPSLLD $31, Z2, Z2; VPXORD Z2, Z1, Z1
 #line 54 "kernels.go"
 	VMOVDQU32 Z1, K1, (R10)(DX*4)
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ R13, R8; CMPQ R8, DI; JCS loop5
 
-block7:
 #line 52 "kernels.go"
-	CMPQ R8, BX; JEQ done96
+block7:	CMPQ R8, BX; JEQ done96
 
-block8:
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11
+block8:	MOVQ a_len+32(FP), SI; MOVQ dst_ptr+8(FP), R10; MOVQ a_ptr+24(FP), R11
 
-loop9:
 #line 52 "kernels.go"
-	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop9:	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop10:
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	CMPQ R8, SI; JCC done110; MOVL (R11)(R8*4), R9; MOVQ R8, R12; SHLL $31, R12; XORL R12, R9; VMOVD R9, X0; CMPQ R8, BX; JCC done109
+loop10:	CMPQ R8, SI; JCC done110; MOVL (R11)(R8*4), R9; MOVQ R8, R12; SHLL $31, R12; XORL R12, R9; VMOVD R9, X0; CMPQ R8, BX; JCC done109
 #line 54 "kernels.go"
 	VMOVSS X0, (R10)(R8*4)
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $1, R8; CMPQ R8, DI; JLT loop10; CMPQ R8, BX; JGE done96; JMP rare108
 
-block11:
 #line 39 "kernels.go" // case Abs:
-	CMPB BX, $1; JNE block27
+block11:	CMPB BX, $1; JNE block27
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done96; XORL R11, R11
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done96; XORL R11, R11; CMPQ BX, $4; JCS block23
+	CMPQ BX, $4; JCS block23; MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block23; CMPQ DI, $1; JLS block23; TESTQ SI, SI; JLS block23; CMPQ SI, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block23; CMPQ DI, $1; JLS block23; TESTQ SI, SI; JLS block23; CMPQ SI, $1; JLS block23
+	JLS block23
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R8
+	MOVQ dst_ptr+8(FP), R8; MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0x1ff; SETCC R10; XORL R9, R9; TESTQ R8, R8
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0x1ff; SETCC R10; XORL R9, R9; TESTQ R8, R8; SETEQ R9; ORL R9, R10
+	SETEQ R9; ORL R9, R10; TESTB R10, R10; JEQ block23; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block23; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9; CMOVQCS BX, R9
+	CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10; TESTQ R10, R10; JLS block22; CMPQ R10, $32; JCS block15; LEAQ -32(R10), R9
 #line 62 "kernels.go"
-	CMPQ R9, R10; CMOVQCS R9, R10; TESTQ R10, R10; JLS block22; CMPQ R10, $32; JCS block15; LEAQ -32(R10), R9
+	MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; VBROADCASTSS data11<>(SB), Z4; VBROADCASTSS data7<>(SB), Z3; VMOVUPS data223<>(SB), Z1
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; VBROADCASTSS data11<>(SB), Z4; VBROADCASTSS data7<>(SB), Z3; VMOVUPS data223<>(SB), Z1; VMOVUPS data224<>(SB), Z0
-#line 62 "kernels.go"
-	VMOVUPS data225<>(SB), Z2; KMOVQ data226<>(SB), K1; VBROADCASTSS data8<>(SB), Z5
+	VMOVUPS data224<>(SB), Z0; VMOVUPS data225<>(SB), Z2; KMOVQ data226<>(SB), K1; VBROADCASTSS data8<>(SB), Z5
 
-loop12:
 #line 62 "kernels.go"
-	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
+loop12:	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
-loop13:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R12)(R11*8), Z6; VMOVUPS 64(R12)(R11*8), Z7; VMOVUPS 128(R12)(R11*8), Z8; VMOVUPS 192(R12)(R11*8), Z9; VMOVAPS Z6, Z10; VPERMT2PS Z7, Z0, Z10
+loop13:	VMOVUPS (R12)(R11*8), Z6; VMOVUPS 64(R12)(R11*8), Z7; VMOVUPS 128(R12)(R11*8), Z8; VMOVUPS 192(R12)(R11*8), Z9; VMOVAPS Z6, Z10; VPERMT2PS Z7, Z0, Z10
 #line 27 "number.go"
 	VMOVAPS Z8, Z11; VPERMT2PS Z9, Z0, Z11; VPERMT2PS Z7, Z1, Z6; VPERMT2PS Z9, Z1, Z8
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -2793,27 +2422,22 @@ loop13:
 #line 9 "functions.go"
 	JNE rare111
 
-block14:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VPMOVZXDQ Y16, Z6; VMOVUPS Z6, (R13)(R11*8); VPERMPS.Z Z16, Z2, K1, Z6; VMOVUPS Z6, 64(R13)(R11*8); VPMOVZXDQ Y17, Z6; VMOVUPS Z6, 128(R13)(R11*8)
+block14:	VPMOVZXDQ Y16, Z6; VMOVUPS Z6, (R13)(R11*8); VPERMPS.Z Z16, Z2, K1, Z6; VMOVUPS Z6, 64(R13)(R11*8); VPMOVZXDQ Y17, Z6; VMOVUPS Z6, 128(R13)(R11*8)
 #line 29 "number.go"
 	VPERMPS.Z Z17, Z2, K1, Z6; VMOVUPS Z6, 192(R13)(R11*8)
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $32, R11; CMPQ R11, R14; JLS loop13; CMPQ R11, R9; JLS rare112
 
-block15:
 #line 62 "kernels.go"
-	MOVQ R10, R9; SUBQ R11, R9; CMPQ R9, $16; JCS block18; ADDQ $511, R8; LEAQ -16(R10), R9; LEAQ -15(R10), R12; CMPQ R8, $0x3ff; CMOVQCC R10, R12
+block15:	MOVQ R10, R9; SUBQ R11, R9; CMPQ R9, $16; JCS block18; ADDQ $511, R8; LEAQ -16(R10), R9; LEAQ -15(R10), R12; CMPQ R8, $0x3ff; CMOVQCC R10, R12
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
+	MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R8; VBROADCASTSS data11<>(SB), Z4; VBROADCASTSS data7<>(SB), Z3; VMOVUPS data223<>(SB), Z1
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R8; VBROADCASTSS data11<>(SB), Z4; VBROADCASTSS data7<>(SB), Z3; VMOVUPS data223<>(SB), Z1; VMOVUPS data224<>(SB), Z0
-#line 62 "kernels.go"
-	VMOVUPS data225<>(SB), Z2; KMOVQ data226<>(SB), K1; VBROADCASTSS data8<>(SB), Z5
+	VMOVUPS data224<>(SB), Z0; VMOVUPS data225<>(SB), Z2; KMOVQ data226<>(SB), K1; VBROADCASTSS data8<>(SB), Z5
 
-loop16:
 #line 62 "kernels.go"
-	CMPQ R11, R9; CMOVQCC R9, R11
+loop16:	CMPQ R11, R9; CMOVQCC R9, R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R8)(R11*8), Z6; VMOVUPS 64(R8)(R11*8), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z0, Z8; VPERMT2PS Z7, Z1, Z6
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -2823,31 +2447,23 @@ loop16:
 #line 9 "functions.go"
 	VPADDD Z4, Z9, Z9; VPCMPD $1, Z5, Z9, K2; KORTESTW K2, K2; JNE rare113
 
-block17:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VPMOVZXDQ Y11, Z6; VMOVUPS Z6, (R13)(R11*8); VPERMPS.Z Z11, Z2, K1, Z6; VMOVUPS Z6, 64(R13)(R11*8)
+block17:	VPMOVZXDQ Y11, Z6; VMOVUPS Z6, (R13)(R11*8); VPERMPS.Z Z11, Z2, K1, Z6; VMOVUPS Z6, 64(R13)(R11*8)
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, R11; CMPQ R11, R12; JCS loop16
 
-block18:
 #line 62 "kernels.go"
-	CMPQ R11, R10; JCC block22
+block18:	CMPQ R11, R10; JCC block22; MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R8; MOVQ $-1, SI; VBROADCASTSS data7<>(SB), Y3; VBROADCASTSS data30<>(SB), Y0
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R8; MOVQ $-1, SI; VBROADCASTSS data7<>(SB), Y3; VBROADCASTSS data30<>(SB), Y0; VBROADCASTSS data11<>(SB), Y4
-#line 62 "kernels.go"
-	VMOVUPS data227<>(SB), Z2; VMOVUPS data228<>(SB), Z1; MOVL $8, R9; VBROADCASTSS data8<>(SB), Y5
+	VBROADCASTSS data11<>(SB), Y4; VMOVUPS data227<>(SB), Z2; VMOVUPS data228<>(SB), Z1; MOVL $8, R9; VBROADCASTSS data8<>(SB), Y5
 
-loop19:
 #line 62 "kernels.go"
-	MOVQ R10, R12; SUBQ R11, R12; CMPQ R12, $8; CMOVQCC R9, R12; MOVQ R11, R14; SHLQ $1, R14; LEAQ 64(R8)(R14*4), CX; ANDL $0xfc0, CX; TESTL CX, CX
+loop19:	MOVQ R10, R12; SUBQ R11, R12; CMPQ R12, $8; CMOVQCC R9, R12; MOVQ R11, R14; SHLQ $1, R14; LEAQ 64(R8)(R14*4), CX; ANDL $0xfc0, CX; TESTL CX, CX
 #line 62 "kernels.go"
 	JEQ rare114; LEAQ 64(R13)(R14*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare114
 
-block20:
 #line 62 "kernels.go"
-	SHLXQ R12, SI, R14; NOTQ R14
+block20:	SHLXQ R12, SI, R14; NOTQ R14
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ R12, CX; SHLQ $1, CX; BZHIQ CX, SI, DX; KMOVQ DX, K1; VMOVDQU32.Z (R8)(R11*8), K1, Z6; VMOVDQU32.Z (R8)(R11*8), K1, Z7
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -2859,35 +2475,24 @@ block20:
 #line 9 "functions.go"
 	KORTESTB K1, K1; JNE rare115
 
-block21:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	VPMOVZXDQ Y11, Z6; BZHIQ CX, SI, R14; KMOVQ R14, K1
+block21:	VPMOVZXDQ Y11, Z6; BZHIQ CX, SI, R14; KMOVQ R14, K1
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVDQU32 Z6, K1, (R13)(R11*8)
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ R12, R11; CMPQ R11, R10; JCS loop19
 
-block22:
 #line 62 "kernels.go"
-	CMPQ R11, BX; JEQ done96
+block22:	CMPQ R11, BX; JEQ done96
 
-block23:
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI
-#line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13; VBROADCASTSS data7<>(SB), X0
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R8; MOVQ (TLS), R12
+block23:	MOVQ a_len+32(FP), DI; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; VBROADCASTSS data7<>(SB), X0; MOVQ a_ptr+24(FP), R8; MOVQ (TLS), R12
 
-loop24:
 #line 62 "kernels.go"
-	CMPQ SP, 16(R12); JLS yield116
+loop24:	CMPQ SP, 16(R12); JLS yield116
 
-block25:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R11, R9; SHLQ $1, R9; CMPQ R9, DI; JCC done121; VMOVSS (R8)(R11*8), X1; LEAQ 1(R9), R10; CMPQ R10, DI; JCC done120; VMOVSS 4(R8)(R11*8), X2
+block25:	MOVQ R11, R9; SHLQ $1, R9; CMPQ R9, DI; JCC done121; VMOVSS (R8)(R11*8), X1; LEAQ 1(R9), R10; CMPQ R10, DI; JCC done120; VMOVSS 4(R8)(R11*8), X2
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VANDPS X0, X1, X1; VANDPS X0, X2, X2; VMINSS X1, X2, X3; VMAXSS X2, X1, X4; VMULSS X4, X4, X5; VMOVAPS X4, X6; VFMSUB213SS X5, X4, X6; VMOVAPS X3, X7
 #line 9 "functions.go"
@@ -2895,47 +2500,39 @@ block25:
 #line 9 "functions.go"
 	ADDL $8388608, R14; CMPL R14, $0x13000000; JLT rare117
 
-block26:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ R9, SI; JCC done119; VMOVSS X6, (R13)(R11*8); CMPQ R10, SI; JCC done118; MOVL $0, 4(R13)(R11*8)
+block26:	CMPQ R9, SI; JCC done119; VMOVSS X6, (R13)(R11*8); CMPQ R10, SI; JCC done118; MOVL $0, 4(R13)(R11*8)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADDQ $1, R11; CMPQ R11, BX; JLT loop24; XORL BX, BX
-#line 63 "kernels.go"
-	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+	ADDQ $1, R11; CMPQ R11, BX; JLT loop24; XORL BX, BX; MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block27:
 #line 41 "kernels.go" // case Sqrt:
-	CMPB BX, $2; JNE block39
+block27:	CMPB BX, $2; JNE block39
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done96; XORL R11, R11
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done96; XORL R11, R11; CMPQ BX, $2; JCS block36
+	CMPQ BX, $2; JCS block36; MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block36; CMPQ DI, $1; JLS block36; TESTQ SI, SI; JLS block36; CMPQ SI, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block36; CMPQ DI, $1; JLS block36; TESTQ SI, SI; JLS block36; CMPQ SI, $1; JLS block36
+	JLS block36
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R8
+	MOVQ dst_ptr+8(FP), R8; MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0x1ff; SETCC R10; XORL R9, R9; TESTQ R8, R8
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0x1ff; SETCC R10; XORL R9, R9; TESTQ R8, R8; SETEQ R9; ORL R9, R10
+	SETEQ R9; ORL R9, R10; TESTB R10, R10; JEQ block36; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block36; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9; CMOVQCS BX, R9
+	CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10; TESTQ R10, R10; JLS block35; CMPQ R10, $32; JCS block30; LEAQ -32(R10), R9; VXORPS X10, X10, X10
 #line 62 "kernels.go"
-	CMPQ R9, R10; CMOVQCS R9, R10; TESTQ R10, R10; JLS block35; CMPQ R10, $32; JCS block30; LEAQ -32(R10), R9; VXORPS X10, X10, X10
+	MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; VMOVUPS data229<>(SB), Z5; VMOVUPS data230<>(SB), Z6; VBROADCASTSS data14<>(SB), Z4
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
+	VBROADCASTSS data15<>(SB), Z0; VBROADCASTSS data30<>(SB), Z13; VBROADCASTSS data16<>(SB), Z3; VBROADCASTSS data29<>(SB), Z12
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; VMOVUPS data229<>(SB), Z5; VMOVUPS data230<>(SB), Z6; VBROADCASTSS data14<>(SB), Z4; VBROADCASTSS data15<>(SB), Z0
+	VBROADCASTSS data231<>(SB), Z11; VBROADCASTSS data22<>(SB), Z9; VBROADCASTSS data23<>(SB), Z8; VBROADCASTSS data7<>(SB), Z7; VMOVUPS data223<>(SB), Z2
 #line 62 "kernels.go"
-	VBROADCASTSS data30<>(SB), Z13; VBROADCASTSS data16<>(SB), Z3; VBROADCASTSS data29<>(SB), Z12; VBROADCASTSS data231<>(SB), Z11
-#line 62 "kernels.go"
-	VBROADCASTSS data22<>(SB), Z9; VBROADCASTSS data23<>(SB), Z8; VBROADCASTSS data7<>(SB), Z7; VMOVUPS data223<>(SB), Z2; VMOVUPS data224<>(SB), Z1
+	VMOVUPS data224<>(SB), Z1
 
-loop28:
 #line 62 "kernels.go"
-	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
+loop28:	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
-loop29:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R12)(R11*8), Z14; VMOVUPS 64(R12)(R11*8), Z15; VMOVUPS 128(R12)(R11*8), Z16; VMOVUPS 192(R12)(R11*8), Z17; VMOVAPS Z14, Z18
+loop29:	VMOVUPS (R12)(R11*8), Z14; VMOVUPS 64(R12)(R11*8), Z15; VMOVUPS 128(R12)(R11*8), Z16; VMOVUPS 192(R12)(R11*8), Z17; VMOVAPS Z14, Z18
 #line 27 "number.go"
 	VPERMT2PS Z15, Z1, Z18; VMOVAPS Z16, Z19; VPERMT2PS Z17, Z1, Z19; VPERMT2PS Z15, Z2, Z14; VPERMT2PS Z17, Z2, Z16
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -2979,23 +2576,21 @@ loop29:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $32, R11; CMPQ R11, R14; JLS loop29; CMPQ R11, R9; JLS rare122
 
-block30:
 #line 62 "kernels.go"
-	MOVQ R10, R9; SUBQ R11, R9; CMPQ R9, $16; JCS block32; ADDQ $511, R8; LEAQ -16(R10), R9; LEAQ -15(R10), R12; CMPQ R8, $0x3ff; CMOVQCC R10, R12
+block30:	MOVQ R10, R9; SUBQ R11, R9; CMPQ R9, $16; JCS block32; ADDQ $511, R8; LEAQ -16(R10), R9; LEAQ -15(R10), R12; CMPQ R8, $0x3ff; CMOVQCC R10, R12
 #line 62 "kernels.go"
 	VXORPS X10, X10, X10
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
+	MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R8; VMOVUPS data229<>(SB), Z5; VMOVUPS data230<>(SB), Z6; VBROADCASTSS data14<>(SB), Z4
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R8; VMOVUPS data229<>(SB), Z5; VMOVUPS data230<>(SB), Z6; VBROADCASTSS data14<>(SB), Z4; VBROADCASTSS data15<>(SB), Z0
+	VBROADCASTSS data15<>(SB), Z0; VBROADCASTSS data30<>(SB), Z13; VBROADCASTSS data16<>(SB), Z3; VBROADCASTSS data29<>(SB), Z12
 #line 62 "kernels.go"
-	VBROADCASTSS data30<>(SB), Z13; VBROADCASTSS data16<>(SB), Z3; VBROADCASTSS data29<>(SB), Z12; VBROADCASTSS data231<>(SB), Z11
+	VBROADCASTSS data231<>(SB), Z11; VBROADCASTSS data22<>(SB), Z9; VBROADCASTSS data23<>(SB), Z8; VBROADCASTSS data7<>(SB), Z7; VMOVUPS data223<>(SB), Z2
 #line 62 "kernels.go"
-	VBROADCASTSS data22<>(SB), Z9; VBROADCASTSS data23<>(SB), Z8; VBROADCASTSS data7<>(SB), Z7; VMOVUPS data223<>(SB), Z2; VMOVUPS data224<>(SB), Z1
+	VMOVUPS data224<>(SB), Z1
 
-loop31:
 #line 62 "kernels.go"
-	CMPQ R11, R9; CMOVQCC R9, R11
+loop31:	CMPQ R11, R9; CMOVQCC R9, R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R8)(R11*8), Z14; VMOVUPS 64(R8)(R11*8), Z15; VMOVAPS Z14, Z16; VPERMT2PS Z15, Z1, Z16; VPERMT2PS Z15, Z2, Z14
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -3031,29 +2626,22 @@ loop31:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, R11; CMPQ R11, R12; JCS loop31
 
-block32:
 #line 62 "kernels.go"
-	CMPQ R11, R10; JCC block35; VXORPS X9, X9, X9
+block32:	CMPQ R11, R10; JCC block35; VXORPS X9, X9, X9; MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R8; MOVQ $-1, R12; VMOVUPS data229<>(SB), Z5
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
+	VBROADCASTSS data14<>(SB), Y4; VBROADCASTSS data15<>(SB), Y0; VBROADCASTSS data7<>(SB), Y6; VBROADCASTSS data30<>(SB), Y12
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R8; MOVQ $-1, R12; VMOVUPS data229<>(SB), Z5; VBROADCASTSS data14<>(SB), Y4; VBROADCASTSS data15<>(SB), Y0
+	VBROADCASTSS data16<>(SB), Y3; VBROADCASTSS data29<>(SB), Y10; VBROADCASTSS data231<>(SB), Y11; VBROADCASTSS data22<>(SB), Y8
 #line 62 "kernels.go"
-	VBROADCASTSS data7<>(SB), Y6; VBROADCASTSS data30<>(SB), Y12; VBROADCASTSS data16<>(SB), Y3; VBROADCASTSS data29<>(SB), Y10
-#line 62 "kernels.go"
-	VBROADCASTSS data231<>(SB), Y11; VBROADCASTSS data22<>(SB), Y8; VBROADCASTSS data23<>(SB), Y7; VMOVUPS data227<>(SB), Z2; VMOVUPS data228<>(SB), Z1
-#line 62 "kernels.go"
-	MOVL $8, R9
+	VBROADCASTSS data23<>(SB), Y7; VMOVUPS data227<>(SB), Z2; VMOVUPS data228<>(SB), Z1; MOVL $8, R9
 
-loop33:
 #line 62 "kernels.go"
-	MOVQ R10, R14; SUBQ R11, R14; CMPQ R14, $8; CMOVQCC R9, R14; MOVQ R11, CX; SHLQ $1, CX; LEAQ 64(R8)(CX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX
+loop33:	MOVQ R10, R14; SUBQ R11, R14; CMPQ R14, $8; CMOVQCC R9, R14; MOVQ R11, CX; SHLQ $1, CX; LEAQ 64(R8)(CX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX
 #line 62 "kernels.go"
 	JEQ rare123; LEAQ 64(R13)(CX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare123
 
-block34:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R14, CX; SHLQ $1, CX; BZHIQ CX, R12, CX; KMOVQ CX, K1; VMOVDQU32.Z (R8)(R11*8), K1, Z13; VPERMPS Z13, Z1, Z13; VMOVDQU32.Z (R8)(R11*8), K1, Z14
+block34:	MOVQ R14, CX; SHLQ $1, CX; BZHIQ CX, R12, CX; KMOVQ CX, K1; VMOVDQU32.Z (R8)(R11*8), K1, Z13; VPERMPS Z13, Z1, Z13; VMOVDQU32.Z (R8)(R11*8), K1, Z14
 #line 27 "number.go"
 	VPERMPS Z14, Z2, Z14
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -3091,29 +2679,25 @@ block34:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ R14, R11; CMPQ R11, R10; JCS loop33
 
-block35:
 #line 62 "kernels.go"
-	CMPQ R11, BX; JEQ done96
+block35:	CMPQ R11, BX; JEQ done96
 
-block36:
 #line 62 "kernels.go"
-	VXORPS X4, X4, X4
+block36:	VXORPS X4, X4, X4
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI
+	MOVQ a_len+32(FP), DI; MOVQ dst_ptr+8(FP), R13; VBROADCASTSS data15<>(SB), X0; VBROADCASTSS data30<>(SB), X8; VBROADCASTSS data16<>(SB), X1
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13; VBROADCASTSS data15<>(SB), X0; VBROADCASTSS data30<>(SB), X8; VBROADCASTSS data16<>(SB), X1; VBROADCASTSS data29<>(SB), X6
+	VBROADCASTSS data29<>(SB), X6; VBROADCASTSS data23<>(SB), X2; VBROADCASTSS data231<>(SB), X7; VBROADCASTSS data22<>(SB), X3
 #line 62 "kernels.go"
-	VBROADCASTSS data23<>(SB), X2; VBROADCASTSS data231<>(SB), X7; VBROADCASTSS data22<>(SB), X3; VBROADCASTSS data7<>(SB), X5
+	VBROADCASTSS data7<>(SB), X5
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R8; MOVQ (TLS), R12
 
-loop37:
 #line 62 "kernels.go"
-	CMPQ SP, 16(R12); JLS yield124
+loop37:	CMPQ SP, 16(R12); JLS yield124
 
-block38:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R11, R9; SHLQ $1, R9; CMPQ R9, DI; JCC done128; VMOVSS (R8)(R11*8), X9; LEAQ 1(R9), R10; CMPQ R10, DI; JCC done127; VMOVSS 4(R8)(R11*8), X10
+block38:	MOVQ R11, R9; SHLQ $1, R9; CMPQ R9, DI; JCC done128; VMOVSS (R8)(R11*8), X9; LEAQ 1(R9), R10; CMPQ R10, DI; JCC done127; VMOVSS 4(R8)(R11*8), X10
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPS X5, X9, X11; VANDPS X5, X10, X12
 #line 16 "functions.go" // if small > large {
@@ -3147,39 +2731,32 @@ block38:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ R9, SI; JCC done126; VMOVSS X10, (R13)(R11*8); CMPQ R10, SI; JCC done125; VMOVSS X9, 4(R13)(R11*8)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADDQ $1, R11; CMPQ R11, BX; JLT loop37; XORL BX, BX
-#line 63 "kernels.go"
-	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+	ADDQ $1, R11; CMPQ R11, BX; JLT loop37; XORL BX, BX; MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block39:
 #line 43 "kernels.go" // case Exp:
-	CMPB BX, $3; JNE block73
+block39:	CMPB BX, $3; JNE block73
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done96; XORL CX, CX
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done96; XORL CX, CX; CMPQ BX, $21; JCS block66
+	CMPQ BX, $21; JCS block66; MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block66; CMPQ DI, $1; JLS block66; TESTQ SI, SI; JLS block66; CMPQ SI, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block66; CMPQ DI, $1; JLS block66; TESTQ SI, SI; JLS block66; CMPQ SI, $1; JLS block66
+	JLS block66
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R8
+	MOVQ dst_ptr+8(FP), R8; MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0x1ff; SETCC R10; XORL R9, R9; TESTQ R8, R8
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0x1ff; SETCC R10; XORL R9, R9; TESTQ R8, R8; SETEQ R9; ORL R9, R10
+	SETEQ R9; ORL R9, R10; TESTB R10, R10; JEQ block66; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block66; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9; CMOVQCS BX, R9
-#line 62 "kernels.go"
-	CMPQ R9, R10; CMOVQCS R9, R10; TESTQ R10, R10; JLS block65; CMPQ R10, $32; JCS block48; LEAQ -32(R10), R9
+	CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10; TESTQ R10, R10; JLS block65; CMPQ R10, $32; JCS block48; LEAQ -32(R10), R9
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ a_ptr+24(FP), R11; VMOVUPS (R11), Z0; VMOVUPS 128(R11), Z1; VMOVUPS data223<>(SB), Z2; VPERMT2PS 64(R11), Z2, Z0; VPERMT2PS 192(R11), Z2, Z1
 #line 27 "number.go"
 	MOVQ dst_ptr+8(FP), R13; MOVQ (TLS), R14; XORL R12, R12; PCALIGN $64
 
-loop40:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	CMPQ SP, 16(R14); JLS yield129
+loop40:	CMPQ SP, 16(R14); JLS yield129
 
-block41:
 #line 62 "kernels.go"
-	LEAQ 32(R12), CX; MOVQ R12, DX; CMPQ CX, R9; CMOVQLS CX, DX
+block41:	LEAQ 32(R12), CX; MOVQ R12, DX; CMPQ CX, R9; CMOVQLS CX, DX
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R11)(DX*8), Z2; VMOVUPS 128(R11)(DX*8), Z3; VMOVUPS data223<>(SB), Z4; VPERMT2PS 64(R11)(DX*8), Z4, Z2; VPERMT2PS 192(R11)(DX*8), Z4, Z3
 #line 27 "number.go"
@@ -3495,13 +3072,11 @@ block41:
 #line 57 "functions.go"
 	VMOVUPS 256(AX), Z5; JMP block43
 
-block42:
 #line 57 "functions.go"
-	VXORPS X4, X4, X4; VXORPS X12, X12, X12; VXORPS X13, X13, X13; VXORPS X14, X14, X14
+block42:	VXORPS X4, X4, X4; VXORPS X12, X12, X12; VXORPS X13, X13, X13; VXORPS X14, X14, X14
 
-block43:
 #line 57 "functions.go"
-	VCVTPD2PS Z22, Y15; VCVTPD2PS Z23, Y16; VCVTPD2PS Z24, Y17; VCVTPD2PS Z25, Y26; VPANDQ.BCST data248<>(SB), Z18, Z18; VPANDQ.BCST data248<>(SB), Z19, Z19
+block43:	VCVTPD2PS Z22, Y15; VCVTPD2PS Z23, Y16; VCVTPD2PS Z24, Y17; VCVTPD2PS Z25, Y26; VPANDQ.BCST data248<>(SB), Z18, Z18; VPANDQ.BCST data248<>(SB), Z19, Z19
 #line 57 "functions.go"
 	VPANDQ.BCST data248<>(SB), Z20, Z20; VPANDQ.BCST data248<>(SB), Z21, Z21; VPERMT2D Z19, Z7, Z18; VPERMT2D Z21, Z7, Z20; VCVTDQ2PS Z18, Z18
 #line 57 "functions.go"
@@ -3517,13 +3092,11 @@ block43:
 #line 57 "functions.go"
 	JMP block45
 
-block44:
 #line 57 "functions.go"
-	VXORPS X4, X4, X4; VXORPS X12, X12, X12
+block44:	VXORPS X4, X4, X4; VXORPS X12, X12, X12
 
-block45:
 #line 57 "functions.go"
-	VMULPS Z10, Z10, Z13; VMULPS Z11, Z11, Z14; VFMADD231PS Z13, Z10, Z4; VFMADD231PS Z14, Z11, Z12; VBROADCASTSS data75<>(SB), Z15
+block45:	VMULPS Z10, Z10, Z13; VMULPS Z11, Z11, Z14; VFMADD231PS Z13, Z10, Z4; VFMADD231PS Z14, Z11, Z12; VBROADCASTSS data75<>(SB), Z15
 #line 57 "functions.go"
 	VFMADD213PS.BCST data135<>(SB), Z13, Z15; VBROADCASTSS data75<>(SB), Z16; VFMADD213PS.BCST data135<>(SB), Z14, Z16
 #line 57 "functions.go"
@@ -3577,9 +3150,8 @@ block45:
 #line 67 "functions.go"
 	KANDW K2, K1, K3; KORTESTW K3, K3; JCC rare130
 
-block46:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS Z13, Z4, Z4; VMULPS Z14, Z12, Z8; VMULPS Z13, Z10, Z9; VMULPS Z14, Z11, Z10
+block46:	VMULPS Z13, Z4, Z4; VMULPS Z14, Z12, Z8; VMULPS Z13, Z10, Z9; VMULPS Z14, Z11, Z10
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VFPCLASSPSZ $24, Z5, K1; VFPCLASSPSZ $24, Z6, K2; KORTESTW K2, K1; JEQ block47; VFPCLASSPSZ $0x99, Z0, K3; KNOTW K3, K3; VFPCLASSPSZ $0x99, Z1, K4
 #line 68 "functions.go"
@@ -3593,9 +3165,8 @@ block46:
 #line 68 "functions.go"
 	VBLENDMPS Z4, Z5, K3, Z5; VBLENDMPS Z5, Z4, K1, Z4; VMAXPS Z6, Z11, Z5; VBLENDMPS Z8, Z5, K4, Z5; VBLENDMPS Z5, Z8, K2, Z8
 
-block47:
 #line 74 "functions.go" // if z.im == 0 {
-	VCMPPS.BCST $0, data249<>(SB), Z0, K1; VBLENDMPS Z0, Z9, K1, Z5; VCMPPS.BCST $0, data249<>(SB), Z1, K1; VBLENDMPS Z1, Z10, K1, Z6
+block47:	VCMPPS.BCST $0, data249<>(SB), Z0, K1; VBLENDMPS Z0, Z9, K1, Z5; VCMPPS.BCST $0, data249<>(SB), Z1, K1; VBLENDMPS Z1, Z10, K1, Z6
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVUPS data229<>(SB), Z9; VMOVAPS Z4, Z10; VPERMT2PS Z5, Z9, Z10; VMOVUPS Z10, (R13)(R12*8); VMOVUPS data230<>(SB), Z10; VPERMT2PS Z5, Z10, Z4
 #line 29 "number.go"
@@ -3603,19 +3174,15 @@ block47:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	MOVQ CX, R12; VMOVAPS Z2, Z0; VMOVAPS Z3, Z1; CMPQ CX, R9; JLS loop40
 
-block48:
 #line 62 "kernels.go"
-	MOVQ R10, R9; SUBQ CX, R9; CMPQ R9, $16; JCS block56; ADDQ $511, R8; LEAQ -16(R10), R9; LEAQ -15(R10), R11; CMPQ R8, $0x3ff; CMOVQCC R10, R11
+block48:	MOVQ R10, R9; SUBQ CX, R9; CMPQ R9, $16; JCS block56; ADDQ $511, R8; LEAQ -16(R10), R9; LEAQ -15(R10), R11; CMPQ R8, $0x3ff; CMOVQCC R10, R11
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
+	MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R8; VPBROADCASTQ data53<>(SB), Z28; VMOVUPS data236<>(SB), Z3; VMOVUPS data237<>(SB), Z4
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R8; VPBROADCASTQ data53<>(SB), Z28; VMOVUPS data236<>(SB), Z3; VMOVUPS data237<>(SB), Z4; VPBROADCASTQ data238<>(SB), Z2
-#line 62 "kernels.go"
-	VPBROADCASTQ data235<>(SB), Z1; VPBROADCASTQ data234<>(SB), Z0
+	VPBROADCASTQ data238<>(SB), Z2; VPBROADCASTQ data235<>(SB), Z1; VPBROADCASTQ data234<>(SB), Z0
 
-loop49:
 #line 62 "kernels.go"
-	CMPQ CX, R9; CMOVQCC R9, CX
+loop49:	CMPQ CX, R9; CMOVQCC R9, CX
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R8)(CX*8), Z5; VMOVUPS 64(R8)(CX*8), Z6; VMOVUPS data224<>(SB), Z7; VMOVAPS Z5, Z8; VPERMT2PS Z6, Z7, Z8; VMOVUPS data223<>(SB), Z9
 #line 27 "number.go"
@@ -3761,13 +3328,11 @@ loop49:
 #line 57 "functions.go"
 	VPXORQ Z13, Z20, K2, Z16; VPXORQ Z12, Z21, K3, Z17; VPXORQ.Z Z13, Z9, K2, Z9; VPXORQ.Z Z12, Z11, K3, Z11; JMP block51
 
-block50:
 #line 57 "functions.go"
-	VXORPS X9, X9, X9; VXORPS X11, X11, X11
+block50:	VXORPS X9, X9, X9; VXORPS X11, X11, X11
 
-block51:
 #line 57 "functions.go"
-	VCVTPD2PS Z16, Y12; VCVTPD2PS Z17, Y13; VPANDQ.BCST data248<>(SB), Z14, Z14; VPANDQ.BCST data248<>(SB), Z15, Z15; VPERMT2D Z15, Z7, Z14
+block51:	VCVTPD2PS Z16, Y12; VCVTPD2PS Z17, Y13; VPANDQ.BCST data248<>(SB), Z14, Z14; VPANDQ.BCST data248<>(SB), Z15, Z15; VPERMT2D Z15, Z7, Z14
 #line 57 "functions.go"
 	VCVTDQ2PS Z14, Z14; VCVTPS2PD Y12, Z15; VCVTPS2PD Y13, Z18; VSUBPD Z16, Z15, Z15; VSUBPD Z17, Z18, Z16; VSUBPD Z9, Z15, Z9; VSUBPD Z11, Z16, Z11
 #line 57 "functions.go"
@@ -3775,13 +3340,11 @@ block51:
 #line 57 "functions.go"
 	VBLENDMPS Z11, Z10, K1, Z10; VMULPS.BCST.Z data134<>(SB), Z9, K1, Z9; JMP block53
 
-block52:
 #line 57 "functions.go"
-	VXORPS X9, X9, X9
+block52:	VXORPS X9, X9, X9
 
-block53:
 #line 57 "functions.go"
-	VMULPS Z10, Z10, Z11; VFMADD231PS Z11, Z10, Z9; VBROADCASTSS data75<>(SB), Z12; VFMADD213PS.BCST data135<>(SB), Z11, Z12
+block53:	VMULPS Z10, Z10, Z11; VFMADD231PS Z11, Z10, Z9; VBROADCASTSS data75<>(SB), Z12; VFMADD213PS.BCST data135<>(SB), Z11, Z12
 #line 57 "functions.go"
 	VFMADD213PS.BCST data136<>(SB), Z11, Z12; VFMADD213PS Z10, Z12, Z9; VBROADCASTSS data78<>(SB), Z10; VFMADD213PS.BCST data137<>(SB), Z11, Z10
 #line 57 "functions.go"
@@ -3809,9 +3372,8 @@ block53:
 #line 67 "functions.go"
 	VANDPS.BCST data7<>(SB), Z12, Z13; VCMPPS.BCST $1, data147<>(SB), Z13, K1; KORTESTW K1, K1; JCC rare131
 
-block54:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS Z11, Z9, Z6; VMULPS Z11, Z10, Z9
+block54:	VMULPS Z11, Z9, Z6; VMULPS Z11, Z10, Z9
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VFPCLASSPSZ $24, Z8, K1; KORTESTW K1, K1; JEQ block55; VFPCLASSPSZ $0x99, Z5, K2; KNOTW K2, K2
 #line 70 "functions.go" // if z.re < 0 {
@@ -3821,9 +3383,8 @@ block54:
 #line 68 "functions.go"
 	VBLENDMPS Z6, Z8, K2, Z8; VBLENDMPS Z8, Z6, K1, Z6
 
-block55:
 #line 74 "functions.go" // if z.im == 0 {
-	VCMPPS.BCST $0, data249<>(SB), Z5, K1; VBLENDMPS Z5, Z9, K1, Z5
+block55:	VCMPPS.BCST $0, data249<>(SB), Z5, K1; VBLENDMPS Z5, Z9, K1, Z5
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVUPS data229<>(SB), Z8; VMOVAPS Z6, Z9; VPERMT2PS Z5, Z8, Z9; VMOVUPS Z9, (R13)(CX*8); VMOVUPS data230<>(SB), Z9; VPERMT2PS Z5, Z9, Z6
 #line 29 "number.go"
@@ -3831,29 +3392,22 @@ block55:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, CX; CMPQ CX, R11; JCS loop49
 
-block56:
 #line 62 "kernels.go"
-	CMPQ CX, R10; JCC block65; VXORPS X9, X9, X9
+block56:	CMPQ CX, R10; JCC block65; VXORPS X9, X9, X9; MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R8; MOVQ $-1, R12; VBROADCASTSS data15<>(SB), Y10; MOVL $8, R9
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
+	VBROADCASTSS data119<>(SB), Y8; VBROADCASTSS data120<>(SB), Y11; VBROADCASTSS data140<>(SB), Y12; VPBROADCASTQ data233<>(SB), Z13
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R8; MOVQ $-1, R12; VBROADCASTSS data15<>(SB), Y10; MOVL $8, R9; VBROADCASTSS data119<>(SB), Y8; VBROADCASTSS data120<>(SB), Y11
+	VPBROADCASTQ data53<>(SB), Z28; VMOVUPS data236<>(SB), Z3; VMOVUPS data237<>(SB), Z4; VMOVUPS data239<>(SB), Z5; VMOVUPS data240<>(SB), Z6
 #line 62 "kernels.go"
-	VBROADCASTSS data140<>(SB), Y12; VPBROADCASTQ data233<>(SB), Z13; VPBROADCASTQ data53<>(SB), Z28; VMOVUPS data236<>(SB), Z3; VMOVUPS data237<>(SB), Z4
-#line 62 "kernels.go"
-	VMOVUPS data239<>(SB), Z5; VMOVUPS data240<>(SB), Z6; VPBROADCASTQ data241<>(SB), Z7; VPBROADCASTQ data238<>(SB), Z2; VPBROADCASTQ data235<>(SB), Z1
-#line 62 "kernels.go"
-	VPBROADCASTQ data234<>(SB), Z0
+	VPBROADCASTQ data241<>(SB), Z7; VPBROADCASTQ data238<>(SB), Z2; VPBROADCASTQ data235<>(SB), Z1; VPBROADCASTQ data234<>(SB), Z0
 
-loop57:
 #line 62 "kernels.go"
-	MOVQ R10, SI; SUBQ CX, SI; CMPQ SI, $8; CMOVQCC R9, SI; MOVQ CX, R11; SHLQ $1, R11; LEAQ 64(R8)(R11*4), R14; ANDL $0xfc0, R14; TESTL R14, R14
+loop57:	MOVQ R10, SI; SUBQ CX, SI; CMPQ SI, $8; CMOVQCC R9, SI; MOVQ CX, R11; SHLQ $1, R11; LEAQ 64(R8)(R11*4), R14; ANDL $0xfc0, R14; TESTL R14, R14
 #line 62 "kernels.go"
 	JEQ rare132; LEAQ 64(R13)(R11*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare132
 
-block58:
 #line 62 "kernels.go"
-	SHLXQ SI, R12, R11; NOTQ R11
+block58:	SHLXQ SI, R12, R11; NOTQ R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ SI, R14; SHLQ $1, R14; BZHIQ R14, R12, DX; KMOVQ DX, K1; VMOVDQU32.Z (R8)(CX*8), K1, Z14; VMOVUPS data228<>(SB), Z15; VPERMPS Z14, Z15, Z14
 #line 27 "number.go"
@@ -3929,23 +3483,19 @@ block58:
 #line 57 "functions.go"
 	VPXORQ Z21, Z24, K4, Z23; VPXORQ.Z Z21, Z17, K4, Z17; JMP block60
 
-block59:
 #line 57 "functions.go"
-	VXORPS X17, X17, X17
+block59:	VXORPS X17, X17, X17
 
-block60:
 #line 57 "functions.go"
-	VCVTPD2PS Z23, Y20; VPANDQ.BCST data248<>(SB), Z22, Z21; VPMOVQD Z21, Y21; VCVTDQ2PS Y21, Y21; VCVTPS2PD Y20, Z22; VSUBPD Z23, Z22, Z22
+block60:	VCVTPD2PS Z23, Y20; VPANDQ.BCST data248<>(SB), Z22, Z21; VPMOVQD Z21, Y21; VCVTDQ2PS Y21, Y21; VCVTPS2PD Y20, Z22; VSUBPD Z23, Z22, Z22
 #line 57 "functions.go"
 	VSUBPD Z17, Z22, Z17; VCVTPD2PS Z17, Y17; VADDPS Y8, Y21, K1, Y18; VBLENDMPS Y20, Y19, K1, Y19; VMULPS.BCST.Z data134<>(SB), Y17, K1, Y17; JMP block62
 
-block61:
 #line 57 "functions.go"
-	VMOVAPS Y9, Y17
+block61:	VMOVAPS Y9, Y17
 
-block62:
 #line 57 "functions.go"
-	VMULPS Y19, Y19, Y20; VFMADD231PS Y20, Y19, Y17; VBROADCASTSS data75<>(SB), Y21; VFMADD213PS.BCST data135<>(SB), Y20, Y21
+block62:	VMULPS Y19, Y19, Y20; VFMADD231PS Y20, Y19, Y17; VBROADCASTSS data75<>(SB), Y21; VFMADD213PS.BCST data135<>(SB), Y20, Y21
 #line 57 "functions.go"
 	VFMADD213PS.BCST data136<>(SB), Y20, Y21; VFMADD213PS Y19, Y21, Y17; VBROADCASTSS data78<>(SB), Y19; VFMADD213PS.BCST data137<>(SB), Y20, Y19
 #line 57 "functions.go"
@@ -3969,9 +3519,8 @@ block62:
 #line 67 "functions.go"
 	VANDPS.BCST data7<>(SB), Y22, Y23; VCMPPS.BCST $1, data147<>(SB), Y23, K1; KORTESTB K1, K1; JCC rare133
 
-block63:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS Y21, Y17, Y17; VMULPS Y21, Y19, Y18
+block63:	VMULPS Y21, Y17, Y17; VMULPS Y21, Y19, Y18
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VFPCLASSPSY $24, Y14, K1; KTESTB K1, K2; JEQ block64; VFPCLASSPSY $0x99, Y16, K2; KNOTB K2, K2
 #line 70 "functions.go" // if z.re < 0 {
@@ -3981,9 +3530,8 @@ block63:
 #line 68 "functions.go"
 	VBLENDMPS Y17, Y14, K2, Y14; VBLENDMPS Y14, Y17, K1, Y17
 
-block64:
 #line 74 "functions.go" // if z.im == 0 {
-	VCMPPS $0, Y9, Y16, K1; VBLENDMPS Y16, Y18, K1, Y14
+block64:	VCMPPS $0, Y9, Y16, K1; VBLENDMPS Y16, Y18, K1, Y14
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
 	VMOVUPS data229<>(SB), Z16; VPERMT2PS Z14, Z16, Z17; BZHIQ R14, R12, R11; KMOVQ R11, K1
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -3991,13 +3539,11 @@ block64:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ SI, CX; CMPQ CX, R10; JCS loop57
 
-block65:
 #line 62 "kernels.go"
-	CMPQ CX, BX; JEQ done96
+block65:	CMPQ CX, BX; JEQ done96
 
-block66:
 #line 62 "kernels.go"
-	MOVQ BX, 640(AX); VXORPS X4, X4, X4; VBROADCASTSS data15<>(SB), X3; VBROADCASTSS data16<>(SB), X1; VBROADCASTSS data7<>(SB), X6
+block66:	MOVQ BX, 640(AX); VXORPS X4, X4, X4; VBROADCASTSS data15<>(SB), X3; VBROADCASTSS data16<>(SB), X1; VBROADCASTSS data7<>(SB), X6
 #line 62 "kernels.go"
 	VBROADCASTSS data147<>(SB), X8; VBROADCASTSS data119<>(SB), X2; VBROADCASTSS data120<>(SB), X0; VBROADCASTSS data140<>(SB), X5
 #line 62 "kernels.go"
@@ -4009,21 +3555,11 @@ block66:
 #line 62 "kernels.go"
 	VBROADCASTSS data121<>(SB), X13; VBROADCASTSS data36<>(SB), X12; VBROADCASTSS data34<>(SB), X11
 
-loop67:
 #line 62 "kernels.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JLS yield134
+loop67:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JLS yield134
 
-block68:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ CX, BX; SHLQ $1, BX
-#line 27 "number.go"
-	CMPQ BX, a_len+32(FP)
-#line 27 "number.go"
-	JCC done139
-#line 27 "number.go"
-	MOVQ a_ptr+24(FP), R8; VMOVSS (R8)(CX*8), X23; LEAQ 1(BX), SI
-#line 27 "number.go"
-	CMPQ SI, a_len+32(FP)
+block68:	MOVQ CX, BX; SHLQ $1, BX; CMPQ BX, a_len+32(FP); JCC done139; MOVQ a_ptr+24(FP), R8; VMOVSS (R8)(CX*8), X23; LEAQ 1(BX), SI; CMPQ SI, a_len+32(FP)
 #line 27 "number.go"
 	JCC done138; VMOVSS 4(R8)(CX*8), X24
 #line 57 "functions.go" // sin, cos := scalar.SinCos(z.im)
@@ -4063,15 +3599,13 @@ block68:
 #line 57 "functions.go"
 	XORQ DI, R9; VMOVQ R9, X25; VADDSD X7, X25, X25; VMOVQ X28, R9; XORQ DI, R9; VMOVQ R9, X28; VMOVQ X26, R9; XORQ DI, R9; VMOVQ R9, X26
 
-block69:
 #line 57 "functions.go"
-	VCVTSD2SS X28, X4, X29; VMOVQ X25, DI; ANDL $3, DI; VCVTSI2SSL DI, X4, X25; VADDSS X2, X25, X25; VCVTSS2SD X29, X4, X30; VSUBSD X28, X30, X28
+block69:	VCVTSD2SS X28, X4, X29; VMOVQ X25, DI; ANDL $3, DI; VCVTSI2SSL DI, X4, X25; VADDSS X2, X25, X25; VCVTSS2SD X29, X4, X30; VSUBSD X28, X30, X28
 #line 57 "functions.go"
 	VSUBSD X26, X28, X26; VCVTSD2SS X26, X4, X26; VMULSS data134<>(SB), X26, X26
 
-block70:
 #line 57 "functions.go"
-	VMULSS X29, X29, X28; VFMADD231SS X28, X29, X26; VMOVAPS X28, X30; VFMADD213SS X18, X17, X30; VFMADD213SS X19, X28, X30; VFMADD213SS X29, X30, X26
+block70:	VMULSS X29, X29, X28; VFMADD231SS X28, X29, X26; VMOVAPS X28, X30; VFMADD213SS X18, X17, X30; VFMADD213SS X19, X28, X30; VFMADD213SS X29, X30, X26
 #line 57 "functions.go"
 	VBROADCASTSS data137<>(SB), X29; VFMADD231SS X22, X28, X29; VFMADD213SS data138<>(SB), X28, X29; VFMADD213SS data139<>(SB), X28, X29
 #line 57 "functions.go"
@@ -4095,9 +3629,8 @@ block70:
 #line 67 "functions.go"
 	VMOVD DI, X29; VANDPS X6, X30, X31; VUCOMISS X31, X8; JLS rare135
 
-block71:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSS X29, X25, X25; VMULSS X29, X28, X26
+block71:	VMULSS X29, X25, X25; VMULSS X29, X28, X26
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VANDPS X6, X23, X28; VCMPSS $0, X1, X28, K1; KORTESTB K1, K1; JEQ block72
 #line 71 "functions.go" // w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -4107,55 +3640,37 @@ block71:
 #line 68 "functions.go"
 	VMAXSS X23, X4, K1, X25
 
-block72:
 #line 74 "functions.go" // if z.im == 0 {
-	VCMPSS $0, X4, X24, K1; VBLENDMPS X24, X26, K1, X23
+block72:	VCMPSS $0, X4, X24, K1; VBLENDMPS X24, X26, K1, X23
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ BX, dst_len+16(FP)
-#line 29 "number.go"
-	JCC done137
-#line 29 "number.go"
-	MOVQ dst_ptr+8(FP), R13; VMOVSS X25, (R13)(CX*8)
-#line 29 "number.go"
-	CMPQ SI, dst_len+16(FP)
-#line 29 "number.go"
-	JCC done136; VMOVSS X23, 4(R13)(CX*8)
+	CMPQ BX, dst_len+16(FP); JCC done137; MOVQ dst_ptr+8(FP), R13; VMOVSS X25, (R13)(CX*8); CMPQ SI, dst_len+16(FP); JCC done136; VMOVSS X23, 4(R13)(CX*8)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADDQ $1, CX; CMPQ CX, 640(AX); JLT loop67; XORL BX, BX
-#line 63 "kernels.go"
-	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+	ADDQ $1, CX; CMPQ CX, 640(AX); JLT loop67; XORL BX, BX; MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block73:
 #line 45 "kernels.go" // case Log:
-	CMPB BX, $4; JNE done96
+block73:	CMPB BX, $4; JNE done96
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done96; XORL R11, R11
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done96; XORL R11, R11; CMPQ BX, $3; JCS block91
+	CMPQ BX, $3; JCS block91; MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block91; CMPQ DI, $1; JLS block91; TESTQ SI, SI; JLS block91; CMPQ SI, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block91; CMPQ DI, $1; JLS block91; TESTQ SI, SI; JLS block91; CMPQ SI, $1; JLS block91
+	JLS block91
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R8
+	MOVQ dst_ptr+8(FP), R8; MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0x1ff; SETCC R10; XORL R9, R9; TESTQ R8, R8
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0x1ff; SETCC R10; XORL R9, R9; TESTQ R8, R8; SETEQ R9; ORL R9, R10
+	SETEQ R9; ORL R9, R10; TESTB R10, R10; JEQ block91; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block91; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9; CMOVQCS BX, R9
+	CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10; TESTQ R10, R10; JLS block90; CMPQ R10, $32; JCS block79; LEAQ -32(R10), R9
 #line 62 "kernels.go"
-	CMPQ R9, R10; CMOVQCS R9, R10; TESTQ R10, R10; JLS block90; CMPQ R10, $32; JCS block79; LEAQ -32(R10), R9
+	MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; VBROADCASTSS data14<>(SB), Z4; VBROADCASTSS data15<>(SB), Z0
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; VBROADCASTSS data14<>(SB), Z4; VBROADCASTSS data15<>(SB), Z0; VBROADCASTSS data152<>(SB), Z3
-#line 62 "kernels.go"
-	VMOVUPS data223<>(SB), Z2; VMOVUPS data224<>(SB), Z1; PCALIGN $64
+	VBROADCASTSS data152<>(SB), Z3; VMOVUPS data223<>(SB), Z2; VMOVUPS data224<>(SB), Z1; PCALIGN $64
 
-loop74:
 #line 62 "kernels.go"
-	CMPQ SP, 16(R14); JLS yield140
+loop74:	CMPQ SP, 16(R14); JLS yield140
 
-block75:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R12)(R11*8), Z5; VMOVUPS 64(R12)(R11*8), Z6; VMOVUPS 128(R12)(R11*8), Z7; VMOVUPS 192(R12)(R11*8), Z8; VMOVAPS Z5, Z9; VPERMT2PS Z6, Z1, Z9
+block75:	VMOVUPS (R12)(R11*8), Z5; VMOVUPS 64(R12)(R11*8), Z6; VMOVUPS 128(R12)(R11*8), Z7; VMOVUPS 192(R12)(R11*8), Z8; VMOVAPS Z5, Z9; VPERMT2PS Z6, Z1, Z9
 #line 27 "number.go"
 	VMOVAPS Z7, Z10; VPERMT2PS Z8, Z1, Z10; VPERMT2PS Z6, Z2, Z5; VPERMT2PS Z8, Z2, Z7
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -4213,13 +3728,11 @@ block75:
 #line 91 "functions.go"
 	VDIVPS.Z Z19, Z15, K3, Z15; VDIVPS.Z Z20, Z16, K4, Z16; JMP block77
 
-block76:
 #line 91 "functions.go"
-	VXORPS X15, X15, X15; VXORPS X16, X16, X16
+block76:	VXORPS X15, X15, X15; VXORPS X16, X16, X16
 
-block77:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDD.BCST data252<>(SB), Z25, Z19; VPADDD.BCST data252<>(SB), Z26, Z20; VPANDND Z19, Z3, Z21; VPANDND Z20, Z3, Z22; VPSUBD Z21, Z25, Z21
+block77:	VPADDD.BCST data252<>(SB), Z25, Z19; VPADDD.BCST data252<>(SB), Z26, Z20; VPANDND Z19, Z3, Z21; VPANDND Z20, Z3, Z22; VPSUBD Z21, Z25, Z21
 #line 93 "functions.go"
 	VPSUBD Z22, Z26, Z22; VPSRAD $23, Z19, Z19; VPSRAD $23, Z20, Z20; VCVTDQ2PS Z19, Z19; VCVTDQ2PS Z20, Z20; VSUBPS Z0, Z21, Z23; VSUBPS Z0, Z22, Z24
 #line 93 "functions.go"
@@ -4235,9 +3748,8 @@ block77:
 #line 93 "functions.go"
 	VPADDD.BCST data11<>(SB), Z26, Z22; VPCMPD.BCST $1, data158<>(SB), Z21, K3; VPCMPD.BCST $1, data158<>(SB), Z22, K4; KORTESTW K4, K3; JNE rare141
 
-block78:
 #line 93 "functions.go"
-	VADDPS Z15, Z19, Z15; VADDPS Z16, Z20, Z16
+block78:	VADDPS Z15, Z19, Z15; VADDPS Z16, Z20, Z16
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSZ $24, Z9, K3; VFPCLASSPSZ $24, Z10, K4; VFPCLASSPSZ $24, Z5, K5; VFPCLASSPSZ $24, Z7, K6; VFMADD132PS.BCST data30<>(SB), Z17, Z15
 #line 38 "number.go"
@@ -4277,25 +3789,21 @@ block78:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $32, R11; CMPQ R11, R9; JLS loop74
 
-block79:
 #line 62 "kernels.go"
-	MOVQ R10, R9; SUBQ R11, R9; CMPQ R9, $16; JCS block84; ADDQ $511, R8; LEAQ -16(R10), R9; LEAQ -15(R10), R12; CMPQ R8, $0x3ff; CMOVQCC R10, R12
+block79:	MOVQ R10, R9; SUBQ R11, R9; CMPQ R9, $16; JCS block84; ADDQ $511, R8; LEAQ -16(R10), R9; LEAQ -15(R10), R12; CMPQ R8, $0x3ff; CMOVQCC R10, R12
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
+	MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R8; VMOVUPS data229<>(SB), Z5; VMOVUPS data230<>(SB), Z6; VBROADCASTSS data14<>(SB), Z4
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R8; VMOVUPS data229<>(SB), Z5; VMOVUPS data230<>(SB), Z6; VBROADCASTSS data14<>(SB), Z4; VBROADCASTSS data15<>(SB), Z0
+	VBROADCASTSS data15<>(SB), Z0; VBROADCASTSS data30<>(SB), Z13; VBROADCASTSS data153<>(SB), Z17; VBROADCASTSS data190<>(SB), Z18
 #line 62 "kernels.go"
-	VBROADCASTSS data30<>(SB), Z13; VBROADCASTSS data153<>(SB), Z17; VBROADCASTSS data190<>(SB), Z18; VBROADCASTSS data152<>(SB), Z3
+	VBROADCASTSS data152<>(SB), Z3; VBROADCASTSS data252<>(SB), Z16; VBROADCASTSS data189<>(SB), Z15; VBROADCASTSS data29<>(SB), Z12
 #line 62 "kernels.go"
-	VBROADCASTSS data252<>(SB), Z16; VBROADCASTSS data189<>(SB), Z15; VBROADCASTSS data29<>(SB), Z12; VBROADCASTSS data231<>(SB), Z14
+	VBROADCASTSS data231<>(SB), Z14; VBROADCASTSS data253<>(SB), Z10; VBROADCASTSS data251<>(SB), Z11; VBROADCASTSS data22<>(SB), Z9
 #line 62 "kernels.go"
-	VBROADCASTSS data253<>(SB), Z10; VBROADCASTSS data251<>(SB), Z11; VBROADCASTSS data22<>(SB), Z9; VBROADCASTSS data23<>(SB), Z8
-#line 62 "kernels.go"
-	VBROADCASTSS data7<>(SB), Z7; VMOVUPS data223<>(SB), Z2; VMOVUPS data224<>(SB), Z1
+	VBROADCASTSS data23<>(SB), Z8; VBROADCASTSS data7<>(SB), Z7; VMOVUPS data223<>(SB), Z2; VMOVUPS data224<>(SB), Z1
 
-loop80:
 #line 62 "kernels.go"
-	CMPQ R11, R9; CMOVQCC R9, R11
+loop80:	CMPQ R11, R9; CMOVQCC R9, R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R8)(R11*8), Z19; VMOVUPS 64(R8)(R11*8), Z20; VMOVAPS Z19, Z21; VPERMT2PS Z20, Z1, Z21; VPERMT2PS Z20, Z2, Z19
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -4337,13 +3845,11 @@ loop80:
 #line 91 "functions.go" // correction = (excess - (squares - 1)) / squares
 	VSUBPS Z0, Z26, Z27; VSUBPS Z27, Z24, Z24; VBLENDMPS Z26, Z29, K2, Z29; VDIVPS.Z Z26, Z24, K2, Z24; JMP block82
 
-block81:
 #line 91 "functions.go"
-	VXORPS X24, X24, X24
+block81:	VXORPS X24, X24, X24
 
-block82:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDD Z16, Z29, Z26; VPANDND Z26, Z3, Z27; VPSUBD Z27, Z29, Z27; VPSRAD $23, Z26, Z26; VCVTDQ2PS Z26, Z26; VSUBPS Z0, Z27, Z28; VADDPS Z0, Z27, Z27
+block82:	VPADDD Z16, Z29, Z26; VPANDND Z26, Z3, Z27; VPSUBD Z27, Z29, Z27; VPSRAD $23, Z26, Z26; VCVTDQ2PS Z26, Z26; VSUBPS Z0, Z27, Z28; VADDPS Z0, Z27, Z27
 #line 93 "functions.go"
 	VDIVPS Z27, Z28, Z27; VMULPS Z27, Z27, Z30; VMOVAPS Z30, Z31; VFMADD213PS Z18, Z17, Z31; VFMADD213PS.BCST data191<>(SB), Z30, Z31
 #line 93 "functions.go"
@@ -4351,9 +3857,8 @@ block82:
 #line 93 "functions.go"
 	VFMADD132PS.BCST data193<>(SB), Z27, Z26; VPADDD.BCST data11<>(SB), Z29, Z27; VPCMPD.BCST $1, data158<>(SB), Z27, K2; KORTESTW K2, K2; JNE rare142
 
-block83:
 #line 93 "functions.go"
-	VADDPS Z24, Z26, Z24
+block83:	VADDPS Z24, Z26, Z24
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSZ $24, Z21, K2; VFPCLASSPSZ $24, Z19, K3; VFMADD213PS Z25, Z13, Z24; KORW K2, K3, K2; VBLENDMPS.BCST data16<>(SB), Z24, K2, Z24
 #line 97 "functions.go" // return number[T]{re, scalar.Atan2(z.im, z.re)}
@@ -4375,33 +3880,26 @@ block83:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, R11; CMPQ R11, R12; JCS loop80
 
-block84:
 #line 62 "kernels.go"
-	CMPQ R11, R10; JCC block90
+block84:	CMPQ R11, R10; JCC block90; MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R8; MOVQ $-1, R12; VMOVUPS data229<>(SB), Z5; VBROADCASTSS data14<>(SB), Y4
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
+	VBROADCASTSS data15<>(SB), Y10; VBROADCASTSS data7<>(SB), Y6; VBROADCASTSS data30<>(SB), Y12; VBROADCASTSS data193<>(SB), Y20
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R8; MOVQ $-1, R12; VMOVUPS data229<>(SB), Z5; VBROADCASTSS data14<>(SB), Y4; VBROADCASTSS data15<>(SB), Y10
+	VBROADCASTSS data192<>(SB), Y19; VBROADCASTSS data191<>(SB), Y18; VBROADCASTSS data153<>(SB), Y16; VBROADCASTSS data190<>(SB), Y17
 #line 62 "kernels.go"
-	VBROADCASTSS data7<>(SB), Y6; VBROADCASTSS data30<>(SB), Y12; VBROADCASTSS data193<>(SB), Y20; VBROADCASTSS data192<>(SB), Y19
+	VBROADCASTSS data152<>(SB), Y0; VBROADCASTSS data252<>(SB), Y15; VBROADCASTSS data11<>(SB), Y21; VBROADCASTSS data189<>(SB), Y14
 #line 62 "kernels.go"
-	VBROADCASTSS data191<>(SB), Y18; VBROADCASTSS data153<>(SB), Y16; VBROADCASTSS data190<>(SB), Y17; VBROADCASTSS data152<>(SB), Y0
+	VBROADCASTSS data29<>(SB), Y11; VBROADCASTSS data231<>(SB), Y13; VBROADCASTSS data253<>(SB), Y3; VBROADCASTSS data251<>(SB), Y9
 #line 62 "kernels.go"
-	VBROADCASTSS data252<>(SB), Y15; VBROADCASTSS data11<>(SB), Y21; VBROADCASTSS data189<>(SB), Y14; VBROADCASTSS data29<>(SB), Y11
-#line 62 "kernels.go"
-	VBROADCASTSS data231<>(SB), Y13; VBROADCASTSS data253<>(SB), Y3; VBROADCASTSS data251<>(SB), Y9; VBROADCASTSS data22<>(SB), Y8
-#line 62 "kernels.go"
-	VBROADCASTSS data23<>(SB), Y7; VMOVUPS data227<>(SB), Z2; VMOVUPS data228<>(SB), Z1; MOVL $8, R9
+	VBROADCASTSS data22<>(SB), Y8; VBROADCASTSS data23<>(SB), Y7; VMOVUPS data227<>(SB), Z2; VMOVUPS data228<>(SB), Z1; MOVL $8, R9
 
-loop85:
 #line 62 "kernels.go"
-	MOVQ R10, SI; SUBQ R11, SI; CMPQ SI, $8; CMOVQCC R9, SI; MOVQ R11, R14; SHLQ $1, R14; LEAQ 64(R8)(R14*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare143
+loop85:	MOVQ R10, SI; SUBQ R11, SI; CMPQ SI, $8; CMOVQCC R9, SI; MOVQ R11, R14; SHLQ $1, R14; LEAQ 64(R8)(R14*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare143
 #line 62 "kernels.go"
 	LEAQ 64(R13)(R14*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare143
 
-block86:
 #line 62 "kernels.go"
-	SHLXQ SI, R12, R14; NOTQ R14
+block86:	SHLXQ SI, R12, R14; NOTQ R14
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ SI, CX; SHLQ $1, CX; BZHIQ CX, R12, DX; KMOVQ DX, K1; VMOVDQU32.Z (R8)(R11*8), K1, Z22; VPERMPS Z22, Z1, Z22; VMOVDQU32.Z (R8)(R11*8), K1, Z23
 #line 27 "number.go"
@@ -4445,13 +3943,11 @@ block86:
 #line 91 "functions.go" // correction = (excess - (squares - 1)) / squares
 	VSUBPS Y10, Y26, Y27; VSUBPS Y27, Y24, Y24; VBLENDMPS Y26, Y29, K1, Y29; VDIVPS.Z Y26, Y24, K1, Y24; JMP block88
 
-block87:
 #line 91 "functions.go"
-	VXORPS X24, X24, X24
+block87:	VXORPS X24, X24, X24
 
-block88:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VBLENDMPS Y29, Y12, K2, Y26; VPADDD Y15, Y26, Y27; VPANDND Y27, Y0, Y28; VPSUBD Y28, Y26, Y28; VPSRAD $23, Y27, Y27; VCVTDQ2PS Y27, Y27
+block88:	VBLENDMPS Y29, Y12, K2, Y26; VPADDD Y15, Y26, Y27; VPANDND Y27, Y0, Y28; VPSUBD Y28, Y26, Y28; VPSRAD $23, Y27, Y27; VCVTDQ2PS Y27, Y27
 #line 93 "functions.go"
 	VSUBPS Y10, Y28, Y29; VADDPS Y10, Y28, Y28; VDIVPS Y28, Y29, Y28; VMULPS Y28, Y28, Y30; VMOVAPS Y30, Y31; VFMADD213PS Y17, Y16, Y31
 #line 93 "functions.go"
@@ -4459,9 +3955,8 @@ block88:
 #line 93 "functions.go"
 	VPADDD Y21, Y26, Y28; VPCMPD.BCST $1, data158<>(SB), Y28, K1; KORTESTB K1, K1; JNE rare144
 
-block89:
 #line 93 "functions.go"
-	VADDPS Y24, Y27, Y24
+block89:	VADDPS Y24, Y27, Y24
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSY $24, Y22, K1; VFPCLASSPSY $24, Y23, K3; VFMADD213PS Y25, Y12, Y24; KORB K1, K3, K1; VBLENDMPS.BCST data16<>(SB), Y24, K1, Y24
 #line 97 "functions.go" // return number[T]{re, scalar.Atan2(z.im, z.re)}
@@ -4487,37 +3982,29 @@ block89:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ SI, R11; CMPQ R11, R10; JCS loop85
 
-block90:
 #line 62 "kernels.go"
-	CMPQ R11, BX; JEQ done96
+block90:	CMPQ R11, BX; JEQ done96
 
-block91:
 #line 62 "kernels.go"
-	MOVQ BX, 640(AX); VXORPS X4, X4, X4
+block91:	MOVQ BX, 640(AX); VXORPS X4, X4, X4; MOVQ a_len+32(FP), DI; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; VBROADCASTSS data159<>(SB), X18
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI
+	VBROADCASTSS data15<>(SB), X3; VBROADCASTSS data14<>(SB), X17; VBROADCASTSS data30<>(SB), X8; VBROADCASTSS data16<>(SB), X1
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI
+	VBROADCASTSS data193<>(SB), X16; VBROADCASTSS data192<>(SB), X15; VBROADCASTSS data191<>(SB), X14; VBROADCASTSS data153<>(SB), X12
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13; VBROADCASTSS data159<>(SB), X18; VBROADCASTSS data15<>(SB), X3; VBROADCASTSS data14<>(SB), X17; VBROADCASTSS data30<>(SB), X8
+	VBROADCASTSS data190<>(SB), X13; VBROADCASTSS data189<>(SB), X0; VBROADCASTSS data29<>(SB), X10; VBROADCASTSS data23<>(SB), X2
 #line 62 "kernels.go"
-	VBROADCASTSS data16<>(SB), X1; VBROADCASTSS data193<>(SB), X16; VBROADCASTSS data192<>(SB), X15; VBROADCASTSS data191<>(SB), X14
+	VBROADCASTSS data231<>(SB), X11; VBROADCASTSS data22<>(SB), X5; VBROADCASTSS data253<>(SB), X7; VBROADCASTSS data251<>(SB), X9
 #line 62 "kernels.go"
-	VBROADCASTSS data153<>(SB), X12; VBROADCASTSS data190<>(SB), X13; VBROADCASTSS data189<>(SB), X0; VBROADCASTSS data29<>(SB), X10
-#line 62 "kernels.go"
-	VBROADCASTSS data23<>(SB), X2; VBROADCASTSS data231<>(SB), X11; VBROADCASTSS data22<>(SB), X5; VBROADCASTSS data253<>(SB), X7
-#line 62 "kernels.go"
-	VBROADCASTSS data251<>(SB), X9; VBROADCASTSS data7<>(SB), X6
+	VBROADCASTSS data7<>(SB), X6
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R8; MOVQ (TLS), R14
 
-loop92:
 #line 62 "kernels.go"
-	CMPQ SP, 16(R14); JLS yield145
+loop92:	CMPQ SP, 16(R14); JLS yield145
 
-block93:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R11, BX; SHLQ $1, BX; CMPQ BX, DI; JCC done150; VMOVSS (R8)(R11*8), X19; LEAQ 1(BX), R9; CMPQ R9, DI; JCC done149; VMOVSS 4(R8)(R11*8), X20
+block93:	MOVQ R11, BX; SHLQ $1, BX; CMPQ BX, DI; JCC done150; VMOVSS (R8)(R11*8), X19; LEAQ 1(BX), R9; CMPQ R9, DI; JCC done149; VMOVSS 4(R8)(R11*8), X20
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPS X6, X19, X21; VANDPS X6, X20, X22
 #line 16 "functions.go" // if small > large {
@@ -4557,9 +4044,8 @@ block93:
 #line 91 "functions.go" // correction = (excess - (squares - 1)) / squares
 	VSUBSS X3, X29, X26; VSUBSS X26, X24, X24; VDIVSS X29, X24, X24
 
-block94:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VMOVD X29, R10; LEAL -1060439283(R10), R12; MOVQ R12, CX; ANDL $-8388608, CX; MOVQ R10, DX; SUBL CX, DX; VMOVD DX, X26; SARL $23, R12
+block94:	VMOVD X29, R10; LEAL -1060439283(R10), R12; MOVQ R12, CX; ANDL $-8388608, CX; MOVQ R10, DX; SUBL CX, DX; VMOVD DX, X26; SARL $23, R12
 #line 93 "functions.go"
 	VCVTSI2SSL R12, X4, X27; VSUBSS X3, X26, X28; VADDSS X3, X26, X26; VDIVSS X26, X28, X26; VMULSS X26, X26, X30; VMOVAPS X30, X31
 #line 93 "functions.go"
@@ -4567,9 +4053,8 @@ block94:
 #line 93 "functions.go"
 	VFMADD213SS X26, X16, X27; ADDL $8388608, R10; CMPL R10, $0x1000000; JLT rare146
 
-block95:
 #line 93 "functions.go"
-	VADDSS X24, X27, X24
+block95:	VADDSS X24, X27, X24
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSS $0, X1, X21, K1; XORL R10, R10; KORTESTB K1, K1; SETNE R10; VCMPSS $0, X1, X22, K1; XORL R12, R12; KORTESTB K1, K1; SETNE R12; ORL R10, R12
 #line 38 "number.go"
@@ -4595,125 +4080,79 @@ block95:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
 	ADDQ $1, R11; CMPQ R11, 640(AX); JLT loop92
 
-done96:
 #line 63 "kernels.go"
-	XORL BX, BX
+done96:	XORL BX, BX
 #line 63 "kernels.go"
 	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block97:
 #line 63 "kernels.go"
-	VMOVAPS X26, X29; VMOVAPS X4, X26; JMP block70
+block97:	VMOVAPS X26, X29; VMOVAPS X4, X26; JMP block70
 
-block98:
 #line 63 "kernels.go"
-	VMOVAPS X26, X25; VMOVAPS X4, X26; JMP block69
+block98:	VMOVAPS X26, X25; VMOVAPS X4, X26; JMP block69
 
-block99:
 #line 63 "kernels.go"
-	VMOVAPS X4, X24; JMP block94
+block99:	VMOVAPS X4, X24; JMP block94
 
-rare100:
 #line 52 "kernels.go" // for i := range dst {
-	MOVQ dst_ptr+8(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $2, R8; TESTQ R8, R8; JEQ rare101; BZHIQ R8, data254<>(SB), R9; KMOVQ R9, K1
+rare100:	MOVQ dst_ptr+8(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $2, R8; TESTQ R8, R8; JEQ rare101; BZHIQ R8, data254<>(SB), R9; KMOVQ R9, K1
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	MOVQ a_ptr+24(FP), R9; VMOVDQU32.Z (R9), K1, Z0; VPXORD data255<>(SB), Z0, Z0
-#line 54 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10; VMOVDQU32 Z0, K1, (R10); JMP rare102
+	MOVQ a_ptr+24(FP), R9; VMOVDQU32.Z (R9), K1, Z0; VPXORD data255<>(SB), Z0, Z0; MOVQ dst_ptr+8(FP), R10; VMOVDQU32 Z0, K1, (R10); JMP rare102
 
-rare101:
 #line 54 "kernels.go"
-	XORL R8, R8
+rare101:	XORL R8, R8
 
-rare102:
 #line 52 "kernels.go" // for i := range dst {
-	CMPQ DI, $0x300000; JCS block1
+rare102:	CMPQ DI, $0x300000; JCS block1; MOVQ dst_ptr+8(FP), R10; LEAQ (R10)(R8*4), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; MOVQ R10, R9
 #line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10; LEAQ (R10)(R8*4), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; MOVQ R10, R9
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; CMPQ R9, R11; JEQ block1; LEAQ -144(DI), R9
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; VMOVUPS data219<>(SB), Z0
+	MOVQ a_ptr+24(FP), R11; CMPQ R9, R11; JEQ block1; LEAQ -144(DI), R9; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; VMOVUPS data219<>(SB), Z0
 
-loop103:
 #line 52 "kernels.go"
-	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13
+loop103:	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13
 
-loop104:
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	VPBROADCASTD R8, Z1; VPADDD Z0, Z1, Z1; VPSLLD $31, Z1, Z1; VPXORD (R11)(R8*4), Z1, Z1; VMOVNTPS Z1, (R10)(R8*4)
+loop104:	VPBROADCASTD R8, Z1; VPADDD Z0, Z1, Z1; VPSLLD $31, Z1, Z1; VPXORD (R11)(R8*4), Z1, Z1; VMOVNTPS Z1, (R10)(R8*4)
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $16, R8; CMPQ R8, R13; JLS loop104; CMPQ R8, R9; JHI rare105; CMPQ SP, 16(R12); JHI loop103; MOVQ R8, 640(AX); MOVQ R9, 656(AX); MOVQ DI, 648(AX)
 #line 52 "kernels.go"
 	VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
+	MOVQ a_len+32(FP), SI; MOVQ dst_len+16(FP), BX; MOVQ dst_ptr+8(FP), R10; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; VMOVUPS data219<>(SB), Z0
 #line 52 "kernels.go"
-	MOVQ dst_len+16(FP), BX
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; VMOVUPS data219<>(SB), Z0; MOVQ 640(AX), R8; MOVQ 656(AX), R9; MOVQ 648(AX), DI; JMP loop103
+	MOVQ 640(AX), R8; MOVQ 656(AX), R9; MOVQ 648(AX), DI; JMP loop103
 
-rare105:
 #line 52 "kernels.go"
-	SFENCE; JMP block1
+rare105:	SFENCE; JMP block1
 
-rare106:
 #line 52 "kernels.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; MOVQ R8, 640(AX); MOVQ R9, 656(AX); MOVQ DI, 648(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX
+rare106:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; MOVQ R8, 640(AX); MOVQ R9, 656(AX); MOVQ DI, 648(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX
 #line 52 "kernels.go"
-	ANDQ $-64, AX
+	ANDQ $-64, AX; MOVQ a_len+32(FP), SI; MOVQ dst_len+16(FP), BX; MOVQ dst_ptr+8(FP), R10; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
+	VMOVUPS data219<>(SB), Z0; MOVQ 640(AX), R8; VMOVUPS data220<>(SB), Z3; VMOVUPS data221<>(SB), Z2; VMOVUPS data222<>(SB), Z1; MOVQ 656(AX), R9
 #line 52 "kernels.go"
-	MOVQ dst_len+16(FP), BX
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; VMOVUPS data219<>(SB), Z0; MOVQ 640(AX), R8; VMOVUPS data220<>(SB), Z3; VMOVUPS data221<>(SB), Z2
-#line 52 "kernels.go"
-	VMOVUPS data222<>(SB), Z1; MOVQ 656(AX), R9; MOVQ 648(AX), DI; JMP loop2
+	MOVQ 648(AX), DI; JMP loop2
 
-rare107:
 #line 52 "kernels.go"
-	CMPQ R8, R14; JCS block7; MOVQ R8, DX; SUBQ R14, DX; SHLXQ R14, CX, CX; JMP block6
+rare107:	CMPQ R8, R14; JCS block7; MOVQ R8, DX; SUBQ R14, DX; SHLXQ R14, CX, CX; JMP block6
 
-rare108:
 #line 52 "kernels.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; MOVQ R8, 640(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX
+rare108:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; MOVQ R8, 640(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX; MOVQ a_len+32(FP), SI
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
-#line 52 "kernels.go"
-	MOVQ dst_len+16(FP), BX
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; MOVQ 640(AX), R8; JMP loop9
+	MOVQ dst_len+16(FP), BX; MOVQ dst_ptr+8(FP), R10; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; MOVQ 640(AX), R8; JMP loop9
 
-done109:
 #line 52 "kernels.go"
-	MOVL $1, SI
+done109:	MOVL $1, SI
 #line 52 "kernels.go"
-	MOVQ SI, r0+40(FP)
-#line 52 "kernels.go"
-	MOVQ R8, r1+48(FP)
-#line 52 "kernels.go"
-	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ R8, r1+48(FP); MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
-done110:
 #line 52 "kernels.go"
-	MOVL $1, BX
+done110:	MOVL $1, BX
 #line 52 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 52 "kernels.go"
-	MOVQ R8, r1+48(FP)
-#line 52 "kernels.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R8, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-rare111:
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS.BCST $1, data15<>(SB), Z7, K4; VBROADCASTSS data29<>(SB), Z12; VBLENDMPS.BCST data231<>(SB), Z12, K4, Z13; VCMPPS.BCST $1, data15<>(SB), Z9, K4
+rare111:	VCMPPS.BCST $1, data15<>(SB), Z7, K4; VBROADCASTSS data29<>(SB), Z12; VBLENDMPS.BCST data231<>(SB), Z12, K4, Z13; VCMPPS.BCST $1, data15<>(SB), Z9, K4
 #line 9 "functions.go"
 	VBLENDMPS.BCST data231<>(SB), Z12, K4, Z18; VMULPS Z13, Z14, Z14; VMULPS Z18, Z15, Z15; VMULPS Z13, Z7, Z7; VMULPS Z18, Z9, Z9; VMULPS Z7, Z7, Z19
 #line 9 "functions.go"
@@ -4727,27 +4166,19 @@ rare111:
 #line 9 "functions.go"
 	VBLENDMPS Z6, Z16, K2, Z16; VDIVPS Z18, Z9, Z6; KORW K7, K5, K2; VBLENDMPS.BCST data16<>(SB), Z6, K2, Z6; VBLENDMPS Z6, Z17, K3, Z17; JMP block14
 
-rare112:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop12; MOVQ R11, 648(AX); MOVQ R9, 672(AX); MOVQ R10, 664(AX); MOVQ R8, 656(AX); MOVQ BX, 640(AX); VZEROUPPER
+rare112:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop12; MOVQ R11, 648(AX); MOVQ R9, 672(AX); MOVQ R10, 664(AX); MOVQ R8, 656(AX); MOVQ BX, 640(AX); VZEROUPPER
 #line 62 "kernels.go"
 	CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI
+	MOVQ a_len+32(FP), DI; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; VBROADCASTSS data11<>(SB), Z4
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI
+	VBROADCASTSS data7<>(SB), Z3; VMOVUPS data223<>(SB), Z1; VMOVUPS data224<>(SB), Z0; VMOVUPS data225<>(SB), Z2; KMOVQ data226<>(SB), K1
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; VBROADCASTSS data11<>(SB), Z4; VBROADCASTSS data7<>(SB), Z3; VMOVUPS data223<>(SB), Z1
-#line 62 "kernels.go"
-	VMOVUPS data224<>(SB), Z0; VMOVUPS data225<>(SB), Z2; KMOVQ data226<>(SB), K1; VBROADCASTSS data8<>(SB), Z5; MOVQ 648(AX), R11; MOVQ 672(AX), R9
-#line 62 "kernels.go"
-	MOVQ 664(AX), R10; MOVQ 656(AX), R8; MOVQ 640(AX), BX; JMP loop12
+	VBROADCASTSS data8<>(SB), Z5; MOVQ 648(AX), R11; MOVQ 672(AX), R9; MOVQ 664(AX), R10; MOVQ 656(AX), R8; MOVQ 640(AX), BX; JMP loop12
 
-rare113:
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS.BCST $1, data15<>(SB), Z7, K3; VBROADCASTSS data29<>(SB), Z12; VBLENDMPS.BCST data231<>(SB), Z12, K3, Z9; VMULPS Z9, Z10, Z10; VMULPS Z9, Z7, Z7
+rare113:	VCMPPS.BCST $1, data15<>(SB), Z7, K3; VBROADCASTSS data29<>(SB), Z12; VBLENDMPS.BCST data231<>(SB), Z12, K3, Z9; VMULPS Z9, Z10, Z10; VMULPS Z9, Z7, Z7
 #line 9 "functions.go"
 	VMULPS Z7, Z7, Z13; VFMSUB213PS Z13, Z7, Z7; VMOVAPS Z10, Z14; VFMADD213PS Z13, Z10, Z14; VSUBPS Z14, Z13, Z13; VFMADD213PS Z13, Z10, Z10
 #line 9 "functions.go"
@@ -4755,15 +4186,13 @@ rare113:
 #line 9 "functions.go"
 	VBLENDMPS.BCST data16<>(SB), Z6, K3, Z6; VBLENDMPS Z6, Z11, K2, Z11; JMP block17
 
-rare114:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	LEAQ -1(R8)(R14*4), CX; LEAQ (CX)(R12*8), CX; LEAQ 63(R8)(R14*4), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block22; LEAQ -1(R13)(R14*4), CX
+rare114:	LEAQ -1(R8)(R14*4), CX; LEAQ (CX)(R12*8), CX; LEAQ 63(R8)(R14*4), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block22; LEAQ -1(R13)(R14*4), CX
 #line 62 "kernels.go"
 	LEAQ (CX)(R12*8), CX; LEAQ 63(R13)(R14*4), R14; XORQ R14, CX; TESTQ $-4096, CX; JEQ block20; JMP block22
 
-rare115:
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS.BCST $1, data15<>(SB), Y8, K2; VBROADCASTSS data29<>(SB), Y9; VBLENDMPS.BCST data231<>(SB), Y9, K2, Y12; VMULPS Y12, Y10, Y10; VMULPS Y12, Y8, Y8
+rare115:	VCMPPS.BCST $1, data15<>(SB), Y8, K2; VBROADCASTSS data29<>(SB), Y9; VBLENDMPS.BCST data231<>(SB), Y9, K2, Y12; VMULPS Y12, Y10, Y10; VMULPS Y12, Y8, Y8
 #line 9 "functions.go"
 	VMULPS Y8, Y8, Y13; VFMSUB213PS Y13, Y8, Y8; VMOVAPS Y10, Y14; VFMADD213PS Y13, Y10, Y14; VSUBPS Y14, Y13, Y13; VFMADD213PS Y13, Y10, Y10
 #line 9 "functions.go"
@@ -4771,21 +4200,13 @@ rare115:
 #line 9 "functions.go"
 	VBLENDMPS.BCST data16<>(SB), Y6, K2, Y6; VBLENDMPS Y6, Y11, K1, Y11; JMP block21
 
-yield116:
 #line 9 "functions.go"
-	MOVQ R11, 648(AX); MOVQ BX, 640(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX; MOVQ 648(AX), R11
+yield116:	MOVQ R11, 648(AX); MOVQ BX, 640(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX; MOVQ 648(AX), R11; MOVQ a_len+32(FP), DI
 #line 9 "functions.go"
-	MOVQ a_len+32(FP), DI
-#line 9 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 9 "functions.go"
-	MOVQ dst_ptr+8(FP), R13; VBROADCASTSS data7<>(SB), X0
-#line 9 "functions.go"
-	MOVQ a_ptr+24(FP), R8; MOVQ (TLS), R12; MOVQ 640(AX), BX; JMP block25
+	MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; VBROADCASTSS data7<>(SB), X0; MOVQ a_ptr+24(FP), R8; MOVQ (TLS), R12; MOVQ 640(AX), BX; JMP block25
 
-rare117:
 #line 9 "functions.go"
-	VCMPSS $1, data15<>(SB), X4, K1; VBROADCASTSS data29<>(SB), X5; VBLENDMPS.BCST data231<>(SB), X5, K1, X6; VMULSS X6, X3, X3; VMULSS X6, X4, X4
+rare117:	VCMPSS $1, data15<>(SB), X4, K1; VBROADCASTSS data29<>(SB), X5; VBLENDMPS.BCST data231<>(SB), X5, K1, X6; VMULSS X6, X3, X3; VMULSS X6, X4, X4
 #line 9 "functions.go"
 	VMULSS X4, X4, X7; VFMSUB213SS X7, X4, X4; VMOVAPS X3, X8; VFMADD213SS X7, X3, X8; VSUBSS X8, X7, X7; VFMADD213SS X7, X3, X3; VADDSS X4, X3, X3
 #line 9 "functions.go"
@@ -4793,145 +4214,90 @@ rare117:
 #line 9 "functions.go"
 	XORL CX, CX; KORTESTB K1, K1; SETNE CX; ORL CX, R14; VDIVSS X6, X3, X6; KMOVB R14, K1; VBLENDMPS.BCST data16<>(SB), X6, K1, X6; JMP block26
 
-done118:
 #line 9 "functions.go"
-	MOVL $3, BX
+done118:	MOVL $3, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ R10, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R10, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done119:
 #line 9 "functions.go"
-	MOVL $3, BX
+done119:	MOVL $3, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ R9, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done120:
 #line 9 "functions.go"
-	MOVL $2, BX
+done120:	MOVL $2, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ R10, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ DI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R10, r1+48(FP); MOVQ DI, r2+56(FP); VZEROUPPER; RET
 
-done121:
 #line 9 "functions.go"
-	MOVL $2, BX
+done121:	MOVL $2, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ R9, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ DI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ DI, r2+56(FP); VZEROUPPER; RET
 
-rare122:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop28; MOVQ R11, 648(AX); MOVQ R9, 672(AX); MOVQ R10, 664(AX); MOVQ R8, 656(AX); MOVQ BX, 640(AX); VZEROUPPER
+rare122:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop28; MOVQ R11, 648(AX); MOVQ R9, 672(AX); MOVQ R10, 664(AX); MOVQ R8, 656(AX); MOVQ BX, 640(AX); VZEROUPPER
 #line 62 "kernels.go"
 	CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX; VXORPS X10, X10, X10
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI
+	MOVQ a_len+32(FP), DI; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; VMOVUPS data229<>(SB), Z5
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI
+	VMOVUPS data230<>(SB), Z6; VBROADCASTSS data14<>(SB), Z4; VBROADCASTSS data15<>(SB), Z0; VBROADCASTSS data30<>(SB), Z13; VBROADCASTSS data16<>(SB), Z3
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
+	VBROADCASTSS data29<>(SB), Z12; VBROADCASTSS data231<>(SB), Z11; VBROADCASTSS data22<>(SB), Z9; VBROADCASTSS data23<>(SB), Z8
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; VMOVUPS data229<>(SB), Z5; VMOVUPS data230<>(SB), Z6; VBROADCASTSS data14<>(SB), Z4
+	VBROADCASTSS data7<>(SB), Z7; VMOVUPS data223<>(SB), Z2; VMOVUPS data224<>(SB), Z1; MOVQ 648(AX), R11; MOVQ 672(AX), R9; MOVQ 664(AX), R10
 #line 62 "kernels.go"
-	VBROADCASTSS data15<>(SB), Z0; VBROADCASTSS data30<>(SB), Z13; VBROADCASTSS data16<>(SB), Z3; VBROADCASTSS data29<>(SB), Z12
-#line 62 "kernels.go"
-	VBROADCASTSS data231<>(SB), Z11; VBROADCASTSS data22<>(SB), Z9; VBROADCASTSS data23<>(SB), Z8; VBROADCASTSS data7<>(SB), Z7; VMOVUPS data223<>(SB), Z2
-#line 62 "kernels.go"
-	VMOVUPS data224<>(SB), Z1; MOVQ 648(AX), R11; MOVQ 672(AX), R9; MOVQ 664(AX), R10; MOVQ 656(AX), R8; MOVQ 640(AX), BX; JMP loop28
+	MOVQ 656(AX), R8; MOVQ 640(AX), BX; JMP loop28
 
-rare123:
 #line 62 "kernels.go"
-	LEAQ -1(R8)(CX*4), DX; LEAQ (DX)(R14*8), DX; LEAQ 63(R8)(CX*4), SI; XORQ SI, DX; TESTQ $-4096, DX; JNE rare151; LEAQ -1(R13)(CX*4), DX
+rare123:	LEAQ -1(R8)(CX*4), DX; LEAQ (DX)(R14*8), DX; LEAQ 63(R8)(CX*4), SI; XORQ SI, DX; TESTQ $-4096, DX; JNE rare151; LEAQ -1(R13)(CX*4), DX
 #line 62 "kernels.go"
 	LEAQ (DX)(R14*8), DX; LEAQ 63(R13)(CX*4), CX; XORQ CX, DX; TESTQ $-4096, DX; JNE rare152
 #line 62 "kernels.go"
 	MOVQ dst_len+16(FP), SI; JMP block34
 
-yield124:
 #line 62 "kernels.go"
-	MOVQ R11, 648(AX); MOVQ BX, 640(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX; MOVQ 648(AX), R11; VXORPS X4, X4, X4
+yield124:	MOVQ R11, 648(AX); MOVQ BX, 640(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX; MOVQ 648(AX), R11; VXORPS X4, X4, X4
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI
+	MOVQ a_len+32(FP), DI; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; VBROADCASTSS data15<>(SB), X0; VBROADCASTSS data30<>(SB), X8
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI
+	VBROADCASTSS data16<>(SB), X1; VBROADCASTSS data29<>(SB), X6; VBROADCASTSS data23<>(SB), X2; VBROADCASTSS data231<>(SB), X7
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13; VBROADCASTSS data15<>(SB), X0; VBROADCASTSS data30<>(SB), X8; VBROADCASTSS data16<>(SB), X1; VBROADCASTSS data29<>(SB), X6
-#line 62 "kernels.go"
-	VBROADCASTSS data23<>(SB), X2; VBROADCASTSS data231<>(SB), X7; VBROADCASTSS data22<>(SB), X3; VBROADCASTSS data7<>(SB), X5
+	VBROADCASTSS data22<>(SB), X3; VBROADCASTSS data7<>(SB), X5
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R8; MOVQ (TLS), R12; MOVQ 640(AX), BX; JMP block38
 
-done125:
 #line 62 "kernels.go"
-	MOVL $3, BX
+done125:	MOVL $3, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R10, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R10, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done126:
 #line 62 "kernels.go"
-	MOVL $3, BX
+done126:	MOVL $3, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R9, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done127:
 #line 62 "kernels.go"
-	MOVL $2, BX
+done127:	MOVL $2, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R10, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ DI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R10, r1+48(FP); MOVQ DI, r2+56(FP); VZEROUPPER; RET
 
-done128:
 #line 62 "kernels.go"
-	MOVL $2, BX
+done128:	MOVL $2, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R9, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ DI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ DI, r2+56(FP); VZEROUPPER; RET
 
-yield129:
 #line 62 "kernels.go"
-	MOVQ R12, 680(AX); VMOVUPS Z0, 0(AX); VMOVUPS Z1, 64(AX); MOVQ R9, 672(AX); MOVQ R10, 664(AX); MOVQ R8, 656(AX); MOVQ BX, 640(AX); VZEROUPPER
+yield129:	MOVQ R12, 680(AX); VMOVUPS Z0, 0(AX); VMOVUPS Z1, 64(AX); MOVQ R9, 672(AX); MOVQ R10, 664(AX); MOVQ R8, 656(AX); MOVQ BX, 640(AX); VZEROUPPER
 #line 62 "kernels.go"
 	CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX; MOVQ 680(AX), R12; VMOVUPS 0(AX), Z0; VMOVUPS 64(AX), Z1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI
+	MOVQ a_len+32(FP), DI; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R14; MOVQ 672(AX), R9; MOVQ 664(AX), R10
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R14; MOVQ 672(AX), R9; MOVQ 664(AX), R10; MOVQ 656(AX), R8; MOVQ 640(AX), BX; JMP block41
+	MOVQ 656(AX), R8; MOVQ 640(AX), BX; JMP block41
 
-rare130:
 #line 67 "functions.go" // w = w.times(scalar.Exp(x))
-	VBROADCASTSS data30<>(SB), Z17; VFMADD213PS.BCST data203<>(SB), Z15, Z17; VBROADCASTSS data30<>(SB), Z18; VFMADD213PS.BCST data203<>(SB), Z16, Z18
+rare130:	VBROADCASTSS data30<>(SB), Z17; VFMADD213PS.BCST data203<>(SB), Z15, Z17; VBROADCASTSS data30<>(SB), Z18; VFMADD213PS.BCST data203<>(SB), Z16, Z18
 #line 67 "functions.go"
 	VPSLLD $23, Z17, Z19; VPSLLD $23, Z18, Z20; VMULPS Z19, Z8, Z8; VMULPS Z20, Z9, Z9; VSUBPS.BCST data203<>(SB), Z17, Z17
 #line 67 "functions.go"
@@ -4945,31 +4311,27 @@ rare130:
 #line 67 "functions.go"
 	VMOVDQU32.Z Z8, K1, Z8; VBLENDMPS Z14, Z8, K2, Z14; JMP block46
 
-rare131:
 #line 67 "functions.go"
-	VBROADCASTSS data30<>(SB), Z13; VFMADD213PS.BCST data203<>(SB), Z12, Z13; VPSLLD $23, Z13, Z14; VMULPS Z14, Z6, Z6; VSUBPS.BCST data203<>(SB), Z13, Z13
+rare131:	VBROADCASTSS data30<>(SB), Z13; VFMADD213PS.BCST data203<>(SB), Z12, Z13; VPSLLD $23, Z13, Z14; VMULPS Z14, Z6, Z6; VSUBPS.BCST data203<>(SB), Z13, Z13
 #line 67 "functions.go"
 	VSUBPS Z13, Z12, Z13; VADDPS.BCST data203<>(SB), Z13, Z13; VPSLLD $23, Z13, Z13; VCMPPS.BCST $10, data210<>(SB), Z12, K2; VBROADCASTSS data16<>(SB), Z14
 #line 67 "functions.go"
 	VMULPS Z13, Z6, K2, Z14; VCMPPS.BCST $5, data211<>(SB), Z12, K2; VMOVDQU32.Z Z14, K2, Z6; VBLENDMPS Z11, Z6, K1, Z11; JMP block54
 
-rare132:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	LEAQ -1(R8)(R11*4), R14; LEAQ (R14)(SI*8), R14; LEAQ 63(R8)(R11*4), DX; XORQ DX, R14; TESTQ $-4096, R14; JNE block65; LEAQ -1(R13)(R11*4), R14
+rare132:	LEAQ -1(R8)(R11*4), R14; LEAQ (R14)(SI*8), R14; LEAQ 63(R8)(R11*4), DX; XORQ DX, R14; TESTQ $-4096, R14; JNE block65; LEAQ -1(R13)(R11*4), R14
 #line 62 "kernels.go"
 	LEAQ (R14)(SI*8), R14; LEAQ 63(R13)(R11*4), R11; XORQ R11, R14; TESTQ $-4096, R14; JEQ block58; JMP block65
 
-rare133:
 #line 67 "functions.go" // w = w.times(scalar.Exp(x))
-	VBROADCASTSS data203<>(SB), Y23; VFMADD231PS Y20, Y22, Y23; VPSLLD $23, Y23, Y24; VMULPS Y24, Y18, Y18; VSUBPS.BCST data203<>(SB), Y23, Y23
+rare133:	VBROADCASTSS data203<>(SB), Y23; VFMADD231PS Y20, Y22, Y23; VPSLLD $23, Y23, Y24; VMULPS Y24, Y18, Y18; VSUBPS.BCST data203<>(SB), Y23, Y23
 #line 67 "functions.go"
 	VSUBPS Y23, Y22, Y23; VADDPS.BCST data203<>(SB), Y23, Y23; VPSLLD $23, Y23, Y23; VCMPPS.BCST $10, data210<>(SB), Y22, K3; VBROADCASTSS data16<>(SB), Y24
 #line 67 "functions.go"
 	VMULPS Y23, Y18, K3, Y24; VCMPPS.BCST $5, data211<>(SB), Y22, K3; VMOVDQU32.Z Y24, K3, Y18; VBLENDMPS Y21, Y18, K1, Y21; JMP block63
 
-yield134:
 #line 67 "functions.go"
-	MOVQ CX, 648(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX; MOVQ 648(AX), CX; VXORPS X4, X4, X4; VBROADCASTSS data15<>(SB), X3
+yield134:	MOVQ CX, 648(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX; MOVQ 648(AX), CX; VXORPS X4, X4, X4; VBROADCASTSS data15<>(SB), X3
 #line 67 "functions.go"
 	VBROADCASTSS data16<>(SB), X1; VBROADCASTSS data7<>(SB), X6; MOVQ (TLS), R14; VBROADCASTSS data147<>(SB), X8; VBROADCASTSS data119<>(SB), X2
 #line 67 "functions.go"
@@ -4983,81 +4345,44 @@ yield134:
 #line 67 "functions.go"
 	VBROADCASTSS data34<>(SB), X11; JMP block68
 
-rare135:
 #line 67 "functions.go"
-	VBROADCASTSS data30<>(SB), X29; VFMADD213SS data203<>(SB), X30, X29; VMOVD X29, DI; SHLL $23, DI; VMOVD DI, X31; VMULSS X31, X26, X26
+rare135:	VBROADCASTSS data30<>(SB), X29; VFMADD213SS data203<>(SB), X30, X29; VMOVD X29, DI; SHLL $23, DI; VMOVD DI, X31; VMULSS X31, X26, X26
 #line 67 "functions.go"
 	VSUBSS data203<>(SB), X29, X29; VSUBSS X29, X30, X29; VADDSS data203<>(SB), X29, X29; VMOVD X29, DI; SHLL $23, DI; VMOVD DI, X29
 #line 67 "functions.go"
 	VCMPSS $10, data210<>(SB), X30, K1; VMOVAPS X1, X31; VMULSS X29, X26, K1, X31; VCMPSS $5, data211<>(SB), X30, K1; VMOVDQU32.Z X31, K1, X29; JMP block71
 
-done136:
 #line 67 "functions.go"
-	MOVL $3, BX
+done136:	MOVL $3, BX
 #line 67 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ SI, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 67 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ SI, r1+48(FP); MOVQ dst_len+16(FP), SI; MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done137:
 #line 67 "functions.go"
-	MOVL $3, SI
+done137:	MOVL $3, SI
 #line 67 "functions.go"
-	MOVQ SI, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ BX, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 67 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ BX, r1+48(FP); MOVQ dst_len+16(FP), SI; MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done138:
 #line 67 "functions.go"
-	MOVL $2, BX
+done138:	MOVL $2, BX
 #line 67 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ SI, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ a_len+32(FP), DI
-#line 67 "functions.go"
-	MOVQ DI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ SI, r1+48(FP); MOVQ a_len+32(FP), DI; MOVQ DI, r2+56(FP); VZEROUPPER; RET
 
-done139:
 #line 67 "functions.go"
-	MOVL $2, SI
+done139:	MOVL $2, SI
 #line 67 "functions.go"
-	MOVQ SI, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ BX, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ a_len+32(FP), DI
-#line 67 "functions.go"
-	MOVQ DI, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ BX, r1+48(FP); MOVQ a_len+32(FP), DI; MOVQ DI, r2+56(FP); VZEROUPPER; RET
 
-yield140:
 #line 67 "functions.go"
-	MOVQ R11, 648(AX); MOVQ R9, 672(AX); MOVQ R10, 664(AX); MOVQ R8, 656(AX); MOVQ BX, 640(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX
+yield140:	MOVQ R11, 648(AX); MOVQ R9, 672(AX); MOVQ R10, 664(AX); MOVQ R8, 656(AX); MOVQ BX, 640(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX
 #line 67 "functions.go"
-	MOVQ 648(AX), R11
+	MOVQ 648(AX), R11; MOVQ a_len+32(FP), DI; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14
 #line 67 "functions.go"
-	MOVQ a_len+32(FP), DI
+	VBROADCASTSS data14<>(SB), Z4; VBROADCASTSS data15<>(SB), Z0; VBROADCASTSS data152<>(SB), Z3; VMOVUPS data223<>(SB), Z2; VMOVUPS data224<>(SB), Z1
 #line 67 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 67 "functions.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 67 "functions.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; VBROADCASTSS data14<>(SB), Z4; VBROADCASTSS data15<>(SB), Z0; VBROADCASTSS data152<>(SB), Z3
-#line 67 "functions.go"
-	VMOVUPS data223<>(SB), Z2; VMOVUPS data224<>(SB), Z1; MOVQ 672(AX), R9; MOVQ 664(AX), R10; MOVQ 656(AX), R8; MOVQ 640(AX), BX; JMP block75
+	MOVQ 672(AX), R9; MOVQ 664(AX), R10; MOVQ 656(AX), R8; MOVQ 640(AX), BX; JMP block75
 
-rare141:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPPS $1, Z0, Z25, K5; VCMPPS $1, Z0, Z26, K6; VBLENDMPS.BCST data256<>(SB), Z0, K5, Z21; VBLENDMPS.BCST data256<>(SB), Z0, K6, Z22
+rare141:	VCMPPS $1, Z0, Z25, K5; VCMPPS $1, Z0, Z26, K6; VBLENDMPS.BCST data256<>(SB), Z0, K5, Z21; VBLENDMPS.BCST data256<>(SB), Z0, K6, Z22
 #line 93 "functions.go"
 	VMULPS Z21, Z25, Z21; VMULPS Z22, Z26, Z22; VPADDD.BCST data252<>(SB), Z21, Z23; VPADDD.BCST data252<>(SB), Z22, Z24; VPANDND Z23, Z3, Z27
 #line 93 "functions.go"
@@ -5083,9 +4408,8 @@ rare141:
 #line 93 "functions.go"
 	VCMPPS.BCST $4, data249<>(SB), Z26, K3; VBLENDMPS Z21, Z23, K3, Z21; VBLENDMPS Z21, Z20, K4, Z20; VBROADCASTSS data152<>(SB), Z3; JMP block78
 
-rare142:
 #line 93 "functions.go"
-	VCMPPS $1, Z0, Z29, K3; VBLENDMPS.BCST data256<>(SB), Z0, K3, Z27; VMULPS Z27, Z29, Z27; VPADDD Z16, Z27, Z28; VPANDND Z28, Z3, Z30
+rare142:	VCMPPS $1, Z0, Z29, K3; VBLENDMPS.BCST data256<>(SB), Z0, K3, Z27; VMULPS Z27, Z29, Z27; VPADDD Z16, Z27, Z28; VPANDND Z28, Z3, Z30
 #line 93 "functions.go"
 	VPSUBD Z30, Z27, Z27; VPSRAD $23, Z28, Z28; VCVTDQ2PS Z28, Z28; VSUBPS.BCST data257<>(SB), Z28, K3, Z28; VSUBPS Z0, Z27, Z30; VADDPS Z0, Z27, Z27
 #line 93 "functions.go"
@@ -5099,15 +4423,13 @@ rare142:
 #line 93 "functions.go"
 	VBROADCASTSS data152<>(SB), Z3; JMP block83
 
-rare143:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	LEAQ -1(R8)(R14*4), CX; LEAQ (CX)(SI*8), CX; LEAQ 63(R8)(R14*4), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block90; LEAQ -1(R13)(R14*4), CX
+rare143:	LEAQ -1(R8)(R14*4), CX; LEAQ (CX)(SI*8), CX; LEAQ 63(R8)(R14*4), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block90; LEAQ -1(R13)(R14*4), CX
 #line 62 "kernels.go"
 	LEAQ (CX)(SI*8), CX; LEAQ 63(R13)(R14*4), R14; XORQ R14, CX; TESTQ $-4096, CX; JEQ block86; JMP block90
 
-rare144:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPPS $1, Y10, Y26, K3; VMOVAPS Y26, Y28; VMULPS.BCST data256<>(SB), Y26, K3, Y28; VPADDD Y15, Y28, Y29; VPANDND Y29, Y0, Y30; VPSUBD Y30, Y28, Y28
+rare144:	VCMPPS $1, Y10, Y26, K3; VMOVAPS Y26, Y28; VMULPS.BCST data256<>(SB), Y26, K3, Y28; VPADDD Y15, Y28, Y29; VPANDND Y29, Y0, Y30; VPSUBD Y30, Y28, Y28
 #line 93 "functions.go"
 	VPSRAD $23, Y29, Y29; VCVTDQ2PS Y29, Y29; VSUBPS.BCST data257<>(SB), Y29, K3, Y29; VSUBPS Y10, Y28, Y30; VADDPS Y10, Y28, Y28; VDIVPS Y28, Y30, Y28
 #line 93 "functions.go"
@@ -5119,29 +4441,23 @@ rare144:
 #line 93 "functions.go"
 	VBROADCASTSS data215<>(SB), Y26; VBLENDMPS Y28, Y26, K3, Y28; VBLENDMPS Y28, Y27, K1, Y27; VBROADCASTSS data11<>(SB), Y21; JMP block89
 
-yield145:
 #line 93 "functions.go"
-	MOVQ R11, 648(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX; VXORPS X4, X4, X4; MOVQ 648(AX), R11
+yield145:	MOVQ R11, 648(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), AX; ANDQ $-64, AX; VXORPS X4, X4, X4; MOVQ 648(AX), R11; MOVQ a_len+32(FP), DI
 #line 93 "functions.go"
-	MOVQ a_len+32(FP), DI
+	MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; VBROADCASTSS data159<>(SB), X18; VBROADCASTSS data15<>(SB), X3; VBROADCASTSS data14<>(SB), X17
 #line 93 "functions.go"
-	MOVQ dst_len+16(FP), SI
+	VBROADCASTSS data30<>(SB), X8; VBROADCASTSS data16<>(SB), X1; VBROADCASTSS data193<>(SB), X16; VBROADCASTSS data192<>(SB), X15
 #line 93 "functions.go"
-	MOVQ dst_ptr+8(FP), R13; VBROADCASTSS data159<>(SB), X18; VBROADCASTSS data15<>(SB), X3; VBROADCASTSS data14<>(SB), X17; VBROADCASTSS data30<>(SB), X8
+	VBROADCASTSS data191<>(SB), X14; VBROADCASTSS data153<>(SB), X12; VBROADCASTSS data190<>(SB), X13; VBROADCASTSS data189<>(SB), X0
 #line 93 "functions.go"
-	VBROADCASTSS data16<>(SB), X1; VBROADCASTSS data193<>(SB), X16; VBROADCASTSS data192<>(SB), X15; VBROADCASTSS data191<>(SB), X14
+	VBROADCASTSS data29<>(SB), X10; VBROADCASTSS data23<>(SB), X2; VBROADCASTSS data231<>(SB), X11; VBROADCASTSS data22<>(SB), X5
 #line 93 "functions.go"
-	VBROADCASTSS data153<>(SB), X12; VBROADCASTSS data190<>(SB), X13; VBROADCASTSS data189<>(SB), X0; VBROADCASTSS data29<>(SB), X10
-#line 93 "functions.go"
-	VBROADCASTSS data23<>(SB), X2; VBROADCASTSS data231<>(SB), X11; VBROADCASTSS data22<>(SB), X5; VBROADCASTSS data253<>(SB), X7
-#line 93 "functions.go"
-	VBROADCASTSS data251<>(SB), X9; VBROADCASTSS data7<>(SB), X6
+	VBROADCASTSS data253<>(SB), X7; VBROADCASTSS data251<>(SB), X9; VBROADCASTSS data7<>(SB), X6
 #line 93 "functions.go"
 	MOVQ a_ptr+24(FP), R8; MOVQ (TLS), R14; JMP block93
 
-rare146:
 #line 93 "functions.go"
-	VCMPSS $1, X3, X29, K1; VBLENDMPS.BCST data256<>(SB), X3, K1, X26; VMULSS X26, X29, X26; VCMPSS $1, X3, X29, K1; VMOVDQU32.Z data217<>(SB), K1, X27
+rare146:	VCMPSS $1, X3, X29, K1; VBLENDMPS.BCST data256<>(SB), X3, K1, X26; VMULSS X26, X29, X26; VCMPSS $1, X3, X29, K1; VMOVDQU32.Z data217<>(SB), K1, X27
 #line 93 "functions.go"
 	VMOVD X26, R10; LEAL -1060439283(R10), R12; MOVQ R12, CX; ANDL $-8388608, CX; SUBL CX, R10; VMOVD R10, X26; SARL $23, R12; VCVTSI2SSL R12, X4, X28
 #line 93 "functions.go"
@@ -5153,53 +4469,31 @@ rare146:
 #line 93 "functions.go"
 	VBROADCASTSS data215<>(SB), X26; VBLENDMPS X27, X26, K1, X27; JMP block95
 
-done147:
 #line 93 "functions.go"
-	MOVL $3, BX
+done147:	MOVL $3, BX
 #line 93 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ R9, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done148:
 #line 93 "functions.go"
-	MOVL $3, DI
+done148:	MOVL $3, DI
 #line 93 "functions.go"
-	MOVQ DI, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ BX, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ DI, r0+40(FP); MOVQ BX, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done149:
 #line 93 "functions.go"
-	MOVL $2, BX
+done149:	MOVL $2, BX
 #line 93 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ R9, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ DI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ DI, r2+56(FP); VZEROUPPER; RET
 
-done150:
 #line 93 "functions.go"
-	MOVL $2, SI
+done150:	MOVL $2, SI
 #line 93 "functions.go"
-	MOVQ SI, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ BX, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ DI, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ BX, r1+48(FP); MOVQ DI, r2+56(FP); VZEROUPPER; RET
 
-rare151:
 #line 93 "functions.go"
-	MOVQ dst_len+16(FP), SI; JMP block35
+rare151:	MOVQ dst_len+16(FP), SI; JMP block35
 
-rare152:
 #line 93 "functions.go"
-	MOVQ dst_len+16(FP), SI; JMP block35
+rare152:	MOVQ dst_len+16(FP), SI; JMP block35
 
 // func lanesApplyFloat64AVX2(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesApplyFloat64AVX2(SB), 0, $800-64
@@ -5207,39 +4501,28 @@ TEXT ·lanesApplyFloat64AVX2(SB), 0, $800-64
 	LEAQ 88(SP), AX
 	ANDQ $-64, AX
 #line 37 "kernels.go" // case Conj:
-	MOVBLZX f_arg+0(FP), BX
-#line 37 "kernels.go"
-	TESTB BX, BX; JNE block13
+	MOVBLZX f_arg+0(FP), BX; TESTB BX, BX; JNE block13
 #line 52 "kernels.go" // for i := range dst {
-	MOVQ dst_len+16(FP), BX; TESTQ BX, BX; JLE done73; XORL DI, DI; CMPQ BX, $6; JCS block10
+	MOVQ dst_len+16(FP), BX; TESTQ BX, BX; JLE done73; XORL DI, DI; CMPQ BX, $6; JCS block10; MOVQ a_len+32(FP), SI; TESTQ SI, SI; JLS block10; MOVQ SI, DI
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI; TESTQ SI, SI; JLS block10; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+	CMPQ BX, SI; CMOVQCS BX, DI; MOVQ dst_ptr+8(FP), R8; MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; MOVQ DI, R9; SHLQ $3, R9; ADDQ $-1, R9; ADDQ $-1, R8
 #line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R8
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; MOVQ DI, R9; SHLQ $3, R9; ADDQ $-1, R9; ADDQ $-1, R8; CMPQ R9, R8; JHI block74; CMPQ DI, $4; JCS block7
-#line 52 "kernels.go"
-	LEAQ -4(DI), R8
+	CMPQ R9, R8; JHI block74; CMPQ DI, $4; JCS block7; LEAQ -4(DI), R8
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVQ R8, R9; SHLQ $63, R9; VMOVQ R9, X0; VPBROADCASTQ X0, Y0; VPADDQ data259<>(SB), Y0, Y0
-#line 56 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; VPXOR -32(R9)(DI*8), Y0, Y0
+	MOVQ R8, R9; SHLQ $63, R9; VMOVQ R9, X0; VPBROADCASTQ X0, Y0; VPADDQ data259<>(SB), Y0, Y0; MOVQ a_ptr+24(FP), R9; VPXOR -32(R9)(DI*8), Y0, Y0
 #line 52 "kernels.go" // for i := range dst {
 	XORL R10, R10; CMPQ DI, $16; JCS block4; CMPQ DI, $0x80; JCC rare83
 
-block1:
 #line 52 "kernels.go"
-	LEAQ -16(DI), R11
+block1:	LEAQ -16(DI), R11
 #line 52 "kernels.go"
 	MOVQ dst_ptr+8(FP), R12; VBROADCASTF128 data260<>(SB), Y3
 
-loop2:
 #line 52 "kernels.go"
-	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13; PCALIGN $64
+loop2:	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13; PCALIGN $64
 
-loop3:
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVQ R10, R14; SHLQ $63, R14; VMOVQ R14, X1; VPBROADCASTQ X1, Y1; VPADDQ Y3, Y1, Y1; VPXOR (R9)(R10*8), Y1, Y1; VMOVUPS Y1, (R12)(R10*8)
+loop3:	MOVQ R10, R14; SHLQ $63, R14; VMOVQ R14, X1; VPBROADCASTQ X1, Y1; VPADDQ Y3, Y1, Y1; VPXOR (R9)(R10*8), Y1, Y1; VMOVUPS Y1, (R12)(R10*8)
 #line 56 "kernels.go"
 	LEAQ 4(R10), R14; SHLQ $63, R14; VMOVQ R14, X1; VPBROADCASTQ X1, Y1; VPADDQ Y3, Y1, Y1; VPXOR 32(R9)(R10*8), Y1, Y1; VMOVUPS Y1, 32(R12)(R10*8)
 #line 56 "kernels.go"
@@ -5249,89 +4532,65 @@ loop3:
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $16, R10; CMPQ R10, R13; JLS loop3; CMPQ R10, R11; JLS rare89
 
-block4:
 #line 52 "kernels.go"
-	MOVQ DI, R11; SUBQ R10, R11; CMPQ R11, $5; JCS block6
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12; VBROADCASTF128 data260<>(SB), Y3
+block4:	MOVQ DI, R11; SUBQ R10, R11; CMPQ R11, $5; JCS block6; MOVQ dst_ptr+8(FP), R12; VBROADCASTF128 data260<>(SB), Y3
 
-loop5:
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVQ R10, R11; SHLQ $63, R11; VMOVQ R11, X1; VPBROADCASTQ X1, Y1; VPADDQ Y3, Y1, Y1; VPXOR (R9)(R10*8), Y1, Y1; VMOVUPS Y1, (R12)(R10*8)
+loop5:	MOVQ R10, R11; SHLQ $63, R11; VMOVQ R11, X1; VPBROADCASTQ X1, Y1; VPADDQ Y3, Y1, Y1; VPXOR (R9)(R10*8), Y1, Y1; VMOVUPS Y1, (R12)(R10*8)
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $4, R10; CMPQ R10, R8; JCS loop5
 
-block6:
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVQ dst_ptr+8(FP), R12; VMOVUPS Y0, -32(R12)(DI*8); JMP block9
+block6:	MOVQ dst_ptr+8(FP), R12; VMOVUPS Y0, -32(R12)(DI*8); JMP block9
 
-block7:
 #line 56 "kernels.go"
-	CMPQ DI, $2; JCS block8; LEAQ -2(DI), R8
+block7:	CMPQ DI, $2; JCS block8; LEAQ -2(DI), R8; MOVQ a_ptr+24(FP), R9; VMOVUPS -16(R9)(DI*8), X0; SHLQ $63, R8; VMOVQ R8, X1; VPBROADCASTQ X1, X1
 #line 56 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; VMOVUPS -16(R9)(DI*8), X0; SHLQ $63, R8; VMOVQ R8, X1; VPBROADCASTQ X1, X1; VMOVUPS data260<>(SB), X2; VPADDQ X2, X1, X1
-#line 56 "kernels.go"
-	VPXOR (R9), X2, X2
+	VMOVUPS data260<>(SB), X2; VPADDQ X2, X1, X1; VPXOR (R9), X2, X2
 #line 56 "kernels.go"
 	MOVQ dst_ptr+8(FP), R12; VMOVUPS X2, (R12); VPXOR X1, X0, X0; VMOVUPS X0, -16(R12)(DI*8); JMP block9
 
-block8:
 #line 56 "kernels.go"
-	XORL DI, DI
+block8:	XORL DI, DI
 
-block9:
 #line 52 "kernels.go" // for i := range dst {
-	CMPQ DI, BX; JEQ done73
+block9:	CMPQ DI, BX; JEQ done73
 
-block10:
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R9
+block10:	MOVQ a_len+32(FP), SI; MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R9
 
-loop11:
 #line 52 "kernels.go"
-	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
+loop11:	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-loop12:
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	CMPQ DI, SI; JCC done92; MOVQ (R9)(DI*8), R10; MOVQ DI, R11; SHLQ $63, R11; XORQ R11, R10; VMOVQ R10, X0; CMPQ DI, BX; JCC done91
+loop12:	CMPQ DI, SI; JCC done92; MOVQ (R9)(DI*8), R10; MOVQ DI, R11; SHLQ $63, R11; XORQ R11, R10; VMOVQ R10, X0; CMPQ DI, BX; JCC done91
 #line 56 "kernels.go"
 	VMOVSD X0, (R12)(DI*8)
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $1, DI; CMPQ DI, R8; JLT loop12; CMPQ DI, BX; JGE done73; JMP rare90
 
-block13:
 #line 39 "kernels.go" // case Abs:
-	CMPB BX, $1; JNE block25
+block13:	CMPB BX, $1; JNE block25
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done73; XORL R11, R11
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done73; XORL R11, R11; CMPQ BX, $3; JCS block21
+	CMPQ BX, $3; JCS block21; MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block21; CMPQ DI, $1; JLS block21; TESTQ SI, SI; JLS block21; CMPQ SI, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block21; CMPQ DI, $1; JLS block21; TESTQ SI, SI; JLS block21; CMPQ SI, $1; JLS block21
+	JLS block21
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R8
+	MOVQ dst_ptr+8(FP), R8; MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ R8, R8
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ R8, R8; SETEQ R9; ORL R9, R10
+	SETEQ R9; ORL R9, R10; TESTB R10, R10; JEQ block21; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block21; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9; CMOVQCS BX, R9
+	CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block20; CMPQ R10, $8; JCS block17; LEAQ -8(R10), R9
 #line 62 "kernels.go"
-	CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block20; CMPQ R10, $8; JCS block17; LEAQ -8(R10), R9
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; VPBROADCASTQ data261<>(SB), Y1; VPBROADCASTQ data262<>(SB), Y0
+	MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; VPBROADCASTQ data261<>(SB), Y1; VPBROADCASTQ data262<>(SB), Y0
 
-loop14:
 #line 62 "kernels.go"
-	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
+loop14:	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
-loop15:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R11, CX; SHLQ $4, CX; VMOVUPS (R12)(CX*1), X2; VINSERTF128 $1, 32(R12)(CX*1), Y2, Y2; VMOVUPS 16(R12)(CX*1), X3
+loop15:	MOVQ R11, CX; SHLQ $4, CX; VMOVUPS (R12)(CX*1), X2; VINSERTF128 $1, 32(R12)(CX*1), Y2, Y2; VMOVUPS 16(R12)(CX*1), X3
 #line 27 "number.go"
 	VINSERTF128 $1, 48(R12)(CX*1), Y3, Y3; VUNPCKLPD Y3, Y2, Y4; VMOVUPS 64(R12)(CX*1), X5; VINSERTF128 $1, 96(R12)(CX*1), Y5, Y5; VMOVUPS 80(R12)(CX*1), X6
 #line 27 "number.go"
@@ -5349,9 +4608,8 @@ loop15:
 #line 9 "functions.go"
 	JNE rare93
 
-block16:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	VBLENDPS $0xcc, data10<>(SB), Y12, Y2; VPSRLDQ $8, Y12, Y3; VBLENDPS $0xcc, data10<>(SB), Y13, Y4; VPSRLDQ $8, Y13, Y5
+block16:	VBLENDPS $0xcc, data10<>(SB), Y12, Y2; VPSRLDQ $8, Y12, Y3; VBLENDPS $0xcc, data10<>(SB), Y13, Y4; VPSRLDQ $8, Y13, Y5
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X3, Y2, Y6; VMOVUPS Y6, (R13)(CX*1); VPERM2F128 $49, Y3, Y2, Y2; VMOVUPS Y2, 32(R13)(CX*1); VINSERTF128 $1, X5, Y4, Y2
 #line 29 "number.go"
@@ -5359,17 +4617,13 @@ block16:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $8, R11; CMPQ R11, R14; JLS loop15; CMPQ R11, R9; JLS rare94
 
-block17:
 #line 62 "kernels.go"
-	ADDQ $255, R8; LEAQ -3(R10), R9; CMPQ R8, $0x1ff; CMOVQCC R10, R9; CMPQ R11, R9; JCC block20; LEAQ -4(R10), R8; VXORPS X3, X3, X3
+block17:	ADDQ $255, R8; LEAQ -3(R10), R9; CMPQ R8, $0x1ff; CMOVQCC R10, R9; CMPQ R11, R9; JCC block20; LEAQ -4(R10), R8; VXORPS X3, X3, X3
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; VPBROADCASTQ data127<>(SB), Y2; VPBROADCASTQ data261<>(SB), Y1; VPBROADCASTQ data262<>(SB), Y0
+	MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; VPBROADCASTQ data127<>(SB), Y2; VPBROADCASTQ data261<>(SB), Y1; VPBROADCASTQ data262<>(SB), Y0
 
-loop18:
 #line 62 "kernels.go"
-	CMPQ R11, R8; CMOVQCC R8, R11
+loop18:	CMPQ R11, R8; CMOVQCC R8, R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ R11, R10; SHLQ $4, R10; VMOVUPS (R12)(R10*1), X4; VINSERTF128 $1, 32(R12)(R10*1), Y4, Y4; VMOVUPS 16(R12)(R10*1), X5
 #line 27 "number.go"
@@ -5381,35 +4635,26 @@ loop18:
 #line 9 "functions.go"
 	VPCMPGTQ Y8, Y0, Y8; VTESTPD Y8, Y8; JNE rare95
 
-block19:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	VBLENDPS $0xcc, Y3, Y9, Y4; VPSRLDQ $8, Y9, Y5
+block19:	VBLENDPS $0xcc, Y3, Y9, Y4; VPSRLDQ $8, Y9, Y5
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X5, Y4, Y6; VMOVUPS Y6, (R13)(R10*1); VPERM2F128 $49, Y5, Y4, Y4; VMOVUPS Y4, 32(R13)(R10*1)
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $4, R11; CMPQ R11, R9; JCS loop18
 
-block20:
 #line 62 "kernels.go"
-	CMPQ R11, BX; JEQ done73
+block20:	CMPQ R11, BX; JEQ done73
 
-block21:
 #line 62 "kernels.go"
-	MOVQ BX, 576(AX)
+block21:	MOVQ BX, 576(AX); MOVQ a_len+32(FP), R8; MOVQ dst_ptr+8(FP), R13; MOVQ $0x10000000000000, DI; VPBROADCASTQ data261<>(SB), X0; MOVQ a_ptr+24(FP), R12
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13; MOVQ $0x10000000000000, DI; VPBROADCASTQ data261<>(SB), X0
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), BX; MOVQ $0x7c0000000000000, R9
+	MOVQ (TLS), BX; MOVQ $0x7c0000000000000, R9
 
-loop22:
 #line 62 "kernels.go"
-	CMPQ SP, 16(BX); JLS yield96
+loop22:	CMPQ SP, 16(BX); JLS yield96
 
-block23:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R11, R10; SHLQ $1, R10; CMPQ R10, R8; JCC done101; MOVQ R11, R14; SHLQ $4, R14; VMOVSD (R12)(R14*1), X1; LEAQ 1(R10), CX; CMPQ CX, R8; JCC done100
+block23:	MOVQ R11, R10; SHLQ $1, R10; CMPQ R10, R8; JCC done101; MOVQ R11, R14; SHLQ $4, R14; VMOVSD (R12)(R14*1), X1; LEAQ 1(R10), CX; CMPQ CX, R8; JCC done100
 #line 27 "number.go"
 	VMOVSD 8(R12)(R14*1), X2
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -5419,43 +4664,35 @@ block23:
 #line 9 "functions.go"
 	CMPQ DX, R9; JLT rare97
 
-block24:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ R10, SI; JCC done99; VMOVSD X6, (R13)(R14*1); CMPQ CX, SI; JCC done98; MOVQ $0, 8(R13)(R14*1)
+block24:	CMPQ R10, SI; JCC done99; VMOVSD X6, (R13)(R14*1); CMPQ CX, SI; JCC done98; MOVQ $0, 8(R13)(R14*1)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADDQ $1, R11; CMPQ R11, 576(AX); JLT loop22; XORL BX, BX
-#line 63 "kernels.go"
-	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+	ADDQ $1, R11; CMPQ R11, 576(AX); JLT loop22; XORL BX, BX; MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block25:
 #line 41 "kernels.go" // case Sqrt:
-	CMPB BX, $2; JNE block34
+block25:	CMPB BX, $2; JNE block34
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done73; XORL R11, R11
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done73; XORL R11, R11; CMPQ BX, $2; JCS block31
+	CMPQ BX, $2; JCS block31; MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block31; CMPQ R8, $1; JLS block31; TESTQ SI, SI; JLS block31; CMPQ SI, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block31; CMPQ R8, $1; JLS block31; TESTQ SI, SI; JLS block31; CMPQ SI, $1; JLS block31
+	JLS block31
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), DI
+	MOVQ dst_ptr+8(FP), DI; MOVQ a_ptr+24(FP), R9; SUBQ R9, DI; LEAQ -1(DI), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ DI, DI
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, DI; LEAQ -1(DI), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ DI, DI; SETEQ R9; ORL R9, R10
+	SETEQ R9; ORL R9, R10; TESTB R10, R10; JEQ block31; LEAQ -2(R8), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block31; LEAQ -2(R8), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9; CMOVQCS BX, R9
+	CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block30; CMPQ R10, $8; JCS block28; LEAQ -8(R10), R9; VXORPS X4, X4, X4
 #line 62 "kernels.go"
-	CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block30; CMPQ R10, $8; JCS block28; LEAQ -8(R10), R9; VXORPS X4, X4, X4
+	MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data263<>(SB), Y1; VPBROADCASTQ data264<>(SB), Y2
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data263<>(SB), Y1; VPBROADCASTQ data264<>(SB), Y2; VPBROADCASTQ data261<>(SB), Y3
+	VPBROADCASTQ data261<>(SB), Y3
 
-loop26:
 #line 62 "kernels.go"
-	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
+loop26:	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
-loop27:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R11, CX; SHLQ $4, CX; VMOVUPS (R12)(CX*1), X5; VINSERTF128 $1, 32(R12)(CX*1), Y5, Y5; VMOVUPS 16(R12)(CX*1), X6
+loop27:	MOVQ R11, CX; SHLQ $4, CX; VMOVUPS (R12)(CX*1), X5; VINSERTF128 $1, 32(R12)(CX*1), Y5, Y5; VMOVUPS 16(R12)(CX*1), X6
 #line 27 "number.go"
 	VINSERTF128 $1, 48(R12)(CX*1), Y6, Y6; VUNPCKLPD Y6, Y5, Y7; VMOVUPS 64(R12)(CX*1), X8; VINSERTF128 $1, 96(R12)(CX*1), Y8, Y8; VMOVUPS 80(R12)(CX*1), X9
 #line 27 "number.go"
@@ -5537,19 +4774,15 @@ loop27:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $8, R11; CMPQ R11, R14; JLS loop27; CMPQ R11, R9; JLS rare102
 
-block28:
 #line 62 "kernels.go"
-	ADDQ $255, DI; LEAQ -3(R10), R9; CMPQ DI, $0x1ff; CMOVQCC R10, R9; CMPQ R11, R9; JCC block30; LEAQ -4(R10), DI; VXORPS X4, X4, X4
+block28:	ADDQ $255, DI; LEAQ -3(R10), R9; CMPQ DI, $0x1ff; CMOVQCC R10, R9; CMPQ R11, R9; JCC block30; LEAQ -4(R10), DI; VXORPS X4, X4, X4
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
+	MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data263<>(SB), Y1; VPBROADCASTQ data264<>(SB), Y2
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data263<>(SB), Y1; VPBROADCASTQ data264<>(SB), Y2; VPBROADCASTQ data272<>(SB), Y5
-#line 62 "kernels.go"
-	VPBROADCASTQ data261<>(SB), Y3; VPBROADCASTQ data273<>(SB), Y6
+	VPBROADCASTQ data272<>(SB), Y5; VPBROADCASTQ data261<>(SB), Y3; VPBROADCASTQ data273<>(SB), Y6
 
-loop29:
 #line 62 "kernels.go"
-	CMPQ R11, DI; CMOVQCC DI, R11
+loop29:	CMPQ R11, DI; CMOVQCC DI, R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ R11, R10; SHLQ $4, R10; VMOVUPS (R12)(R10*1), X7; VINSERTF128 $1, 32(R12)(R10*1), Y7, Y7; VMOVUPS 16(R12)(R10*1), X8
 #line 27 "number.go"
@@ -5593,29 +4826,21 @@ loop29:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $4, R11; CMPQ R11, R9; JCS loop29
 
-block30:
 #line 62 "kernels.go"
-	CMPQ R11, BX; JEQ done73
+block30:	CMPQ R11, BX; JEQ done73
 
-block31:
 #line 62 "kernels.go"
-	MOVQ BX, 576(AX); VXORPS X2, X2, X2
+block31:	MOVQ BX, 576(AX); VXORPS X2, X2, X2; MOVQ a_len+32(FP), R8; MOVQ dst_ptr+8(FP), R13; VPBROADCASTQ data263<>(SB), X0; VPBROADCASTQ data264<>(SB), X1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
+	VPBROADCASTQ data274<>(SB), X5; VPBROADCASTQ data272<>(SB), X4; VPBROADCASTQ data261<>(SB), X3; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), BX
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13; VPBROADCASTQ data263<>(SB), X0; VPBROADCASTQ data264<>(SB), X1; VPBROADCASTQ data274<>(SB), X5; VPBROADCASTQ data272<>(SB), X4
-#line 62 "kernels.go"
-	VPBROADCASTQ data261<>(SB), X3
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), BX; MOVQ $0x7fffffffffffffff, DI; VPBROADCASTQ data273<>(SB), X6
+	MOVQ $0x7fffffffffffffff, DI; VPBROADCASTQ data273<>(SB), X6
 
-loop32:
 #line 62 "kernels.go"
-	CMPQ SP, 16(BX); JLS yield103
+loop32:	CMPQ SP, 16(BX); JLS yield103
 
-block33:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R11, R9; SHLQ $1, R9; CMPQ R9, R8; JCC done107; MOVQ R11, R10; SHLQ $4, R10; VMOVSD (R12)(R10*1), X7; LEAQ 1(R9), R14; CMPQ R14, R8; JCC done106
+block33:	MOVQ R11, R9; SHLQ $1, R9; CMPQ R9, R8; JCC done107; MOVQ R11, R10; SHLQ $4, R10; VMOVSD (R12)(R10*1), X7; LEAQ 1(R9), R14; CMPQ R14, R8; JCC done106
 #line 27 "number.go"
 	VMOVSD 8(R12)(R10*1), X8
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -5651,21 +4876,16 @@ block33:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ R9, SI; JCC done105; VMOVSD X9, (R13)(R10*1); CMPQ R14, SI; JCC done104; VMOVSD X7, 8(R13)(R10*1)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADDQ $1, R11; CMPQ R11, 576(AX); JLT loop32; XORL BX, BX
-#line 63 "kernels.go"
-	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+	ADDQ $1, R11; CMPQ R11, 576(AX); JLT loop32; XORL BX, BX; MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block34:
 #line 43 "kernels.go" // case Exp:
-	CMPB BX, $3; JNE block56
+block34:	CMPB BX, $3; JNE block56
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done73; CMPQ BX, $3
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done73; CMPQ BX, $3; JCS block75
+	JCS block75
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block76; CMPQ R8, $1; JLS block77; TESTQ SI, SI; JLS block78; CMPQ SI, $1; JLS block79
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), DI
+	MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block76; CMPQ R8, $1; JLS block77; TESTQ SI, SI; JLS block78; CMPQ SI, $1; JLS block79; MOVQ dst_ptr+8(FP), DI
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R9; SUBQ R9, DI; LEAQ -1(DI), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ DI, DI; SETEQ R9; ORL R9, R10
 #line 62 "kernels.go"
@@ -5681,19 +4901,15 @@ block34:
 #line 57 "functions.go"
 	VSHUFPS $0x88, Y7, Y6, Y6; VPERMQ $0xd8, Y6, Y6; MOVQ R9, 592(AX); MOVQ R10, 696(AX); MOVQ DI, 688(AX); MOVQ BX, 576(AX); XORL BX, BX; PCALIGN $64
 
-loop35:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield108
+loop35:	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield108
 
-block36:
 #line 62 "kernels.go"
-	LEAQ 8(BX), DI; MOVQ BX, R8; CMPQ DI, 592(AX); CMOVQLS DI, R8
+block36:	LEAQ 8(BX), DI; MOVQ BX, R8; CMPQ DI, 592(AX); CMOVQLS DI, R8
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	SHLQ $4, R8
+	SHLQ $4, R8; MOVQ a_ptr+24(FP), R12; VMOVUPS (R12)(R8*1), X3; VINSERTF128 $1, 32(R12)(R8*1), Y3, Y3; VMOVUPS 16(R12)(R8*1), X5
 #line 27 "number.go"
-	MOVQ a_ptr+24(FP), R12; VMOVUPS (R12)(R8*1), X3; VINSERTF128 $1, 32(R12)(R8*1), Y3, Y3; VMOVUPS 16(R12)(R8*1), X5; VINSERTF128 $1, 48(R12)(R8*1), Y5, Y5
-#line 27 "number.go"
-	VUNPCKHPD Y5, Y3, Y3; VMOVUPS 64(R12)(R8*1), X5; VINSERTF128 $1, 96(R12)(R8*1), Y5, Y5; VMOVUPS 80(R12)(R8*1), X7
+	VINSERTF128 $1, 48(R12)(R8*1), Y5, Y5; VUNPCKHPD Y5, Y3, Y3; VMOVUPS 64(R12)(R8*1), X5; VINSERTF128 $1, 96(R12)(R8*1), Y5, Y5; VMOVUPS 80(R12)(R8*1), X7
 #line 57 "functions.go" // sin, cos := scalar.SinCos(z.im)
 	VANDPD data280<>(SB), Y3, Y8; VCMPPD $14, data281<>(SB), Y8, Y9
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -5875,13 +5091,11 @@ block36:
 #line 57 "functions.go"
 	VMOVUPS 160(AX), Y3; VMOVAPS Y8, Y7; VMOVAPS Y5, Y8; VMOVUPS 256(AX), Y5; JMP block38
 
-block37:
 #line 57 "functions.go"
-	VXORPS X8, X8, X8; VXORPS X6, X6, X6
+block37:	VXORPS X8, X8, X8; VXORPS X6, X6, X6
 
-block38:
 #line 57 "functions.go"
-	VMOVUPS Y5, 256(AX); VMULPD Y15, Y15, Y5; VMOVUPS Y3, 160(AX); VMULPD Y7, Y7, Y3; VFMADD231PD Y5, Y15, Y8; VMOVUPS Y9, 224(AX)
+block38:	VMOVUPS Y5, 256(AX); VMULPD Y15, Y15, Y5; VMOVUPS Y3, 160(AX); VMULPD Y7, Y7, Y3; VFMADD231PD Y5, Y15, Y8; VMOVUPS Y9, 224(AX)
 #line 57 "functions.go"
 	VPBROADCASTQ data284<>(SB), Y9; VFMADD213PD data285<>(SB), Y5, Y9; VFMADD213PD data286<>(SB), Y5, Y9; VFMADD213PD data287<>(SB), Y5, Y9
 #line 57 "functions.go"
@@ -5975,9 +5189,8 @@ block38:
 #line 67 "functions.go"
 	JNE rare109
 
-block39:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD Y9, Y5, Y5; VMULPD Y14, Y3, Y3; VMULPD Y9, Y10, Y7; VMULPD Y14, Y8, Y8
+block39:	VMULPD Y9, Y5, Y5; VMULPD Y14, Y3, Y3; VMULPD Y9, Y10, Y7; VMULPD Y14, Y8, Y8
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VANDPD data280<>(SB), Y11, Y9; VMOVUPS 384(AX), Y12; VANDPD data280<>(SB), Y12, Y10; VCMPPD $0, data282<>(SB), Y9, Y9
 #line 68 "functions.go"
@@ -6001,9 +5214,8 @@ block39:
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VBLENDVPD Y9, Y8, Y11, Y11; VBLENDVPD Y9, Y3, Y12, Y9; VBLENDVPD Y10, Y11, Y8, Y8; VBLENDVPD Y10, Y9, Y3, Y3
 
-block40:
 #line 74 "functions.go" // if z.im == 0 {
-	VMOVUPS 0(AX), Y0; VCMPPD $0, data10<>(SB), Y0, Y9; VMOVUPS 32(AX), Y1; VCMPPD $0, data10<>(SB), Y1, Y10; VBLENDVPD Y9, Y0, Y7, Y7
+block40:	VMOVUPS 0(AX), Y0; VCMPPD $0, data10<>(SB), Y0, Y9; VMOVUPS 32(AX), Y1; VCMPPD $0, data10<>(SB), Y1, Y10; VBLENDVPD Y9, Y0, Y7, Y7
 #line 74 "functions.go"
 	VBLENDVPD Y10, Y1, Y8, Y8
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
@@ -6019,21 +5231,16 @@ block40:
 #line 62 "kernels.go"
 	VMOVUPS 288(AX), Y4; CMPQ DI, 592(AX); JLS loop35; MOVQ 696(AX), R10; MOVQ 576(AX), BX; MOVQ DI, SI; MOVQ 688(AX), DI; JMP block42
 
-block41:
 #line 62 "kernels.go"
-	XORL SI, SI
+block41:	XORL SI, SI
 
-block42:
 #line 62 "kernels.go"
-	ADDQ $255, DI; LEAQ -3(R10), R8; CMPQ DI, $0x1ff; CMOVQCC R10, R8; CMPQ SI, R8; JCC block49; LEAQ -4(R10), DI
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
+block42:	ADDQ $255, DI; LEAQ -3(R10), R8; CMPQ DI, $0x1ff; CMOVQCC R10, R8; CMPQ SI, R8; JCC block49; LEAQ -4(R10), DI; MOVQ dst_ptr+8(FP), R13
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R12; LEAQ data32<>(SB), R9
 
-loop43:
 #line 62 "kernels.go"
-	CMPQ SI, DI; CMOVQCC DI, SI
+loop43:	CMPQ SI, DI; CMOVQCC DI, SI
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ SI, R10; SHLQ $4, R10; VMOVUPS (R12)(R10*1), X0; VINSERTF128 $1, 32(R12)(R10*1), Y0, Y0; VMOVUPS 16(R12)(R10*1), X1
 #line 27 "number.go"
@@ -6121,13 +5328,11 @@ loop43:
 #line 57 "functions.go"
 	VBLENDVPD Y5, Y3, Y1, Y1; VMOVUPS 32(AX), Y3; VBLENDVPD Y5, Y6, Y3, Y3; VPAND Y2, Y5, Y2; VMOVAPS Y2, Y5; VMOVUPS 0(AX), Y2; JMP block45
 
-block44:
 #line 57 "functions.go"
-	VXORPS X5, X5, X5
+block44:	VXORPS X5, X5, X5
 
-block45:
 #line 57 "functions.go"
-	VMULPD Y3, Y3, Y6; VFMADD231PD Y6, Y3, Y5; VPBROADCASTQ data284<>(SB), Y7; VFMADD213PD data285<>(SB), Y6, Y7; VFMADD213PD data286<>(SB), Y6, Y7
+block45:	VMULPD Y3, Y3, Y6; VFMADD231PD Y6, Y3, Y5; VPBROADCASTQ data284<>(SB), Y7; VFMADD213PD data285<>(SB), Y6, Y7; VFMADD213PD data286<>(SB), Y6, Y7
 #line 57 "functions.go"
 	VFMADD213PD data287<>(SB), Y6, Y7; VFMADD213PD data288<>(SB), Y6, Y7; VFMADD213PD data289<>(SB), Y6, Y7; VFMADD213PD Y3, Y7, Y5
 #line 57 "functions.go"
@@ -6167,9 +5372,8 @@ block45:
 #line 67 "functions.go"
 	VANDPD data280<>(SB), Y7, Y8; VCMPPD $1, data313<>(SB), Y8, Y8; VMOVMSKPD Y8, R11; CMPL R11, $15; JNE rare110
 
-block46:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD Y6, Y1, Y1; VMULPD Y6, Y5, Y3
+block46:	VMULPD Y6, Y1, Y1; VMULPD Y6, Y5, Y3
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VANDPD data280<>(SB), Y2, Y5; VCMPPD $0, data282<>(SB), Y5, Y5; VTESTPD Y5, Y5; JEQ block47; VCMPPD $1, data282<>(SB), Y4, Y4
 #line 70 "functions.go" // if z.re < 0 {
@@ -6181,9 +5385,8 @@ block46:
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VBLENDVPD Y4, Y3, Y6, Y6; VBLENDVPD Y4, Y1, Y2, Y2; VBLENDVPD Y5, Y6, Y3, Y3; VBLENDVPD Y5, Y2, Y1, Y1
 
-block47:
 #line 74 "functions.go" // if z.im == 0 {
-	VCMPPD $0, data10<>(SB), Y0, Y2; VBLENDVPD Y2, Y0, Y3, Y0
+block47:	VCMPPD $0, data10<>(SB), Y0, Y2; VBLENDVPD Y2, Y0, Y3, Y0
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
 	VUNPCKLPD Y0, Y1, Y2; VUNPCKHPD Y0, Y1, Y0
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -6191,35 +5394,22 @@ block47:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $4, SI; CMPQ SI, R8; JCS loop43; JMP block49
 
-block48:
 #line 62 "kernels.go"
-	XORL SI, SI
+block48:	XORL SI, SI
 
-block49:
 #line 62 "kernels.go"
-	CMPQ SI, BX; JEQ done73
+block49:	CMPQ SI, BX; JEQ done73
 
-block50:
 #line 62 "kernels.go"
-	MOVQ BX, 576(AX); VXORPS X2, X2, X2; VPBROADCASTQ data263<>(SB), X3; VPBROADCASTQ data123<>(SB), X1; VPBROADCASTQ data314<>(SB), X0
+block50:	MOVQ BX, 576(AX); VXORPS X2, X2, X2; VPBROADCASTQ data263<>(SB), X3; VPBROADCASTQ data123<>(SB), X1; VPBROADCASTQ data314<>(SB), X0
 
-loop51:
 #line 62 "kernels.go"
-	MOVQ (TLS), BX; CMPQ SP, 16(BX); JLS yield111
+loop51:	MOVQ (TLS), BX; CMPQ SP, 16(BX); JLS yield111
 
-block52:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ SI, DI; SHLQ $1, DI
+block52:	MOVQ SI, DI; SHLQ $1, DI; CMPQ DI, a_len+32(FP); JCC done116; MOVQ SI, R8; SHLQ $4, R8; MOVQ a_ptr+24(FP), R12; VMOVSD (R12)(R8*1), X4; LEAQ 1(DI), R9
 #line 27 "number.go"
-	CMPQ DI, a_len+32(FP)
-#line 27 "number.go"
-	JCC done116; MOVQ SI, R8; SHLQ $4, R8
-#line 27 "number.go"
-	MOVQ a_ptr+24(FP), R12; VMOVSD (R12)(R8*1), X4; LEAQ 1(DI), R9
-#line 27 "number.go"
-	CMPQ R9, a_len+32(FP)
-#line 27 "number.go"
-	JCC done115; VMOVSD 8(R12)(R8*1), X5
+	CMPQ R9, a_len+32(FP); JCC done115; VMOVSD 8(R12)(R8*1), X5
 #line 57 "functions.go" // sin, cos := scalar.SinCos(z.im)
 	VPBROADCASTQ data40<>(SB), X6; VFMADD213SD X1, X5, X6; VSUBSD X1, X6, X7; VPBROADCASTQ data42<>(SB), X8; VFMADD213SD X5, X7, X8
 #line 57 "functions.go"
@@ -6257,9 +5447,8 @@ block52:
 #line 57 "functions.go"
 	VCVTSI2SDL R10, X2, X6; VADDSD X1, X6, X6; VSUBSD X9, X9, X10; VSUBSD X7, X10, X7; VMULSD data316<>(SB), X7, X7
 
-block53:
 #line 57 "functions.go"
-	VMULSD X9, X9, X10; VFMADD231SD X10, X9, X7; VPBROADCASTQ data284<>(SB), X11; VFMADD213SD data317<>(SB), X10, X11; VFMADD213SD data318<>(SB), X10, X11
+block53:	VMULSD X9, X9, X10; VFMADD231SD X10, X9, X7; VPBROADCASTQ data284<>(SB), X11; VFMADD213SD data317<>(SB), X10, X11; VFMADD213SD data318<>(SB), X10, X11
 #line 57 "functions.go"
 	VFMADD213SD data319<>(SB), X10, X11; VFMADD213SD data320<>(SB), X10, X11; VFMADD213SD data321<>(SB), X10, X11; VFMADD213SD X9, X11, X7
 #line 57 "functions.go"
@@ -6301,9 +5490,8 @@ block53:
 #line 67 "functions.go"
 	VANDPD data315<>(SB), X11, X12; VPBROADCASTQ data339<>(SB), X13; VUCOMISD X12, X13; JLS rare112
 
-block54:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD X10, X6, X6; VMULSD X10, X9, X7
+block54:	VMULSD X10, X6, X6; VMULSD X10, X9, X7
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VANDPD data315<>(SB), X4, X9; VCMPSD $0, data264<>(SB), X9, X9; VMOVMSKPS X9, BX; TESTL $2, BX; JEQ block55
 #line 71 "functions.go" // w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -6313,53 +5501,35 @@ block54:
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VCMPSD $1, data264<>(SB), X8, X10; VBLENDVPD X10, X7, X9, X7; VCMPSD $1, data264<>(SB), X8, X8; VBLENDVPD X8, X6, X4, X6
 
-block55:
 #line 74 "functions.go" // if z.im == 0 {
-	VCMPSD $0, X2, X5, X4; VBLENDVPD X4, X5, X7, X4
+block55:	VCMPSD $0, X2, X5, X4; VBLENDVPD X4, X5, X7, X4
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ DI, dst_len+16(FP)
-#line 29 "number.go"
-	JCC done114
-#line 29 "number.go"
-	MOVQ dst_ptr+8(FP), R13; VMOVSD X6, (R13)(R8*1)
-#line 29 "number.go"
-	CMPQ R9, dst_len+16(FP)
-#line 29 "number.go"
-	JCC done113; VMOVSD X4, 8(R13)(R8*1)
+	CMPQ DI, dst_len+16(FP); JCC done114; MOVQ dst_ptr+8(FP), R13; VMOVSD X6, (R13)(R8*1); CMPQ R9, dst_len+16(FP); JCC done113; VMOVSD X4, 8(R13)(R8*1)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	MOVQ 584(AX), SI; ADDQ $1, SI; CMPQ SI, 576(AX); JLT loop51; XORL BX, BX
-#line 63 "kernels.go"
-	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+	MOVQ 584(AX), SI; ADDQ $1, SI; CMPQ SI, 576(AX); JLT loop51; XORL BX, BX; MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block56:
 #line 45 "kernels.go" // case Log:
-	CMPB BX, $4; JNE done73
+block56:	CMPB BX, $4; JNE done73
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done73; XORL R11, R11
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done73; XORL R11, R11; CMPQ BX, $2; JCS block68
+	CMPQ BX, $2; JCS block68; MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block68; CMPQ R8, $1; JLS block68; TESTQ SI, SI; JLS block68; CMPQ SI, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block68; CMPQ R8, $1; JLS block68; TESTQ SI, SI; JLS block68; CMPQ SI, $1; JLS block68
+	JLS block68
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), DI
+	MOVQ dst_ptr+8(FP), DI; MOVQ a_ptr+24(FP), R9; SUBQ R9, DI; LEAQ -1(DI), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ DI, DI
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, DI; LEAQ -1(DI), R9; XORL R10, R10; CMPQ R9, $0xff; SETCC R10; XORL R9, R9; TESTQ DI, DI; SETEQ R9; ORL R9, R10
+	SETEQ R9; ORL R9, R10; TESTB R10, R10; JEQ block68; LEAQ -2(R8), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block68; LEAQ -2(R8), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(SI), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9; CMOVQCS BX, R9
+	CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block67; CMPQ R10, $8; JCS block62; LEAQ -8(R10), R9
 #line 62 "kernels.go"
-	CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, $4; JCS block67; CMPQ R10, $8; JCS block62; LEAQ -8(R10), R9
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; PCALIGN $64
+	MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; PCALIGN $64
 
-loop57:
 #line 62 "kernels.go"
-	CMPQ SP, 16(R14); JLS yield117
+loop57:	CMPQ SP, 16(R14); JLS yield117
 
-block58:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R11, CX; SHLQ $4, CX; VMOVUPS (R12)(CX*1), X0; VINSERTF128 $1, 32(R12)(CX*1), Y0, Y0; VMOVUPS 16(R12)(CX*1), X1
+block58:	MOVQ R11, CX; SHLQ $4, CX; VMOVUPS (R12)(CX*1), X0; VINSERTF128 $1, 32(R12)(CX*1), Y0, Y0; VMOVUPS 16(R12)(CX*1), X1
 #line 27 "number.go"
 	VINSERTF128 $1, 48(R12)(CX*1), Y1, Y1; VUNPCKLPD Y1, Y0, Y2; VUNPCKHPD Y1, Y0, Y0
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -6455,13 +5625,11 @@ block58:
 #line 91 "functions.go"
 	VMOVUPS 160(AX), Y4; JMP block60
 
-block59:
 #line 91 "functions.go"
-	VXORPS X2, X2, X2; VXORPS X0, X0, X0
+block59:	VXORPS X2, X2, X2; VXORPS X0, X0, X0
 
-block60:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDQ data343<>(SB), Y5, Y7; VPADDQ data343<>(SB), Y8, Y9; VPSRLQ $52, Y7, Y10; VPSRLQ $52, Y9, Y11; VPXOR data344<>(SB), Y10, Y10
+block60:	VPADDQ data343<>(SB), Y5, Y7; VPADDQ data343<>(SB), Y8, Y9; VPSRLQ $52, Y7, Y10; VPSRLQ $52, Y9, Y11; VPXOR data344<>(SB), Y10, Y10
 #line 93 "functions.go"
 	VPXOR data344<>(SB), Y11, Y11; VPBROADCASTQ data243<>(SB), Y12; VPANDN Y7, Y12, Y7; VPANDN Y9, Y12, Y9; VPSUBQ Y7, Y5, Y7; VPSUBQ Y9, Y8, Y9
 #line 93 "functions.go"
@@ -6485,9 +5653,8 @@ block60:
 #line 93 "functions.go"
 	VTESTPD Y7, Y7; JNE rare118
 
-block61:
 #line 93 "functions.go"
-	VADDPD Y2, Y10, Y1; VADDPD Y0, Y11, Y0; VFMADD132PD data271<>(SB), Y14, Y1; VFMADD132PD data271<>(SB), Y3, Y0
+block61:	VADDPD Y2, Y10, Y1; VADDPD Y0, Y11, Y0; VFMADD132PD data271<>(SB), Y14, Y1; VFMADD132PD data271<>(SB), Y3, Y0
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS 64(AX), Y2; VCMPPD $0, data282<>(SB), Y2, Y3; VMOVUPS 160(AX), Y4; VCMPPD $0, data282<>(SB), Y4, Y5; VMOVUPS 192(AX), Y7
 #line 38 "number.go"
@@ -6541,17 +5708,13 @@ block61:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $8, R11; CMPQ R11, R9; JLS loop57
 
-block62:
 #line 62 "kernels.go"
-	ADDQ $255, DI; LEAQ -3(R10), R9; CMPQ DI, $0x1ff; CMOVQCC R10, R9; CMPQ R11, R9; JCC block67; LEAQ -4(R10), DI
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
+block62:	ADDQ $255, DI; LEAQ -3(R10), R9; CMPQ DI, $0x1ff; CMOVQCC R10, R9; CMPQ R11, R9; JCC block67; LEAQ -4(R10), DI; MOVQ dst_ptr+8(FP), R13
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R12
 
-loop63:
 #line 62 "kernels.go"
-	CMPQ R11, DI; CMOVQCC DI, R11
+loop63:	CMPQ R11, DI; CMOVQCC DI, R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ R11, R10; SHLQ $4, R10; VMOVUPS (R12)(R10*1), X0; VINSERTF128 $1, 32(R12)(R10*1), Y0, Y0; VMOVUPS 16(R12)(R10*1), X1
 #line 27 "number.go"
@@ -6595,13 +5758,11 @@ loop63:
 #line 91 "functions.go" // correction = (excess - (squares - 1)) / squares
 	VSUBPD Y9, Y7, Y10; VSUBPD Y10, Y6, Y6; VDIVPD Y7, Y6, Y6; VBLENDVPD Y11, Y7, Y12, Y12; VPAND Y6, Y11, Y6; JMP block65
 
-block64:
 #line 91 "functions.go"
-	VXORPS X6, X6, X6
+block64:	VXORPS X6, X6, X6
 
-block65:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDQ data343<>(SB), Y12, Y7; VPSRLQ $52, Y7, Y10; VPXOR data344<>(SB), Y10, Y10; VPBROADCASTQ data243<>(SB), Y11; VPANDN Y7, Y11, Y7
+block65:	VPADDQ data343<>(SB), Y12, Y7; VPSRLQ $52, Y7, Y10; VPXOR data344<>(SB), Y10, Y10; VPBROADCASTQ data243<>(SB), Y11; VPANDN Y7, Y11, Y7
 #line 93 "functions.go"
 	VPSUBQ Y7, Y12, Y7; VSUBPD data344<>(SB), Y10, Y10; VSUBPD Y9, Y7, Y13; VADDPD Y9, Y7, Y7; VDIVPD Y7, Y13, Y7; VMULPD Y7, Y7, Y14
 #line 93 "functions.go"
@@ -6613,9 +5774,8 @@ block65:
 #line 93 "functions.go"
 	VPBROADCASTQ data354<>(SB), Y13; VPCMPGTQ Y7, Y13, Y7; VTESTPD Y7, Y7; JNE rare119
 
-block66:
 #line 93 "functions.go"
-	VADDPD Y6, Y10, Y6; VFMADD132PD data271<>(SB), Y8, Y6
+block66:	VADDPD Y6, Y10, Y6; VFMADD132PD data271<>(SB), Y8, Y6
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPPD $0, data282<>(SB), Y1, Y7; VCMPPD $0, data282<>(SB), Y3, Y8; VPOR Y7, Y8, Y7; VBLENDVPD Y7, data282<>(SB), Y6, Y6
 #line 97 "functions.go" // return number[T]{re, scalar.Atan2(z.im, z.re)}
@@ -6643,33 +5803,19 @@ block66:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $4, R11; CMPQ R11, R9; JCS loop63
 
-block67:
 #line 62 "kernels.go"
-	CMPQ R11, BX; JEQ done73
+block67:	CMPQ R11, BX; JEQ done73
 
-block68:
 #line 62 "kernels.go"
-	MOVQ BX, 576(AX)
+block68:	MOVQ BX, 576(AX); MOVQ dst_ptr+8(FP), R13; VPBROADCASTQ data263<>(SB), X3; VPBROADCASTQ data264<>(SB), X1; MOVQ $-4604544271217802189, BX
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13; VPBROADCASTQ data263<>(SB), X3; VPBROADCASTQ data264<>(SB), X1; MOVQ $-4604544271217802189, BX; MOVQ $0x10000000000000, DI
-#line 62 "kernels.go"
-	VPBROADCASTQ data375<>(SB), X0
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14
+	MOVQ $0x10000000000000, DI; VPBROADCASTQ data375<>(SB), X0; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14
 
-loop69:
 #line 62 "kernels.go"
-	CMPQ SP, 16(R14); JLS yield120
+loop69:	CMPQ SP, 16(R14); JLS yield120
 
-block70:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R11, SI; SHLQ $1, SI
-#line 27 "number.go"
-	CMPQ SI, a_len+32(FP)
-#line 27 "number.go"
-	JCC done125; MOVQ R11, R8; SHLQ $4, R8; VMOVSD (R12)(R8*1), X2; LEAQ 1(SI), R9
-#line 27 "number.go"
-	CMPQ R9, a_len+32(FP)
+block70:	MOVQ R11, SI; SHLQ $1, SI; CMPQ SI, a_len+32(FP); JCC done125; MOVQ R11, R8; SHLQ $4, R8; VMOVSD (R12)(R8*1), X2; LEAQ 1(SI), R9; CMPQ R9, a_len+32(FP)
 #line 27 "number.go"
 	JCC done124; VMOVSD 8(R12)(R8*1), X4
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -6711,9 +5857,8 @@ block70:
 #line 91 "functions.go" // correction = (excess - (squares - 1)) / squares
 	VSUBSD X3, X13, X10; VSUBSD X10, X8, X8; VDIVSD X13, X8, X8
 
-block71:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VMOVQ X13, R10; LEAQ (R10)(BX*1), CX; MOVQ CX, DX; SHRQ $52, DX; XORQ data378<>(SB), DX; VMOVQ DX, X10; ANDQ data379<>(SB), CX; MOVQ R10, DX
+block71:	VMOVQ X13, R10; LEAQ (R10)(BX*1), CX; MOVQ CX, DX; SHRQ $52, DX; XORQ data378<>(SB), DX; VMOVQ DX, X10; ANDQ data379<>(SB), CX; MOVQ R10, DX
 #line 93 "functions.go"
 	SUBQ CX, DX; VMOVQ DX, X11; VSUBSD data378<>(SB), X10, X10; VSUBSD X3, X11, X12; VADDSD X3, X11, X11; VDIVSD X11, X12, X11; VMULSD X11, X11, X14
 #line 93 "functions.go"
@@ -6725,9 +5870,8 @@ block71:
 #line 93 "functions.go"
 	CMPQ R10, data354<>(SB); JLT rare121
 
-block72:
 #line 93 "functions.go"
-	VADDSD X8, X10, X8; VFMADD132SD data278<>(SB), X9, X8
+block72:	VADDSD X8, X10, X8; VFMADD132SD data278<>(SB), X9, X8
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD $0, X1, X5, X9; VMOVMSKPS X9, R10; XORL CX, CX; TESTL $2, R10; SETNE CX; VCMPSD $0, X1, X6, X9; VMOVMSKPS X9, R10; XORL DX, DX; TESTL $2, R10
 #line 38 "number.go"
@@ -6753,61 +5897,44 @@ block72:
 #line 97 "functions.go"
 	VFMADD132SD data69<>(SB), X5, X2; VMOVQ X2, R10; VMOVQ X4, CX; ANDQ data6<>(SB), CX; XORQ CX, R10; VMOVQ R10, X2
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ SI, dst_len+16(FP)
-#line 29 "number.go"
-	JCC done123; VMOVSD X8, (R13)(R8*1)
-#line 29 "number.go"
-	CMPQ R9, dst_len+16(FP)
-#line 29 "number.go"
-	JCC done122; VMOVSD X2, 8(R13)(R8*1)
+	CMPQ SI, dst_len+16(FP); JCC done123; VMOVSD X8, (R13)(R8*1); CMPQ R9, dst_len+16(FP); JCC done122; VMOVSD X2, 8(R13)(R8*1)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
 	ADDQ $1, R11; CMPQ R11, 576(AX); JLT loop69
 
-done73:
 #line 63 "kernels.go"
-	XORL BX, BX
+done73:	XORL BX, BX
 #line 63 "kernels.go"
 	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block74:
 #line 63 "kernels.go"
-	XORL DI, DI; JMP block10
+block74:	XORL DI, DI; JMP block10
 
-block75:
 #line 63 "kernels.go"
-	XORL SI, SI; JMP block50
+block75:	XORL SI, SI; JMP block50
 
-block76:
 #line 63 "kernels.go"
-	XORL SI, SI; JMP block50
+block76:	XORL SI, SI; JMP block50
 
-block77:
 #line 63 "kernels.go"
-	XORL SI, SI; JMP block50
+block77:	XORL SI, SI; JMP block50
 
-block78:
 #line 63 "kernels.go"
-	XORL SI, SI; JMP block50
+block78:	XORL SI, SI; JMP block50
 
-block79:
 #line 63 "kernels.go"
-	XORL SI, SI; JMP block50
+block79:	XORL SI, SI; JMP block50
 
-block80:
 #line 63 "kernels.go"
-	XORL SI, SI; JMP block50
+block80:	XORL SI, SI; JMP block50
 
-block81:
 #line 63 "kernels.go"
-	MOVQ SI, 584(AX); VMOVAPS X7, X9; VMOVAPS X2, X7; JMP block53
+block81:	MOVQ SI, 584(AX); VMOVAPS X7, X9; VMOVAPS X2, X7; JMP block53
 
-block82:
 #line 63 "kernels.go"
-	VXORPS X8, X8, X8; JMP block71
+block82:	VXORPS X8, X8, X8; JMP block71
 
-rare83:
 #line 52 "kernels.go" // for i := range dst {
-	MOVQ dst_ptr+8(FP), R10; NEGQ R10; ANDL $31, R10; SHRQ $3, R10; TESTQ R10, R10; JEQ rare84
+rare83:	MOVQ dst_ptr+8(FP), R10; NEGQ R10; ANDL $31, R10; SHRQ $3, R10; TESTQ R10, R10; JEQ rare84
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
 	VMOVUPS (R9)(R10*8), Y1; MOVQ R10, R11; SHLQ $63, R11; VMOVQ R11, X2; VPBROADCASTQ X2, Y2; VBROADCASTF128 data260<>(SB), Y3; VPADDQ Y3, Y2, Y2
 #line 56 "kernels.go"
@@ -6817,25 +5944,19 @@ rare83:
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $4, R10; JMP rare85
 
-rare84:
 #line 52 "kernels.go"
-	XORL R10, R10
+rare84:	XORL R10, R10
 
-rare85:
 #line 52 "kernels.go"
-	CMPQ DI, $0x180000; JCS block1
+rare85:	CMPQ DI, $0x180000; JCS block1; MOVQ dst_ptr+8(FP), R11; LEAQ (R11)(R10*8), R12; NEGQ R12; ANDL $31, R12; TESTQ R12, R12; JNE block1; MOVQ R11, R12
 #line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R11; LEAQ (R11)(R10*8), R12; NEGQ R12; ANDL $31, R12; TESTQ R12, R12; JNE block1; MOVQ R11, R12; MOVQ R9, R13; CMPQ R12, R13
-#line 52 "kernels.go"
-	JEQ block1; LEAQ -40(DI), R12; MOVQ (TLS), R13; VBROADCASTF128 data260<>(SB), Y3
+	MOVQ R9, R13; CMPQ R12, R13; JEQ block1; LEAQ -40(DI), R12; MOVQ (TLS), R13; VBROADCASTF128 data260<>(SB), Y3
 
-loop86:
 #line 52 "kernels.go"
-	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
+loop86:	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
 
-loop87:
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVQ R10, CX; SHLQ $63, CX; VMOVQ CX, X1; VPBROADCASTQ X1, Y1; VPADDQ Y3, Y1, Y1; VPXOR (R9)(R10*8), Y1, Y1; VMOVNTPS Y1, (R11)(R10*8); LEAQ 4(R10), CX
+loop87:	MOVQ R10, CX; SHLQ $63, CX; VMOVQ CX, X1; VPBROADCASTQ X1, Y1; VPADDQ Y3, Y1, Y1; VPXOR (R9)(R10*8), Y1, Y1; VMOVNTPS Y1, (R11)(R10*8); LEAQ 4(R10), CX
 #line 56 "kernels.go"
 	SHLQ $63, CX; VMOVQ CX, X1; VPBROADCASTQ X1, Y1; VPADDQ Y3, Y1, Y1; VPXOR 32(R9)(R10*8), Y1, Y1; VMOVNTPS Y1, 32(R11)(R10*8)
 #line 52 "kernels.go" // for i := range dst {
@@ -6843,71 +5964,39 @@ loop87:
 #line 52 "kernels.go"
 	VMOVUPS Y0, 0(AX); MOVQ R8, 584(AX); MOVQ DI, 576(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
+	MOVQ a_len+32(FP), SI; MOVQ dst_len+16(FP), BX; MOVQ dst_ptr+8(FP), R11; MOVQ a_ptr+24(FP), R9; MOVQ (TLS), R13; VBROADCASTF128 data260<>(SB), Y3
 #line 52 "kernels.go"
-	MOVQ dst_len+16(FP), BX
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R11
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; MOVQ (TLS), R13; VBROADCASTF128 data260<>(SB), Y3; MOVQ 688(AX), R10; MOVQ 696(AX), R12; VMOVUPS 0(AX), Y0; MOVQ 584(AX), R8
-#line 52 "kernels.go"
-	MOVQ 576(AX), DI; JMP loop86
+	MOVQ 688(AX), R10; MOVQ 696(AX), R12; VMOVUPS 0(AX), Y0; MOVQ 584(AX), R8; MOVQ 576(AX), DI; JMP loop86
 
-rare88:
 #line 52 "kernels.go"
-	SFENCE; JMP block1
+rare88:	SFENCE; JMP block1
 
-rare89:
 #line 52 "kernels.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; MOVQ R10, 688(AX); MOVQ R11, 696(AX); VMOVUPS Y0, 0(AX); MOVQ R8, 584(AX); MOVQ DI, 576(AX); VZEROUPPER
+rare89:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; MOVQ R10, 688(AX); MOVQ R11, 696(AX); VMOVUPS Y0, 0(AX); MOVQ R8, 584(AX); MOVQ DI, 576(AX); VZEROUPPER
 #line 52 "kernels.go"
 	CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
+	MOVQ a_len+32(FP), SI; MOVQ dst_len+16(FP), BX; MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R9; MOVQ (TLS), R13; VBROADCASTF128 data260<>(SB), Y3
 #line 52 "kernels.go"
-	MOVQ dst_len+16(FP), BX
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; MOVQ (TLS), R13; VBROADCASTF128 data260<>(SB), Y3; MOVQ 688(AX), R10; MOVQ 696(AX), R11; VMOVUPS 0(AX), Y0; MOVQ 584(AX), R8
-#line 52 "kernels.go"
-	MOVQ 576(AX), DI; JMP loop2
+	MOVQ 688(AX), R10; MOVQ 696(AX), R11; VMOVUPS 0(AX), Y0; MOVQ 584(AX), R8; MOVQ 576(AX), DI; JMP loop2
 
-rare90:
 #line 52 "kernels.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop11; MOVQ DI, 576(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX
+rare90:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop11; MOVQ DI, 576(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX; MOVQ a_len+32(FP), SI
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
-#line 52 "kernels.go"
-	MOVQ dst_len+16(FP), BX
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; MOVQ (TLS), R13; MOVQ 576(AX), DI; JMP loop11
+	MOVQ dst_len+16(FP), BX; MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R9; MOVQ (TLS), R13; MOVQ 576(AX), DI; JMP loop11
 
-done91:
 #line 52 "kernels.go"
-	MOVL $1, SI
+done91:	MOVL $1, SI
 #line 52 "kernels.go"
-	MOVQ SI, r0+40(FP)
-#line 52 "kernels.go"
-	MOVQ DI, r1+48(FP)
-#line 52 "kernels.go"
-	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
-done92:
 #line 52 "kernels.go"
-	MOVL $1, BX
+done92:	MOVL $1, BX
 #line 52 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 52 "kernels.go"
-	MOVQ DI, r1+48(FP)
-#line 52 "kernels.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-rare93:
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD $1, data297<>(SB), Y8, Y14; VPBROADCASTQ data407<>(SB), Y15; VBLENDVPD Y14, data408<>(SB), Y15, Y14; VMULPD Y14, Y6, Y6; VMULPD Y14, Y8, Y8
+rare93:	VCMPPD $1, data297<>(SB), Y8, Y14; VPBROADCASTQ data407<>(SB), Y15; VBLENDVPD Y14, data408<>(SB), Y15, Y14; VMULPD Y14, Y6, Y6; VMULPD Y14, Y8, Y8
 #line 9 "functions.go"
 	VMULPD Y8, Y8, Y15; VFMSUB213PD Y15, Y8, Y8; VMOVAPS Y6, Y0; VFMADD213PD Y15, Y6, Y0; VSUBPD Y0, Y15, Y15; VFMADD213PD Y15, Y6, Y6; VADDPD Y8, Y6, Y6
 #line 9 "functions.go"
@@ -6923,25 +6012,17 @@ rare93:
 #line 9 "functions.go"
 	VPBROADCASTQ data262<>(SB), Y0; JMP block16
 
-rare94:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop14; MOVQ R11, 584(AX); MOVQ R9, 592(AX); MOVQ R10, 696(AX); MOVQ R8, 688(AX); MOVQ BX, 576(AX); VZEROUPPER
+rare94:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop14; MOVQ R11, 584(AX); MOVQ R9, 592(AX); MOVQ R10, 696(AX); MOVQ R8, 688(AX); MOVQ BX, 576(AX); VZEROUPPER
 #line 62 "kernels.go"
 	CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI
+	MOVQ a_len+32(FP), DI; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; VPBROADCASTQ data261<>(SB), Y1
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; VPBROADCASTQ data261<>(SB), Y1; VPBROADCASTQ data262<>(SB), Y0; MOVQ 584(AX), R11; MOVQ 592(AX), R9
-#line 62 "kernels.go"
-	MOVQ 696(AX), R10; MOVQ 688(AX), R8; MOVQ 576(AX), BX; JMP loop14
+	VPBROADCASTQ data262<>(SB), Y0; MOVQ 584(AX), R11; MOVQ 592(AX), R9; MOVQ 696(AX), R10; MOVQ 688(AX), R8; MOVQ 576(AX), BX; JMP loop14
 
-rare95:
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD $1, data297<>(SB), Y7, Y10; VPBROADCASTQ data407<>(SB), Y15; VBLENDVPD Y10, data408<>(SB), Y15, Y10; VMULPD Y10, Y6, Y6; VMULPD Y10, Y7, Y7
+rare95:	VCMPPD $1, data297<>(SB), Y7, Y10; VPBROADCASTQ data407<>(SB), Y15; VBLENDVPD Y10, data408<>(SB), Y15, Y10; VMULPD Y10, Y6, Y6; VMULPD Y10, Y7, Y7
 #line 9 "functions.go"
 	VMULPD Y7, Y7, Y11; VFMSUB213PD Y11, Y7, Y7; VMOVAPS Y6, Y12; VFMADD213PD Y11, Y6, Y12; VSUBPD Y12, Y11, Y11; VFMADD213PD Y11, Y6, Y6; VADDPD Y7, Y6, Y6
 #line 9 "functions.go"
@@ -6949,21 +6030,15 @@ rare95:
 #line 9 "functions.go"
 	VBLENDVPD Y4, data282<>(SB), Y6, Y4; VBLENDVPD Y8, Y4, Y9, Y9; JMP block19
 
-yield96:
 #line 9 "functions.go"
-	MOVQ R11, 584(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX; MOVQ 584(AX), R11
+yield96:	MOVQ R11, 584(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX; MOVQ 584(AX), R11; MOVQ a_len+32(FP), R8; MOVQ dst_len+16(FP), SI
 #line 9 "functions.go"
-	MOVQ a_len+32(FP), R8
+	MOVQ dst_ptr+8(FP), R13; MOVQ $0x10000000000000, DI; VPBROADCASTQ data261<>(SB), X0; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), BX; MOVQ $0x7c0000000000000, R9
 #line 9 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 9 "functions.go"
-	MOVQ dst_ptr+8(FP), R13; MOVQ $0x10000000000000, DI; VPBROADCASTQ data261<>(SB), X0
-#line 9 "functions.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), BX; MOVQ $0x7c0000000000000, R9; JMP block23
+	JMP block23
 
-rare97:
 #line 9 "functions.go"
-	VCMPSD $1, data263<>(SB), X4, X6; VPBROADCASTQ data407<>(SB), X5; VBLENDVPD X6, data409<>(SB), X5, X6; VMULSD X6, X3, X3; VMULSD X6, X4, X4
+rare97:	VCMPSD $1, data263<>(SB), X4, X6; VPBROADCASTQ data407<>(SB), X5; VBLENDVPD X6, data409<>(SB), X5, X6; VMULSD X6, X3, X3; VMULSD X6, X4, X4
 #line 9 "functions.go"
 	VMULSD X4, X4, X7; VFMSUB213SD X7, X4, X4; VMOVAPS X3, X8; VFMADD213SD X7, X3, X8; VSUBSD X8, X7, X7; VFMADD213SD X7, X3, X3; VADDSD X4, X3, X3
 #line 9 "functions.go"
@@ -6973,127 +6048,75 @@ rare97:
 #line 9 "functions.go"
 	VBLENDVPD X1, data410<>(SB), X6, X6; MOVQ $0x10000000000000, DI; MOVQ $0x7c0000000000000, R9; JMP block24
 
-done98:
 #line 9 "functions.go"
-	MOVL $3, BX
+done98:	MOVL $3, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ CX, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ CX, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done99:
 #line 9 "functions.go"
-	MOVL $3, BX
+done99:	MOVL $3, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ R10, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R10, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done100:
 #line 9 "functions.go"
-	MOVL $2, BX
+done100:	MOVL $2, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ CX, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ CX, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-done101:
 #line 9 "functions.go"
-	MOVL $2, BX
+done101:	MOVL $2, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ R10, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R10, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-rare102:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop26; MOVQ R11, 584(AX); MOVQ R9, 592(AX); MOVQ R10, 696(AX); MOVQ DI, 688(AX); MOVQ BX, 576(AX); VZEROUPPER
+rare102:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop26; MOVQ R11, 584(AX); MOVQ R9, 592(AX); MOVQ R10, 696(AX); MOVQ DI, 688(AX); MOVQ BX, 576(AX); VZEROUPPER
 #line 62 "kernels.go"
 	CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX; VXORPS X4, X4, X4
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
+	MOVQ a_len+32(FP), R8; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; VPBROADCASTQ data6<>(SB), Y0
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI
+	VPBROADCASTQ data263<>(SB), Y1; VPBROADCASTQ data264<>(SB), Y2; VPBROADCASTQ data261<>(SB), Y3; MOVQ 584(AX), R11; MOVQ 592(AX), R9; MOVQ 696(AX), R10
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data263<>(SB), Y1; VPBROADCASTQ data264<>(SB), Y2
-#line 62 "kernels.go"
-	VPBROADCASTQ data261<>(SB), Y3; MOVQ 584(AX), R11; MOVQ 592(AX), R9; MOVQ 696(AX), R10; MOVQ 688(AX), DI; MOVQ 576(AX), BX; JMP loop26
+	MOVQ 688(AX), DI; MOVQ 576(AX), BX; JMP loop26
 
-yield103:
 #line 62 "kernels.go"
-	MOVQ R11, 584(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX; MOVQ 584(AX), R11; VXORPS X2, X2, X2
+yield103:	MOVQ R11, 584(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX; MOVQ 584(AX), R11; VXORPS X2, X2, X2; MOVQ a_len+32(FP), R8
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
+	MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; VPBROADCASTQ data263<>(SB), X0; VPBROADCASTQ data264<>(SB), X1; VPBROADCASTQ data274<>(SB), X5
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI
+	VPBROADCASTQ data272<>(SB), X4; VPBROADCASTQ data261<>(SB), X3; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), BX; MOVQ $0x7fffffffffffffff, DI
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R13; VPBROADCASTQ data263<>(SB), X0; VPBROADCASTQ data264<>(SB), X1; VPBROADCASTQ data274<>(SB), X5; VPBROADCASTQ data272<>(SB), X4
-#line 62 "kernels.go"
-	VPBROADCASTQ data261<>(SB), X3
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), BX; MOVQ $0x7fffffffffffffff, DI; VPBROADCASTQ data273<>(SB), X6; JMP block33
+	VPBROADCASTQ data273<>(SB), X6; JMP block33
 
-done104:
 #line 62 "kernels.go"
-	MOVL $3, BX
+done104:	MOVL $3, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R14, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R14, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done105:
 #line 62 "kernels.go"
-	MOVL $3, BX
+done105:	MOVL $3, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R9, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done106:
 #line 62 "kernels.go"
-	MOVL $2, BX
+done106:	MOVL $2, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R14, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R14, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-done107:
 #line 62 "kernels.go"
-	MOVL $2, BX
+done107:	MOVL $2, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R9, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-yield108:
 #line 62 "kernels.go"
-	MOVQ BX, 704(AX); VMOVUPS Y6, 128(AX); VMOVUPS Y0, 0(AX); VMOVUPS Y1, 32(AX); VMOVUPS Y2, 64(AX); VMOVUPS Y4, 96(AX); VZEROUPPER; CALL yield<>(SB)
+yield108:	MOVQ BX, 704(AX); VMOVUPS Y6, 128(AX); VMOVUPS Y0, 0(AX); VMOVUPS Y1, 32(AX); VMOVUPS Y2, 64(AX); VMOVUPS Y4, 96(AX); VZEROUPPER; CALL yield<>(SB)
 #line 62 "kernels.go"
 	LEAQ 88(SP), AX; ANDQ $-64, AX; MOVQ 704(AX), BX; VMOVUPS 128(AX), Y6; VMOVUPS 0(AX), Y0; VMOVUPS 32(AX), Y1; VMOVUPS 64(AX), Y2; VMOVUPS 96(AX), Y4
 #line 62 "kernels.go"
 	MOVQ (TLS), SI; JMP block36
 
-rare109:
 #line 67 "functions.go" // w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data278<>(SB), Y2; VFMADD213PD data411<>(SB), Y12, Y2; VPBROADCASTQ data278<>(SB), Y4; VFMADD213PD data411<>(SB), Y0, Y4
+rare109:	VPBROADCASTQ data278<>(SB), Y2; VFMADD213PD data411<>(SB), Y12, Y2; VPBROADCASTQ data278<>(SB), Y4; VFMADD213PD data411<>(SB), Y0, Y4
 #line 67 "functions.go"
 	VPSLLQ $52, Y2, Y6; VMOVUPS Y14, 416(AX); VPSLLQ $52, Y4, Y14; VMULPD Y6, Y7, Y7; VMULPD Y14, Y13, Y14; VSUBPD data411<>(SB), Y2, Y13
 #line 67 "functions.go"
@@ -7105,93 +6128,54 @@ rare109:
 #line 67 "functions.go"
 	VCMPPD $1, data413<>(SB), Y0, Y13; VPANDN Y7, Y12, Y7; VPANDN Y14, Y13, Y14; VBLENDVPD Y15, Y9, Y7, Y9; VBLENDVPD Y1, 416(AX), Y14, Y14; JMP block39
 
-rare110:
 #line 67 "functions.go"
-	VPBROADCASTQ data278<>(SB), Y9; VFMADD213PD data411<>(SB), Y7, Y9; VPSLLQ $52, Y9, Y10; VMULPD Y10, Y3, Y3; VSUBPD data411<>(SB), Y9, Y9
+rare110:	VPBROADCASTQ data278<>(SB), Y9; VFMADD213PD data411<>(SB), Y7, Y9; VPSLLQ $52, Y9, Y10; VMULPD Y10, Y3, Y3; VSUBPD data411<>(SB), Y9, Y9
 #line 67 "functions.go"
 	VSUBPD Y9, Y7, Y9; VADDPD data411<>(SB), Y9, Y9; VPSLLQ $52, Y9, Y9; VMULPD Y9, Y3, Y3; VCMPPD $14, data412<>(SB), Y7, Y9
 #line 67 "functions.go"
 	VBLENDVPD Y9, data282<>(SB), Y3, Y3; VCMPPD $1, data413<>(SB), Y7, Y7; VPANDN Y3, Y7, Y3; VBLENDVPD Y8, Y6, Y3, Y6; JMP block46
 
-yield111:
 #line 67 "functions.go"
-	MOVQ SI, 584(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX; MOVQ 584(AX), SI; VXORPS X2, X2, X2; VPBROADCASTQ data263<>(SB), X3
+yield111:	MOVQ SI, 584(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX; MOVQ 584(AX), SI; VXORPS X2, X2, X2; VPBROADCASTQ data263<>(SB), X3
 #line 67 "functions.go"
 	MOVQ (TLS), BX; VPBROADCASTQ data123<>(SB), X1; VPBROADCASTQ data314<>(SB), X0; JMP block52
 
-rare112:
 #line 67 "functions.go"
-	VPBROADCASTQ data278<>(SB), X10; VFMADD213SD data414<>(SB), X11, X10; VMOVQ X10, BX; SHLQ $52, BX; VMOVQ BX, X12; VMULSD X12, X7, X7
+rare112:	VPBROADCASTQ data278<>(SB), X10; VFMADD213SD data414<>(SB), X11, X10; VMOVQ X10, BX; SHLQ $52, BX; VMOVQ BX, X12; VMULSD X12, X7, X7
 #line 67 "functions.go"
 	VSUBSD data414<>(SB), X10, X10; VSUBSD X10, X11, X10; VADDSD data414<>(SB), X10, X10; VMOVQ X10, BX; SHLQ $52, BX; VMOVQ BX, X10; VMULSD X10, X7, X10
 #line 67 "functions.go"
 	VCMPSD $14, data415<>(SB), X11, X7; VBLENDVPD X7, data410<>(SB), X10, X10; VCMPSD $1, data416<>(SB), X11, X7; VANDNPD X10, X7, X10; JMP block54
 
-done113:
 #line 67 "functions.go"
-	MOVL $3, BX
+done113:	MOVL $3, BX
 #line 67 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ R9, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 67 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ dst_len+16(FP), SI; MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done114:
 #line 67 "functions.go"
-	MOVL $3, BX
+done114:	MOVL $3, BX
 #line 67 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ DI, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 67 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ dst_len+16(FP), SI; MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done115:
 #line 67 "functions.go"
-	MOVL $2, BX
+done115:	MOVL $2, BX
 #line 67 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ R9, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ a_len+32(FP), R8
-#line 67 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ a_len+32(FP), R8; MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-done116:
 #line 67 "functions.go"
-	MOVL $2, BX
+done116:	MOVL $2, BX
 #line 67 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ DI, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ a_len+32(FP), R8
-#line 67 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ a_len+32(FP), R8; MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-yield117:
 #line 67 "functions.go"
-	MOVQ R11, 584(AX); MOVQ R9, 592(AX); MOVQ R10, 696(AX); MOVQ DI, 688(AX); MOVQ BX, 576(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX
+yield117:	MOVQ R11, 584(AX); MOVQ R9, 592(AX); MOVQ R10, 696(AX); MOVQ DI, 688(AX); MOVQ BX, 576(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX
 #line 67 "functions.go"
-	MOVQ 584(AX), R11
+	MOVQ 584(AX), R11; MOVQ a_len+32(FP), R8; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R13; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; MOVQ 592(AX), R9
 #line 67 "functions.go"
-	MOVQ a_len+32(FP), R8
-#line 67 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 67 "functions.go"
-	MOVQ dst_ptr+8(FP), R13
-#line 67 "functions.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; MOVQ 592(AX), R9; MOVQ 696(AX), R10; MOVQ 688(AX), DI; MOVQ 576(AX), BX; JMP block58
+	MOVQ 696(AX), R10; MOVQ 688(AX), DI; MOVQ 576(AX), BX; JMP block58
 
-rare118:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPPD $1, data297<>(SB), Y5, Y7; VPBROADCASTQ data263<>(SB), Y9; VBLENDVPD Y7, data417<>(SB), Y9, Y12; VMULPD Y12, Y5, Y12
+rare118:	VCMPPD $1, data297<>(SB), Y5, Y7; VPBROADCASTQ data263<>(SB), Y9; VBLENDVPD Y7, data417<>(SB), Y9, Y12; VMULPD Y12, Y5, Y12
 #line 93 "functions.go"
 	VPADDQ data343<>(SB), Y12, Y13; VPBROADCASTQ data243<>(SB), Y15; VPANDN Y13, Y15, Y6; VPSUBQ Y6, Y12, Y6; VSUBPD Y9, Y6, Y12; VADDPD Y9, Y6, Y6
 #line 93 "functions.go"
@@ -7223,9 +6207,8 @@ rare118:
 #line 93 "functions.go"
 	VPBROADCASTQ data354<>(SB), Y6; VMOVUPS 384(AX), Y3; JMP block61
 
-rare119:
 #line 93 "functions.go"
-	VCMPPD $1, Y9, Y12, Y14; VBLENDVPD Y14, data417<>(SB), Y9, Y15; VMULPD Y15, Y12, Y15; VPAND data418<>(SB), Y14, Y14; VPADDQ data343<>(SB), Y15, Y13
+rare119:	VCMPPD $1, Y9, Y12, Y14; VBLENDVPD Y14, data417<>(SB), Y9, Y15; VMULPD Y15, Y12, Y15; VPAND data418<>(SB), Y14, Y14; VPADDQ data343<>(SB), Y15, Y13
 #line 93 "functions.go"
 	VPSRLQ $52, Y13, Y9; VPXOR data344<>(SB), Y9, Y9; VPANDN Y13, Y11, Y13; VPSUBQ Y13, Y15, Y13; VSUBPD data344<>(SB), Y9, Y9; VSUBPD Y14, Y9, Y9
 #line 93 "functions.go"
@@ -7243,19 +6226,15 @@ rare119:
 #line 93 "functions.go"
 	VPBROADCASTQ data354<>(SB), Y13; JMP block66
 
-yield120:
 #line 93 "functions.go"
-	MOVQ R11, 584(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX; MOVQ 584(AX), R11
+yield120:	MOVQ R11, 584(AX); VZEROUPPER; CALL yield<>(SB); LEAQ 88(SP), AX; ANDQ $-64, AX; MOVQ 584(AX), R11; MOVQ dst_ptr+8(FP), R13
 #line 93 "functions.go"
-	MOVQ dst_ptr+8(FP), R13; VPBROADCASTQ data263<>(SB), X3; VPBROADCASTQ data264<>(SB), X1; MOVQ $-4604544271217802189, BX; MOVQ $0x10000000000000, DI
+	VPBROADCASTQ data263<>(SB), X3; VPBROADCASTQ data264<>(SB), X1; MOVQ $-4604544271217802189, BX; MOVQ $0x10000000000000, DI
 #line 93 "functions.go"
-	VPBROADCASTQ data375<>(SB), X0
-#line 93 "functions.go"
-	MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; JMP block70
+	VPBROADCASTQ data375<>(SB), X0; MOVQ a_ptr+24(FP), R12; MOVQ (TLS), R14; JMP block70
 
-rare121:
 #line 93 "functions.go"
-	VCMPSD $1, X3, X13, X10; VBLENDVPD X10, data420<>(SB), X3, X10; VMULSD X10, X13, X10; VCMPSD $1, X3, X13, X11; VANDPD data421<>(SB), X11, X11
+rare121:	VCMPSD $1, X3, X13, X10; VBLENDVPD X10, data420<>(SB), X3, X10; VMULSD X10, X13, X10; VCMPSD $1, X3, X13, X11; VANDPD data421<>(SB), X11, X11
 #line 93 "functions.go"
 	VMOVQ X10, R10; LEAQ (R10)(BX*1), CX; MOVQ CX, DX; SHRQ $52, DX; XORQ data378<>(SB), DX; VMOVQ DX, X10; ANDQ data379<>(SB), CX; SUBQ CX, R10
 #line 93 "functions.go"
@@ -7271,87 +6250,48 @@ rare121:
 #line 93 "functions.go"
 	VCMPSD $4, data128<>(SB), X13, X11; VPBROADCASTQ data379<>(SB), X12; VBLENDVPD X11, X10, X12, X10; JMP block72
 
-done122:
 #line 93 "functions.go"
-	MOVL $3, BX
+done122:	MOVL $3, BX
 #line 93 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ R9, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 93 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ dst_len+16(FP), SI; MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done123:
 #line 93 "functions.go"
-	MOVL $3, BX
+done123:	MOVL $3, BX
 #line 93 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ SI, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ dst_len+16(FP), SI
-#line 93 "functions.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ SI, r1+48(FP); MOVQ dst_len+16(FP), SI; MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done124:
 #line 93 "functions.go"
-	MOVL $2, BX
+done124:	MOVL $2, BX
 #line 93 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ R9, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ a_len+32(FP), R8
-#line 93 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R9, r1+48(FP); MOVQ a_len+32(FP), R8; MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-done125:
 #line 93 "functions.go"
-	MOVL $2, BX
+done125:	MOVL $2, BX
 #line 93 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ SI, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ a_len+32(FP), R8
-#line 93 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ SI, r1+48(FP); MOVQ a_len+32(FP), R8; MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
 // func lanesApplyFloat64AVX512(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesApplyFloat64AVX512(SB), NOSPLIT, $168-64
 	NO_LOCAL_POINTERS
 #line 37 "kernels.go" // case Conj:
-	MOVBLZX f_arg+0(FP), BX
-#line 37 "kernels.go"
-	TESTB BX, BX; JNE block11
+	MOVBLZX f_arg+0(FP), BX; TESTB BX, BX; JNE block11
 #line 52 "kernels.go" // for i := range dst {
-	MOVQ dst_len+16(FP), BX; TESTQ BX, BX; JLE done72; XORL R8, R8; CMPQ BX, $9; JCS block8
+	MOVQ dst_len+16(FP), BX; TESTQ BX, BX; JLE done72; XORL R8, R8; CMPQ BX, $9; JCS block8; MOVQ a_len+32(FP), SI; TESTQ SI, SI; JLS block8
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI; TESTQ SI, SI; JLS block8
+	MOVQ dst_ptr+8(FP), DI; MOVQ a_ptr+24(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI
 #line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), DI
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI
-#line 52 "kernels.go"
-	JLS block7; CMPQ DI, $32; JCS block4; CMPQ DI, $0x100; JCC rare78
+	CMOVQCS BX, DI; TESTQ DI, DI; JLS block7; CMPQ DI, $32; JCS block4; CMPQ DI, $0x100; JCC rare78
 
-block1:
 #line 52 "kernels.go"
-	LEAQ -32(DI), R9
+block1:	LEAQ -32(DI), R9
 #line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; VBROADCASTF32X4 data260<>(SB), Z0
+	MOVQ dst_ptr+8(FP), R10; MOVQ a_ptr+24(FP), R11; VBROADCASTF32X4 data260<>(SB), Z0
 
-loop2:
 #line 52 "kernels.go"
-	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
+loop2:	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
-loop3:
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVQ R8, R13; SHLQ $63, R13; VPBROADCASTQ R13, Z1; VPADDQ Z0, Z1, Z1; VPXORQ (R11)(R8*8), Z1, Z1; VMOVUPS Z1, (R10)(R8*8); LEAQ 8(R8), R13
+loop3:	MOVQ R8, R13; SHLQ $63, R13; VPBROADCASTQ R13, Z1; VPADDQ Z0, Z1, Z1; VPXORQ (R11)(R8*8), Z1, Z1; VMOVUPS Z1, (R10)(R8*8); LEAQ 8(R8), R13
 #line 56 "kernels.go"
 	SHLQ $63, R13; VPBROADCASTQ R13, Z1; VPADDQ Z0, Z1, Z1; VPXORQ 64(R11)(R8*8), Z1, Z1; VMOVUPS Z1, 64(R10)(R8*8); LEAQ 16(R8), R13; SHLQ $63, R13
 #line 56 "kernels.go"
@@ -7361,81 +6301,59 @@ loop3:
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $32, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JLS rare84
 
-block4:
 #line 52 "kernels.go"
-	CMPQ R8, DI; JCC block7
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVL $8, R9; VBROADCASTF32X4 data260<>(SB), Z0; MOVL $0xff, R12
+block4:	CMPQ R8, DI; JCC block7; MOVQ dst_ptr+8(FP), R10; MOVQ a_ptr+24(FP), R11; MOVL $8, R9; VBROADCASTF32X4 data260<>(SB), Z0; MOVL $0xff, R12
 
-loop5:
 #line 52 "kernels.go"
-	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $8; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R11)(R8*8), AX; ANDL $0xfc0, AX
+loop5:	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $8; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R11)(R8*8), AX; ANDL $0xfc0, AX
 #line 52 "kernels.go"
 	TESTL AX, AX; JEQ rare85; LEAQ 64(R10)(R8*8), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare85; MOVQ R8, AX
 
-block6:
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	KMOVB CX, K1; VMOVDQU64.Z (R11)(AX*8), K1, Z1; MOVQ AX, R14; SHLQ $63, R14; VPBROADCASTQ R14, Z2; VPADDQ Z0, Z2, Z2; VPXORQ Z2, Z1, Z1
+block6:	KMOVB CX, K1; VMOVDQU64.Z (R11)(AX*8), K1, Z1; MOVQ AX, R14; SHLQ $63, R14; VPBROADCASTQ R14, Z2; VPADDQ Z0, Z2, Z2; VPXORQ Z2, Z1, Z1
 #line 56 "kernels.go"
 	VMOVDQU64 Z1, K1, (R10)(AX*8)
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ R13, R8; CMPQ R8, DI; JCS loop5
 
-block7:
 #line 52 "kernels.go"
-	CMPQ R8, BX; JEQ done72
+block7:	CMPQ R8, BX; JEQ done72
 
-block8:
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11
+block8:	MOVQ a_len+32(FP), SI; MOVQ dst_ptr+8(FP), R10; MOVQ a_ptr+24(FP), R11
 
-loop9:
 #line 52 "kernels.go"
-	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop9:	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop10:
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	CMPQ R8, SI; JCC done88; MOVQ (R11)(R8*8), R9; MOVQ R8, R12; SHLQ $63, R12; XORQ R12, R9; VMOVQ R9, X0; CMPQ R8, BX; JCC done87; VMOVSD X0, (R10)(R8*8)
+loop10:	CMPQ R8, SI; JCC done88; MOVQ (R11)(R8*8), R9; MOVQ R8, R12; SHLQ $63, R12; XORQ R12, R9; VMOVQ R9, X0; CMPQ R8, BX; JCC done87; VMOVSD X0, (R10)(R8*8)
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $1, R8; CMPQ R8, DI; JLT loop10; CMPQ R8, BX; JGE done72; JMP rare86
 
-block11:
 #line 39 "kernels.go" // case Abs:
-	CMPB BX, $1; JNE block24
+block11:	CMPB BX, $1; JNE block24
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done72; XORL R10, R10
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done72; XORL R10, R10; CMPQ BX, $4; JCS block20
+	CMPQ BX, $4; JCS block20; MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block20; CMPQ DI, $1; JLS block20; TESTQ SI, SI; JLS block20; CMPQ SI, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI; TESTQ DI, DI; JLS block20; CMPQ DI, $1; JLS block20; TESTQ SI, SI; JLS block20; CMPQ SI, $1; JLS block20
+	JLS block20
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R8
+	MOVQ dst_ptr+8(FP), R8; MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0x1ff; SETCC R10; XORL R9, R9; TESTQ R8, R8
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; XORL R10, R10; CMPQ R9, $0x1ff; SETCC R10; XORL R9, R9; TESTQ R8, R8; SETEQ R9; ORL R9, R10
+	SETEQ R9; ORL R9, R10; TESTB R10, R10; JEQ block73; LEAQ -2(DI), R8; SHRQ $1, R8; ADDQ $1, R8; LEAQ -2(SI), R9; SHRQ $1, R9; ADDQ $1, R9; CMPQ BX, R8
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block73; LEAQ -2(DI), R8; SHRQ $1, R8; ADDQ $1, R8; LEAQ -2(SI), R9; SHRQ $1, R9; ADDQ $1, R9; CMPQ BX, R8; CMOVQCS BX, R8
+	CMOVQCS BX, R8; CMPQ R8, R9; CMOVQCS R8, R9; XORL R10, R10; TESTQ R9, R9; JLS block19; CMPQ R9, $16; JCS block15; LEAQ -16(R9), R8
 #line 62 "kernels.go"
-	CMPQ R8, R9; CMOVQCS R8, R9; XORL R10, R10; TESTQ R9, R9; JLS block19; CMPQ R9, $16; JCS block15; LEAQ -16(R9), R8
+	MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R11; VPBROADCASTQ data261<>(SB), Z4; VPBROADCASTQ data127<>(SB), Z5; VMOVUPS data423<>(SB), Z1
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; VPBROADCASTQ data261<>(SB), Z4; VPBROADCASTQ data127<>(SB), Z5; VMOVUPS data423<>(SB), Z1; VMOVUPS data424<>(SB), Z0
-#line 62 "kernels.go"
-	VMOVUPS data425<>(SB), Z3; KMOVQ data426<>(SB), K1; VMOVUPS data427<>(SB), Z2; VPBROADCASTQ data262<>(SB), Z6
+	VMOVUPS data424<>(SB), Z0; VMOVUPS data425<>(SB), Z3; KMOVQ data426<>(SB), K1; VMOVUPS data427<>(SB), Z2; VPBROADCASTQ data262<>(SB), Z6
 
-loop12:
 #line 62 "kernels.go"
-	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R8, R13; CMOVQCS R8, R13; PCALIGN $64
+loop12:	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R8, R13; CMOVQCS R8, R13; PCALIGN $64
 
-loop13:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R10, R14; SHLQ $4, R14; VMOVUPS (R11)(R14*1), Z7; VMOVUPS 64(R11)(R14*1), Z8; VMOVUPS 128(R11)(R14*1), Z9; VMOVUPS 192(R11)(R14*1), Z10
+loop13:	MOVQ R10, R14; SHLQ $4, R14; VMOVUPS (R11)(R14*1), Z7; VMOVUPS 64(R11)(R14*1), Z8; VMOVUPS 128(R11)(R14*1), Z9; VMOVUPS 192(R11)(R14*1), Z10
 #line 27 "number.go"
 	VMOVAPS Z7, Z11; VPERMT2PS Z8, Z0, Z11; VMOVAPS Z9, Z12; VPERMT2PS Z10, Z0, Z12; VPERMT2PS Z8, Z1, Z7; VPERMT2PS Z10, Z1, Z9
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -7451,35 +6369,27 @@ loop13:
 #line 9 "functions.go"
 	JNE rare89
 
-block14:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VPERMPS.Z Z17, Z2, K1, Z7; VMOVUPS Z7, (R12)(R14*1); VPERMPS.Z Z17, Z3, K1, Z7; VMOVUPS Z7, 64(R12)(R14*1); VPERMPS.Z Z18, Z2, K1, Z7
+block14:	VPERMPS.Z Z17, Z2, K1, Z7; VMOVUPS Z7, (R12)(R14*1); VPERMPS.Z Z17, Z3, K1, Z7; VMOVUPS Z7, 64(R12)(R14*1); VPERMPS.Z Z18, Z2, K1, Z7
 #line 29 "number.go"
 	VMOVUPS Z7, 128(R12)(R14*1); VPERMPS.Z Z18, Z3, K1, Z7; VMOVUPS Z7, 192(R12)(R14*1)
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, R10; CMPQ R10, R13; JLS loop13; CMPQ R10, R8; JLS rare90
 
-block15:
 #line 62 "kernels.go"
-	CMPQ R10, R9; JCC block19
+block15:	CMPQ R10, R9; JCC block19; MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R11; MOVQ $-1, SI; VPBROADCASTQ data261<>(SB), Z5; VPBROADCASTQ data278<>(SB), Z0
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
+	VPBROADCASTQ data127<>(SB), Z6; VMOVUPS data423<>(SB), Z2; VMOVUPS data424<>(SB), Z1; MOVL $8, R8; VMOVUPS data425<>(SB), Z4; KMOVQ data426<>(SB), K1
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ $-1, SI; VPBROADCASTQ data261<>(SB), Z5; VPBROADCASTQ data278<>(SB), Z0; VPBROADCASTQ data127<>(SB), Z6
-#line 62 "kernels.go"
-	VMOVUPS data423<>(SB), Z2; VMOVUPS data424<>(SB), Z1; MOVL $8, R8; VMOVUPS data425<>(SB), Z4; KMOVQ data426<>(SB), K1; VMOVUPS data427<>(SB), Z3
-#line 62 "kernels.go"
-	VPBROADCASTQ data262<>(SB), Z7
+	VMOVUPS data427<>(SB), Z3; VPBROADCASTQ data262<>(SB), Z7
 
-loop16:
 #line 62 "kernels.go"
-	MOVQ R9, R13; SUBQ R10, R13; CMPQ R13, $8; CMOVQCC R8, R13; MOVQ R10, R14; SHLQ $1, R14; LEAQ 128(R11)(R14*8), CX; ANDL $0xf80, CX; TESTL CX, CX
+loop16:	MOVQ R9, R13; SUBQ R10, R13; CMPQ R13, $8; CMOVQCC R8, R13; MOVQ R10, R14; SHLQ $1, R14; LEAQ 128(R11)(R14*8), CX; ANDL $0xf80, CX; TESTL CX, CX
 #line 62 "kernels.go"
 	JEQ rare91; LEAQ 128(R12)(R14*8), CX; ANDL $0xf80, CX; TESTL CX, CX; JEQ rare91
 
-block17:
 #line 62 "kernels.go"
-	SHLXQ R13, SI, R14; NOTQ R14
+block17:	SHLXQ R13, SI, R14; NOTQ R14
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ R13, CX; SHLQ $1, CX; MOVQ R10, AX; SHLQ $4, AX; BZHIQ CX, SI, DX; KMOVQ DX, K2; VMOVDQU64.Z (R11)(AX*1), K2, Z8; KSHIFTRQ $8, K2, K3
 #line 27 "number.go"
@@ -7493,35 +6403,26 @@ block17:
 #line 9 "functions.go"
 	VPADDQ Z6, Z11, Z11; VPCMPQ $1, Z7, Z11, K2; KORTESTB K2, K2; JNE rare92
 
-block18:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	VPERMPS.Z Z13, Z3, K1, Z8; VPERMPS.Z Z13, Z4, K1, Z9; BZHIQ CX, SI, R14; KMOVQ R14, K2
+block18:	VPERMPS.Z Z13, Z3, K1, Z8; VPERMPS.Z Z13, Z4, K1, Z9; BZHIQ CX, SI, R14; KMOVQ R14, K2
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVDQU64 Z8, K2, (R12)(AX*1); KSHIFTRQ $8, K2, K2; VMOVDQU64 Z9, K2, 64(R12)(AX*1)
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ R13, R10; CMPQ R10, R9; JCS loop16
 
-block19:
 #line 62 "kernels.go"
-	CMPQ R10, BX; JEQ done72
+block19:	CMPQ R10, BX; JEQ done72
 
-block20:
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
-#line 62 "kernels.go"
-	MOVQ dst_len+16(FP), R9
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12; MOVQ $0x10000000000000, DI; VPBROADCASTQ data261<>(SB), X0
+block20:	MOVQ a_len+32(FP), R8; MOVQ dst_len+16(FP), R9; MOVQ dst_ptr+8(FP), R12; MOVQ $0x10000000000000, DI; VPBROADCASTQ data261<>(SB), X0
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), SI; MOVQ $0x7c0000000000000, R13
 
-loop21:
 #line 62 "kernels.go"
-	CMPQ SP, 16(SI); JLS yield93
+loop21:	CMPQ SP, 16(SI); JLS yield93
 
-block22:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R10, R14; SHLQ $1, R14; CMPQ R14, R8; JCC done98; MOVQ R10, CX; SHLQ $4, CX; VMOVSD (R11)(CX*1), X1; LEAQ 1(R14), AX; CMPQ AX, R8; JCC done97
+block22:	MOVQ R10, R14; SHLQ $1, R14; CMPQ R14, R8; JCC done98; MOVQ R10, CX; SHLQ $4, CX; VMOVSD (R11)(CX*1), X1; LEAQ 1(R14), AX; CMPQ AX, R8; JCC done97
 #line 27 "number.go"
 	VMOVSD 8(R11)(CX*1), X2
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -7531,49 +6432,39 @@ block22:
 #line 9 "functions.go"
 	CMPQ DX, R13; JLT rare94
 
-block23:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ R14, R9; JCC done96; VMOVSD X6, (R12)(CX*1); CMPQ AX, R9; JCC done95; MOVQ $0, 8(R12)(CX*1)
+block23:	CMPQ R14, R9; JCC done96; VMOVSD X6, (R12)(CX*1); CMPQ AX, R9; JCC done95; MOVQ $0, 8(R12)(CX*1)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADDQ $1, R10; CMPQ R10, BX; JLT loop21; XORL BX, BX
-#line 63 "kernels.go"
-	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+	ADDQ $1, R10; CMPQ R10, BX; JLT loop21; XORL BX, BX; MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block24:
 #line 41 "kernels.go" // case Sqrt:
-	CMPB BX, $2; JNE block34
+block24:	CMPB BX, $2; JNE block34
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), R9; ADDQ R9, BX; SARQ $1, BX; TESTQ BX, BX; JLE done72; XORL R10, R10
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), R9; ADDQ R9, BX; SARQ $1, BX; TESTQ BX, BX; JLE done72; XORL R10, R10; CMPQ BX, $3; JCS block31
+	CMPQ BX, $3; JCS block31; MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block31; CMPQ R8, $1; JLS block31; TESTQ R9, R9; JLS block31; CMPQ R9, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block31; CMPQ R8, $1; JLS block31; TESTQ R9, R9; JLS block31; CMPQ R9, $1; JLS block31
+	JLS block31
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), SI
+	MOVQ dst_ptr+8(FP), SI; MOVQ a_ptr+24(FP), DI; SUBQ DI, SI; LEAQ -1(SI), DI; XORL R10, R10; CMPQ DI, $0x1ff; SETCC R10; XORL DI, DI; TESTQ SI, SI
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), DI; SUBQ DI, SI; LEAQ -1(SI), DI; XORL R10, R10; CMPQ DI, $0x1ff; SETCC R10; XORL DI, DI; TESTQ SI, SI; SETEQ DI; ORL DI, R10
+	SETEQ DI; ORL DI, R10; TESTB R10, R10; JEQ block74; LEAQ -2(R8), SI; SHRQ $1, SI; ADDQ $1, SI; LEAQ -2(R9), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, SI
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block74; LEAQ -2(R8), SI; SHRQ $1, SI; ADDQ $1, SI; LEAQ -2(R9), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, SI; CMOVQCS BX, SI
+	CMOVQCS BX, SI; CMPQ SI, DI; CMOVQCS SI, DI; XORL R10, R10; TESTQ DI, DI; JLS block30; CMPQ DI, $16; JCS block27; LEAQ -16(DI), SI; VXORPS X8, X8, X8
 #line 62 "kernels.go"
-	CMPQ SI, DI; CMOVQCS SI, DI; XORL R10, R10; TESTQ DI, DI; JLS block30; CMPQ DI, $16; JCS block27; LEAQ -16(DI), SI; VXORPS X8, X8, X8
+	MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R11; VMOVUPS data428<>(SB), Z6; VMOVUPS data429<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
+	VPBROADCASTQ data263<>(SB), Z0; VPBROADCASTQ data261<>(SB), Z7; VPBROADCASTQ data278<>(SB), Z15; VPBROADCASTQ data264<>(SB), Z3
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; VMOVUPS data428<>(SB), Z6; VMOVUPS data429<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4; VPBROADCASTQ data263<>(SB), Z0
+	VPBROADCASTQ data430<>(SB), Z13; VPBROADCASTQ data431<>(SB), Z14; VPBROADCASTQ data274<>(SB), Z10; VPBROADCASTQ data272<>(SB), Z9
 #line 62 "kernels.go"
-	VPBROADCASTQ data261<>(SB), Z7; VPBROADCASTQ data278<>(SB), Z15; VPBROADCASTQ data264<>(SB), Z3; VPBROADCASTQ data430<>(SB), Z13
-#line 62 "kernels.go"
-	VPBROADCASTQ data431<>(SB), Z14; VPBROADCASTQ data274<>(SB), Z10; VPBROADCASTQ data272<>(SB), Z9; VMOVUPS data423<>(SB), Z2; VMOVUPS data424<>(SB), Z1
-#line 62 "kernels.go"
-	VPBROADCASTQ data273<>(SB), Z11; VPBROADCASTQ data432<>(SB), Z12
+	VMOVUPS data423<>(SB), Z2; VMOVUPS data424<>(SB), Z1; VPBROADCASTQ data273<>(SB), Z11; VPBROADCASTQ data432<>(SB), Z12
 
-loop25:
 #line 62 "kernels.go"
-	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQCS SI, R13; PCALIGN $64
+loop25:	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQCS SI, R13; PCALIGN $64
 
-loop26:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R10, R14; SHLQ $4, R14; VMOVUPS (R11)(R14*1), Z16; VMOVUPS 64(R11)(R14*1), Z17; VMOVUPS 128(R11)(R14*1), Z18; VMOVUPS 192(R11)(R14*1), Z19
+loop26:	MOVQ R10, R14; SHLQ $4, R14; VMOVUPS (R11)(R14*1), Z16; VMOVUPS 64(R11)(R14*1), Z17; VMOVUPS 128(R11)(R14*1), Z18; VMOVUPS 192(R11)(R14*1), Z19
 #line 27 "number.go"
 	VMOVAPS Z16, Z20; VPERMT2PS Z17, Z1, Z20; VMOVAPS Z18, Z21; VPERMT2PS Z19, Z1, Z21; VPERMT2PS Z17, Z2, Z16; VPERMT2PS Z19, Z2, Z18
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -7617,29 +6508,24 @@ loop26:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, R10; CMPQ R10, R13; JLS loop26; CMPQ R10, SI; JLS rare99
 
-block27:
 #line 62 "kernels.go"
-	CMPQ R10, DI; JCC block30; VXORPS X8, X8, X8
+block27:	CMPQ R10, DI; JCC block30; VXORPS X8, X8, X8; MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R11; MOVQ $-1, R13; VMOVUPS data428<>(SB), Z6
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
+	VMOVUPS data429<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4; VPBROADCASTQ data263<>(SB), Z0; VPBROADCASTQ data261<>(SB), Z7; VPBROADCASTQ data278<>(SB), Z15
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ $-1, R13; VMOVUPS data428<>(SB), Z6; VMOVUPS data429<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4
+	VPBROADCASTQ data264<>(SB), Z3; VPBROADCASTQ data430<>(SB), Z13; VPBROADCASTQ data431<>(SB), Z14; VPBROADCASTQ data274<>(SB), Z10
 #line 62 "kernels.go"
-	VPBROADCASTQ data263<>(SB), Z0; VPBROADCASTQ data261<>(SB), Z7; VPBROADCASTQ data278<>(SB), Z15; VPBROADCASTQ data264<>(SB), Z3
+	VPBROADCASTQ data272<>(SB), Z9; VMOVUPS data423<>(SB), Z2; VMOVUPS data424<>(SB), Z1; MOVL $8, SI; VPBROADCASTQ data273<>(SB), Z11
 #line 62 "kernels.go"
-	VPBROADCASTQ data430<>(SB), Z13; VPBROADCASTQ data431<>(SB), Z14; VPBROADCASTQ data274<>(SB), Z10; VPBROADCASTQ data272<>(SB), Z9
-#line 62 "kernels.go"
-	VMOVUPS data423<>(SB), Z2; VMOVUPS data424<>(SB), Z1; MOVL $8, SI; VPBROADCASTQ data273<>(SB), Z11; VPBROADCASTQ data432<>(SB), Z12
+	VPBROADCASTQ data432<>(SB), Z12
 
-loop28:
 #line 62 "kernels.go"
-	MOVQ DI, R14; SUBQ R10, R14; CMPQ R14, $8; CMOVQCC SI, R14; MOVQ R10, CX; SHLQ $1, CX; LEAQ 128(R11)(CX*8), AX; ANDL $0xf80, AX; TESTL AX, AX
+loop28:	MOVQ DI, R14; SUBQ R10, R14; CMPQ R14, $8; CMOVQCC SI, R14; MOVQ R10, CX; SHLQ $1, CX; LEAQ 128(R11)(CX*8), AX; ANDL $0xf80, AX; TESTL AX, AX
 #line 62 "kernels.go"
 	JEQ rare100; LEAQ 128(R12)(CX*8), AX; ANDL $0xf80, AX; TESTL AX, AX; JEQ rare100
 
-block29:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R14, CX; SHLQ $1, CX; MOVQ R10, AX; SHLQ $4, AX; BZHIQ CX, R13, CX; KMOVQ CX, K1; VMOVDQU64.Z (R11)(AX*1), K1, Z16; KSHIFTRQ $8, K1, K2
+block29:	MOVQ R14, CX; SHLQ $1, CX; MOVQ R10, AX; SHLQ $4, AX; BZHIQ CX, R13, CX; KMOVQ CX, K1; VMOVDQU64.Z (R11)(AX*1), K1, Z16; KSHIFTRQ $8, K1, K2
 #line 27 "number.go"
 	VMOVDQU64.Z 64(R11)(AX*1), K2, Z17; VPERMT2PS Z17, Z1, Z16; VMOVDQU64.Z (R11)(AX*1), K1, Z17; VMOVDQU64.Z 64(R11)(AX*1), K2, Z18; VPERMT2PS Z18, Z2, Z17
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -7677,29 +6563,23 @@ block29:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ R14, R10; CMPQ R10, DI; JCS loop28
 
-block30:
 #line 62 "kernels.go"
-	CMPQ R10, BX; JEQ done72
+block30:	CMPQ R10, BX; JEQ done72
 
-block31:
 #line 62 "kernels.go"
-	MOVQ BX, 128(SP); VXORPS X2, X2, X2
+block31:	MOVQ BX, 128(SP); VXORPS X2, X2, X2; MOVQ a_len+32(FP), R8; MOVQ dst_ptr+8(FP), R12; VPBROADCASTQ data263<>(SB), X0; VPBROADCASTQ data278<>(SB), X10
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
+	VPBROADCASTQ data264<>(SB), X1; VPBROADCASTQ data430<>(SB), X8; VPBROADCASTQ data272<>(SB), X4; VPBROADCASTQ data431<>(SB), X9
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12; VPBROADCASTQ data263<>(SB), X0; VPBROADCASTQ data278<>(SB), X10; VPBROADCASTQ data264<>(SB), X1; VPBROADCASTQ data430<>(SB), X8
+	VPBROADCASTQ data274<>(SB), X5; VPBROADCASTQ data261<>(SB), X3; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), SI; MOVQ $0x7fffffffffffffff, BX
 #line 62 "kernels.go"
-	VPBROADCASTQ data272<>(SB), X4; VPBROADCASTQ data431<>(SB), X9; VPBROADCASTQ data274<>(SB), X5; VPBROADCASTQ data261<>(SB), X3
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), SI; MOVQ $0x7fffffffffffffff, BX; VPBROADCASTQ data273<>(SB), X6; VPBROADCASTQ data432<>(SB), X7
+	VPBROADCASTQ data273<>(SB), X6; VPBROADCASTQ data432<>(SB), X7
 
-loop32:
 #line 62 "kernels.go"
-	CMPQ SP, 16(SI); JLS yield101
+loop32:	CMPQ SP, 16(SI); JLS yield101
 
-block33:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R10, DI; SHLQ $1, DI; CMPQ DI, R8; JCC done105; MOVQ R10, R13; SHLQ $4, R13; VMOVSD (R11)(R13*1), X11; LEAQ 1(DI), R14; CMPQ R14, R8; JCC done104
+block33:	MOVQ R10, DI; SHLQ $1, DI; CMPQ DI, R8; JCC done105; MOVQ R10, R13; SHLQ $4, R13; VMOVSD (R11)(R13*1), X11; LEAQ 1(DI), R14; CMPQ R14, R8; JCC done104
 #line 27 "number.go"
 	VMOVSD 8(R11)(R13*1), X12
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -7735,27 +6615,22 @@ block33:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ DI, R9; JCC done103; VMOVSD X12, (R12)(R13*1); CMPQ R14, R9; JCC done102; VMOVSD X11, 8(R12)(R13*1)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADDQ $1, R10; CMPQ R10, 128(SP); JLT loop32; XORL BX, BX
-#line 63 "kernels.go"
-	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+	ADDQ $1, R10; CMPQ R10, 128(SP); JLT loop32; XORL BX, BX; MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block34:
 #line 43 "kernels.go" // case Exp:
-	CMPB BX, $3; JNE block54
+block34:	CMPB BX, $3; JNE block54
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), R9; ADDQ R9, BX; SARQ $1, BX; TESTQ BX, BX; JLE done72; XORL R14, R14
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), R9; ADDQ R9, BX; SARQ $1, BX; TESTQ BX, BX; JLE done72; XORL R14, R14; CMPQ BX, $19; JCS block48
+	CMPQ BX, $19; JCS block48; MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block48; CMPQ R8, $1; JLS block48; TESTQ R9, R9; JLS block48; CMPQ R9, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block48; CMPQ R8, $1; JLS block48; TESTQ R9, R9; JLS block48; CMPQ R9, $1; JLS block48
+	JLS block48
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), SI
+	MOVQ dst_ptr+8(FP), SI; MOVQ a_ptr+24(FP), DI; SUBQ DI, SI; LEAQ -1(SI), DI; XORL R10, R10; CMPQ DI, $0x1ff; SETCC R10; XORL DI, DI; TESTQ SI, SI
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), DI; SUBQ DI, SI; LEAQ -1(SI), DI; XORL R10, R10; CMPQ DI, $0x1ff; SETCC R10; XORL DI, DI; TESTQ SI, SI; SETEQ DI; ORL DI, R10
+	SETEQ DI; ORL DI, R10; TESTB R10, R10; JEQ block48; LEAQ -2(R8), SI; SHRQ $1, SI; ADDQ $1, SI; LEAQ -2(R9), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, SI
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block48; LEAQ -2(R8), SI; SHRQ $1, SI; ADDQ $1, SI; LEAQ -2(R9), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, SI; CMOVQCS BX, SI
-#line 62 "kernels.go"
-	CMPQ SI, DI; CMOVQCS SI, DI; TESTQ DI, DI; JLS block47; CMPQ DI, $16; JCS block41; LEAQ -16(DI), SI
+	CMOVQCS BX, SI; CMPQ SI, DI; CMOVQCS SI, DI; TESTQ DI, DI; JLS block47; CMPQ DI, $16; JCS block41; LEAQ -16(DI), SI
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ a_ptr+24(FP), R11; VMOVUPS (R11), Z0; VMOVUPS 128(R11), Z1; VMOVUPS data423<>(SB), Z2; VPERMT2PS 64(R11), Z2, Z0; VPERMT2PS 192(R11), Z2, Z1
 #line 27 "number.go"
@@ -7765,13 +6640,11 @@ block34:
 #line 27 "number.go"
 	VPBROADCASTQ data235<>(SB), Z5; VPBROADCASTQ data234<>(SB), Z4; XORL R10, R10; PCALIGN $64
 
-loop35:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	CMPQ SP, 16(R13); JLS yield106
+loop35:	CMPQ SP, 16(R13); JLS yield106
 
-block36:
 #line 62 "kernels.go"
-	LEAQ 16(R10), R14; MOVQ R10, CX; CMPQ R14, SI; CMOVQLS R14, CX
+block36:	LEAQ 16(R10), R14; MOVQ R10, CX; CMPQ R14, SI; CMOVQLS R14, CX
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	SHLQ $4, CX; VMOVUPS (R11)(CX*1), Z7; VMOVUPS 128(R11)(CX*1), Z9; VMOVUPS data423<>(SB), Z10; VPERMT2PS 64(R11)(CX*1), Z10, Z7
 #line 27 "number.go"
@@ -7923,13 +6796,11 @@ block36:
 #line 57 "functions.go"
 	VMULPD.BCST.Z data316<>(SB), Z18, K2, Z18; JMP block38
 
-block37:
 #line 57 "functions.go"
-	VMOVAPS Z8, Z13; VMOVAPS Z8, Z18
+block37:	VMOVAPS Z8, Z13; VMOVAPS Z8, Z18
 
-block38:
 #line 57 "functions.go"
-	VMULPD Z16, Z16, Z19; VMULPD Z17, Z17, Z20; VFMADD231PD Z19, Z16, Z13; VFMADD231PD Z20, Z17, Z18; VPBROADCASTQ data284<>(SB), Z21
+block38:	VMULPD Z16, Z16, Z19; VMULPD Z17, Z17, Z20; VFMADD231PD Z19, Z16, Z13; VFMADD231PD Z20, Z17, Z18; VPBROADCASTQ data284<>(SB), Z21
 #line 57 "functions.go"
 	VFMADD213PD.BCST data317<>(SB), Z19, Z21; VPBROADCASTQ data284<>(SB), Z22; VFMADD213PD.BCST data317<>(SB), Z20, Z22
 #line 57 "functions.go"
@@ -7995,9 +6866,8 @@ block38:
 #line 67 "functions.go"
 	VCMPPD.BCST $1, data339<>(SB), Z23, K1; VCMPPD.BCST $1, data339<>(SB), Z24, K2; KANDB K2, K1, K3; KORTESTB K3, K3; JCC rare107
 
-block39:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD Z19, Z13, Z13; VMULPD Z20, Z18, Z14; VMULPD Z19, Z16, Z15; VMULPD Z20, Z17, Z16
+block39:	VMULPD Z19, Z13, Z13; VMULPD Z20, Z18, Z14; VMULPD Z19, Z16, Z15; VMULPD Z20, Z17, Z16
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VFPCLASSPDZ $24, Z11, K1; VFPCLASSPDZ $24, Z12, K2; KORTESTB K2, K1; JEQ block40; VFPCLASSPDZ $0x99, Z0, K3; KNOTB K3, K3; VFPCLASSPDZ $0x99, Z1, K4
 #line 68 "functions.go"
@@ -8011,9 +6881,8 @@ block39:
 #line 68 "functions.go"
 	VBLENDMPD Z11, Z13, K1, Z13; VMAXPD Z12, Z8, Z11; VBLENDMPD Z14, Z11, K4, Z11; VBLENDMPD Z11, Z14, K2, Z14
 
-block40:
 #line 74 "functions.go" // if z.im == 0 {
-	VCMPPD $0, Z8, Z0, K1; VBLENDMPD Z0, Z15, K1, Z11; VCMPPD $0, Z8, Z1, K1; VBLENDMPD Z1, Z16, K1, Z12
+block40:	VCMPPD $0, Z8, Z0, K1; VBLENDMPD Z0, Z15, K1, Z11; VCMPPD $0, Z8, Z1, K1; VBLENDMPD Z1, Z16, K1, Z12
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVUPS data429<>(SB), Z15; VMOVAPS Z13, Z16; VPERMT2PS Z11, Z15, Z16; VMOVUPS Z16, (R12)(R10*1); VMOVUPS data428<>(SB), Z16; VPERMT2PS Z11, Z16, Z13
 #line 29 "number.go"
@@ -8023,31 +6892,24 @@ block40:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	MOVQ R14, R10; VMOVAPS Z7, Z0; VMOVAPS Z9, Z1; CMPQ R14, SI; JLS loop35
 
-block41:
 #line 62 "kernels.go"
-	CMPQ R14, DI; JCC block47; VXORPS X8, X8, X8
+block41:	CMPQ R14, DI; JCC block47; VXORPS X8, X8, X8; MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R11; MOVQ $-1, R13; VPBROADCASTQ data6<>(SB), Z13
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
+	VPBROADCASTQ data263<>(SB), Z11; VMOVUPS data423<>(SB), Z17; VMOVUPS data424<>(SB), Z16; MOVL $8, SI; VPBROADCASTQ data123<>(SB), Z3
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ $-1, R13; VPBROADCASTQ data6<>(SB), Z13; VPBROADCASTQ data263<>(SB), Z11; VMOVUPS data423<>(SB), Z17
+	VPBROADCASTQ data314<>(SB), Z14; VPBROADCASTQ data328<>(SB), Z15; VPBROADCASTQ data233<>(SB), Z12; VPBROADCASTQ data53<>(SB), Z2
 #line 62 "kernels.go"
-	VMOVUPS data424<>(SB), Z16; MOVL $8, SI; VPBROADCASTQ data123<>(SB), Z3; VPBROADCASTQ data314<>(SB), Z14; VPBROADCASTQ data328<>(SB), Z15
+	VMOVUPS data236<>(SB), Z0; VMOVUPS data237<>(SB), Z1; VMOVUPS data239<>(SB), Z7; VMOVUPS data240<>(SB), Z9; VPBROADCASTQ data241<>(SB), Z10
 #line 62 "kernels.go"
-	VPBROADCASTQ data233<>(SB), Z12; VPBROADCASTQ data53<>(SB), Z2; VMOVUPS data236<>(SB), Z0; VMOVUPS data237<>(SB), Z1; VMOVUPS data239<>(SB), Z7
-#line 62 "kernels.go"
-	VMOVUPS data240<>(SB), Z9; VPBROADCASTQ data241<>(SB), Z10; VPBROADCASTQ data238<>(SB), Z6; VPBROADCASTQ data235<>(SB), Z5
-#line 62 "kernels.go"
-	VPBROADCASTQ data234<>(SB), Z4
+	VPBROADCASTQ data238<>(SB), Z6; VPBROADCASTQ data235<>(SB), Z5; VPBROADCASTQ data234<>(SB), Z4
 
-loop42:
 #line 62 "kernels.go"
-	MOVQ DI, R9; SUBQ R14, R9; CMPQ R9, $8; CMOVQCC SI, R9; MOVQ R14, R10; SHLQ $1, R10; LEAQ 128(R11)(R10*8), CX; ANDL $0xf80, CX; TESTL CX, CX
+loop42:	MOVQ DI, R9; SUBQ R14, R9; CMPQ R9, $8; CMOVQCC SI, R9; MOVQ R14, R10; SHLQ $1, R10; LEAQ 128(R11)(R10*8), CX; ANDL $0xf80, CX; TESTL CX, CX
 #line 62 "kernels.go"
 	JEQ rare108; LEAQ 128(R12)(R10*8), CX; ANDL $0xf80, CX; TESTL CX, CX; JEQ rare108
 
-block43:
 #line 62 "kernels.go"
-	SHLXQ R9, R13, R10; NOTQ R10
+block43:	SHLXQ R9, R13, R10; NOTQ R10
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ R9, CX; SHLQ $1, CX; MOVQ R14, AX; SHLQ $4, AX; BZHIQ CX, R13, DX; KMOVQ DX, K1; VMOVDQU64.Z (R11)(AX*1), K1, Z18; KSHIFTRQ $8, K1, K2
 #line 27 "number.go"
@@ -8123,9 +6985,8 @@ block43:
 #line 57 "functions.go"
 	VBLENDMPD Z24, Z21, K1, Z21; VMULPD.BCST.Z data316<>(SB), Z22, K1, Z22
 
-block44:
 #line 57 "functions.go"
-	VMULPD Z21, Z21, Z23; VFMADD231PD Z23, Z21, Z22; VPBROADCASTQ data284<>(SB), Z24; VFMADD213PD.BCST data317<>(SB), Z23, Z24
+block44:	VMULPD Z21, Z21, Z23; VFMADD231PD Z23, Z21, Z22; VPBROADCASTQ data284<>(SB), Z24; VFMADD213PD.BCST data317<>(SB), Z23, Z24
 #line 57 "functions.go"
 	VFMADD213PD.BCST data318<>(SB), Z23, Z24; VFMADD213PD.BCST data319<>(SB), Z23, Z24; VFMADD213PD.BCST data320<>(SB), Z23, Z24
 #line 57 "functions.go"
@@ -8157,9 +7018,8 @@ block44:
 #line 67 "functions.go"
 	KORTESTB K1, K1; JCC rare109
 
-block45:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD Z24, Z22, Z20; VMULPD Z24, Z21, Z21
+block45:	VMULPD Z24, Z22, Z20; VMULPD Z24, Z21, Z21
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VFPCLASSPDZ $24, Z18, K1; KTESTB K1, K2; JEQ block46; VFPCLASSPDZ $0x99, Z19, K2; KNOTB K2, K2
 #line 70 "functions.go" // if z.re < 0 {
@@ -8169,9 +7029,8 @@ block45:
 #line 68 "functions.go"
 	VBLENDMPD Z18, Z20, K1, Z20
 
-block46:
 #line 74 "functions.go" // if z.im == 0 {
-	VCMPPD $0, Z8, Z19, K1; VBLENDMPD Z19, Z21, K1, Z18
+block46:	VCMPPD $0, Z8, Z19, K1; VBLENDMPD Z19, Z21, K1, Z18
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
 	VMOVUPS data429<>(SB), Z19; VMOVAPS Z20, Z21; VPERMT2PS Z18, Z19, Z21; VMOVUPS data428<>(SB), Z22; VPERMT2PS Z18, Z22, Z20; BZHIQ CX, R13, R10
 #line 63 "kernels.go"
@@ -8181,13 +7040,11 @@ block46:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ R9, R14; CMPQ R14, DI; JCS loop42
 
-block47:
 #line 62 "kernels.go"
-	CMPQ R14, BX; JEQ done72
+block47:	CMPQ R14, BX; JEQ done72
 
-block48:
 #line 62 "kernels.go"
-	MOVQ BX, 128(SP); VXORPS X2, X2, X2; VPBROADCASTQ data69<>(SB), X7; VPBROADCASTQ data263<>(SB), X3; VPBROADCASTQ data264<>(SB), X5
+block48:	MOVQ BX, 128(SP); VXORPS X2, X2, X2; VPBROADCASTQ data69<>(SB), X7; VPBROADCASTQ data263<>(SB), X3; VPBROADCASTQ data264<>(SB), X5
 #line 62 "kernels.go"
 	VPBROADCASTQ data72<>(SB), X9; VPBROADCASTQ data261<>(SB), X6; VPBROADCASTQ data339<>(SB), X8; VPBROADCASTQ data123<>(SB), X1
 #line 62 "kernels.go"
@@ -8199,23 +7056,15 @@ block48:
 #line 62 "kernels.go"
 	VPBROADCASTQ data40<>(SB), X10
 
-loop49:
 #line 62 "kernels.go"
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JLS yield110
+loop49:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JLS yield110
 
-block50:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R14, BX; SHLQ $1, BX
+block50:	MOVQ R14, BX; SHLQ $1, BX; CMPQ BX, a_len+32(FP); JCC done115; MOVQ R14, SI; SHLQ $4, SI; MOVQ a_ptr+24(FP), R11; VMOVSD (R11)(SI*1), X21
 #line 27 "number.go"
-	CMPQ BX, a_len+32(FP)
+	LEAQ 1(BX), DI
 #line 27 "number.go"
-	JCC done115; MOVQ R14, SI; SHLQ $4, SI
-#line 27 "number.go"
-	MOVQ a_ptr+24(FP), R11; VMOVSD (R11)(SI*1), X21; LEAQ 1(BX), DI
-#line 27 "number.go"
-	CMPQ DI, a_len+32(FP)
-#line 27 "number.go"
-	JCC done114; VMOVSD 8(R11)(SI*1), X22
+	CMPQ DI, a_len+32(FP); JCC done114; VMOVSD 8(R11)(SI*1), X22
 #line 57 "functions.go" // sin, cos := scalar.SinCos(z.im)
 	VMOVAPS X22, X23; VFMADD213SD X1, X10, X23; VSUBSD X1, X23, X24; VMOVAPS X24, X25; VFMADD213SD X22, X11, X25; VFMADD231SD X12, X24, X25
 #line 57 "functions.go"
@@ -8251,9 +7100,8 @@ block50:
 #line 57 "functions.go"
 	VCVTSI2SDL R8, X2, X23; VADDSD X1, X23, X23; VSUBSD X26, X26, X27; VSUBSD X24, X27, X24; VMULSD data316<>(SB), X24, X24
 
-block51:
 #line 57 "functions.go"
-	VMULSD X26, X26, X27; VFMADD231SD X27, X26, X24; VMOVAPS X27, X28; VFMADD213SD X16, X15, X28; VFMADD213SD X17, X27, X28; VFMADD213SD X18, X27, X28
+block51:	VMULSD X26, X26, X27; VFMADD231SD X27, X26, X24; VMOVAPS X27, X28; VFMADD213SD X16, X15, X28; VFMADD213SD X17, X27, X28; VFMADD213SD X18, X27, X28
 #line 57 "functions.go"
 	VFMADD213SD X19, X27, X28; VFMADD213SD X20, X27, X28; VFMADD213SD X26, X28, X24; VPBROADCASTQ data290<>(SB), X26; VFMADD213SD data322<>(SB), X27, X26
 #line 57 "functions.go"
@@ -8283,9 +7131,8 @@ block51:
 #line 67 "functions.go"
 	VUCOMISD X29, X8; JLS rare111
 
-block52:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD X27, X23, X23; VMULSD X27, X26, X24
+block52:	VMULSD X27, X23, X23; VMULSD X27, X26, X24
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VANDPD X6, X21, X26; VCMPSD $0, X5, X26, K1; KORTESTB K1, K1; JEQ block53
 #line 71 "functions.go" // w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -8295,55 +7142,37 @@ block52:
 #line 68 "functions.go"
 	VMAXSD X21, X2, K1, X23
 
-block53:
 #line 74 "functions.go" // if z.im == 0 {
-	VCMPSD $0, X2, X22, K1; VBLENDMPD X22, X24, K1, X21
+block53:	VCMPSD $0, X2, X22, K1; VBLENDMPD X22, X24, K1, X21
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ BX, dst_len+16(FP)
-#line 29 "number.go"
-	JCC done113
-#line 29 "number.go"
-	MOVQ dst_ptr+8(FP), R12; VMOVSD X23, (R12)(SI*1)
-#line 29 "number.go"
-	CMPQ DI, dst_len+16(FP)
-#line 29 "number.go"
-	JCC done112; VMOVSD X21, 8(R12)(SI*1)
+	CMPQ BX, dst_len+16(FP); JCC done113; MOVQ dst_ptr+8(FP), R12; VMOVSD X23, (R12)(SI*1); CMPQ DI, dst_len+16(FP); JCC done112; VMOVSD X21, 8(R12)(SI*1)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADDQ $1, R14; CMPQ R14, 128(SP); JLT loop49; XORL BX, BX
-#line 63 "kernels.go"
-	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+	ADDQ $1, R14; CMPQ R14, 128(SP); JLT loop49; XORL BX, BX; MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block54:
 #line 45 "kernels.go" // case Log:
-	CMPB BX, $4; JNE done72
+block54:	CMPB BX, $4; JNE done72
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+16(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+16(FP), R9; ADDQ R9, BX; SARQ $1, BX; TESTQ BX, BX; JLE done72; XORL R10, R10
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), R9; ADDQ R9, BX; SARQ $1, BX; TESTQ BX, BX; JLE done72; XORL R10, R10; CMPQ BX, $3; JCS block67
+	CMPQ BX, $3; JCS block67; MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block67; CMPQ R8, $1; JLS block67; TESTQ R9, R9; JLS block67; CMPQ R9, $1
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8; TESTQ R8, R8; JLS block67; CMPQ R8, $1; JLS block67; TESTQ R9, R9; JLS block67; CMPQ R9, $1; JLS block67
+	JLS block67
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), SI
+	MOVQ dst_ptr+8(FP), SI; MOVQ a_ptr+24(FP), DI; SUBQ DI, SI; LEAQ -1(SI), DI; XORL R10, R10; CMPQ DI, $0x1ff; SETCC R10; XORL DI, DI; TESTQ SI, SI
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), DI; SUBQ DI, SI; LEAQ -1(SI), DI; XORL R10, R10; CMPQ DI, $0x1ff; SETCC R10; XORL DI, DI; TESTQ SI, SI; SETEQ DI; ORL DI, R10
+	SETEQ DI; ORL DI, R10; TESTB R10, R10; JEQ block76; LEAQ -2(R8), SI; SHRQ $1, SI; ADDQ $1, SI; LEAQ -2(R9), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, SI
 #line 62 "kernels.go"
-	TESTB R10, R10; JEQ block76; LEAQ -2(R8), SI; SHRQ $1, SI; ADDQ $1, SI; LEAQ -2(R9), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, SI; CMOVQCS BX, SI
+	CMOVQCS BX, SI; CMPQ SI, DI; CMOVQCS SI, DI; XORL R10, R10; TESTQ DI, DI; JLS block66; CMPQ DI, $16; JCS block60; LEAQ -16(DI), SI
 #line 62 "kernels.go"
-	CMPQ SI, DI; CMOVQCS SI, DI; XORL R10, R10; TESTQ DI, DI; JLS block66; CMPQ DI, $16; JCS block60; LEAQ -16(DI), SI
+	MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R13; VPBROADCASTQ data6<>(SB), Z13; VPBROADCASTQ data263<>(SB), Z11
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R13; VPBROADCASTQ data6<>(SB), Z13; VPBROADCASTQ data263<>(SB), Z11; VPBROADCASTQ data243<>(SB), Z0
-#line 62 "kernels.go"
-	VMOVUPS data423<>(SB), Z17; VMOVUPS data424<>(SB), Z16; PCALIGN $64
+	VPBROADCASTQ data243<>(SB), Z0; VMOVUPS data423<>(SB), Z17; VMOVUPS data424<>(SB), Z16; PCALIGN $64
 
-loop55:
 #line 62 "kernels.go"
-	CMPQ SP, 16(R13); JLS yield116
+loop55:	CMPQ SP, 16(R13); JLS yield116
 
-block56:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R10, R14; SHLQ $4, R14; VMOVUPS (R11)(R14*1), Z1; VMOVUPS 64(R11)(R14*1), Z2; VMOVUPS 128(R11)(R14*1), Z3; VMOVUPS 192(R11)(R14*1), Z4
+block56:	MOVQ R10, R14; SHLQ $4, R14; VMOVUPS (R11)(R14*1), Z1; VMOVUPS 64(R11)(R14*1), Z2; VMOVUPS 128(R11)(R14*1), Z3; VMOVUPS 192(R11)(R14*1), Z4
 #line 27 "number.go"
 	VMOVAPS Z1, Z5; VPERMT2PS Z2, Z16, Z5; VMOVAPS Z3, Z6; VPERMT2PS Z4, Z16, Z6; VPERMT2PS Z2, Z17, Z1; VPERMT2PS Z4, Z17, Z3
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -8401,13 +7230,11 @@ block56:
 #line 91 "functions.go"
 	VDIVPD.Z Z19, Z12, K3, Z12; VDIVPD.Z Z20, Z14, K4, Z14; JMP block58
 
-block57:
 #line 91 "functions.go"
-	VXORPS X12, X12, X12; VXORPS X14, X14, X14
+block57:	VXORPS X12, X12, X12; VXORPS X14, X14, X14
 
-block58:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDQ.BCST data435<>(SB), Z25, Z19; VPADDQ.BCST data435<>(SB), Z26, Z20; VPSRLQ $52, Z19, Z21; VPSRLQ $52, Z20, Z22
+block58:	VPADDQ.BCST data435<>(SB), Z25, Z19; VPADDQ.BCST data435<>(SB), Z26, Z20; VPSRLQ $52, Z19, Z21; VPSRLQ $52, Z20, Z22
 #line 93 "functions.go"
 	VPXORQ.BCST data378<>(SB), Z21, Z21; VPXORQ.BCST data378<>(SB), Z22, Z22; VPANDNQ Z19, Z0, Z19; VPANDNQ Z20, Z0, Z20; VPSUBQ Z19, Z25, Z19
 #line 93 "functions.go"
@@ -8431,9 +7258,8 @@ block58:
 #line 93 "functions.go"
 	VPADDQ.BCST data127<>(SB), Z26, Z20; VPCMPQ.BCST $1, data354<>(SB), Z19, K3; VPCMPQ.BCST $1, data354<>(SB), Z20, K4; KORTESTB K4, K3; JNE rare117
 
-block59:
 #line 93 "functions.go"
-	VADDPD Z12, Z21, Z12; VADDPD Z14, Z22, Z14
+block59:	VADDPD Z12, Z21, Z12; VADDPD Z14, Z22, Z14
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z5, K3; VFPCLASSPDZ $24, Z6, K4; VFPCLASSPDZ $24, Z1, K5; VFPCLASSPDZ $24, Z3, K6; VFMADD132PD.BCST data278<>(SB), Z15, Z12
 #line 38 "number.go"
@@ -8487,33 +7313,26 @@ block59:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, R10; CMPQ R10, SI; JLS loop55
 
-block60:
 #line 62 "kernels.go"
-	CMPQ R10, DI; JCC block66
+block60:	CMPQ R10, DI; JCC block66; MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R11; MOVQ $-1, R13; VMOVUPS data428<>(SB), Z6; VMOVUPS data429<>(SB), Z5
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
+	VPBROADCASTQ data6<>(SB), Z13; VPBROADCASTQ data263<>(SB), Z11; VPBROADCASTQ data261<>(SB), Z7; VPBROADCASTQ data278<>(SB), Z15
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ $-1, R13; VMOVUPS data428<>(SB), Z6; VMOVUPS data429<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z13
+	VPBROADCASTQ data382<>(SB), Z21; VPBROADCASTQ data381<>(SB), Z20; VPBROADCASTQ data345<>(SB), Z18; VPBROADCASTQ data380<>(SB), Z19
 #line 62 "kernels.go"
-	VPBROADCASTQ data263<>(SB), Z11; VPBROADCASTQ data261<>(SB), Z7; VPBROADCASTQ data278<>(SB), Z15; VPBROADCASTQ data382<>(SB), Z21
+	VPBROADCASTQ data378<>(SB), Z1; VPBROADCASTQ data243<>(SB), Z0; VPBROADCASTQ data435<>(SB), Z12; VPBROADCASTQ data375<>(SB), Z8
 #line 62 "kernels.go"
-	VPBROADCASTQ data381<>(SB), Z20; VPBROADCASTQ data345<>(SB), Z18; VPBROADCASTQ data380<>(SB), Z19; VPBROADCASTQ data378<>(SB), Z1
+	VPBROADCASTQ data430<>(SB), Z4; VPBROADCASTQ data431<>(SB), Z14; VPBROADCASTQ data436<>(SB), Z2; VPBROADCASTQ data434<>(SB), Z3
 #line 62 "kernels.go"
-	VPBROADCASTQ data243<>(SB), Z0; VPBROADCASTQ data435<>(SB), Z12; VPBROADCASTQ data375<>(SB), Z8; VPBROADCASTQ data430<>(SB), Z4
-#line 62 "kernels.go"
-	VPBROADCASTQ data431<>(SB), Z14; VPBROADCASTQ data436<>(SB), Z2; VPBROADCASTQ data434<>(SB), Z3; VPBROADCASTQ data274<>(SB), Z10
-#line 62 "kernels.go"
-	VPBROADCASTQ data272<>(SB), Z9; VMOVUPS data423<>(SB), Z17; VMOVUPS data424<>(SB), Z16; MOVL $8, SI
+	VPBROADCASTQ data274<>(SB), Z10; VPBROADCASTQ data272<>(SB), Z9; VMOVUPS data423<>(SB), Z17; VMOVUPS data424<>(SB), Z16; MOVL $8, SI
 
-loop61:
 #line 62 "kernels.go"
-	MOVQ DI, R9; SUBQ R10, R9; CMPQ R9, $8; CMOVQCC SI, R9; MOVQ R10, R14; SHLQ $1, R14; LEAQ 128(R11)(R14*8), CX; ANDL $0xf80, CX; TESTL CX, CX
+loop61:	MOVQ DI, R9; SUBQ R10, R9; CMPQ R9, $8; CMOVQCC SI, R9; MOVQ R10, R14; SHLQ $1, R14; LEAQ 128(R11)(R14*8), CX; ANDL $0xf80, CX; TESTL CX, CX
 #line 62 "kernels.go"
 	JEQ rare118; LEAQ 128(R12)(R14*8), CX; ANDL $0xf80, CX; TESTL CX, CX; JEQ rare118
 
-block62:
 #line 62 "kernels.go"
-	SHLXQ R9, R13, R14; NOTQ R14
+block62:	SHLXQ R9, R13, R14; NOTQ R14
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ R9, CX; SHLQ $1, CX; MOVQ R10, AX; SHLQ $4, AX; BZHIQ CX, R13, DX; KMOVQ DX, K1; VMOVDQU64.Z (R11)(AX*1), K1, Z22; KSHIFTRQ $8, K1, K2
 #line 27 "number.go"
@@ -8559,13 +7378,11 @@ block62:
 #line 91 "functions.go" // correction = (excess - (squares - 1)) / squares
 	VSUBPD Z11, Z26, Z27; VSUBPD Z27, Z24, Z24; VBLENDMPD Z26, Z29, K1, Z29; VDIVPD.Z Z26, Z24, K1, Z24; JMP block64
 
-block63:
 #line 91 "functions.go"
-	VXORPS X24, X24, X24
+block63:	VXORPS X24, X24, X24
 
-block64:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VBLENDMPD Z29, Z15, K2, Z26; VPADDQ Z12, Z26, Z27; VPSRLQ $52, Z27, Z28; VPXORQ Z1, Z28, Z28; VPANDNQ Z27, Z0, Z27; VPSUBQ Z27, Z26, Z27
+block64:	VBLENDMPD Z29, Z15, K2, Z26; VPADDQ Z12, Z26, Z27; VPSRLQ $52, Z27, Z28; VPXORQ Z1, Z28, Z28; VPANDNQ Z27, Z0, Z27; VPSUBQ Z27, Z26, Z27
 #line 93 "functions.go"
 	VSUBPD Z1, Z28, Z28; VSUBPD Z11, Z27, Z29; VADDPD Z11, Z27, Z27; VDIVPD Z27, Z29, Z27; VMULPD Z27, Z27, Z30; VMOVAPS Z30, Z31; VFMADD213PD Z19, Z18, Z31
 #line 93 "functions.go"
@@ -8577,9 +7394,8 @@ block64:
 #line 93 "functions.go"
 	KORTESTB K1, K1; JNE rare119
 
-block65:
 #line 93 "functions.go"
-	VADDPD Z24, Z28, Z24
+block65:	VADDPD Z24, Z28, Z24
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z22, K1; VFPCLASSPDZ $24, Z23, K3; VFMADD213PD Z25, Z15, Z24; KORB K1, K3, K1; VBLENDMPD.BCST data264<>(SB), Z24, K1, Z24
 #line 97 "functions.go" // return number[T]{re, scalar.Atan2(z.im, z.re)}
@@ -8613,37 +7429,27 @@ block65:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ R9, R10; CMPQ R10, DI; JCS loop61
 
-block66:
 #line 62 "kernels.go"
-	CMPQ R10, BX; JEQ done72
+block66:	CMPQ R10, BX; JEQ done72
 
-block67:
 #line 62 "kernels.go"
-	MOVQ BX, 128(SP)
+block67:	MOVQ BX, 128(SP); MOVQ a_len+32(FP), R8; MOVQ dst_ptr+8(FP), R12; VPBROADCASTQ data263<>(SB), X3; VPBROADCASTQ data278<>(SB), X10
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
+	VPBROADCASTQ data264<>(SB), X5; VPBROADCASTQ data385<>(SB), X18; VPBROADCASTQ data384<>(SB), X17; VPBROADCASTQ data383<>(SB), X16
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12; VPBROADCASTQ data263<>(SB), X3; VPBROADCASTQ data278<>(SB), X10; VPBROADCASTQ data264<>(SB), X5
+	VPBROADCASTQ data382<>(SB), X15; VPBROADCASTQ data381<>(SB), X14; VPBROADCASTQ data345<>(SB), X12; VPBROADCASTQ data380<>(SB), X13
 #line 62 "kernels.go"
-	VPBROADCASTQ data385<>(SB), X18; VPBROADCASTQ data384<>(SB), X17; VPBROADCASTQ data383<>(SB), X16; VPBROADCASTQ data382<>(SB), X15
+	VPBROADCASTQ data378<>(SB), X11; MOVQ $-4604544271217802189, BX; MOVQ $0x10000000000000, DI; VPBROADCASTQ data375<>(SB), X0
 #line 62 "kernels.go"
-	VPBROADCASTQ data381<>(SB), X14; VPBROADCASTQ data345<>(SB), X12; VPBROADCASTQ data380<>(SB), X13; VPBROADCASTQ data378<>(SB), X11
+	VPBROADCASTQ data430<>(SB), X8; VPBROADCASTQ data272<>(SB), X4; VPBROADCASTQ data431<>(SB), X9; VPBROADCASTQ data274<>(SB), X1
 #line 62 "kernels.go"
-	MOVQ $-4604544271217802189, BX; MOVQ $0x10000000000000, DI; VPBROADCASTQ data375<>(SB), X0; VPBROADCASTQ data430<>(SB), X8
-#line 62 "kernels.go"
-	VPBROADCASTQ data272<>(SB), X4; VPBROADCASTQ data431<>(SB), X9; VPBROADCASTQ data274<>(SB), X1; VPBROADCASTQ data436<>(SB), X2
-#line 62 "kernels.go"
-	VPBROADCASTQ data434<>(SB), X7; VPBROADCASTQ data261<>(SB), X6
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R13
+	VPBROADCASTQ data436<>(SB), X2; VPBROADCASTQ data434<>(SB), X7; VPBROADCASTQ data261<>(SB), X6; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R13
 
-loop68:
 #line 62 "kernels.go"
-	CMPQ SP, 16(R13); JLS yield120
+loop68:	CMPQ SP, 16(R13); JLS yield120
 
-block69:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R10, SI; SHLQ $1, SI; CMPQ SI, R8; JCC done125; MOVQ R10, R9; SHLQ $4, R9; VMOVSD (R11)(R9*1), X19; LEAQ 1(SI), R14; CMPQ R14, R8; JCC done124
+block69:	MOVQ R10, SI; SHLQ $1, SI; CMPQ SI, R8; JCC done125; MOVQ R10, R9; SHLQ $4, R9; VMOVSD (R11)(R9*1), X19; LEAQ 1(SI), R14; CMPQ R14, R8; JCC done124
 #line 27 "number.go"
 	VMOVSD 8(R11)(R9*1), X20
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -8685,9 +7491,8 @@ block69:
 #line 91 "functions.go" // correction = (excess - (squares - 1)) / squares
 	VSUBSD X3, X29, X26; VSUBSD X26, X24, X24; VDIVSD X29, X24, X24
 
-block70:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VMOVQ X29, CX; LEAQ (CX)(BX*1), AX; MOVQ AX, DX; SHRQ $52, DX; XORQ data378<>(SB), DX; VMOVQ DX, X26; ANDQ data379<>(SB), AX; MOVQ CX, DX; SUBQ AX, DX
+block70:	VMOVQ X29, CX; LEAQ (CX)(BX*1), AX; MOVQ AX, DX; SHRQ $52, DX; XORQ data378<>(SB), DX; VMOVQ DX, X26; ANDQ data379<>(SB), AX; MOVQ CX, DX; SUBQ AX, DX
 #line 93 "functions.go"
 	VMOVQ DX, X27; VSUBSD X11, X26, X26; VSUBSD X3, X27, X28; VADDSD X3, X27, X27; VDIVSD X27, X28, X27; VMULSD X27, X27, X30; VMOVAPS X30, X31
 #line 93 "functions.go"
@@ -8697,9 +7502,8 @@ block70:
 #line 93 "functions.go"
 	VFMADD132SD data387<>(SB), X27, X26; ADDQ DI, CX; CMPQ CX, data354<>(SB); JLT rare121
 
-block71:
 #line 93 "functions.go"
-	VADDSD X24, X26, X24
+block71:	VADDSD X24, X26, X24
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD $0, X5, X21, K1; XORL CX, CX; KORTESTB K1, K1; SETNE CX; VCMPSD $0, X5, X22, K1; XORL AX, AX; KORTESTB K1, K1; SETNE AX; ORL CX, AX
 #line 38 "number.go"
@@ -8727,139 +7531,87 @@ block71:
 #line 97 "functions.go"
 	VMOVQ CX, X19
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ SI, dst_len+16(FP)
-#line 29 "number.go"
-	JCC done123; VMOVSD X24, (R12)(R9*1)
-#line 29 "number.go"
-	CMPQ R14, dst_len+16(FP)
-#line 29 "number.go"
-	JCC done122; VMOVSD X19, 8(R12)(R9*1)
+	CMPQ SI, dst_len+16(FP); JCC done123; VMOVSD X24, (R12)(R9*1); CMPQ R14, dst_len+16(FP); JCC done122; VMOVSD X19, 8(R12)(R9*1)
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
 	ADDQ $1, R10; CMPQ R10, 128(SP); JLT loop68
 
-done72:
 #line 63 "kernels.go"
-	XORL BX, BX
+done72:	XORL BX, BX
 #line 63 "kernels.go"
 	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-block73:
 #line 63 "kernels.go"
-	XORL R10, R10; JMP block20
+block73:	XORL R10, R10; JMP block20
 
-block74:
 #line 63 "kernels.go"
-	XORL R10, R10; JMP block31
+block74:	XORL R10, R10; JMP block31
 
-block75:
 #line 63 "kernels.go"
-	VMOVAPS X24, X26; VMOVAPS X2, X24; JMP block51
+block75:	VMOVAPS X24, X26; VMOVAPS X2, X24; JMP block51
 
-block76:
 #line 63 "kernels.go"
-	XORL R10, R10; JMP block67
+block76:	XORL R10, R10; JMP block67
 
-block77:
 #line 63 "kernels.go"
-	VXORPS X24, X24, X24; JMP block70
+block77:	VXORPS X24, X24, X24; JMP block70
 
-rare78:
 #line 52 "kernels.go" // for i := range dst {
-	MOVQ dst_ptr+8(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $3, R8; TESTQ R8, R8; JEQ rare79; BZHIQ R8, data254<>(SB), R9; KMOVQ R9, K1
+rare78:	MOVQ dst_ptr+8(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $3, R8; TESTQ R8, R8; JEQ rare79; BZHIQ R8, data254<>(SB), R9; KMOVQ R9, K1
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVQ a_ptr+24(FP), R9; VMOVDQU64.Z (R9), K1, Z0; VPXORQ data437<>(SB), Z0, Z0
-#line 56 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10; VMOVDQU64 Z0, K1, (R10); JMP rare80
+	MOVQ a_ptr+24(FP), R9; VMOVDQU64.Z (R9), K1, Z0; VPXORQ data437<>(SB), Z0, Z0; MOVQ dst_ptr+8(FP), R10; VMOVDQU64 Z0, K1, (R10); JMP rare80
 
-rare79:
 #line 56 "kernels.go"
-	XORL R8, R8
+rare79:	XORL R8, R8
 
-rare80:
 #line 52 "kernels.go" // for i := range dst {
-	CMPQ DI, $0x180000; JCS block1
+rare80:	CMPQ DI, $0x180000; JCS block1; MOVQ dst_ptr+8(FP), R10; LEAQ (R10)(R8*8), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; MOVQ R10, R9
 #line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10; LEAQ (R10)(R8*8), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; MOVQ R10, R9
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; CMPQ R9, R11; JEQ block1; LEAQ -72(DI), R9
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; VBROADCASTF32X4 data260<>(SB), Z0
+	MOVQ a_ptr+24(FP), R11; CMPQ R9, R11; JEQ block1; LEAQ -72(DI), R9; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; VBROADCASTF32X4 data260<>(SB), Z0
 
-loop81:
 #line 52 "kernels.go"
-	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13
+loop81:	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13
 
-loop82:
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVQ R8, R14; SHLQ $63, R14; VPBROADCASTQ R14, Z1; VPADDQ Z0, Z1, Z1; VPXORQ (R11)(R8*8), Z1, Z1; VMOVNTPS Z1, (R10)(R8*8)
+loop82:	MOVQ R8, R14; SHLQ $63, R14; VPBROADCASTQ R14, Z1; VPADDQ Z0, Z1, Z1; VPXORQ (R11)(R8*8), Z1, Z1; VMOVNTPS Z1, (R10)(R8*8)
 #line 52 "kernels.go" // for i := range dst {
 	ADDQ $8, R8; CMPQ R8, R13; JLS loop82; CMPQ R8, R9; JHI rare83; CMPQ SP, 16(R12); JHI loop81; MOVQ R8, 128(SP); MOVQ R9, 144(SP); MOVQ DI, 136(SP)
 #line 52 "kernels.go"
 	VZEROUPPER; CALL yield<>(SB)
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
+	MOVQ a_len+32(FP), SI; MOVQ dst_len+16(FP), BX; MOVQ dst_ptr+8(FP), R10; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; VBROADCASTF32X4 data260<>(SB), Z0
 #line 52 "kernels.go"
-	MOVQ dst_len+16(FP), BX
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; VBROADCASTF32X4 data260<>(SB), Z0; MOVQ 128(SP), R8; MOVQ 144(SP), R9; MOVQ 136(SP), DI; JMP loop81
+	MOVQ 128(SP), R8; MOVQ 144(SP), R9; MOVQ 136(SP), DI; JMP loop81
 
-rare83:
 #line 52 "kernels.go"
-	SFENCE; JMP block1
+rare83:	SFENCE; JMP block1
 
-rare84:
 #line 52 "kernels.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; MOVQ R8, 128(SP); MOVQ R9, 144(SP); MOVQ DI, 136(SP); VZEROUPPER; CALL yield<>(SB)
+rare84:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; MOVQ R8, 128(SP); MOVQ R9, 144(SP); MOVQ DI, 136(SP); VZEROUPPER; CALL yield<>(SB); MOVQ a_len+32(FP), SI
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
+	MOVQ dst_len+16(FP), BX; MOVQ dst_ptr+8(FP), R10; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; VBROADCASTF32X4 data260<>(SB), Z0; MOVQ 128(SP), R8
 #line 52 "kernels.go"
-	MOVQ dst_len+16(FP), BX
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; VBROADCASTF32X4 data260<>(SB), Z0; MOVQ 128(SP), R8; MOVQ 144(SP), R9; MOVQ 136(SP), DI; JMP loop2
+	MOVQ 144(SP), R9; MOVQ 136(SP), DI; JMP loop2
 
-rare85:
 #line 52 "kernels.go"
-	CMPQ R8, R14; JCS block7; MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
+rare85:	CMPQ R8, R14; JCS block7; MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
 
-rare86:
 #line 52 "kernels.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; MOVQ R8, 128(SP); VZEROUPPER; CALL yield<>(SB)
+rare86:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; MOVQ R8, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ a_len+32(FP), SI; MOVQ dst_len+16(FP), BX
 #line 52 "kernels.go"
-	MOVQ a_len+32(FP), SI
-#line 52 "kernels.go"
-	MOVQ dst_len+16(FP), BX
-#line 52 "kernels.go"
-	MOVQ dst_ptr+8(FP), R10
-#line 52 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; MOVQ 128(SP), R8; JMP loop9
+	MOVQ dst_ptr+8(FP), R10; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R12; MOVQ 128(SP), R8; JMP loop9
 
-done87:
 #line 52 "kernels.go"
-	MOVL $1, SI
+done87:	MOVL $1, SI
 #line 52 "kernels.go"
-	MOVQ SI, r0+40(FP)
-#line 52 "kernels.go"
-	MOVQ R8, r1+48(FP)
-#line 52 "kernels.go"
-	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ R8, r1+48(FP); MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
-done88:
 #line 52 "kernels.go"
-	MOVL $1, BX
+done88:	MOVL $1, BX
 #line 52 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 52 "kernels.go"
-	MOVQ R8, r1+48(FP)
-#line 52 "kernels.go"
-	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R8, r1+48(FP); MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-rare89:
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD.BCST $1, data263<>(SB), Z8, K4; VPBROADCASTQ data407<>(SB), Z13; VBLENDMPD.BCST data438<>(SB), Z13, K4, Z14
+rare89:	VCMPPD.BCST $1, data263<>(SB), Z8, K4; VPBROADCASTQ data407<>(SB), Z13; VBLENDMPD.BCST data438<>(SB), Z13, K4, Z14
 #line 9 "functions.go"
 	VCMPPD.BCST $1, data263<>(SB), Z10, K4; VBLENDMPD.BCST data438<>(SB), Z13, K4, Z19; VMULPD Z14, Z15, Z15; VMULPD Z19, Z16, Z16; VMULPD Z14, Z8, Z8
 #line 9 "functions.go"
@@ -8875,31 +7627,22 @@ rare89:
 #line 9 "functions.go"
 	VBLENDMPD Z7, Z18, K3, Z18; JMP block14
 
-rare90:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop12; MOVQ R10, 136(SP); MOVQ R8, 152(SP); MOVQ R9, 144(SP); MOVQ BX, 128(SP); VZEROUPPER; CALL yield<>(SB)
+rare90:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop12; MOVQ R10, 136(SP); MOVQ R8, 152(SP); MOVQ R9, 144(SP); MOVQ BX, 128(SP); VZEROUPPER; CALL yield<>(SB)
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), DI
+	MOVQ a_len+32(FP), DI; MOVQ dst_len+16(FP), SI; MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R13; VPBROADCASTQ data261<>(SB), Z4
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), SI
+	VPBROADCASTQ data127<>(SB), Z5; VMOVUPS data423<>(SB), Z1; VMOVUPS data424<>(SB), Z0; VMOVUPS data425<>(SB), Z3; KMOVQ data426<>(SB), K1
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
-#line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R13; VPBROADCASTQ data261<>(SB), Z4; VPBROADCASTQ data127<>(SB), Z5; VMOVUPS data423<>(SB), Z1
-#line 62 "kernels.go"
-	VMOVUPS data424<>(SB), Z0; VMOVUPS data425<>(SB), Z3; KMOVQ data426<>(SB), K1; VMOVUPS data427<>(SB), Z2; VPBROADCASTQ data262<>(SB), Z6
-#line 62 "kernels.go"
-	MOVQ 136(SP), R10; MOVQ 152(SP), R8; MOVQ 144(SP), R9; MOVQ 128(SP), BX; JMP loop12
+	VMOVUPS data427<>(SB), Z2; VPBROADCASTQ data262<>(SB), Z6; MOVQ 136(SP), R10; MOVQ 152(SP), R8; MOVQ 144(SP), R9; MOVQ 128(SP), BX; JMP loop12
 
-rare91:
 #line 62 "kernels.go"
-	LEAQ -1(R11)(R14*8), CX; MOVQ R13, AX; SHLQ $4, AX; ADDQ AX, CX; LEAQ 127(R11)(R14*8), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block19
+rare91:	LEAQ -1(R11)(R14*8), CX; MOVQ R13, AX; SHLQ $4, AX; ADDQ AX, CX; LEAQ 127(R11)(R14*8), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block19
 #line 62 "kernels.go"
 	LEAQ -1(R12)(R14*8), CX; ADDQ AX, CX; LEAQ 127(R12)(R14*8), R14; XORQ R14, CX; TESTQ $-4096, CX; JEQ block17; JMP block19
 
-rare92:
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD.BCST $1, data263<>(SB), Z10, K3; VPBROADCASTQ data407<>(SB), Z11; VBLENDMPD.BCST data438<>(SB), Z11, K3, Z14; VMULPD Z14, Z12, Z12
+rare92:	VCMPPD.BCST $1, data263<>(SB), Z10, K3; VPBROADCASTQ data407<>(SB), Z11; VBLENDMPD.BCST data438<>(SB), Z11, K3, Z14; VMULPD Z14, Z12, Z12
 #line 9 "functions.go"
 	VMULPD Z14, Z10, Z10; VMULPD Z10, Z10, Z15; VFMSUB213PD Z15, Z10, Z10; VMOVAPS Z12, Z16; VFMADD213PD Z15, Z12, Z16; VSUBPD Z16, Z15, Z15
 #line 9 "functions.go"
@@ -8907,21 +7650,15 @@ rare92:
 #line 9 "functions.go"
 	VDIVPD Z14, Z10, Z8; KORB K4, K3, K3; VBLENDMPD.BCST data264<>(SB), Z8, K3, Z8; VBLENDMPD Z8, Z13, K2, Z13; JMP block18
 
-yield93:
 #line 9 "functions.go"
-	MOVQ R10, 136(SP); MOVQ BX, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), R10
+yield93:	MOVQ R10, 136(SP); MOVQ BX, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), R10; MOVQ a_len+32(FP), R8; MOVQ dst_len+16(FP), R9
 #line 9 "functions.go"
-	MOVQ a_len+32(FP), R8
+	MOVQ dst_ptr+8(FP), R12; MOVQ $0x10000000000000, DI; VPBROADCASTQ data261<>(SB), X0; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), SI
 #line 9 "functions.go"
-	MOVQ dst_len+16(FP), R9
-#line 9 "functions.go"
-	MOVQ dst_ptr+8(FP), R12; MOVQ $0x10000000000000, DI; VPBROADCASTQ data261<>(SB), X0
-#line 9 "functions.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), SI; MOVQ $0x7c0000000000000, R13; MOVQ 128(SP), BX; JMP block22
+	MOVQ $0x7c0000000000000, R13; MOVQ 128(SP), BX; JMP block22
 
-rare94:
 #line 9 "functions.go"
-	VCMPSD $1, data263<>(SB), X4, K1; VPBROADCASTQ data407<>(SB), X5; VBLENDMPD.BCST data438<>(SB), X5, K1, X6; VMULSD X6, X3, X3; VMULSD X6, X4, X4
+rare94:	VCMPSD $1, data263<>(SB), X4, K1; VPBROADCASTQ data407<>(SB), X5; VBLENDMPD.BCST data438<>(SB), X5, K1, X6; VMULSD X6, X3, X3; VMULSD X6, X4, X4
 #line 9 "functions.go"
 	VMULSD X4, X4, X7; VFMSUB213SD X7, X4, X4; VMOVAPS X3, X8; VFMADD213SD X7, X3, X8; VSUBSD X8, X7, X7; VFMADD213SD X7, X3, X3; VADDSD X4, X3, X3
 #line 9 "functions.go"
@@ -8931,149 +7668,88 @@ rare94:
 #line 9 "functions.go"
 	MOVQ $0x7c0000000000000, R13; JMP block23
 
-done95:
 #line 9 "functions.go"
-	MOVL $3, BX
+done95:	MOVL $3, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ AX, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ R9, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ AX, r1+48(FP); MOVQ R9, r2+56(FP); VZEROUPPER; RET
 
-done96:
 #line 9 "functions.go"
-	MOVL $3, BX
+done96:	MOVL $3, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ R14, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ R9, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R14, r1+48(FP); MOVQ R9, r2+56(FP); VZEROUPPER; RET
 
-done97:
 #line 9 "functions.go"
-	MOVL $2, BX
+done97:	MOVL $2, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ AX, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ AX, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-done98:
 #line 9 "functions.go"
-	MOVL $2, BX
+done98:	MOVL $2, BX
 #line 9 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 9 "functions.go"
-	MOVQ R14, r1+48(FP)
-#line 9 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R14, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-rare99:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop25; MOVQ R10, 136(SP); MOVQ SI, 152(SP); MOVQ DI, 144(SP); MOVQ BX, 128(SP); VZEROUPPER; CALL yield<>(SB)
+rare99:	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop25; MOVQ R10, 136(SP); MOVQ SI, 152(SP); MOVQ DI, 144(SP); MOVQ BX, 128(SP); VZEROUPPER; CALL yield<>(SB)
 #line 62 "kernels.go"
 	VXORPS X8, X8, X8
 #line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
+	MOVQ a_len+32(FP), R8; MOVQ dst_len+16(FP), R9; MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R13; VMOVUPS data428<>(SB), Z6
 #line 62 "kernels.go"
-	MOVQ dst_len+16(FP), R9
+	VMOVUPS data429<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4; VPBROADCASTQ data263<>(SB), Z0; VPBROADCASTQ data261<>(SB), Z7; VPBROADCASTQ data278<>(SB), Z15
 #line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
+	VPBROADCASTQ data264<>(SB), Z3; VPBROADCASTQ data430<>(SB), Z13; VPBROADCASTQ data431<>(SB), Z14; VPBROADCASTQ data274<>(SB), Z10
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R13; VMOVUPS data428<>(SB), Z6; VMOVUPS data429<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4
+	VPBROADCASTQ data272<>(SB), Z9; VMOVUPS data423<>(SB), Z2; VMOVUPS data424<>(SB), Z1; VPBROADCASTQ data273<>(SB), Z11; VPBROADCASTQ data432<>(SB), Z12
 #line 62 "kernels.go"
-	VPBROADCASTQ data263<>(SB), Z0; VPBROADCASTQ data261<>(SB), Z7; VPBROADCASTQ data278<>(SB), Z15; VPBROADCASTQ data264<>(SB), Z3
-#line 62 "kernels.go"
-	VPBROADCASTQ data430<>(SB), Z13; VPBROADCASTQ data431<>(SB), Z14; VPBROADCASTQ data274<>(SB), Z10; VPBROADCASTQ data272<>(SB), Z9
-#line 62 "kernels.go"
-	VMOVUPS data423<>(SB), Z2; VMOVUPS data424<>(SB), Z1; VPBROADCASTQ data273<>(SB), Z11; VPBROADCASTQ data432<>(SB), Z12; MOVQ 136(SP), R10
-#line 62 "kernels.go"
-	MOVQ 152(SP), SI; MOVQ 144(SP), DI; MOVQ 128(SP), BX; JMP loop25
+	MOVQ 136(SP), R10; MOVQ 152(SP), SI; MOVQ 144(SP), DI; MOVQ 128(SP), BX; JMP loop25
 
-rare100:
 #line 62 "kernels.go"
-	LEAQ -1(R11)(CX*8), AX; MOVQ R14, DX; SHLQ $4, DX; ADDQ DX, AX; LEAQ 127(R11)(CX*8), R9; XORQ R9, AX; TESTQ $-4096, AX; JNE rare126
+rare100:	LEAQ -1(R11)(CX*8), AX; MOVQ R14, DX; SHLQ $4, DX; ADDQ DX, AX; LEAQ 127(R11)(CX*8), R9; XORQ R9, AX; TESTQ $-4096, AX; JNE rare126
 #line 62 "kernels.go"
 	LEAQ -1(R12)(CX*8), AX; ADDQ DX, AX; LEAQ 127(R12)(CX*8), CX; XORQ CX, AX; TESTQ $-4096, AX; JNE rare127
 #line 62 "kernels.go"
 	MOVQ dst_len+16(FP), R9; JMP block29
 
-yield101:
 #line 62 "kernels.go"
-	MOVQ R10, 136(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), R10; VXORPS X2, X2, X2
-#line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
-#line 62 "kernels.go"
-	MOVQ dst_len+16(FP), R9
+yield101:	MOVQ R10, 136(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), R10; VXORPS X2, X2, X2; MOVQ a_len+32(FP), R8; MOVQ dst_len+16(FP), R9
 #line 62 "kernels.go"
 	MOVQ dst_ptr+8(FP), R12; VPBROADCASTQ data263<>(SB), X0; VPBROADCASTQ data278<>(SB), X10; VPBROADCASTQ data264<>(SB), X1; VPBROADCASTQ data430<>(SB), X8
 #line 62 "kernels.go"
-	VPBROADCASTQ data272<>(SB), X4; VPBROADCASTQ data431<>(SB), X9; VPBROADCASTQ data274<>(SB), X5; VPBROADCASTQ data261<>(SB), X3
+	VPBROADCASTQ data272<>(SB), X4; VPBROADCASTQ data431<>(SB), X9; VPBROADCASTQ data274<>(SB), X5; VPBROADCASTQ data261<>(SB), X3; MOVQ a_ptr+24(FP), R11
 #line 62 "kernels.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), SI; MOVQ $0x7fffffffffffffff, BX; VPBROADCASTQ data273<>(SB), X6; VPBROADCASTQ data432<>(SB), X7; JMP block33
+	MOVQ (TLS), SI; MOVQ $0x7fffffffffffffff, BX; VPBROADCASTQ data273<>(SB), X6; VPBROADCASTQ data432<>(SB), X7; JMP block33
 
-done102:
 #line 62 "kernels.go"
-	MOVL $3, BX
+done102:	MOVL $3, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R14, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ R9, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R14, r1+48(FP); MOVQ R9, r2+56(FP); VZEROUPPER; RET
 
-done103:
 #line 62 "kernels.go"
-	MOVL $3, BX
+done103:	MOVL $3, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ DI, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ R9, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ R9, r2+56(FP); VZEROUPPER; RET
 
-done104:
 #line 62 "kernels.go"
-	MOVL $2, BX
+done104:	MOVL $2, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ R14, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R14, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-done105:
 #line 62 "kernels.go"
-	MOVL $2, BX
+done105:	MOVL $2, BX
 #line 62 "kernels.go"
-	MOVQ BX, r0+40(FP)
-#line 62 "kernels.go"
-	MOVQ DI, r1+48(FP)
-#line 62 "kernels.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-yield106:
 #line 62 "kernels.go"
-	MOVQ R10, 160(SP); VMOVUPS Z0, 0(SP); VMOVUPS Z1, 64(SP); MOVQ SI, 152(SP); MOVQ DI, 144(SP); MOVQ BX, 128(SP); VZEROUPPER; CALL yield<>(SB)
+yield106:	MOVQ R10, 160(SP); VMOVUPS Z0, 0(SP); VMOVUPS Z1, 64(SP); MOVQ SI, 152(SP); MOVQ DI, 144(SP); MOVQ BX, 128(SP); VZEROUPPER; CALL yield<>(SB)
 #line 62 "kernels.go"
-	MOVQ 160(SP), R10; VMOVUPS 0(SP), Z0; VMOVUPS 64(SP), Z1; VXORPS X8, X8, X8
-#line 62 "kernels.go"
-	MOVQ a_len+32(FP), R8
-#line 62 "kernels.go"
-	MOVQ dst_len+16(FP), R9
-#line 62 "kernels.go"
-	MOVQ dst_ptr+8(FP), R12
+	MOVQ 160(SP), R10; VMOVUPS 0(SP), Z0; VMOVUPS 64(SP), Z1; VXORPS X8, X8, X8; MOVQ a_len+32(FP), R8; MOVQ dst_len+16(FP), R9; MOVQ dst_ptr+8(FP), R12
 #line 62 "kernels.go"
 	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R13; VPBROADCASTQ data123<>(SB), Z3; VPBROADCASTQ data53<>(SB), Z2; VPBROADCASTQ data238<>(SB), Z6
 #line 62 "kernels.go"
 	VPBROADCASTQ data235<>(SB), Z5; VPBROADCASTQ data234<>(SB), Z4; MOVQ 152(SP), SI; MOVQ 144(SP), DI; MOVQ 128(SP), BX; JMP block36
 
-rare107:
 #line 67 "functions.go" // w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data278<>(SB), Z23; VFMADD213PD.BCST data414<>(SB), Z21, Z23; VPBROADCASTQ data278<>(SB), Z24; VFMADD213PD.BCST data414<>(SB), Z22, Z24
+rare107:	VPBROADCASTQ data278<>(SB), Z23; VFMADD213PD.BCST data414<>(SB), Z21, Z23; VPBROADCASTQ data278<>(SB), Z24; VFMADD213PD.BCST data414<>(SB), Z22, Z24
 #line 67 "functions.go"
 	VPSLLQ $52, Z23, Z25; VPSLLQ $52, Z24, Z26; VMULPD Z25, Z14, Z14; VMULPD Z26, Z15, Z15; VSUBPD.BCST data414<>(SB), Z23, Z23
 #line 67 "functions.go"
@@ -9087,15 +7763,13 @@ rare107:
 #line 67 "functions.go"
 	VMOVDQU64.Z Z14, K1, Z14; VBLENDMPD Z20, Z14, K2, Z20; JMP block39
 
-rare108:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	LEAQ -1(R11)(R10*8), CX; MOVQ R9, AX; SHLQ $4, AX; ADDQ AX, CX; LEAQ 127(R11)(R10*8), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block47
+rare108:	LEAQ -1(R11)(R10*8), CX; MOVQ R9, AX; SHLQ $4, AX; ADDQ AX, CX; LEAQ 127(R11)(R10*8), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block47
 #line 62 "kernels.go"
 	LEAQ -1(R12)(R10*8), CX; ADDQ AX, CX; LEAQ 127(R12)(R10*8), R10; XORQ R10, CX; TESTQ $-4096, CX; JEQ block43; JMP block47
 
-rare109:
 #line 67 "functions.go" // w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data414<>(SB), Z26; VFMADD231PD Z23, Z25, Z26; VPSLLQ $52, Z26, Z27; VMULPD Z27, Z20, Z20; VSUBPD.BCST data414<>(SB), Z26, Z26
+rare109:	VPBROADCASTQ data414<>(SB), Z26; VFMADD231PD Z23, Z25, Z26; VPSLLQ $52, Z26, Z27; VMULPD Z27, Z20, Z20; VSUBPD.BCST data414<>(SB), Z26, Z26
 #line 67 "functions.go"
 	VSUBPD Z26, Z25, Z26; VADDPD.BCST data414<>(SB), Z26, Z26; VPSLLQ $52, Z26, Z26; VCMPPD.BCST $10, data415<>(SB), Z25, K3
 #line 67 "functions.go"
@@ -9103,9 +7777,8 @@ rare109:
 #line 67 "functions.go"
 	JMP block45
 
-yield110:
 #line 67 "functions.go"
-	MOVQ R14, 136(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), R14; VXORPS X2, X2, X2; VPBROADCASTQ data69<>(SB), X7; VPBROADCASTQ data263<>(SB), X3
+yield110:	MOVQ R14, 136(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), R14; VXORPS X2, X2, X2; VPBROADCASTQ data69<>(SB), X7; VPBROADCASTQ data263<>(SB), X3
 #line 67 "functions.go"
 	VPBROADCASTQ data264<>(SB), X5; VPBROADCASTQ data72<>(SB), X9; VPBROADCASTQ data261<>(SB), X6; MOVQ (TLS), R13; VPBROADCASTQ data339<>(SB), X8
 #line 67 "functions.go"
@@ -9117,79 +7790,44 @@ yield110:
 #line 67 "functions.go"
 	VPBROADCASTQ data42<>(SB), X11; VPBROADCASTQ data40<>(SB), X10; JMP block50
 
-rare111:
 #line 67 "functions.go"
-	VPBROADCASTQ data278<>(SB), X27; VFMADD213SD data414<>(SB), X28, X27; VMOVQ X27, R8; SHLQ $52, R8; VMOVQ R8, X29; VMULSD X29, X24, X24
+rare111:	VPBROADCASTQ data278<>(SB), X27; VFMADD213SD data414<>(SB), X28, X27; VMOVQ X27, R8; SHLQ $52, R8; VMOVQ R8, X29; VMULSD X29, X24, X24
 #line 67 "functions.go"
 	VSUBSD data414<>(SB), X27, X27; VSUBSD X27, X28, X27; VADDSD data414<>(SB), X27, X27; VMOVQ X27, R8; SHLQ $52, R8; VMOVQ R8, X27
 #line 67 "functions.go"
 	VCMPSD $10, data415<>(SB), X28, K1; VMOVAPS X5, X29; VMULSD X27, X24, K1, X29; VCMPSD $5, data416<>(SB), X28, K1; VMOVDQU64.Z X29, K1, X27; JMP block52
 
-done112:
 #line 67 "functions.go"
-	MOVL $3, BX
+done112:	MOVL $3, BX
 #line 67 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ DI, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ dst_len+16(FP), R9
-#line 67 "functions.go"
-	MOVQ R9, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ dst_len+16(FP), R9; MOVQ R9, r2+56(FP); VZEROUPPER; RET
 
-done113:
 #line 67 "functions.go"
-	MOVL $3, SI
+done113:	MOVL $3, SI
 #line 67 "functions.go"
-	MOVQ SI, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ BX, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ dst_len+16(FP), R9
-#line 67 "functions.go"
-	MOVQ R9, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ BX, r1+48(FP); MOVQ dst_len+16(FP), R9; MOVQ R9, r2+56(FP); VZEROUPPER; RET
 
-done114:
 #line 67 "functions.go"
-	MOVL $2, BX
+done114:	MOVL $2, BX
 #line 67 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ DI, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ a_len+32(FP), R8
-#line 67 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ DI, r1+48(FP); MOVQ a_len+32(FP), R8; MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-done115:
 #line 67 "functions.go"
-	MOVL $2, SI
+done115:	MOVL $2, SI
 #line 67 "functions.go"
-	MOVQ SI, r0+40(FP)
-#line 67 "functions.go"
-	MOVQ BX, r1+48(FP)
-#line 67 "functions.go"
-	MOVQ a_len+32(FP), R8
-#line 67 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ SI, r0+40(FP); MOVQ BX, r1+48(FP); MOVQ a_len+32(FP), R8; MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-yield116:
 #line 67 "functions.go"
-	MOVQ R10, 136(SP); MOVQ SI, 152(SP); MOVQ DI, 144(SP); MOVQ BX, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), R10
+yield116:	MOVQ R10, 136(SP); MOVQ SI, 152(SP); MOVQ DI, 144(SP); MOVQ BX, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), R10; MOVQ a_len+32(FP), R8
 #line 67 "functions.go"
-	MOVQ a_len+32(FP), R8
+	MOVQ dst_len+16(FP), R9; MOVQ dst_ptr+8(FP), R12; MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R13; VPBROADCASTQ data6<>(SB), Z13
 #line 67 "functions.go"
-	MOVQ dst_len+16(FP), R9
+	VPBROADCASTQ data263<>(SB), Z11; VPBROADCASTQ data243<>(SB), Z0; VMOVUPS data423<>(SB), Z17; VMOVUPS data424<>(SB), Z16; MOVQ 152(SP), SI
 #line 67 "functions.go"
-	MOVQ dst_ptr+8(FP), R12
-#line 67 "functions.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R13; VPBROADCASTQ data6<>(SB), Z13; VPBROADCASTQ data263<>(SB), Z11; VPBROADCASTQ data243<>(SB), Z0
-#line 67 "functions.go"
-	VMOVUPS data423<>(SB), Z17; VMOVUPS data424<>(SB), Z16; MOVQ 152(SP), SI; MOVQ 144(SP), DI; MOVQ 128(SP), BX; JMP block56
+	MOVQ 144(SP), DI; MOVQ 128(SP), BX; JMP block56
 
-rare117:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPPD $1, Z11, Z25, K5; VCMPPD $1, Z11, Z26, K6; VBLENDMPD.BCST data439<>(SB), Z11, K5, Z19; VBLENDMPD.BCST data439<>(SB), Z11, K6, Z20
+rare117:	VCMPPD $1, Z11, Z25, K5; VCMPPD $1, Z11, Z26, K6; VBLENDMPD.BCST data439<>(SB), Z11, K5, Z19; VBLENDMPD.BCST data439<>(SB), Z11, K6, Z20
 #line 93 "functions.go"
 	VMULPD Z19, Z25, Z19; VMULPD Z20, Z26, Z20; VPADDQ.BCST data435<>(SB), Z19, Z23; VPADDQ.BCST data435<>(SB), Z20, Z24; VPSRLQ $52, Z23, Z27
 #line 93 "functions.go"
@@ -9223,15 +7861,13 @@ rare117:
 #line 93 "functions.go"
 	VBLENDMPD Z19, Z22, K4, Z22; VPBROADCASTQ data243<>(SB), Z0; JMP block59
 
-rare118:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	LEAQ -1(R11)(R14*8), CX; MOVQ R9, AX; SHLQ $4, AX; ADDQ AX, CX; LEAQ 127(R11)(R14*8), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block66
+rare118:	LEAQ -1(R11)(R14*8), CX; MOVQ R9, AX; SHLQ $4, AX; ADDQ AX, CX; LEAQ 127(R11)(R14*8), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block66
 #line 62 "kernels.go"
 	LEAQ -1(R12)(R14*8), CX; ADDQ AX, CX; LEAQ 127(R12)(R14*8), R14; XORQ R14, CX; TESTQ $-4096, CX; JEQ block62; JMP block66
 
-rare119:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPPD $1, Z11, Z26, K3; VMOVAPS Z26, Z27; VMULPD.BCST data439<>(SB), Z26, K3, Z27; VPADDQ Z12, Z27, Z29; VPSRLQ $52, Z29, Z30; VPXORQ Z1, Z30, Z30
+rare119:	VCMPPD $1, Z11, Z26, K3; VMOVAPS Z26, Z27; VMULPD.BCST data439<>(SB), Z26, K3, Z27; VPADDQ Z12, Z27, Z29; VPSRLQ $52, Z29, Z30; VPXORQ Z1, Z30, Z30
 #line 93 "functions.go"
 	VPANDNQ Z29, Z0, Z29; VPSUBQ Z29, Z27, Z27; VSUBPD Z1, Z30, Z29; VSUBPD.BCST data440<>(SB), Z29, K3, Z29; VSUBPD Z11, Z27, Z30; VADDPD Z11, Z27, Z27
 #line 93 "functions.go"
@@ -9247,29 +7883,23 @@ rare119:
 #line 93 "functions.go"
 	VPBROADCASTQ data243<>(SB), Z0; JMP block65
 
-yield120:
 #line 93 "functions.go"
-	MOVQ R10, 136(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), R10
+yield120:	MOVQ R10, 136(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), R10; MOVQ a_len+32(FP), R8; MOVQ dst_ptr+8(FP), R12; VPBROADCASTQ data263<>(SB), X3
 #line 93 "functions.go"
-	MOVQ a_len+32(FP), R8
+	VPBROADCASTQ data278<>(SB), X10; VPBROADCASTQ data264<>(SB), X5; VPBROADCASTQ data385<>(SB), X18; VPBROADCASTQ data384<>(SB), X17
 #line 93 "functions.go"
-	MOVQ dst_ptr+8(FP), R12; VPBROADCASTQ data263<>(SB), X3; VPBROADCASTQ data278<>(SB), X10; VPBROADCASTQ data264<>(SB), X5
+	VPBROADCASTQ data383<>(SB), X16; VPBROADCASTQ data382<>(SB), X15; VPBROADCASTQ data381<>(SB), X14; VPBROADCASTQ data345<>(SB), X12
 #line 93 "functions.go"
-	VPBROADCASTQ data385<>(SB), X18; VPBROADCASTQ data384<>(SB), X17; VPBROADCASTQ data383<>(SB), X16; VPBROADCASTQ data382<>(SB), X15
+	VPBROADCASTQ data380<>(SB), X13; VPBROADCASTQ data378<>(SB), X11; MOVQ $-4604544271217802189, BX; MOVQ $0x10000000000000, DI
 #line 93 "functions.go"
-	VPBROADCASTQ data381<>(SB), X14; VPBROADCASTQ data345<>(SB), X12; VPBROADCASTQ data380<>(SB), X13; VPBROADCASTQ data378<>(SB), X11
+	VPBROADCASTQ data375<>(SB), X0; VPBROADCASTQ data430<>(SB), X8; VPBROADCASTQ data272<>(SB), X4; VPBROADCASTQ data431<>(SB), X9
 #line 93 "functions.go"
-	MOVQ $-4604544271217802189, BX; MOVQ $0x10000000000000, DI; VPBROADCASTQ data375<>(SB), X0; VPBROADCASTQ data430<>(SB), X8
+	VPBROADCASTQ data274<>(SB), X1; VPBROADCASTQ data436<>(SB), X2; VPBROADCASTQ data434<>(SB), X7; VPBROADCASTQ data261<>(SB), X6; MOVQ a_ptr+24(FP), R11
 #line 93 "functions.go"
-	VPBROADCASTQ data272<>(SB), X4; VPBROADCASTQ data431<>(SB), X9; VPBROADCASTQ data274<>(SB), X1; VPBROADCASTQ data436<>(SB), X2
-#line 93 "functions.go"
-	VPBROADCASTQ data434<>(SB), X7; VPBROADCASTQ data261<>(SB), X6
-#line 93 "functions.go"
-	MOVQ a_ptr+24(FP), R11; MOVQ (TLS), R13; JMP block69
+	MOVQ (TLS), R13; JMP block69
 
-rare121:
 #line 93 "functions.go"
-	VCMPSD $1, X3, X29, K1; VBLENDMPD.BCST data439<>(SB), X3, K1, X26; VMULSD X26, X29, X26; VCMPSD $1, X3, X29, K1; VMOVDQU64.Z data421<>(SB), K1, X27
+rare121:	VCMPSD $1, X3, X29, K1; VBLENDMPD.BCST data439<>(SB), X3, K1, X26; VMULSD X26, X29, X26; VCMPSD $1, X3, X29, K1; VMOVDQU64.Z data421<>(SB), K1, X27
 #line 93 "functions.go"
 	VMOVQ X26, CX; LEAQ (CX)(BX*1), AX; MOVQ AX, DX; SHRQ $52, DX; XORQ data378<>(SB), DX; VMOVQ DX, X26; ANDQ data379<>(SB), AX; SUBQ AX, CX; VMOVQ CX, X28
 #line 93 "functions.go"
@@ -9283,57 +7913,31 @@ rare121:
 #line 93 "functions.go"
 	VBLENDMPD.BCST data72<>(SB), X26, K1, X26; VCMPSD $4, data128<>(SB), X29, K1; VPBROADCASTQ data379<>(SB), X27; VBLENDMPD X26, X27, K1, X26; JMP block71
 
-done122:
 #line 93 "functions.go"
-	MOVL $3, BX
+done122:	MOVL $3, BX
 #line 93 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ R14, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ dst_len+16(FP), R9
-#line 93 "functions.go"
-	MOVQ R9, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R14, r1+48(FP); MOVQ dst_len+16(FP), R9; MOVQ R9, r2+56(FP); VZEROUPPER; RET
 
-done123:
 #line 93 "functions.go"
-	MOVL $3, BX
+done123:	MOVL $3, BX
 #line 93 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ SI, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ dst_len+16(FP), R9
-#line 93 "functions.go"
-	MOVQ R9, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ SI, r1+48(FP); MOVQ dst_len+16(FP), R9; MOVQ R9, r2+56(FP); VZEROUPPER; RET
 
-done124:
 #line 93 "functions.go"
-	MOVL $2, BX
+done124:	MOVL $2, BX
 #line 93 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ R14, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ R14, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-done125:
 #line 93 "functions.go"
-	MOVL $2, BX
+done125:	MOVL $2, BX
 #line 93 "functions.go"
-	MOVQ BX, r0+40(FP)
-#line 93 "functions.go"
-	MOVQ SI, r1+48(FP)
-#line 93 "functions.go"
-	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+	MOVQ BX, r0+40(FP); MOVQ SI, r1+48(FP); MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
-rare126:
 #line 93 "functions.go"
-	MOVQ dst_len+16(FP), R9; JMP block30
+rare126:	MOVQ dst_len+16(FP), R9; JMP block30
 
-rare127:
 #line 93 "functions.go"
-	MOVQ dst_len+16(FP), R9; JMP block30
+rare127:	MOVQ dst_len+16(FP), R9; JMP block30
 
 // func lanesMulFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesMulFloat32AVX2(SB), 0, $864-72
@@ -9341,21 +7945,13 @@ TEXT ·lanesMulFloat32AVX2(SB), 0, $864-72
 	LEAQ 56(SP), DX
 	ANDQ $-64, DX
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done56; CMPQ BX, $2; JCS block57
 #line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done56; CMPQ BX, $2; JCS block57
+	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block58; CMPQ DI, $1; JLS block59; MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block60; CMPQ R8, $1; JLS block61
 #line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block58; CMPQ DI, $1; JLS block59
+	TESTQ SI, SI; JLS block62; CMPQ SI, $1; JLS block63; MOVQ dst_ptr+0(FP), R9; MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11
 #line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block60; CMPQ R8, $1; JLS block61; TESTQ SI, SI; JLS block62; CMPQ SI, $1; JLS block63
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R9
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0xff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11
-#line 68 "kernels.go"
-	TESTB R11, R11; JEQ block64
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R10
+	CMPQ R10, $0xff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11; TESTB R11, R11; JEQ block64; MOVQ dst_ptr+0(FP), R10
 #line 68 "kernels.go"
 	MOVQ b_ptr+32(FP), R11; SUBQ R11, R10; LEAQ -1(R10), R11; XORL R12, R12; CMPQ R11, $0xff; SETCC R12; XORL R11, R11; TESTQ R10, R10; SETEQ R11
 #line 68 "kernels.go"
@@ -9367,19 +7963,13 @@ TEXT ·lanesMulFloat32AVX2(SB), 0, $864-72
 #line 68 "kernels.go"
 	JCS block31; CMPQ R13, $16; JCS block17; LEAQ -16(R13), R9
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R14
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R12
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; MOVQ (TLS), CX; XORL SI, SI; PCALIGN $64
+	MOVQ dst_ptr+0(FP), R14; MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R10; MOVQ (TLS), CX; XORL SI, SI; PCALIGN $64
 
-loop1:
 #line 68 "kernels.go"
-	CMPQ SP, 16(CX); JLS yield67
+loop1:	CMPQ SP, 16(CX); JLS yield67
 
-block2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R10)(SI*8), X0; VINSERTF128 $1, 32(R10)(SI*8), Y0, Y0; VMOVUPS 16(R10)(SI*8), X1; VINSERTF128 $1, 48(R10)(SI*8), Y1, Y1
+block2:	VMOVUPS (R10)(SI*8), X0; VINSERTF128 $1, 32(R10)(SI*8), Y0, Y0; VMOVUPS 16(R10)(SI*8), X1; VINSERTF128 $1, 48(R10)(SI*8), Y1, Y1
 #line 27 "number.go"
 	VSHUFPS $0x88, Y1, Y0, Y2; VMOVUPS 64(R10)(SI*8), X3; VINSERTF128 $1, 96(R10)(SI*8), Y3, Y3; VMOVUPS 80(R10)(SI*8), X4
 #line 27 "number.go"
@@ -9449,21 +8039,17 @@ block2:
 #line 33 "arithmetic.go"
 	VBLENDVPS Y5, Y11, Y3, Y3; JMP block4
 
-block3:
 #line 33 "arithmetic.go"
-	VXORPS X2, X2, X2; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X3, X3, X3
+block3:	VXORPS X2, X2, X2; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X3, X3, X3
 
-block4:
 #line 33 "arithmetic.go"
-	VMOVUPS 224(DX), Y4; VMOVUPS 160(DX), Y9; VMOVAPS Y3, Y5; VMOVUPS 192(DX), Y3; JMP block6
+block4:	VMOVUPS 224(DX), Y4; VMOVUPS 160(DX), Y9; VMOVAPS Y3, Y5; VMOVUPS 192(DX), Y3; JMP block6
 
-block5:
 #line 33 "arithmetic.go"
-	VXORPS X2, X2, X2; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X5, X5, X5
+block5:	VXORPS X2, X2, X2; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X5, X5, X5
 
-block6:
 #line 33 "arithmetic.go"
-	VMOVUPS Y4, 224(DX); VPANDN Y14, Y12, Y4; VMOVUPS Y9, 160(DX); VPANDN Y15, Y13, Y9; VMOVUPS Y3, 192(DX); VPOR Y9, Y4, Y3; VTESTPS Y3, Y3; JEQ block15
+block6:	VMOVUPS Y4, 224(DX); VPANDN Y14, Y12, Y4; VMOVUPS Y9, 160(DX); VPANDN Y15, Y13, Y9; VMOVUPS Y3, 192(DX); VPOR Y9, Y4, Y3; VTESTPS Y3, Y3; JEQ block15
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS data33<>(SB), Y7, Y3; VMOVUPS Y0, 640(DX); VANDPS data33<>(SB), Y8, Y0; VCMPPS $0, data71<>(SB), Y3, Y3; VMOVUPS Y6, 128(DX)
 #line 38 "number.go"
@@ -9493,13 +8079,11 @@ block6:
 #line 38 "number.go"
 	VMOVUPS 512(DX), Y3; VMOVUPS 384(DX), Y13; JMP block8
 
-block7:
 #line 38 "number.go"
-	VMOVAPS Y14, Y15; VMOVAPS Y1, Y6
+block7:	VMOVAPS Y14, Y15; VMOVAPS Y1, Y6
 
-block8:
 #line 38 "number.go"
-	VPAND Y15, Y4, Y4; VPAND Y6, Y9, Y9; VMOVUPS Y0, 544(DX); VPOR Y9, Y4, Y0; VTESTPS Y0, Y0; JEQ block13; VPAND Y14, Y4, Y0; VMOVUPS Y8, 288(DX)
+block8:	VPAND Y15, Y4, Y4; VPAND Y6, Y9, Y9; VMOVUPS Y0, 544(DX); VPOR Y9, Y4, Y0; VTESTPS Y0, Y0; JEQ block13; VPAND Y14, Y4, Y0; VMOVUPS Y8, 288(DX)
 #line 38 "number.go"
 	VPAND Y1, Y9, Y8; VPOR Y8, Y0, Y0
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -9519,13 +8103,11 @@ block8:
 #line 43 "number.go"
 	VMOVUPS 384(DX), Y13; VMOVUPS 352(DX), Y11; VMOVAPS Y0, Y8; VMOVAPS Y10, Y0; VMOVUPS 320(DX), Y10; VMOVAPS Y7, Y15; VMOVUPS 256(DX), Y7; JMP block10
 
-block9:
 #line 43 "number.go"
-	VXORPS X0, X0, X0; VMOVUPS Y0, 512(DX); VXORPS X8, X8, X8; VXORPS X15, X15, X15
+block9:	VXORPS X0, X0, X0; VMOVUPS Y0, 512(DX); VXORPS X8, X8, X8; VXORPS X15, X15, X15
 
-block10:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VMOVUPS Y2, 608(DX); VMOVUPS 0(DX), Y2; VMOVUPS Y7, 256(DX); VCMPPS $4, Y2, Y2, Y7; VPANDN Y2, Y7, Y2; VMOVUPS 32(DX), Y7; VMOVUPS Y5, 704(DX)
+block10:	VMOVUPS Y2, 608(DX); VMOVUPS 0(DX), Y2; VMOVUPS Y7, 256(DX); VCMPPS $4, Y2, Y2, Y7; VPANDN Y2, Y7, Y2; VMOVUPS 32(DX), Y7; VMOVUPS Y5, 704(DX)
 #line 47 "arithmetic.go"
 	VCMPPS $4, Y7, Y7, Y5
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
@@ -9553,13 +8135,11 @@ block10:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VBLENDVPS Y8, Y13, Y10, Y8; VBLENDVPS Y1, Y15, Y11, Y1; VMOVUPS 384(DX), Y13; VMOVUPS 352(DX), Y11; VMOVUPS 320(DX), Y10; JMP block12
 
-block11:
 #line 43 "number.go"
-	VXORPS X8, X8, X8; VXORPS X1, X1, X1; VXORPS X7, X7, X7; VXORPS X9, X9, X9
+block11:	VXORPS X8, X8, X8; VXORPS X1, X1, X1; VXORPS X7, X7, X7; VXORPS X9, X9, X9
 
-block12:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VMOVUPS 128(DX), Y4; VCMPPS $4, Y4, Y4, Y15; VPANDN Y4, Y15, Y4
+block12:	VMOVUPS 128(DX), Y4; VCMPPS $4, Y4, Y4, Y15; VPANDN Y4, Y15, Y4
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VMOVUPS 192(DX), Y15; VMOVUPS Y1, 64(DX); VCMPPS $4, Y15, Y15, Y1; VPANDN Y15, Y1, Y1; VBLENDVPS Y14, Y7, Y4, Y4; VBLENDVPS Y14, Y8, Y1, Y1
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -9577,21 +8157,17 @@ block12:
 #line 33 "number.go"
 	VMOVUPS Y0, 640(DX); VMOVUPS Y1, 672(DX); VMOVUPS 288(DX), Y8; VMOVUPS 256(DX), Y7
 
-block13:
 #line 33 "number.go"
-	VMOVUPS 640(DX), Y6; VMOVUPS 672(DX), Y1
+block13:	VMOVUPS 640(DX), Y6; VMOVUPS 672(DX), Y1
 
-block14:
 #line 33 "number.go"
-	VMOVAPS Y6, Y0
+block14:	VMOVAPS Y6, Y0
 
-block15:
 #line 33 "number.go"
-	VBLENDVPS Y12, Y10, Y1, Y10; VBLENDVPS Y13, Y11, Y5, Y11; VBLENDVPS Y12, Y7, Y2, Y7; VBLENDVPS Y13, Y8, Y0, Y8
+block15:	VBLENDVPS Y12, Y10, Y1, Y10; VBLENDVPS Y13, Y11, Y5, Y11; VBLENDVPS Y12, Y7, Y2, Y7; VBLENDVPS Y13, Y8, Y0, Y8
 
-block16:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	VUNPCKLPS Y10, Y7, Y0; VUNPCKHPS Y10, Y7, Y1; VUNPCKLPS Y11, Y8, Y2; VUNPCKHPS Y11, Y8, Y3
+block16:	VUNPCKLPS Y10, Y7, Y0; VUNPCKHPS Y10, Y7, Y1; VUNPCKLPS Y11, Y8, Y2; VUNPCKHPS Y11, Y8, Y3
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X1, Y0, Y4; VMOVUPS Y4, (R14)(SI*8); VPERM2F128 $49, Y1, Y0, Y0; VMOVUPS Y0, 32(R14)(SI*8); VINSERTF128 $1, X3, Y2, Y0
 #line 29 "number.go"
@@ -9599,23 +8175,16 @@ block16:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, SI; CMPQ SI, R9; JLS loop1; JMP block18
 
-block17:
 #line 68 "kernels.go"
-	XORL SI, SI
+block17:	XORL SI, SI
 
-block18:
 #line 68 "kernels.go"
-	LEAQ -7(R13), R9; TESTB R11, R11; CMOVQNE R13, R9; CMPQ SI, R9; JCC block32; LEAQ -8(R13), R10
+block18:	LEAQ -7(R13), R9; TESTB R11, R11; CMOVQNE R13, R9; CMPQ SI, R9; JCC block32; LEAQ -8(R13), R10
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R12
+	MOVQ dst_ptr+0(FP), CX; MOVQ b_ptr+32(FP), R14; MOVQ a_ptr+16(FP), R12
 
-loop19:
 #line 68 "kernels.go"
-	CMPQ SI, R10; CMOVQCC R10, SI
+loop19:	CMPQ SI, R10; CMOVQCC R10, SI
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R12)(SI*8), X0; VINSERTF128 $1, 32(R12)(SI*8), Y0, Y0; VMOVUPS 16(R12)(SI*8), X1; VINSERTF128 $1, 48(R12)(SI*8), Y1, Y1
 #line 27 "number.go"
@@ -9645,17 +8214,14 @@ loop19:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	VANDPS data33<>(SB), Y5, Y12; VCMPPS $1, data71<>(SB), Y12, Y12; VBLENDVPS Y12, Y5, Y8, Y8; JMP block22
 
-block20:
 #line 33 "arithmetic.go"
-	VXORPS X11, X11, X11; VXORPS X8, X8, X8; JMP block22
+block20:	VXORPS X11, X11, X11; VXORPS X8, X8, X8; JMP block22
 
-block21:
 #line 33 "arithmetic.go"
-	VXORPS X11, X11, X11; VXORPS X8, X8, X8
+block21:	VXORPS X11, X11, X11; VXORPS X8, X8, X8
 
-block22:
 #line 33 "arithmetic.go"
-	VPANDN Y10, Y6, Y12; VTESTPS Y12, Y12; JEQ block29
+block22:	VPANDN Y10, Y6, Y12; VTESTPS Y12, Y12; JEQ block29
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS data33<>(SB), Y3, Y13; VCMPPS $0, data71<>(SB), Y13, Y13; VANDPS data33<>(SB), Y5, Y14; VCMPPS $0, data71<>(SB), Y14, Y14; VPOR Y13, Y14, Y13
 #line 38 "number.go"
@@ -9669,13 +8235,11 @@ block22:
 #line 38 "number.go"
 	VBLENDVPS Y1, Y3, Y11, Y11; VMOVUPS 0(DX), Y1; JMP block24
 
-block23:
 #line 38 "number.go"
-	VMOVAPS Y14, Y15
+block23:	VMOVAPS Y14, Y15
 
-block24:
 #line 38 "number.go"
-	VPAND Y15, Y12, Y12; VTESTPS Y12, Y12; JEQ block29; VPAND Y14, Y12, Y13
+block24:	VPAND Y15, Y12, Y12; VTESTPS Y12, Y12; JEQ block29; VPAND Y14, Y12, Y13
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VPAND Y15, Y10, Y10
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -9689,13 +8253,11 @@ block24:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VBLENDVPS Y9, Y15, Y13, Y9; JMP block26
 
-block25:
 #line 43 "number.go"
-	VXORPS X9, X9, X9; VXORPS X7, X7, X7
+block25:	VXORPS X9, X9, X9; VXORPS X7, X7, X7
 
-block26:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPPS $4, Y2, Y2, Y13; VPANDN Y2, Y13, Y2
+block26:	VCMPPS $4, Y2, Y2, Y13; VPANDN Y2, Y13, Y2
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPPS $4, Y0, Y0, Y13; VPANDN Y0, Y13, Y0; VBLENDVPS Y14, Y7, Y2, Y2; VBLENDVPS Y14, Y9, Y0, Y0
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -9711,13 +8273,11 @@ block26:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VBLENDVPS Y9, Y14, Y12, Y9; JMP block28
 
-block27:
 #line 43 "number.go"
-	VXORPS X9, X9, X9; VXORPS X7, X7, X7
+block27:	VXORPS X9, X9, X9; VXORPS X7, X7, X7
 
-block28:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPPS $4, Y4, Y4, Y12; VPANDN Y4, Y12, Y4
+block28:	VCMPPS $4, Y4, Y4, Y12; VPANDN Y4, Y12, Y4
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPPS $4, Y1, Y1, Y12; VPANDN Y1, Y12, Y1; VBLENDVPS Y13, Y7, Y4, Y4; VBLENDVPS Y13, Y9, Y1, Y1
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -9725,35 +8285,26 @@ block28:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS data71<>(SB), Y7, Y1; VMULPS data71<>(SB), Y0, Y0; VBLENDVPS Y10, Y0, Y8, Y8; VBLENDVPS Y10, Y1, Y11, Y11
 
-block29:
 #line 33 "number.go"
-	VBLENDVPS Y6, Y5, Y8, Y5; VBLENDVPS Y6, Y3, Y11, Y3
+block29:	VBLENDVPS Y6, Y5, Y8, Y5; VBLENDVPS Y6, Y3, Y11, Y3
 
-block30:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	VUNPCKLPS Y5, Y3, Y0; VUNPCKHPS Y5, Y3, Y1
+block30:	VUNPCKLPS Y5, Y3, Y0; VUNPCKHPS Y5, Y3, Y1
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X1, Y0, Y2; VMOVUPS Y2, (CX)(SI*8); VPERM2F128 $49, Y1, Y0, Y0; VMOVUPS Y0, 32(CX)(SI*8)
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $8, SI; CMPQ SI, R9; JCS loop19; JMP block32
 
-block31:
 #line 68 "kernels.go"
-	XORL SI, SI
+block31:	XORL SI, SI
 
-block32:
 #line 68 "kernels.go"
-	MOVQ R13, R9; SUBQ SI, R9; CMPQ R9, $4; JCS block45; LEAQ -4(R13), R9; LEAQ -3(R13), R10; TESTB R11, R11; CMOVQNE R13, R10
+block32:	MOVQ R13, R9; SUBQ SI, R9; CMPQ R9, $4; JCS block45; LEAQ -4(R13), R9; LEAQ -3(R13), R10; TESTB R11, R11; CMOVQNE R13, R10; MOVQ dst_ptr+0(FP), CX
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R12
+	MOVQ b_ptr+32(FP), R14; MOVQ a_ptr+16(FP), R12
 
-loop33:
 #line 68 "kernels.go"
-	CMPQ SI, R9; CMOVQCC R9, SI
+loop33:	CMPQ SI, R9; CMOVQCC R9, SI
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R12)(SI*8), Y0; VMOVUPS data13<>(SB), Y1; VPERMPS Y0, Y1, Y2; VMOVUPS data12<>(SB), Y3; VPERMPS Y0, Y3, Y0; VMOVUPS (R14)(SI*8), Y4
 #line 27 "number.go"
@@ -9781,17 +8332,14 @@ loop33:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	VANDPS data98<>(SB), X7, X10; VCMPPS $1, data101<>(SB), X10, X10; VBLENDVPS X10, X7, X3, X3; JMP block36
 
-block34:
 #line 33 "arithmetic.go"
-	VXORPS X1, X1, X1; VXORPS X3, X3, X3; JMP block36
+block34:	VXORPS X1, X1, X1; VXORPS X3, X3, X3; JMP block36
 
-block35:
 #line 33 "arithmetic.go"
-	VXORPS X1, X1, X1; VXORPS X3, X3, X3
+block35:	VXORPS X1, X1, X1; VXORPS X3, X3, X3
 
-block36:
 #line 33 "arithmetic.go"
-	VPANDN X12, X8, X10; VTESTPS X10, X10; JEQ block43
+block36:	VPANDN X12, X8, X10; VTESTPS X10, X10; JEQ block43
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS data98<>(SB), X6, X13; VCMPPS $0, data101<>(SB), X13, X13; VANDPS data98<>(SB), X7, X14; VCMPPS $0, data101<>(SB), X14, X14; VPOR X13, X14, X13
 #line 38 "number.go"
@@ -9805,13 +8353,11 @@ block36:
 #line 38 "number.go"
 	VBLENDVPS X4, X6, X1, X1; VMOVUPS 0(DX), Y4; JMP block38
 
-block37:
 #line 38 "number.go"
-	VMOVAPS X14, X15
+block37:	VMOVAPS X14, X15
 
-block38:
 #line 38 "number.go"
-	VPAND X15, X10, X10; VTESTPS X10, X10; JEQ block43; VPAND X14, X10, X13
+block38:	VPAND X15, X10, X10; VTESTPS X10, X10; JEQ block43; VPAND X14, X10, X13
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VPAND X15, X12, X12
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -9825,13 +8371,11 @@ block38:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VBLENDVPS X11, X15, X13, X11; JMP block40
 
-block39:
 #line 43 "number.go"
-	VXORPS X11, X11, X11; VXORPS X9, X9, X9
+block39:	VXORPS X11, X11, X11; VXORPS X9, X9, X9
 
-block40:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPPS $4, X2, X2, X13; VPANDN X2, X13, X2
+block40:	VCMPPS $4, X2, X2, X13; VPANDN X2, X13, X2
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPPS $4, X0, X0, X13; VPANDN X0, X13, X0; VBLENDVPS X14, X9, X2, X2; VBLENDVPS X14, X11, X0, X0
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -9847,13 +8391,11 @@ block40:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VBLENDVPS X11, X14, X10, X10; JMP block42
 
-block41:
 #line 43 "number.go"
-	VXORPS X10, X10, X10; VXORPS X9, X9, X9
+block41:	VXORPS X10, X10, X10; VXORPS X9, X9, X9
 
-block42:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPPS $4, X5, X5, X11; VPANDN X5, X11, X5
+block42:	VCMPPS $4, X5, X5, X11; VPANDN X5, X11, X5
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPPS $4, X4, X4, X11; VPANDN X4, X11, X4; VBLENDVPS X13, X9, X5, X5; VBLENDVPS X13, X10, X4, X4
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -9861,49 +8403,33 @@ block42:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS data101<>(SB), X9, X2; VMULPS data101<>(SB), X0, X0; VBLENDVPS X12, X0, X3, X3; VBLENDVPS X12, X2, X1, X1
 
-block43:
 #line 33 "number.go"
-	VBLENDVPS X8, X7, X3, X7; VBLENDVPS X8, X6, X1, X6
+block43:	VBLENDVPS X8, X7, X3, X7; VBLENDVPS X8, X6, X1, X6
 
-block44:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	VUNPCKLPS X7, X6, X0; VUNPCKHPS X7, X6, X1
+block44:	VUNPCKLPS X7, X6, X0; VUNPCKHPS X7, X6, X1
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X1, Y0, Y0; VMOVUPS Y0, (CX)(SI*8)
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $4, SI; CMPQ SI, R10; JCS loop33
 
-block45:
 #line 68 "kernels.go"
-	CMPQ SI, BX; JEQ done56
+block45:	CMPQ SI, BX; JEQ done56
 
-block46:
 #line 68 "kernels.go"
-	MOVQ BX, 768(DX)
+block46:	MOVQ BX, 768(DX); MOVQ a_len+24(FP), DI; MOVQ dst_ptr+0(FP), CX; VBROADCASTSS data16<>(SB), X0; VBROADCASTSS data7<>(SB), X1
 #line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI
+	VBROADCASTSS data448<>(SB), X3; VBROADCASTSS data442<>(SB), X2
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX; VBROADCASTSS data16<>(SB), X0; VBROADCASTSS data7<>(SB), X1; VBROADCASTSS data448<>(SB), X3; VBROADCASTSS data442<>(SB), X2
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R12; MOVQ (TLS), BX
+	MOVQ b_ptr+32(FP), R14; MOVQ a_ptr+16(FP), R12; MOVQ (TLS), BX
 
-loop47:
 #line 68 "kernels.go"
-	CMPQ SP, 16(BX); JLS yield68
+loop47:	CMPQ SP, 16(BX); JLS yield68
 
-block48:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ SI, R8; SHLQ $1, R8; CMPQ R8, DI; JCC done74; VMOVSS (R12)(SI*8), X4; LEAQ 1(R8), R9; CMPQ R9, DI; JCC done73; VMOVSS 4(R12)(SI*8), X5
+block48:	MOVQ SI, R8; SHLQ $1, R8; CMPQ R8, DI; JCC done74; VMOVSS (R12)(SI*8), X4; LEAQ 1(R8), R9; CMPQ R9, DI; JCC done73; VMOVSS 4(R12)(SI*8), X5
 #line 27 "number.go"
-	CMPQ R8, b_len+40(FP)
-#line 27 "number.go"
-	JCC done72; VMOVSS (R14)(SI*8), X6
-#line 27 "number.go"
-	CMPQ R9, b_len+40(FP)
-#line 27 "number.go"
-	JCC done71; VMOVSS 4(R14)(SI*8), X7
+	CMPQ R8, b_len+40(FP); JCC done72; VMOVSS (R14)(SI*8), X6; CMPQ R9, b_len+40(FP); JCC done71; VMOVSS 4(R14)(SI*8), X7
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSS X6, X4, X8; VMULSS X7, X5, X9; VSUBSS X9, X8, X8; VMULSS X7, X4, X9; VMULSS X6, X5, X10; VADDSS X10, X9, X9
 #line 17 "arithmetic.go" // if !scalar.IsFinite(p.re + p.im) {
@@ -9925,9 +8451,8 @@ block48:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	VANDPS X1, X9, X5; VCMPSS $1, X0, X5, X5; VBLENDVPS X5, X9, X4, X9; JMP block55
 
-block49:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS X1, X8, X12; VCMPSS $0, X0, X12, X12; VMOVMSKPS X12, R10; XORL R11, R11; TESTL $1, R10; SETNE R11; VANDPS X1, X9, X12; VCMPSS $0, X0, X12, X12
+block49:	VANDPS X1, X8, X12; VCMPSS $0, X0, X12, X12; VMOVMSKPS X12, R10; XORL R11, R11; TESTL $1, R10; SETNE R11; VANDPS X1, X9, X12; VCMPSS $0, X0, X12, X12
 #line 38 "number.go"
 	VMOVMSKPS X12, R10; XORL R13, R13; TESTL $1, R10; SETNE R13; ORL R11, R13; TESTB R13, R13; JNE block55; VCMPSS $0, X0, X10, X12; VMOVMSKPS X12, R10
 #line 38 "number.go"
@@ -9937,9 +8462,8 @@ block49:
 #line 38 "number.go"
 	VANDPS X1, X7, X12; VCMPSS $0, X0, X12, X12; VMOVMSKPS X12, R10; XORL AX, AX; TESTL $1, R10; SETNE AX; ORL R11, AX; TESTB AX, AX; JEQ block55
 
-block50:
 #line 38 "number.go"
-	TESTB R13, R13; JEQ block51
+block50:	TESTB R13, R13; JEQ block51
 #line 44 "number.go" // return scalar.Copysign(1, x)
 	VMOVD X4, R10; ANDL $-2147483648, R10; MOVQ R10, R11; ORL $0x3f800000, R11; VMOVD R11, X4
 #line 46 "number.go" // return scalar.Copysign(0, x)
@@ -9953,15 +8477,13 @@ block50:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VCMPSS $0, X0, X11, X9; VBLENDVPS X9, X5, X8, X5; JMP block52
 
-block51:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPSS $4, X4, X4, X8; VANDNPS X4, X8, X4
+block51:	VCMPSS $4, X4, X4, X8; VANDNPS X4, X8, X4
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPSS $4, X5, X5, X8; VANDNPS X5, X8, X5
 
-block52:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS X1, X6, X8; VCMPSS $0, X0, X8, X9; VMOVMSKPS X9, R10; XORL R11, R11; TESTL $1, R10; SETNE R11; VANDPS X1, X7, X9; VCMPSS $0, X0, X9, X10
+block52:	VANDPS X1, X6, X8; VCMPSS $0, X0, X8, X9; VMOVMSKPS X9, R10; XORL R11, R11; TESTL $1, R10; SETNE R11; VANDPS X1, X7, X9; VCMPSS $0, X0, X9, X10
 #line 38 "number.go"
 	VMOVMSKPS X10, R10; XORL R13, R13; TESTL $1, R10; SETNE R13; ORL R11, R13; TESTB R13, R13; JEQ block53
 #line 44 "number.go" // return scalar.Copysign(1, x)
@@ -9977,217 +8499,131 @@ block52:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VCMPSS $0, X0, X9, X9; VBLENDVPS X9, X7, X8, X7; JMP block54
 
-block53:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPSS $4, X6, X6, X8; VANDNPS X6, X8, X6
+block53:	VCMPSS $4, X6, X6, X8; VANDNPS X6, X8, X6
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPSS $4, X7, X7, X8; VANDNPS X7, X8, X7
 
-block54:
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULSS X6, X4, X8; VMULSS X7, X5, X9; VSUBSS X9, X8, X8; VMULSS X7, X4, X9; VMULSS X6, X5, X4; VADDSS X4, X9, X9
+block54:	VMULSS X6, X4, X8; VMULSS X7, X5, X9; VSUBSS X9, X8, X8; VMULSS X7, X4, X9; VMULSS X6, X5, X4; VADDSS X4, X9, X9
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSS X0, X8, X8; VMULSS X0, X9, X9
 
-block55:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ R8, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done70; VMOVSS X8, (CX)(SI*8)
-#line 29 "number.go"
-	CMPQ R9, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done69; VMOVSS X9, 4(CX)(SI*8)
+block55:	CMPQ R8, dst_len+8(FP); JCC done70; VMOVSS X8, (CX)(SI*8); CMPQ R9, dst_len+8(FP); JCC done69; VMOVSS X9, 4(CX)(SI*8)
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ $1, SI; CMPQ SI, 768(DX); JLT loop47
 
-done56:
 #line 69 "kernels.go"
-	XORL BX, BX
+done56:	XORL BX, BX
 #line 69 "kernels.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-block57:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block46
+block57:	XORL SI, SI; JMP block46
 
-block58:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block46
+block58:	XORL SI, SI; JMP block46
 
-block59:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block46
+block59:	XORL SI, SI; JMP block46
 
-block60:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block46
+block60:	XORL SI, SI; JMP block46
 
-block61:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block46
+block61:	XORL SI, SI; JMP block46
 
-block62:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block46
+block62:	XORL SI, SI; JMP block46
 
-block63:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block46
+block63:	XORL SI, SI; JMP block46
 
-block64:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block46
+block64:	XORL SI, SI; JMP block46
 
-block65:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block46
+block65:	XORL SI, SI; JMP block46
 
-block66:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block45
+block66:	XORL SI, SI; JMP block45
 
-yield67:
 #line 69 "kernels.go"
-	MOVQ SI, 776(DX); MOVQ R9, 800(DX); MOVQ R11, 792(DX); MOVQ R13, 784(DX); MOVQ BX, 768(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
+yield67:	MOVQ SI, 776(DX); MOVQ R9, 800(DX); MOVQ R11, 792(DX); MOVQ R13, 784(DX); MOVQ BX, 768(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
 #line 69 "kernels.go"
-	MOVQ 776(DX), SI
+	MOVQ 776(DX), SI; MOVQ a_len+24(FP), DI; MOVQ b_len+40(FP), R8; MOVQ dst_ptr+0(FP), R14; MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R10; MOVQ (TLS), CX
 #line 69 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 69 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 69 "kernels.go"
-	MOVQ dst_ptr+0(FP), R14
-#line 69 "kernels.go"
-	MOVQ b_ptr+32(FP), R12
-#line 69 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; MOVQ (TLS), CX; MOVQ 800(DX), R9; MOVQ 792(DX), R11; MOVQ 784(DX), R13; MOVQ 768(DX), BX; JMP block2
+	MOVQ 800(DX), R9; MOVQ 792(DX), R11; MOVQ 784(DX), R13; MOVQ 768(DX), BX; JMP block2
 
-yield68:
 #line 69 "kernels.go"
-	MOVQ SI, 776(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 776(DX), SI
+yield68:	MOVQ SI, 776(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 776(DX), SI; MOVQ a_len+24(FP), DI; MOVQ dst_ptr+0(FP), CX
 #line 69 "kernels.go"
-	MOVQ a_len+24(FP), DI
+	VBROADCASTSS data16<>(SB), X0; VBROADCASTSS data7<>(SB), X1; VBROADCASTSS data448<>(SB), X3; VBROADCASTSS data442<>(SB), X2
 #line 69 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX; VBROADCASTSS data16<>(SB), X0; VBROADCASTSS data7<>(SB), X1; VBROADCASTSS data448<>(SB), X3; VBROADCASTSS data442<>(SB), X2
-#line 69 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
-#line 69 "kernels.go"
-	MOVQ a_ptr+16(FP), R12; MOVQ (TLS), BX; JMP block48
+	MOVQ b_ptr+32(FP), R14; MOVQ a_ptr+16(FP), R12; MOVQ (TLS), BX; JMP block48
 
-done69:
 #line 69 "kernels.go"
-	MOVL $2, BX
+done69:	MOVL $2, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 69 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done70:
 #line 69 "kernels.go"
-	MOVL $2, BX
+done70:	MOVL $2, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R8, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 69 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done71:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done71:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 69 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done72:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done72:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R8, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 69 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done73:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done73:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-done74:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done74:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R8, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesMulFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesMulFloat32AVX512(SB), NOSPLIT, $152-72
 	NO_LOCAL_POINTERS
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done43; XORL R12, R12
 #line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done43; XORL R12, R12; CMPQ BX, $3; JCS block33
+	CMPQ BX, $3; JCS block33; MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block33; CMPQ DI, $1; JLS block33; MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block33
 #line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block33; CMPQ DI, $1; JLS block33
+	CMPQ R8, $1; JLS block33; TESTQ SI, SI; JLS block33; CMPQ SI, $1; JLS block33; MOVQ dst_ptr+0(FP), R9; MOVQ a_ptr+16(FP), R10; SUBQ R10, R9
 #line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block33; CMPQ R8, $1; JLS block33; TESTQ SI, SI; JLS block33; CMPQ SI, $1; JLS block33
+	LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0x1ff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11; TESTB R11, R11; JEQ block33
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R9
+	MOVQ dst_ptr+0(FP), R10; MOVQ b_ptr+32(FP), R11; SUBQ R11, R10; LEAQ -1(R10), R11; XORL R12, R12; CMPQ R11, $0x1ff; SETCC R12; XORL R11, R11
 #line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0x1ff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11
+	TESTQ R10, R10; SETEQ R11; ORL R11, R12; TESTB R12, R12; JEQ block44; LEAQ -2(DI), R11; SHRQ $1, R11; ADDQ $1, R11; LEAQ -2(R8), R12; SHRQ $1, R12
 #line 68 "kernels.go"
-	TESTB R11, R11; JEQ block33
+	ADDQ $1, R12; LEAQ -2(SI), R13; SHRQ $1, R13; ADDQ $1, R13; CMPQ BX, R11; CMOVQCS BX, R11; CMPQ R11, R12; CMOVQCS R11, R12; CMPQ R12, R13
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R10
+	CMOVQCS R12, R13; XORL R12, R12; TESTQ R13, R13; JLS block32; CMPQ R13, $32; JCS block13; LEAQ -32(R13), R11
 #line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R11; SUBQ R11, R10; LEAQ -1(R10), R11; XORL R12, R12; CMPQ R11, $0x1ff; SETCC R12; XORL R11, R11; TESTQ R10, R10; SETEQ R11
+	MOVQ dst_ptr+0(FP), AX; MOVQ b_ptr+32(FP), CX; MOVQ a_ptr+16(FP), R14; MOVQ (TLS), DX; VMOVUPS data229<>(SB), Z6; VMOVUPS data230<>(SB), Z7
 #line 68 "kernels.go"
-	ORL R11, R12; TESTB R12, R12; JEQ block44; LEAQ -2(DI), R11; SHRQ $1, R11; ADDQ $1, R11; LEAQ -2(R8), R12; SHRQ $1, R12; ADDQ $1, R12; LEAQ -2(SI), R13
+	VBROADCASTSS data15<>(SB), Z5; VBROADCASTSS data14<>(SB), Z3; VBROADCASTSS data448<>(SB), Z4; VBROADCASTSS data442<>(SB), Z2; VMOVUPS data223<>(SB), Z1
 #line 68 "kernels.go"
-	SHRQ $1, R13; ADDQ $1, R13; CMPQ BX, R11; CMOVQCS BX, R11; CMPQ R11, R12; CMOVQCS R11, R12; CMPQ R12, R13; CMOVQCS R12, R13; XORL R12, R12
-#line 68 "kernels.go"
-	TESTQ R13, R13; JLS block32; CMPQ R13, $32; JCS block13; LEAQ -32(R13), R11
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), AX
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), CX
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R14; MOVQ (TLS), DX; VMOVUPS data229<>(SB), Z6; VMOVUPS data230<>(SB), Z7; VBROADCASTSS data15<>(SB), Z5
-#line 68 "kernels.go"
-	VBROADCASTSS data14<>(SB), Z3; VBROADCASTSS data448<>(SB), Z4; VBROADCASTSS data442<>(SB), Z2; VMOVUPS data223<>(SB), Z1; VMOVUPS data224<>(SB), Z0
-#line 68 "kernels.go"
-	PCALIGN $64
+	VMOVUPS data224<>(SB), Z0; PCALIGN $64
 
-loop1:
 #line 68 "kernels.go"
-	CMPQ SP, 16(DX); JLS yield45
+loop1:	CMPQ SP, 16(DX); JLS yield45
 
-block2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R14)(R12*8), Z8; VMOVUPS 64(R14)(R12*8), Z9; VMOVUPS 128(R14)(R12*8), Z10; VMOVUPS 192(R14)(R12*8), Z11; VMOVAPS Z8, Z12; VPERMT2PS Z9, Z0, Z12
+block2:	VMOVUPS (R14)(R12*8), Z8; VMOVUPS 64(R14)(R12*8), Z9; VMOVUPS 128(R14)(R12*8), Z10; VMOVUPS 192(R14)(R12*8), Z11; VMOVAPS Z8, Z12; VPERMT2PS Z9, Z0, Z12
 #line 27 "number.go"
 	VMOVAPS Z10, Z13; VPERMT2PS Z11, Z0, Z13; VPERMT2PS Z9, Z1, Z8; VPERMT2PS Z11, Z1, Z10; VMOVUPS (CX)(R12*8), Z9; VMOVUPS 64(CX)(R12*8), Z11
 #line 27 "number.go"
@@ -10229,13 +8665,11 @@ block2:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	VFPCLASSPSZ $0x99, Z18, K1; VMOVAPS Z18, Z23; VMULPS Z4, Z20, K1, Z23; VFPCLASSPSZ $0x99, Z19, K1; VMOVAPS Z19, Z20; VMULPS Z4, Z21, K1, Z20
 
-block3:
 #line 33 "arithmetic.go"
-	KMOVQ 32(SP), K2; KMOVQ 24(SP), K1
+block3:	KMOVQ 32(SP), K2; KMOVQ 24(SP), K1
 
-block4:
 #line 33 "arithmetic.go"
-	KANDNW K5, K1, K3; KANDNW K6, K2, K4; KORTESTW K4, K3; JEQ block11
+block4:	KANDNW K5, K1, K3; KANDNW K6, K2, K4; KORTESTW K4, K3; JEQ block11
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSZ $24, Z11, K7; KMOVQ K2, 32(SP); VFPCLASSPSZ $24, Z18, K2; KORW K7, K2, K2; KANDW K2, K5, K7; VBLENDMPS Z18, Z23, K7, Z23
 #line 38 "number.go"
@@ -10257,13 +8691,11 @@ block4:
 #line 38 "number.go"
 	KMOVQ 120(SP), K4; JMP block6
 
-block5:
 #line 38 "number.go"
-	KMOVQ K2, K6; KMOVQ 112(SP), K1
+block5:	KMOVQ K2, K6; KMOVQ 112(SP), K1
 
-block6:
 #line 38 "number.go"
-	KANDW K6, K3, K3; KMOVQ 64(SP), K7; KANDW K1, K7, K7; KORTESTW K7, K3; JEQ block9; KMOVQ K3, 40(SP); KANDW K2, K3, K3; KMOVQ K2, 104(SP)
+block6:	KANDW K6, K3, K3; KMOVQ 64(SP), K7; KANDW K1, K7, K7; KORTESTW K7, K3; JEQ block9; KMOVQ K3, 40(SP); KANDW K2, K3, K3; KMOVQ K2, 104(SP)
 #line 38 "number.go"
 	KMOVQ 112(SP), K2; KMOVQ K7, 48(SP); KANDW K2, K7, K7
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -10279,9 +8711,8 @@ block6:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	KMOVQ 88(SP), K3; VPORD Z5, Z26, K3, Z26; KMOVQ 96(SP), K6; VPORD Z5, Z27, K6, Z27
 
-block7:
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
-	VCMPPS $0, Z12, Z12, K3; VMOVDQU32.Z Z12, K3, Z12; KMOVQ 104(SP), K3; VBLENDMPS Z21, Z12, K3, Z12; VCMPPS $0, Z13, Z13, K5; VMOVDQU32.Z Z13, K5, Z13
+block7:	VCMPPS $0, Z12, Z12, K3; VMOVDQU32.Z Z12, K3, Z12; KMOVQ 104(SP), K3; VBLENDMPS Z21, Z12, K3, Z12; VCMPPS $0, Z13, Z13, K5; VMOVDQU32.Z Z13, K5, Z13
 #line 50 "arithmetic.go"
 	VBLENDMPS Z25, Z13, K2, Z13; VCMPPS $0, Z8, Z8, K5; VMOVDQU32.Z Z8, K5, Z8; VBLENDMPS Z26, Z8, K3, Z8; VCMPPS $0, Z10, Z10, K3; VMOVDQU32.Z Z10, K3, Z10
 #line 50 "arithmetic.go"
@@ -10301,9 +8732,8 @@ block7:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VPORD Z5, Z26, K5, Z26; KMOVQ 72(SP), K6; VPORD Z5, Z27, K6, Z27
 
-block8:
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
-	VCMPPS $0, Z16, Z16, K2; VMOVDQU32.Z Z16, K2, Z16; VBLENDMPS Z21, Z16, K7, Z16; VCMPPS $0, Z17, Z17, K2; VMOVDQU32.Z Z17, K2, Z17
+block8:	VCMPPS $0, Z16, Z16, K2; VMOVDQU32.Z Z16, K2, Z16; VBLENDMPS Z21, Z16, K7, Z16; VCMPPS $0, Z17, Z17, K2; VMOVDQU32.Z Z17, K2, Z17
 #line 50 "arithmetic.go"
 	VBLENDMPS Z25, Z17, K1, Z17; VCMPPS $0, Z9, Z9, K2; VMOVDQU32.Z Z9, K2, Z9; VBLENDMPS Z26, Z9, K7, Z9; VCMPPS $0, Z14, Z14, K2; VMOVDQU32.Z Z14, K2, Z14
 #line 50 "arithmetic.go"
@@ -10317,43 +8747,33 @@ block8:
 #line 33 "number.go"
 	VMULPS.BCST data16<>(SB), Z25, K1, Z22
 
-block9:
 #line 33 "number.go"
-	KMOVQ 24(SP), K1
+block9:	KMOVQ 24(SP), K1
 
-block10:
 #line 33 "number.go"
-	KMOVQ 32(SP), K2
+block10:	KMOVQ 32(SP), K2
 
-block11:
 #line 33 "number.go"
-	VBLENDMPS Z18, Z23, K1, Z18; VBLENDMPS Z19, Z20, K2, Z19; VBLENDMPS Z11, Z24, K1, Z11; VBLENDMPS Z15, Z22, K2, Z15
+block11:	VBLENDMPS Z18, Z23, K1, Z18; VBLENDMPS Z19, Z20, K2, Z19; VBLENDMPS Z11, Z24, K1, Z11; VBLENDMPS Z15, Z22, K2, Z15
 
-block12:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVAPS Z11, Z8; VPERMT2PS Z18, Z6, Z8; VMOVUPS Z8, (AX)(R12*8); VPERMT2PS Z18, Z7, Z11; VMOVUPS Z11, 64(AX)(R12*8); VMOVAPS Z15, Z8
+block12:	VMOVAPS Z11, Z8; VPERMT2PS Z18, Z6, Z8; VMOVUPS Z8, (AX)(R12*8); VPERMT2PS Z18, Z7, Z11; VMOVUPS Z11, 64(AX)(R12*8); VMOVAPS Z15, Z8
 #line 29 "number.go"
 	VPERMT2PS Z19, Z6, Z8; VMOVUPS Z8, 128(AX)(R12*8); VPERMT2PS Z19, Z7, Z15; VMOVUPS Z15, 192(AX)(R12*8)
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $32, R12; CMPQ R12, R11; JLS loop1
 
-block13:
 #line 68 "kernels.go"
-	MOVQ R13, R11; SUBQ R12, R11; CMPQ R11, $16; JCS block22; ADDQ $511, R9; XORL R11, R11; CMPQ R9, $0x3ff; SETCC R11; LEAQ 511(R10), R9; XORL R10, R10
+block13:	MOVQ R13, R11; SUBQ R12, R11; CMPQ R11, $16; JCS block22; ADDQ $511, R9; XORL R11, R11; CMPQ R9, $0x3ff; SETCC R11; LEAQ 511(R10), R9; XORL R10, R10
 #line 68 "kernels.go"
-	CMPQ R9, $0x3ff; SETCC R10; LEAQ -16(R13), R9; LEAQ -15(R13), R14; TESTB R10, R11; CMOVQNE R13, R14
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), AX
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), CX
+	CMPQ R9, $0x3ff; SETCC R10; LEAQ -16(R13), R9; LEAQ -15(R13), R14; TESTB R10, R11; CMOVQNE R13, R14; MOVQ dst_ptr+0(FP), AX; MOVQ b_ptr+32(FP), CX
 #line 68 "kernels.go"
 	MOVQ a_ptr+16(FP), R10; VMOVUPS data229<>(SB), Z6; VMOVUPS data230<>(SB), Z7; VBROADCASTSS data16<>(SB), Z8; VBROADCASTSS data15<>(SB), Z5
 #line 68 "kernels.go"
 	VBROADCASTSS data14<>(SB), Z3; VBROADCASTSS data448<>(SB), Z4; VBROADCASTSS data442<>(SB), Z2; VMOVUPS data223<>(SB), Z1; VMOVUPS data224<>(SB), Z0
 
-loop14:
 #line 68 "kernels.go"
-	CMPQ R12, R9; CMOVQCC R9, R12
+loop14:	CMPQ R12, R9; CMOVQCC R9, R12
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R10)(R12*8), Z9; VMOVUPS 64(R10)(R12*8), Z10; VMOVAPS Z9, Z11; VPERMT2PS Z10, Z0, Z11; VPERMT2PS Z10, Z1, Z9; VMOVUPS (CX)(R12*8), Z10
 #line 27 "number.go"
@@ -10379,9 +8799,8 @@ loop14:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	VFPCLASSPSZ $0x99, Z14, K2; VMOVAPS Z14, Z16; VMULPS Z4, Z15, K2, Z16
 
-block15:
 #line 33 "arithmetic.go"
-	KANDNW K3, K1, K2; KORTESTW K2, K2; JEQ block20
+block15:	KANDNW K3, K1, K2; KORTESTW K2, K2; JEQ block20
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSZ $24, Z12, K4; VFPCLASSPSZ $24, Z14, K5; KORW K4, K5, K4; KANDW K4, K3, K5; VBLENDMPS Z14, Z16, K5, Z16; VBLENDMPS Z12, Z17, K5, Z17
 #line 38 "number.go"
@@ -10391,13 +8810,11 @@ block15:
 #line 38 "number.go"
 	KMOVQ K5, 8(SP); KANDNW K3, K7, K5; KANDNW K5, K4, K4; VBLENDMPS Z14, Z16, K4, Z16; VBLENDMPS Z12, Z17, K4, Z17; KMOVQ 8(SP), K5; JMP block17
 
-block16:
 #line 38 "number.go"
-	KMOVQ K7, K6
+block16:	KMOVQ K7, K6
 
-block17:
 #line 38 "number.go"
-	KANDW K6, K2, K2; KORTESTW K2, K2; JEQ block20
+block17:	KANDW K6, K2, K2; KORTESTW K2, K2; JEQ block20
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KANDW K6, K3, K3
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -10411,9 +8828,8 @@ block17:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	KMOVQ 16(SP), K6; VPORD Z5, Z18, K6, Z18
 
-block18:
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
-	VCMPPS $0, Z11, Z11, K4; VMOVDQU32.Z Z11, K4, Z11; VBLENDMPS Z15, Z11, K7, Z11; VCMPPS $0, Z9, Z9, K4; VMOVDQU32.Z Z9, K4, Z9; VBLENDMPS Z18, Z9, K7, Z9
+block18:	VCMPPS $0, Z11, Z11, K4; VMOVDQU32.Z Z11, K4, Z11; VBLENDMPS Z15, Z11, K7, Z11; VCMPPS $0, Z9, Z9, K4; VMOVDQU32.Z Z9, K4, Z9; VBLENDMPS Z18, Z9, K7, Z9
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSZ $24, Z13, K4; VFPCLASSPSZ $24, Z10, K5; KORW K4, K5, K6; VXORPS X18, X18, X18; VXORPS X15, X15, X15; KTESTW K6, K2; JEQ block19
 #line 44 "number.go" // return scalar.Copysign(1, x)
@@ -10425,9 +8841,8 @@ block18:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VPORD Z5, Z18, K5, Z18
 
-block19:
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
-	VCMPPS $0, Z13, Z13, K2; VMOVDQU32.Z Z13, K2, Z13; VBLENDMPS Z15, Z13, K6, Z13; VCMPPS $0, Z10, Z10, K2; VMOVDQU32.Z Z10, K2, Z10
+block19:	VCMPPS $0, Z13, Z13, K2; VMOVDQU32.Z Z13, K2, Z13; VBLENDMPS Z15, Z13, K6, Z13; VCMPPS $0, Z10, Z10, K2; VMOVDQU32.Z Z10, K2, Z10
 #line 50 "arithmetic.go"
 	VBLENDMPS Z18, Z10, K6, Z10
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -10435,39 +8850,28 @@ block19:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS Z8, Z9, K3, Z16; VMULPS Z8, Z15, K3, Z17
 
-block20:
 #line 33 "number.go"
-	VBLENDMPS Z14, Z16, K1, Z14; VBLENDMPS Z12, Z17, K1, Z12
+block20:	VBLENDMPS Z14, Z16, K1, Z14; VBLENDMPS Z12, Z17, K1, Z12
 
-block21:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVAPS Z12, Z9; VPERMT2PS Z14, Z6, Z9; VMOVUPS Z9, (AX)(R12*8); VPERMT2PS Z14, Z7, Z12; VMOVUPS Z12, 64(AX)(R12*8)
+block21:	VMOVAPS Z12, Z9; VPERMT2PS Z14, Z6, Z9; VMOVUPS Z9, (AX)(R12*8); VPERMT2PS Z14, Z7, Z12; VMOVUPS Z12, 64(AX)(R12*8)
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, R12; CMPQ R12, R14; JCS loop14
 
-block22:
 #line 68 "kernels.go"
-	CMPQ R12, R13; JCC block32
+block22:	CMPQ R12, R13; JCC block32; MOVQ dst_ptr+0(FP), AX; MOVQ b_ptr+32(FP), CX; MOVQ a_ptr+16(FP), R10; MOVQ $-1, SI; VMOVUPS data229<>(SB), Z6
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), AX
+	VBROADCASTSS data16<>(SB), Y7; VBROADCASTSS data15<>(SB), Y5; VBROADCASTSS data14<>(SB), Y4; VBROADCASTSS data448<>(SB), Y3
 #line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), CX
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; MOVQ $-1, SI; VMOVUPS data229<>(SB), Z6; VBROADCASTSS data16<>(SB), Y7; VBROADCASTSS data15<>(SB), Y5
-#line 68 "kernels.go"
-	VBROADCASTSS data14<>(SB), Y4; VBROADCASTSS data448<>(SB), Y3; VBROADCASTSS data442<>(SB), Y2; VMOVUPS data227<>(SB), Z1; VMOVUPS data228<>(SB), Z0
-#line 68 "kernels.go"
-	MOVL $8, R8
+	VBROADCASTSS data442<>(SB), Y2; VMOVUPS data227<>(SB), Z1; VMOVUPS data228<>(SB), Z0; MOVL $8, R8
 
-loop23:
 #line 68 "kernels.go"
-	MOVQ R13, R9; SUBQ R12, R9; CMPQ R9, $8; CMOVQCC R8, R9; MOVQ R12, R11; SHLQ $1, R11; LEAQ 64(R10)(R11*4), R14; ANDL $0xfc0, R14; TESTL R14, R14
+loop23:	MOVQ R13, R9; SUBQ R12, R9; CMPQ R9, $8; CMOVQCC R8, R9; MOVQ R12, R11; SHLQ $1, R11; LEAQ 64(R10)(R11*4), R14; ANDL $0xfc0, R14; TESTL R14, R14
 #line 68 "kernels.go"
 	JEQ rare46; LEAQ 64(CX)(R11*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare46; LEAQ 64(AX)(R11*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare46
 
-block24:
 #line 68 "kernels.go"
-	SHLXQ R9, SI, R11; NOTQ R11
+block24:	SHLXQ R9, SI, R11; NOTQ R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ R9, R14; SHLQ $1, R14; BZHIQ R14, SI, DX; KMOVQ DX, K1; VMOVDQU32.Z (R10)(R12*8), K1, Z8; VPERMPS Z8, Z0, Z8; VMOVDQU32.Z (R10)(R12*8), K1, Z9
 #line 27 "number.go"
@@ -10493,9 +8897,8 @@ block24:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	VFPCLASSPSY $0x99, Y13, K3; VMOVAPS Y13, Y15; VMULPS Y3, Y14, K3, Y15
 
-block25:
 #line 33 "arithmetic.go"
-	KANDB K4, K2, K2; KORTESTB K2, K2; JEQ block30
+block25:	KANDB K4, K2, K2; KORTESTB K2, K2; JEQ block30
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSY $24, Y12, K3; VFPCLASSPSY $24, Y13, K5; KORB K3, K5, K3; KANDB K3, K4, K5; VBLENDMPS Y13, Y15, K5, Y15; VBLENDMPS Y12, Y16, K5, Y16
 #line 38 "number.go"
@@ -10505,13 +8908,11 @@ block25:
 #line 38 "number.go"
 	KMOVQ K5, 8(SP); KANDNB K3, K7, K5; KANDNB K5, K4, K4; VBLENDMPS Y13, Y15, K4, Y15; VBLENDMPS Y12, Y16, K4, Y16; KMOVQ 8(SP), K5; JMP block27
 
-block26:
 #line 38 "number.go"
-	KMOVQ K7, K6
+block26:	KMOVQ K7, K6
 
-block27:
 #line 38 "number.go"
-	KANDB K6, K2, K2; KORTESTB K2, K2; JEQ block30
+block27:	KANDB K6, K2, K2; KORTESTB K2, K2; JEQ block30
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KANDB K6, K3, K3
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -10525,9 +8926,8 @@ block27:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	KMOVQ 16(SP), K6; VPORD Y5, Y17, K6, Y17
 
-block28:
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
-	VCMPPS $0, Y8, Y8, K4; VMOVDQU32.Z Y8, K4, Y8; VBLENDMPS Y14, Y8, K7, Y8; VCMPPS $0, Y9, Y9, K4; VMOVDQU32.Z Y9, K4, Y9; VBLENDMPS Y17, Y9, K7, Y9
+block28:	VCMPPS $0, Y8, Y8, K4; VMOVDQU32.Z Y8, K4, Y8; VBLENDMPS Y14, Y8, K7, Y8; VCMPPS $0, Y9, Y9, K4; VMOVDQU32.Z Y9, K4, Y9; VBLENDMPS Y17, Y9, K7, Y9
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSY $24, Y10, K4; VFPCLASSPSY $24, Y11, K5; KORB K4, K5, K6; VXORPS X17, X17, X17; VXORPS X14, X14, X14; KTESTB K6, K2; JEQ block29
 #line 44 "number.go" // return scalar.Copysign(1, x)
@@ -10539,9 +8939,8 @@ block28:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VPORD Y5, Y17, K5, Y17
 
-block29:
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
-	VCMPPS $0, Y10, Y10, K2; VMOVDQU32.Z Y10, K2, Y10; VBLENDMPS Y14, Y10, K6, Y10; VCMPPS $0, Y11, Y11, K2; VMOVDQU32.Z Y11, K2, Y11
+block29:	VCMPPS $0, Y10, Y10, K2; VMOVDQU32.Z Y10, K2, Y10; VBLENDMPS Y14, Y10, K6, Y10; VCMPPS $0, Y11, Y11, K2; VMOVDQU32.Z Y11, K2, Y11
 #line 50 "arithmetic.go"
 	VBLENDMPS Y17, Y11, K6, Y11
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -10549,45 +8948,31 @@ block29:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS Y7, Y8, K3, Y15; VMULPS Y7, Y14, K3, Y16
 
-block30:
 #line 33 "number.go"
-	VBLENDMPS Y13, Y15, K1, Y13; VBLENDMPS Y12, Y16, K1, Y12
+block30:	VBLENDMPS Y13, Y15, K1, Y13; VBLENDMPS Y12, Y16, K1, Y12
 
-block31:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	VPERMT2PS Z13, Z6, Z12; BZHIQ R14, SI, R11; KMOVQ R11, K1
+block31:	VPERMT2PS Z13, Z6, Z12; BZHIQ R14, SI, R11; KMOVQ R11, K1
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVDQU32 Z12, K1, (AX)(R12*8)
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ R9, R12; CMPQ R12, R13; JCS loop23
 
-block32:
 #line 68 "kernels.go"
-	CMPQ R12, BX; JEQ done43
+block32:	CMPQ R12, BX; JEQ done43
 
-block33:
 #line 68 "kernels.go"
-	MOVQ BX, 0(SP)
+block33:	MOVQ BX, 0(SP); MOVQ a_len+24(FP), DI; MOVQ b_len+40(FP), R8; MOVQ dst_len+8(FP), SI; MOVQ dst_ptr+0(FP), AX; VBROADCASTSS data16<>(SB), X0
 #line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI
+	VBROADCASTSS data7<>(SB), X1; VBROADCASTSS data448<>(SB), X3; VBROADCASTSS data442<>(SB), X2
 #line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), AX; VBROADCASTSS data16<>(SB), X0; VBROADCASTSS data7<>(SB), X1; VBROADCASTSS data448<>(SB), X3; VBROADCASTSS data442<>(SB), X2
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), CX
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; MOVQ (TLS), DX
+	MOVQ b_ptr+32(FP), CX; MOVQ a_ptr+16(FP), R10; MOVQ (TLS), DX
 
-loop34:
 #line 68 "kernels.go"
-	CMPQ SP, 16(DX); JLS yield47
+loop34:	CMPQ SP, 16(DX); JLS yield47
 
-block35:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R12, BX; SHLQ $1, BX; CMPQ BX, DI; JCC done53; VMOVSS (R10)(R12*8), X4; LEAQ 1(BX), R9; CMPQ R9, DI; JCC done52; VMOVSS 4(R10)(R12*8), X5
+block35:	MOVQ R12, BX; SHLQ $1, BX; CMPQ BX, DI; JCC done53; VMOVSS (R10)(R12*8), X4; LEAQ 1(BX), R9; CMPQ R9, DI; JCC done52; VMOVSS 4(R10)(R12*8), X5
 #line 27 "number.go"
 	CMPQ BX, R8; JCC done51; VMOVSS (CX)(R12*8), X6; CMPQ R9, R8; JCC done50; VMOVSS 4(CX)(R12*8), X7
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -10611,9 +8996,8 @@ block35:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	VANDPS X1, X9, X5; VCMPSS $5, X0, X5, K1; VMULSS X3, X4, K1, X9; JMP block42
 
-block36:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS X1, X8, X12; VCMPSS $0, X0, X12, K1; XORL R11, R11; KORTESTB K1, K1; SETNE R11; VANDPS X1, X9, X12; VCMPSS $0, X0, X12, K1; XORL R13, R13
+block36:	VANDPS X1, X8, X12; VCMPSS $0, X0, X12, K1; XORL R11, R11; KORTESTB K1, K1; SETNE R11; VANDPS X1, X9, X12; VCMPSS $0, X0, X12, K1; XORL R13, R13
 #line 38 "number.go"
 	KORTESTB K1, K1; SETNE R13; ORL R11, R13; TESTB R13, R13; JNE block42; VCMPSS $0, X0, X10, K1; XORL R11, R11; KORTESTB K1, K1; SETNE R11
 #line 38 "number.go"
@@ -10623,9 +9007,8 @@ block36:
 #line 38 "number.go"
 	TESTB R14, R14; JEQ block42
 
-block37:
 #line 38 "number.go"
-	TESTB R13, R13; JEQ block38
+block37:	TESTB R13, R13; JEQ block38
 #line 44 "number.go" // return scalar.Copysign(1, x)
 	VMOVD X4, R11; ANDL $-2147483648, R11; MOVQ R11, R13; ORL $0x3f800000, R13
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -10635,15 +9018,13 @@ block37:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VMOVD R11, X5; VMOVD R13, X8; VCMPSS $0, X0, X11, K1; VBLENDMPS X8, X5, K1, X5; JMP block39
 
-block38:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPSS $0, X4, X4, K1; VMOVDQU32.Z X4, K1, X4
+block38:	VCMPSS $0, X4, X4, K1; VMOVDQU32.Z X4, K1, X4
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPSS $0, X5, X5, K1; VMOVDQU32.Z X5, K1, X5
 
-block39:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS X1, X6, X8; VCMPSS $0, X0, X8, K1; XORL R11, R11; KORTESTB K1, K1; SETNE R11; VANDPS X1, X7, X9; VCMPSS $0, X0, X9, K1; XORL R13, R13
+block39:	VANDPS X1, X6, X8; VCMPSS $0, X0, X8, K1; XORL R11, R11; KORTESTB K1, K1; SETNE R11; VANDPS X1, X7, X9; VCMPSS $0, X0, X9, K1; XORL R13, R13
 #line 38 "number.go"
 	KORTESTB K1, K1; SETNE R13; ORL R11, R13; TESTB R13, R13; JEQ block40
 #line 44 "number.go" // return scalar.Copysign(1, x)
@@ -10655,49 +9036,33 @@ block39:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VMOVD R11, X7; VMOVD R13, X8; VCMPSS $0, X0, X9, K1; VBLENDMPS X8, X7, K1, X7; JMP block41
 
-block40:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPSS $0, X6, X6, K1; VMOVDQU32.Z X6, K1, X6
+block40:	VCMPSS $0, X6, X6, K1; VMOVDQU32.Z X6, K1, X6
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPSS $0, X7, X7, K1; VMOVDQU32.Z X7, K1, X7
 
-block41:
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULSS X6, X4, X8; VMULSS X7, X5, X9; VSUBSS X9, X8, X8; VMULSS X7, X4, X9; VMULSS X6, X5, X4; VADDSS X4, X9, X9
+block41:	VMULSS X6, X4, X8; VMULSS X7, X5, X9; VSUBSS X9, X8, X8; VMULSS X7, X4, X9; VMULSS X6, X5, X4; VADDSS X4, X9, X9
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSS X0, X8, X8; VMULSS X0, X9, X9
 
-block42:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ BX, SI; JCC done49; VMOVSS X8, (AX)(R12*8); CMPQ R9, SI; JCC done48; VMOVSS X9, 4(AX)(R12*8)
+block42:	CMPQ BX, SI; JCC done49; VMOVSS X8, (AX)(R12*8); CMPQ R9, SI; JCC done48; VMOVSS X9, 4(AX)(R12*8)
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ $1, R12; CMPQ R12, 0(SP); JLT loop34
 
-done43:
 #line 69 "kernels.go"
-	XORL BX, BX
+done43:	XORL BX, BX
 #line 69 "kernels.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-block44:
 #line 69 "kernels.go"
-	XORL R12, R12; JMP block33
+block44:	XORL R12, R12; JMP block33
 
-yield45:
 #line 69 "kernels.go"
-	MOVQ R12, 128(SP); MOVQ R11, 144(SP); MOVQ R13, 136(SP); MOVQ R10, 16(SP); MOVQ R9, 8(SP); MOVQ BX, 0(SP); VZEROUPPER; CALL yield<>(SB)
+yield45:	MOVQ R12, 128(SP); MOVQ R11, 144(SP); MOVQ R13, 136(SP); MOVQ R10, 16(SP); MOVQ R9, 8(SP); MOVQ BX, 0(SP); VZEROUPPER; CALL yield<>(SB)
 #line 69 "kernels.go"
-	MOVQ 128(SP), R12
-#line 69 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 69 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 69 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 69 "kernels.go"
-	MOVQ dst_ptr+0(FP), AX
-#line 69 "kernels.go"
-	MOVQ b_ptr+32(FP), CX
+	MOVQ 128(SP), R12; MOVQ a_len+24(FP), DI; MOVQ b_len+40(FP), R8; MOVQ dst_len+8(FP), SI; MOVQ dst_ptr+0(FP), AX; MOVQ b_ptr+32(FP), CX
 #line 69 "kernels.go"
 	MOVQ a_ptr+16(FP), R14; MOVQ (TLS), DX; VMOVUPS data229<>(SB), Z6; VMOVUPS data230<>(SB), Z7; VBROADCASTSS data15<>(SB), Z5
 #line 69 "kernels.go"
@@ -10705,89 +9070,49 @@ yield45:
 #line 69 "kernels.go"
 	MOVQ 144(SP), R11; MOVQ 136(SP), R13; MOVQ 16(SP), R10; MOVQ 8(SP), R9; MOVQ 0(SP), BX; JMP block2
 
-rare46:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	LEAQ -1(R10)(R11*4), R14; LEAQ (R14)(R9*8), R14; LEAQ 63(R10)(R11*4), DX; XORQ DX, R14; TESTQ $-4096, R14; JNE block32; LEAQ -1(CX)(R11*4), R14
+rare46:	LEAQ -1(R10)(R11*4), R14; LEAQ (R14)(R9*8), R14; LEAQ 63(R10)(R11*4), DX; XORQ DX, R14; TESTQ $-4096, R14; JNE block32; LEAQ -1(CX)(R11*4), R14
 #line 68 "kernels.go"
 	LEAQ (R14)(R9*8), R14; LEAQ 63(CX)(R11*4), DX; XORQ DX, R14; TESTQ $-4096, R14; JNE block32; LEAQ -1(AX)(R11*4), R14; LEAQ (R14)(R9*8), R14
 #line 68 "kernels.go"
 	LEAQ 63(AX)(R11*4), R11; XORQ R11, R14; TESTQ $-4096, R14; JEQ block24; JMP block32
 
-yield47:
 #line 68 "kernels.go"
-	MOVQ R12, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 128(SP), R12
-#line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI
+yield47:	MOVQ R12, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 128(SP), R12; MOVQ a_len+24(FP), DI; MOVQ b_len+40(FP), R8; MOVQ dst_len+8(FP), SI
 #line 68 "kernels.go"
 	MOVQ dst_ptr+0(FP), AX; VBROADCASTSS data16<>(SB), X0; VBROADCASTSS data7<>(SB), X1; VBROADCASTSS data448<>(SB), X3; VBROADCASTSS data442<>(SB), X2
 #line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), CX
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; MOVQ (TLS), DX; JMP block35
+	MOVQ b_ptr+32(FP), CX; MOVQ a_ptr+16(FP), R10; MOVQ (TLS), DX; JMP block35
 
-done48:
 #line 68 "kernels.go"
-	MOVL $2, BX
+done48:	MOVL $2, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done49:
 #line 68 "kernels.go"
-	MOVL $2, DI
+done49:	MOVL $2, DI
 #line 68 "kernels.go"
-	MOVQ DI, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ BX, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ DI, r0+48(FP); MOVQ BX, r1+56(FP); MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done50:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done50:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done51:
 #line 68 "kernels.go"
-	MOVL $1, SI
+done51:	MOVL $1, SI
 #line 68 "kernels.go"
-	MOVQ SI, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ BX, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ BX, r1+56(FP); MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done52:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done52:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-done53:
 #line 68 "kernels.go"
-	MOVL $1, SI
+done53:	MOVL $1, SI
 #line 68 "kernels.go"
-	MOVQ SI, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ BX, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ BX, r1+56(FP); MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesMulFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesMulFloat64AVX2(SB), 0, $872-72
@@ -10795,21 +9120,13 @@ TEXT ·lanesMulFloat64AVX2(SB), 0, $872-72
 	LEAQ 56(SP), DX
 	ANDQ $-64, DX
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done43; CMPQ BX, $2; JCS block44
 #line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done43; CMPQ BX, $2; JCS block44
+	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block45; CMPQ DI, $1; JLS block46; MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block47; CMPQ R8, $1; JLS block48
 #line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block45; CMPQ DI, $1; JLS block46
+	TESTQ SI, SI; JLS block49; CMPQ SI, $1; JLS block50; MOVQ dst_ptr+0(FP), R9; MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11
 #line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block47; CMPQ R8, $1; JLS block48; TESTQ SI, SI; JLS block49; CMPQ SI, $1; JLS block50
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R9
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0xff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11
-#line 68 "kernels.go"
-	TESTB R11, R11; JEQ block51
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R10
+	CMPQ R10, $0xff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11; TESTB R11, R11; JEQ block51; MOVQ dst_ptr+0(FP), R10
 #line 68 "kernels.go"
 	MOVQ b_ptr+32(FP), R11; SUBQ R11, R10; LEAQ -1(R10), R11; XORL R12, R12; CMPQ R11, $0xff; SETCC R12; XORL R11, R11; TESTQ R10, R10; SETEQ R11
 #line 68 "kernels.go"
@@ -10817,21 +9134,15 @@ TEXT ·lanesMulFloat64AVX2(SB), 0, $872-72
 #line 68 "kernels.go"
 	SHRQ $1, R13; ADDQ $1, R13; CMPQ BX, R11; CMOVQCS BX, R11; CMPQ R11, R12; CMOVQCS R11, R12; CMPQ R12, R13; CMOVQCS R12, R13; CMPQ R13, $4; JCS block31
 #line 68 "kernels.go"
-	CMPQ R13, $8; JCS block17; LEAQ -8(R13), R11
+	CMPQ R13, $8; JCS block17; LEAQ -8(R13), R11; MOVQ dst_ptr+0(FP), R12; MOVQ b_ptr+32(FP), R8; MOVQ a_ptr+16(FP), DI; MOVQ (TLS), R14; XORL SI, SI
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R12
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R8
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), DI; MOVQ (TLS), R14; XORL SI, SI; PCALIGN $64
+	PCALIGN $64
 
-loop1:
 #line 68 "kernels.go"
-	CMPQ SP, 16(R14); JLS yield53
+loop1:	CMPQ SP, 16(R14); JLS yield53
 
-block2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ SI, CX; SHLQ $4, CX; VMOVUPS (DI)(CX*1), X0; VINSERTF128 $1, 32(DI)(CX*1), Y0, Y0; VMOVUPS 16(DI)(CX*1), X1; VINSERTF128 $1, 48(DI)(CX*1), Y1, Y1
+block2:	MOVQ SI, CX; SHLQ $4, CX; VMOVUPS (DI)(CX*1), X0; VINSERTF128 $1, 32(DI)(CX*1), Y0, Y0; VMOVUPS 16(DI)(CX*1), X1; VINSERTF128 $1, 48(DI)(CX*1), Y1, Y1
 #line 27 "number.go"
 	VUNPCKLPD Y1, Y0, Y2; VMOVUPS 64(DI)(CX*1), X3; VINSERTF128 $1, 96(DI)(CX*1), Y3, Y3; VMOVUPS 80(DI)(CX*1), X4; VINSERTF128 $1, 112(DI)(CX*1), Y4, Y4
 #line 27 "number.go"
@@ -10899,21 +9210,17 @@ block2:
 #line 33 "arithmetic.go"
 	VBLENDVPD Y4, Y10, Y1, Y1; VBLENDVPD Y5, Y11, Y3, Y3; JMP block4
 
-block3:
 #line 33 "arithmetic.go"
-	VXORPS X2, X2, X2; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X3, X3, X3
+block3:	VXORPS X2, X2, X2; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X3, X3, X3
 
-block4:
 #line 33 "arithmetic.go"
-	VMOVUPS 224(DX), Y4; VMOVUPS 160(DX), Y9; VMOVAPS Y3, Y5; VMOVUPS 192(DX), Y3; JMP block6
+block4:	VMOVUPS 224(DX), Y4; VMOVUPS 160(DX), Y9; VMOVAPS Y3, Y5; VMOVUPS 192(DX), Y3; JMP block6
 
-block5:
 #line 33 "arithmetic.go"
-	VXORPS X2, X2, X2; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X5, X5, X5
+block5:	VXORPS X2, X2, X2; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X5, X5, X5
 
-block6:
 #line 33 "arithmetic.go"
-	VMOVUPS Y4, 224(DX); VPANDN Y14, Y12, Y4; VMOVUPS Y9, 160(DX); VPANDN Y15, Y13, Y9; VMOVUPS Y3, 192(DX); VPOR Y9, Y4, Y3; VTESTPD Y3, Y3; JEQ block15
+block6:	VMOVUPS Y4, 224(DX); VPANDN Y14, Y12, Y4; VMOVUPS Y9, 160(DX); VPANDN Y15, Y13, Y9; VMOVUPS Y3, 192(DX); VPOR Y9, Y4, Y3; VTESTPD Y3, Y3; JEQ block15
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD data280<>(SB), Y7, Y3; VMOVUPS Y0, 640(DX); VANDPD data280<>(SB), Y8, Y0; VCMPPD $0, data282<>(SB), Y3, Y3; VMOVUPS Y6, 128(DX)
 #line 38 "number.go"
@@ -10943,13 +9250,11 @@ block6:
 #line 38 "number.go"
 	VMOVUPS Y13, 672(DX); VMOVUPS 544(DX), Y0; VMOVUPS 512(DX), Y3; VMOVUPS 384(DX), Y13; JMP block8
 
-block7:
 #line 38 "number.go"
-	VMOVAPS Y14, Y15; VMOVAPS Y1, Y6
+block7:	VMOVAPS Y14, Y15; VMOVAPS Y1, Y6
 
-block8:
 #line 38 "number.go"
-	VPAND Y15, Y4, Y4; VPAND Y6, Y9, Y9; VMOVUPS Y0, 544(DX); VPOR Y9, Y4, Y0; VTESTPD Y0, Y0; JEQ block13; VPAND Y14, Y4, Y0; VMOVUPS Y8, 288(DX)
+block8:	VPAND Y15, Y4, Y4; VPAND Y6, Y9, Y9; VMOVUPS Y0, 544(DX); VPOR Y9, Y4, Y0; VTESTPD Y0, Y0; JEQ block13; VPAND Y14, Y4, Y0; VMOVUPS Y8, 288(DX)
 #line 38 "number.go"
 	VPAND Y1, Y9, Y8; VPOR Y8, Y0, Y0
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -10969,13 +9274,11 @@ block8:
 #line 43 "number.go"
 	VMOVUPS 384(DX), Y13; VMOVUPS 352(DX), Y11; VMOVAPS Y0, Y8; VMOVAPS Y10, Y0; VMOVUPS 320(DX), Y10; VMOVAPS Y7, Y15; VMOVUPS 256(DX), Y7; JMP block10
 
-block9:
 #line 43 "number.go"
-	VXORPS X0, X0, X0; VMOVUPS Y0, 512(DX); VXORPS X8, X8, X8; VXORPS X15, X15, X15
+block9:	VXORPS X0, X0, X0; VMOVUPS Y0, 512(DX); VXORPS X8, X8, X8; VXORPS X15, X15, X15
 
-block10:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VMOVUPS Y2, 608(DX); VMOVUPS 0(DX), Y2; VMOVUPS Y7, 256(DX); VCMPPD $4, Y2, Y2, Y7; VPANDN Y2, Y7, Y2; VMOVUPS 32(DX), Y7; VMOVUPS Y5, 704(DX)
+block10:	VMOVUPS Y2, 608(DX); VMOVUPS 0(DX), Y2; VMOVUPS Y7, 256(DX); VCMPPD $4, Y2, Y2, Y7; VPANDN Y2, Y7, Y2; VMOVUPS 32(DX), Y7; VMOVUPS Y5, 704(DX)
 #line 47 "arithmetic.go"
 	VCMPPD $4, Y7, Y7, Y5
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
@@ -11003,13 +9306,11 @@ block10:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VBLENDVPD Y8, Y13, Y10, Y8; VBLENDVPD Y1, Y15, Y11, Y1; VMOVUPS 384(DX), Y13; VMOVUPS 352(DX), Y11; VMOVUPS 320(DX), Y10; JMP block12
 
-block11:
 #line 43 "number.go"
-	VXORPS X8, X8, X8; VXORPS X1, X1, X1; VXORPS X7, X7, X7; VXORPS X9, X9, X9
+block11:	VXORPS X8, X8, X8; VXORPS X1, X1, X1; VXORPS X7, X7, X7; VXORPS X9, X9, X9
 
-block12:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VMOVUPS 128(DX), Y4; VCMPPD $4, Y4, Y4, Y15; VPANDN Y4, Y15, Y4
+block12:	VMOVUPS 128(DX), Y4; VCMPPD $4, Y4, Y4, Y15; VPANDN Y4, Y15, Y4
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VMOVUPS 192(DX), Y15; VMOVUPS Y1, 64(DX); VCMPPD $4, Y15, Y15, Y1; VPANDN Y15, Y1, Y1; VBLENDVPD Y14, Y7, Y4, Y4; VBLENDVPD Y14, Y8, Y1, Y1
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -11027,21 +9328,17 @@ block12:
 #line 33 "number.go"
 	VMOVUPS Y0, 640(DX); VMOVUPS Y1, 672(DX); VMOVUPS 288(DX), Y8; VMOVUPS 256(DX), Y7
 
-block13:
 #line 33 "number.go"
-	VMOVUPS 640(DX), Y6; VMOVUPS 672(DX), Y1
+block13:	VMOVUPS 640(DX), Y6; VMOVUPS 672(DX), Y1
 
-block14:
 #line 33 "number.go"
-	VMOVAPS Y6, Y0
+block14:	VMOVAPS Y6, Y0
 
-block15:
 #line 33 "number.go"
-	VBLENDVPD Y12, Y10, Y1, Y10; VBLENDVPD Y13, Y11, Y5, Y11; VBLENDVPD Y12, Y7, Y2, Y7; VBLENDVPD Y13, Y8, Y0, Y8
+block15:	VBLENDVPD Y12, Y10, Y1, Y10; VBLENDVPD Y13, Y11, Y5, Y11; VBLENDVPD Y12, Y7, Y2, Y7; VBLENDVPD Y13, Y8, Y0, Y8
 
-block16:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	VUNPCKLPD Y10, Y7, Y0; VUNPCKHPD Y10, Y7, Y1; VUNPCKLPD Y11, Y8, Y2; VUNPCKHPD Y11, Y8, Y3
+block16:	VUNPCKLPD Y10, Y7, Y0; VUNPCKHPD Y10, Y7, Y1; VUNPCKLPD Y11, Y8, Y2; VUNPCKHPD Y11, Y8, Y3
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X1, Y0, Y4; VMOVUPS Y4, (R12)(CX*1); VPERM2F128 $49, Y1, Y0, Y0; VMOVUPS Y0, 32(R12)(CX*1); VINSERTF128 $1, X3, Y2, Y0
 #line 29 "number.go"
@@ -11049,25 +9346,18 @@ block16:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $8, SI; CMPQ SI, R11; JLS loop1; JMP block18
 
-block17:
 #line 68 "kernels.go"
-	XORL SI, SI
+block17:	XORL SI, SI
 
-block18:
 #line 68 "kernels.go"
-	LEAQ 255(R9), DI; XORL R8, R8; CMPQ DI, $0x1ff; SETCC R8; LEAQ 255(R10), DI; XORL R9, R9; CMPQ DI, $0x1ff; SETCC R9; LEAQ -3(R13), DI; TESTB R9, R8
+block18:	LEAQ 255(R9), DI; XORL R8, R8; CMPQ DI, $0x1ff; SETCC R8; LEAQ 255(R10), DI; XORL R9, R9; CMPQ DI, $0x1ff; SETCC R9; LEAQ -3(R13), DI; TESTB R9, R8
 #line 68 "kernels.go"
 	CMOVQNE R13, DI; CMPQ SI, DI; JCC block32; LEAQ -4(R13), R8
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R12
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R10
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R9
+	MOVQ dst_ptr+0(FP), R12; MOVQ b_ptr+32(FP), R10; MOVQ a_ptr+16(FP), R9
 
-loop19:
 #line 68 "kernels.go"
-	CMPQ SI, R8; CMOVQCC R8, SI
+loop19:	CMPQ SI, R8; CMOVQCC R8, SI
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ SI, R11; SHLQ $4, R11; VMOVUPS (R9)(R11*1), X0; VINSERTF128 $1, 32(R9)(R11*1), Y0, Y0; VMOVUPS 16(R9)(R11*1), X1
 #line 27 "number.go"
@@ -11097,17 +9387,14 @@ loop19:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	VANDPD data280<>(SB), Y5, Y12; VCMPPD $1, data282<>(SB), Y12, Y12; VBLENDVPD Y12, Y5, Y8, Y8; JMP block22
 
-block20:
 #line 33 "arithmetic.go"
-	VXORPS X11, X11, X11; VXORPS X8, X8, X8; JMP block22
+block20:	VXORPS X11, X11, X11; VXORPS X8, X8, X8; JMP block22
 
-block21:
 #line 33 "arithmetic.go"
-	VXORPS X11, X11, X11; VXORPS X8, X8, X8
+block21:	VXORPS X11, X11, X11; VXORPS X8, X8, X8
 
-block22:
 #line 33 "arithmetic.go"
-	VPANDN Y10, Y6, Y12; VTESTPD Y12, Y12; JEQ block29
+block22:	VPANDN Y10, Y6, Y12; VTESTPD Y12, Y12; JEQ block29
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD data280<>(SB), Y3, Y13; VCMPPD $0, data282<>(SB), Y13, Y13; VANDPD data280<>(SB), Y5, Y14; VCMPPD $0, data282<>(SB), Y14, Y14; VPOR Y13, Y14, Y13
 #line 38 "number.go"
@@ -11121,13 +9408,11 @@ block22:
 #line 38 "number.go"
 	VBLENDVPD Y1, Y3, Y11, Y11; VMOVUPS 0(DX), Y1; JMP block24
 
-block23:
 #line 38 "number.go"
-	VMOVAPS Y14, Y15
+block23:	VMOVAPS Y14, Y15
 
-block24:
 #line 38 "number.go"
-	VPAND Y15, Y12, Y12; VTESTPD Y12, Y12; JEQ block29; VPAND Y14, Y12, Y13
+block24:	VPAND Y15, Y12, Y12; VTESTPD Y12, Y12; JEQ block29; VPAND Y14, Y12, Y13
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VPAND Y15, Y10, Y10
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -11141,13 +9426,11 @@ block24:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VBLENDVPD Y9, Y15, Y13, Y9; JMP block26
 
-block25:
 #line 43 "number.go"
-	VXORPS X9, X9, X9; VXORPS X7, X7, X7
+block25:	VXORPS X9, X9, X9; VXORPS X7, X7, X7
 
-block26:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPPD $4, Y2, Y2, Y13; VPANDN Y2, Y13, Y2
+block26:	VCMPPD $4, Y2, Y2, Y13; VPANDN Y2, Y13, Y2
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPPD $4, Y0, Y0, Y13; VPANDN Y0, Y13, Y0; VBLENDVPD Y14, Y7, Y2, Y2; VBLENDVPD Y14, Y9, Y0, Y0
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -11163,13 +9446,11 @@ block26:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VBLENDVPD Y9, Y14, Y12, Y9; JMP block28
 
-block27:
 #line 43 "number.go"
-	VXORPS X9, X9, X9; VXORPS X7, X7, X7
+block27:	VXORPS X9, X9, X9; VXORPS X7, X7, X7
 
-block28:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPPD $4, Y4, Y4, Y12; VPANDN Y4, Y12, Y4
+block28:	VCMPPD $4, Y4, Y4, Y12; VPANDN Y4, Y12, Y4
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPPD $4, Y1, Y1, Y12; VPANDN Y1, Y12, Y1; VBLENDVPD Y13, Y7, Y4, Y4; VBLENDVPD Y13, Y9, Y1, Y1
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -11177,59 +9458,36 @@ block28:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD data282<>(SB), Y7, Y1; VMULPD data282<>(SB), Y0, Y0; VBLENDVPD Y10, Y0, Y8, Y8; VBLENDVPD Y10, Y1, Y11, Y11
 
-block29:
 #line 33 "number.go"
-	VBLENDVPD Y6, Y5, Y8, Y5; VBLENDVPD Y6, Y3, Y11, Y3
+block29:	VBLENDVPD Y6, Y5, Y8, Y5; VBLENDVPD Y6, Y3, Y11, Y3
 
-block30:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	VUNPCKLPD Y5, Y3, Y0; VUNPCKHPD Y5, Y3, Y1
+block30:	VUNPCKLPD Y5, Y3, Y0; VUNPCKHPD Y5, Y3, Y1
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X1, Y0, Y2; VMOVUPS Y2, (R12)(R11*1); VPERM2F128 $49, Y1, Y0, Y0; VMOVUPS Y0, 32(R12)(R11*1)
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $4, SI; CMPQ SI, DI; JCS loop19; JMP block32
 
-block31:
 #line 68 "kernels.go"
-	XORL SI, SI
+block31:	XORL SI, SI
 
-block32:
 #line 68 "kernels.go"
-	CMPQ SI, BX; JEQ done43
+block32:	CMPQ SI, BX; JEQ done43
 
-block33:
 #line 68 "kernels.go"
-	MOVQ BX, 768(DX)
+block33:	MOVQ BX, 768(DX); MOVQ dst_ptr+0(FP), R12; VPBROADCASTQ data264<>(SB), X0; VPBROADCASTQ data261<>(SB), X1; VPBROADCASTQ data452<>(SB), X3
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R12; VPBROADCASTQ data264<>(SB), X0; VPBROADCASTQ data261<>(SB), X1; VPBROADCASTQ data452<>(SB), X3; VPBROADCASTQ data449<>(SB), X2
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R10
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R9
+	VPBROADCASTQ data449<>(SB), X2; MOVQ b_ptr+32(FP), R10; MOVQ a_ptr+16(FP), R9
 
-loop34:
 #line 68 "kernels.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JLS yield54
+loop34:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JLS yield54
 
-block35:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ SI, BX; SHLQ $1, BX
-#line 27 "number.go"
-	CMPQ BX, a_len+24(FP)
-#line 27 "number.go"
-	JCC done60; MOVQ SI, DI; SHLQ $4, DI; VMOVSD (R9)(DI*1), X4; LEAQ 1(BX), R8
-#line 27 "number.go"
-	CMPQ R8, a_len+24(FP)
+block35:	MOVQ SI, BX; SHLQ $1, BX; CMPQ BX, a_len+24(FP); JCC done60; MOVQ SI, DI; SHLQ $4, DI; VMOVSD (R9)(DI*1), X4; LEAQ 1(BX), R8; CMPQ R8, a_len+24(FP)
 #line 27 "number.go"
 	JCC done59; VMOVSD 8(R9)(DI*1), X5
 #line 27 "number.go"
-	CMPQ BX, b_len+40(FP)
-#line 27 "number.go"
-	JCC done58; VMOVSD (R10)(DI*1), X6
-#line 27 "number.go"
-	CMPQ R8, b_len+40(FP)
-#line 27 "number.go"
-	JCC done57; VMOVSD 8(R10)(DI*1), X7
+	CMPQ BX, b_len+40(FP); JCC done58; VMOVSD (R10)(DI*1), X6; CMPQ R8, b_len+40(FP); JCC done57; VMOVSD 8(R10)(DI*1), X7
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD X6, X4, X8; VMULSD X7, X5, X9; VSUBSD X9, X8, X8; VMULSD X7, X4, X9; VMULSD X6, X5, X10; VADDSD X10, X9, X9
 #line 17 "arithmetic.go" // if !scalar.IsFinite(p.re + p.im) {
@@ -11251,9 +9509,8 @@ block35:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	VANDPD X1, X9, X5; VCMPSD $1, X0, X5, X5; VBLENDVPD X5, X9, X4, X9; JMP block42
 
-block36:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD X1, X8, X12; VCMPSD $0, X0, X12, X12; VMOVMSKPS X12, R11; XORL R13, R13; TESTL $2, R11; SETNE R13; VANDPD X1, X9, X12; VCMPSD $0, X0, X12, X12
+block36:	VANDPD X1, X8, X12; VCMPSD $0, X0, X12, X12; VMOVMSKPS X12, R11; XORL R13, R13; TESTL $2, R11; SETNE R13; VANDPD X1, X9, X12; VCMPSD $0, X0, X12, X12
 #line 38 "number.go"
 	VMOVMSKPS X12, R11; XORL CX, CX; TESTL $2, R11; SETNE CX; ORL R13, CX; TESTB CX, CX; JNE block42; VCMPSD $0, X0, X10, X12; VMOVMSKPS X12, R11
 #line 38 "number.go"
@@ -11263,9 +9520,8 @@ block36:
 #line 38 "number.go"
 	VCMPSD $0, X0, X12, X12; VMOVMSKPS X12, R11; XORL AX, AX; TESTL $2, R11; SETNE AX; ORL R13, AX; TESTB AX, AX; JEQ block42
 
-block37:
 #line 38 "number.go"
-	TESTB CX, CX; JEQ block38
+block37:	TESTB CX, CX; JEQ block38
 #line 44 "number.go" // return scalar.Copysign(1, x)
 	VMOVQ X4, R11; ANDQ data6<>(SB), R11; MOVQ $0x3ff0000000000000, R13; ORQ R11, R13; VMOVQ R13, X4
 #line 46 "number.go" // return scalar.Copysign(0, x)
@@ -11279,15 +9535,13 @@ block37:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VCMPSD $0, X0, X11, X9; VBLENDVPD X9, X5, X8, X5; JMP block39
 
-block38:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPSD $4, X4, X4, X8; VANDNPD X4, X8, X4
+block38:	VCMPSD $4, X4, X4, X8; VANDNPD X4, X8, X4
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPSD $4, X5, X5, X8; VANDNPD X5, X8, X5
 
-block39:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD X1, X6, X8; VCMPSD $0, X0, X8, X9; VMOVMSKPS X9, R11; XORL R13, R13; TESTL $2, R11; SETNE R13; VANDPD X1, X7, X9; VCMPSD $0, X0, X9, X10
+block39:	VANDPD X1, X6, X8; VCMPSD $0, X0, X8, X9; VMOVMSKPS X9, R11; XORL R13, R13; TESTL $2, R11; SETNE R13; VANDPD X1, X7, X9; VCMPSD $0, X0, X9, X10
 #line 38 "number.go"
 	VMOVMSKPS X10, R11; XORL CX, CX; TESTL $2, R11; SETNE CX; ORL R13, CX; TESTB CX, CX; JEQ block40
 #line 44 "number.go" // return scalar.Copysign(1, x)
@@ -11303,211 +9557,130 @@ block39:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VCMPSD $0, X0, X9, X9; VBLENDVPD X9, X7, X8, X7; JMP block41
 
-block40:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPSD $4, X6, X6, X8; VANDNPD X6, X8, X6
+block40:	VCMPSD $4, X6, X6, X8; VANDNPD X6, X8, X6
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPSD $4, X7, X7, X8; VANDNPD X7, X8, X7
 
-block41:
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULSD X6, X4, X8; VMULSD X7, X5, X9; VSUBSD X9, X8, X8; VMULSD X7, X4, X9; VMULSD X6, X5, X4; VADDSD X4, X9, X9
+block41:	VMULSD X6, X4, X8; VMULSD X7, X5, X9; VSUBSD X9, X8, X8; VMULSD X7, X4, X9; VMULSD X6, X5, X4; VADDSD X4, X9, X9
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD X0, X8, X8; VMULSD X0, X9, X9
 
-block42:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ BX, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done56; VMOVSD X8, (R12)(DI*1)
-#line 29 "number.go"
-	CMPQ R8, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done55; VMOVSD X9, 8(R12)(DI*1)
+block42:	CMPQ BX, dst_len+8(FP); JCC done56; VMOVSD X8, (R12)(DI*1); CMPQ R8, dst_len+8(FP); JCC done55; VMOVSD X9, 8(R12)(DI*1)
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ $1, SI; CMPQ SI, 768(DX); JLT loop34
 
-done43:
 #line 69 "kernels.go"
-	XORL BX, BX
+done43:	XORL BX, BX
 #line 69 "kernels.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-block44:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block33
+block44:	XORL SI, SI; JMP block33
 
-block45:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block33
+block45:	XORL SI, SI; JMP block33
 
-block46:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block33
+block46:	XORL SI, SI; JMP block33
 
-block47:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block33
+block47:	XORL SI, SI; JMP block33
 
-block48:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block33
+block48:	XORL SI, SI; JMP block33
 
-block49:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block33
+block49:	XORL SI, SI; JMP block33
 
-block50:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block33
+block50:	XORL SI, SI; JMP block33
 
-block51:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block33
+block51:	XORL SI, SI; JMP block33
 
-block52:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block33
+block52:	XORL SI, SI; JMP block33
 
-yield53:
 #line 69 "kernels.go"
-	MOVQ SI, 776(DX); MOVQ R11, 808(DX); MOVQ R13, 800(DX); MOVQ R10, 792(DX); MOVQ R9, 784(DX); MOVQ BX, 768(DX); VZEROUPPER; CALL yield<>(SB)
+yield53:	MOVQ SI, 776(DX); MOVQ R11, 808(DX); MOVQ R13, 800(DX); MOVQ R10, 792(DX); MOVQ R9, 784(DX); MOVQ BX, 768(DX); VZEROUPPER; CALL yield<>(SB)
 #line 69 "kernels.go"
 	LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 776(DX), SI
 #line 69 "kernels.go"
-	MOVQ dst_ptr+0(FP), R12
+	MOVQ dst_ptr+0(FP), R12; MOVQ b_ptr+32(FP), R8; MOVQ a_ptr+16(FP), DI; MOVQ (TLS), R14; MOVQ 808(DX), R11; MOVQ 800(DX), R13; MOVQ 792(DX), R10
 #line 69 "kernels.go"
-	MOVQ b_ptr+32(FP), R8
-#line 69 "kernels.go"
-	MOVQ a_ptr+16(FP), DI; MOVQ (TLS), R14; MOVQ 808(DX), R11; MOVQ 800(DX), R13; MOVQ 792(DX), R10; MOVQ 784(DX), R9; MOVQ 768(DX), BX; JMP block2
+	MOVQ 784(DX), R9; MOVQ 768(DX), BX; JMP block2
 
-yield54:
 #line 69 "kernels.go"
-	MOVQ SI, 776(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 776(DX), SI
+yield54:	MOVQ SI, 776(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 776(DX), SI; MOVQ dst_ptr+0(FP), R12
 #line 69 "kernels.go"
-	MOVQ dst_ptr+0(FP), R12; VPBROADCASTQ data264<>(SB), X0; VPBROADCASTQ data261<>(SB), X1; VPBROADCASTQ data452<>(SB), X3; VPBROADCASTQ data449<>(SB), X2
-#line 69 "kernels.go"
-	MOVQ b_ptr+32(FP), R10
+	VPBROADCASTQ data264<>(SB), X0; VPBROADCASTQ data261<>(SB), X1; VPBROADCASTQ data452<>(SB), X3; VPBROADCASTQ data449<>(SB), X2; MOVQ b_ptr+32(FP), R10
 #line 69 "kernels.go"
 	MOVQ a_ptr+16(FP), R9; MOVQ (TLS), R14; JMP block35
 
-done55:
 #line 69 "kernels.go"
-	MOVL $2, BX
+done55:	MOVL $2, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R8, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 69 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done56:
 #line 69 "kernels.go"
-	MOVL $2, SI
+done56:	MOVL $2, SI
 #line 69 "kernels.go"
-	MOVQ SI, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ BX, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 69 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ BX, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done57:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done57:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R8, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 69 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done58:
 #line 69 "kernels.go"
-	MOVL $1, SI
+done58:	MOVL $1, SI
 #line 69 "kernels.go"
-	MOVQ SI, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ BX, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 69 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ BX, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done59:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done59:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R8, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 69 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ a_len+24(FP), DI; MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-done60:
 #line 69 "kernels.go"
-	MOVL $1, SI
+done60:	MOVL $1, SI
 #line 69 "kernels.go"
-	MOVQ SI, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ BX, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 69 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ BX, r1+56(FP); MOVQ a_len+24(FP), DI; MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesMulFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesMulFloat64AVX512(SB), NOSPLIT, $136-72
 	NO_LOCAL_POINTERS
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done34; XORL R10, R10
 #line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done34; XORL R10, R10; CMPQ BX, $3; JCS block24
+	CMPQ BX, $3; JCS block24; MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block24; CMPQ DI, $1; JLS block24; MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block24
 #line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block24; CMPQ DI, $1; JLS block24
+	CMPQ R8, $1; JLS block24; TESTQ SI, SI; JLS block24; CMPQ SI, $1; JLS block24; MOVQ dst_ptr+0(FP), R9; MOVQ a_ptr+16(FP), R10; SUBQ R10, R9
 #line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block24; CMPQ R8, $1; JLS block24; TESTQ SI, SI; JLS block24; CMPQ SI, $1; JLS block24
+	LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0x1ff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11; XORL R10, R10; TESTB R11, R11
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R9
+	JEQ block24; MOVQ dst_ptr+0(FP), R9; MOVQ b_ptr+32(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0x1ff; SETCC R11; XORL R10, R10
 #line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0x1ff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11
+	TESTQ R9, R9; SETEQ R10; ORL R10, R11; XORL R10, R10; TESTB R11, R11; JEQ block24; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(R8), R10
 #line 68 "kernels.go"
-	XORL R10, R10; TESTB R11, R11; JEQ block24
+	SHRQ $1, R10; ADDQ $1, R10; LEAQ -2(SI), R11; SHRQ $1, R11; ADDQ $1, R11; CMPQ BX, R9; CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, R11
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R9
+	CMOVQCS R10, R11; XORL R10, R10; TESTQ R11, R11; JLS block23; CMPQ R11, $16; JCS block13; LEAQ -16(R11), R9
 #line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0x1ff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11
+	MOVQ dst_ptr+0(FP), R14; MOVQ b_ptr+32(FP), R13; MOVQ a_ptr+16(FP), R12; MOVQ (TLS), CX; VMOVUPS data428<>(SB), Z7; VMOVUPS data429<>(SB), Z6
 #line 68 "kernels.go"
-	XORL R10, R10; TESTB R11, R11; JEQ block24; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -2(R8), R10; SHRQ $1, R10; ADDQ $1, R10; LEAQ -2(SI), R11
+	VPBROADCASTQ data263<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data452<>(SB), Z4; VPBROADCASTQ data449<>(SB), Z2; VMOVUPS data423<>(SB), Z1
 #line 68 "kernels.go"
-	SHRQ $1, R11; ADDQ $1, R11; CMPQ BX, R9; CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, R11; CMOVQCS R10, R11; XORL R10, R10; TESTQ R11, R11
-#line 68 "kernels.go"
-	JLS block23; CMPQ R11, $16; JCS block13; LEAQ -16(R11), R9
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R14
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R13
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R12; MOVQ (TLS), CX; VMOVUPS data428<>(SB), Z7; VMOVUPS data429<>(SB), Z6; VPBROADCASTQ data263<>(SB), Z5
-#line 68 "kernels.go"
-	VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data452<>(SB), Z4; VPBROADCASTQ data449<>(SB), Z2; VMOVUPS data423<>(SB), Z1; VMOVUPS data424<>(SB), Z0
-#line 68 "kernels.go"
-	PCALIGN $64
+	VMOVUPS data424<>(SB), Z0; PCALIGN $64
 
-loop1:
 #line 68 "kernels.go"
-	CMPQ SP, 16(CX); JLS yield35
+loop1:	CMPQ SP, 16(CX); JLS yield35
 
-block2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R10, AX; SHLQ $4, AX; VMOVUPS (R12)(AX*1), Z8; VMOVUPS 64(R12)(AX*1), Z9; VMOVUPS 128(R12)(AX*1), Z10; VMOVUPS 192(R12)(AX*1), Z11; VMOVAPS Z8, Z12
+block2:	MOVQ R10, AX; SHLQ $4, AX; VMOVUPS (R12)(AX*1), Z8; VMOVUPS 64(R12)(AX*1), Z9; VMOVUPS 128(R12)(AX*1), Z10; VMOVUPS 192(R12)(AX*1), Z11; VMOVAPS Z8, Z12
 #line 27 "number.go"
 	VPERMT2PS Z9, Z0, Z12; VMOVAPS Z10, Z13; VPERMT2PS Z11, Z0, Z13; VPERMT2PS Z9, Z1, Z8; VPERMT2PS Z11, Z1, Z10; VMOVUPS (R13)(AX*1), Z9
 #line 27 "number.go"
@@ -11549,13 +9722,11 @@ block2:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	VFPCLASSPDZ $0x99, Z18, K1; VMOVAPS Z18, Z23; VMULPD Z4, Z20, K1, Z23; VFPCLASSPDZ $0x99, Z19, K1; VMOVAPS Z19, Z20; VMULPD Z4, Z21, K1, Z20
 
-block3:
 #line 33 "arithmetic.go"
-	KMOVQ 24(SP), K2; KMOVQ 16(SP), K1
+block3:	KMOVQ 24(SP), K2; KMOVQ 16(SP), K1
 
-block4:
 #line 33 "arithmetic.go"
-	KANDNB K5, K1, K3; KANDNB K6, K2, K4; KORTESTB K4, K3; JEQ block11
+block4:	KANDNB K5, K1, K3; KANDNB K6, K2, K4; KORTESTB K4, K3; JEQ block11
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z11, K7; KMOVQ K2, 24(SP); VFPCLASSPDZ $24, Z18, K2; KORB K7, K2, K2; KANDB K2, K5, K7; VBLENDMPD Z18, Z23, K7, Z23
 #line 38 "number.go"
@@ -11577,13 +9748,11 @@ block4:
 #line 38 "number.go"
 	KMOVQ 112(SP), K4; JMP block6
 
-block5:
 #line 38 "number.go"
-	KMOVQ K2, K6; KMOVQ 104(SP), K1
+block5:	KMOVQ K2, K6; KMOVQ 104(SP), K1
 
-block6:
 #line 38 "number.go"
-	KANDB K6, K3, K3; KMOVQ 56(SP), K7; KANDB K1, K7, K7; KORTESTB K7, K3; JEQ block9; KMOVQ K3, 32(SP); KANDB K2, K3, K3; KMOVQ K2, 96(SP)
+block6:	KANDB K6, K3, K3; KMOVQ 56(SP), K7; KANDB K1, K7, K7; KORTESTB K7, K3; JEQ block9; KMOVQ K3, 32(SP); KANDB K2, K3, K3; KMOVQ K2, 96(SP)
 #line 38 "number.go"
 	KMOVQ 104(SP), K2; KMOVQ K7, 40(SP); KANDB K2, K7, K7
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -11599,9 +9768,8 @@ block6:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	KMOVQ 80(SP), K3; VPORQ Z5, Z26, K3, Z26; KMOVQ 88(SP), K6; VPORQ Z5, Z27, K6, Z27
 
-block7:
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
-	VCMPPD $0, Z12, Z12, K3; VMOVDQU64.Z Z12, K3, Z12; KMOVQ 96(SP), K3; VBLENDMPD Z21, Z12, K3, Z12; VCMPPD $0, Z13, Z13, K5; VMOVDQU64.Z Z13, K5, Z13
+block7:	VCMPPD $0, Z12, Z12, K3; VMOVDQU64.Z Z12, K3, Z12; KMOVQ 96(SP), K3; VBLENDMPD Z21, Z12, K3, Z12; VCMPPD $0, Z13, Z13, K5; VMOVDQU64.Z Z13, K5, Z13
 #line 50 "arithmetic.go"
 	VBLENDMPD Z25, Z13, K2, Z13; VCMPPD $0, Z8, Z8, K5; VMOVDQU64.Z Z8, K5, Z8; VBLENDMPD Z26, Z8, K3, Z8; VCMPPD $0, Z10, Z10, K3; VMOVDQU64.Z Z10, K3, Z10
 #line 50 "arithmetic.go"
@@ -11621,9 +9789,8 @@ block7:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VPORQ Z5, Z26, K5, Z26; KMOVQ 64(SP), K6; VPORQ Z5, Z27, K6, Z27
 
-block8:
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
-	VCMPPD $0, Z16, Z16, K2; VMOVDQU64.Z Z16, K2, Z16; VBLENDMPD Z21, Z16, K7, Z16; VCMPPD $0, Z17, Z17, K2; VMOVDQU64.Z Z17, K2, Z17
+block8:	VCMPPD $0, Z16, Z16, K2; VMOVDQU64.Z Z16, K2, Z16; VBLENDMPD Z21, Z16, K7, Z16; VCMPPD $0, Z17, Z17, K2; VMOVDQU64.Z Z17, K2, Z17
 #line 50 "arithmetic.go"
 	VBLENDMPD Z25, Z17, K1, Z17; VCMPPD $0, Z9, Z9, K2; VMOVDQU64.Z Z9, K2, Z9; VBLENDMPD Z26, Z9, K7, Z9; VCMPPD $0, Z14, Z14, K2; VMOVDQU64.Z Z14, K2, Z14
 #line 50 "arithmetic.go"
@@ -11637,49 +9804,36 @@ block8:
 #line 33 "number.go"
 	VMULPD.BCST data264<>(SB), Z21, K4, Z24; VMULPD.BCST data264<>(SB), Z25, K1, Z22
 
-block9:
 #line 33 "number.go"
-	KMOVQ 16(SP), K1
+block9:	KMOVQ 16(SP), K1
 
-block10:
 #line 33 "number.go"
-	KMOVQ 24(SP), K2
+block10:	KMOVQ 24(SP), K2
 
-block11:
 #line 33 "number.go"
-	VBLENDMPD Z18, Z23, K1, Z18; VBLENDMPD Z19, Z20, K2, Z19; VBLENDMPD Z11, Z24, K1, Z11; VBLENDMPD Z15, Z22, K2, Z15
+block11:	VBLENDMPD Z18, Z23, K1, Z18; VBLENDMPD Z19, Z20, K2, Z19; VBLENDMPD Z11, Z24, K1, Z11; VBLENDMPD Z15, Z22, K2, Z15
 
-block12:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVAPS Z11, Z8; VPERMT2PS Z18, Z6, Z8; VMOVUPS Z8, (R14)(AX*1); VPERMT2PS Z18, Z7, Z11; VMOVUPS Z11, 64(R14)(AX*1); VMOVAPS Z15, Z8
+block12:	VMOVAPS Z11, Z8; VPERMT2PS Z18, Z6, Z8; VMOVUPS Z8, (R14)(AX*1); VPERMT2PS Z18, Z7, Z11; VMOVUPS Z11, 64(R14)(AX*1); VMOVAPS Z15, Z8
 #line 29 "number.go"
 	VPERMT2PS Z19, Z6, Z8; VMOVUPS Z8, 128(R14)(AX*1); VPERMT2PS Z19, Z7, Z15; VMOVUPS Z15, 192(R14)(AX*1)
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, R10; CMPQ R10, R9; JLS loop1
 
-block13:
 #line 68 "kernels.go"
-	CMPQ R10, R11; JCC block23
+block13:	CMPQ R10, R11; JCC block23; MOVQ dst_ptr+0(FP), R14; MOVQ b_ptr+32(FP), R13; MOVQ a_ptr+16(FP), R12; MOVQ $-1, SI; VMOVUPS data428<>(SB), Z7
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R14
+	VMOVUPS data429<>(SB), Z6; VPBROADCASTQ data264<>(SB), Z8; VPBROADCASTQ data263<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data452<>(SB), Z4
 #line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R13
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R12; MOVQ $-1, SI; VMOVUPS data428<>(SB), Z7; VMOVUPS data429<>(SB), Z6; VPBROADCASTQ data264<>(SB), Z8
-#line 68 "kernels.go"
-	VPBROADCASTQ data263<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data452<>(SB), Z4; VPBROADCASTQ data449<>(SB), Z2; VMOVUPS data423<>(SB), Z1
-#line 68 "kernels.go"
-	VMOVUPS data424<>(SB), Z0; MOVL $8, DI
+	VPBROADCASTQ data449<>(SB), Z2; VMOVUPS data423<>(SB), Z1; VMOVUPS data424<>(SB), Z0; MOVL $8, DI
 
-loop14:
 #line 68 "kernels.go"
-	MOVQ R11, R8; SUBQ R10, R8; CMPQ R8, $8; CMOVQCC DI, R8; MOVQ R10, R9; SHLQ $1, R9; LEAQ 128(R12)(R9*8), CX; ANDL $0xf80, CX; TESTL CX, CX; JEQ rare36
+loop14:	MOVQ R11, R8; SUBQ R10, R8; CMPQ R8, $8; CMOVQCC DI, R8; MOVQ R10, R9; SHLQ $1, R9; LEAQ 128(R12)(R9*8), CX; ANDL $0xf80, CX; TESTL CX, CX; JEQ rare36
 #line 68 "kernels.go"
 	LEAQ 128(R13)(R9*8), CX; ANDL $0xf80, CX; TESTL CX, CX; JEQ rare36; LEAQ 128(R14)(R9*8), CX; ANDL $0xf80, CX; TESTL CX, CX; JEQ rare36
 
-block15:
 #line 68 "kernels.go"
-	SHLXQ R8, SI, R9; NOTQ R9
+block15:	SHLXQ R8, SI, R9; NOTQ R9
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ R8, CX; SHLQ $1, CX; MOVQ R10, AX; SHLQ $4, AX; BZHIQ CX, SI, DX; KMOVQ DX, K1; VMOVDQU64.Z (R12)(AX*1), K1, Z9; KSHIFTRQ $8, K1, K2
 #line 27 "number.go"
@@ -11709,9 +9863,8 @@ block15:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	VFPCLASSPDZ $0x99, Z14, K3; VMOVAPS Z14, Z16; VMULPD Z4, Z15, K3, Z16
 
-block16:
 #line 33 "arithmetic.go"
-	KANDB K4, K2, K2; KORTESTB K2, K2; JEQ block21
+block16:	KANDB K4, K2, K2; KORTESTB K2, K2; JEQ block21
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z13, K3; VFPCLASSPDZ $24, Z14, K5; KORB K3, K5, K3; KANDB K3, K4, K5; VBLENDMPD Z14, Z16, K5, Z16; VBLENDMPD Z13, Z17, K5, Z17
 #line 38 "number.go"
@@ -11721,13 +9874,11 @@ block16:
 #line 38 "number.go"
 	KMOVQ K5, 8(SP); KANDNB K3, K7, K5; KANDNB K5, K4, K4; VBLENDMPD Z14, Z16, K4, Z16; VBLENDMPD Z13, Z17, K4, Z17; KMOVQ 8(SP), K5; JMP block18
 
-block17:
 #line 38 "number.go"
-	KMOVQ K7, K6
+block17:	KMOVQ K7, K6
 
-block18:
 #line 38 "number.go"
-	KANDB K6, K2, K2; KORTESTB K2, K2; JEQ block21
+block18:	KANDB K6, K2, K2; KORTESTB K2, K2; JEQ block21
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KANDB K6, K3, K3
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -11741,9 +9892,8 @@ block18:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	KMOVQ 16(SP), K6; VPORQ Z5, Z18, K6, Z18
 
-block19:
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
-	VCMPPD $0, Z9, Z9, K4; VMOVDQU64.Z Z9, K4, Z9; VBLENDMPD Z15, Z9, K7, Z9; VCMPPD $0, Z10, Z10, K4; VMOVDQU64.Z Z10, K4, Z10; VBLENDMPD Z18, Z10, K7, Z10
+block19:	VCMPPD $0, Z9, Z9, K4; VMOVDQU64.Z Z9, K4, Z9; VBLENDMPD Z15, Z9, K7, Z9; VCMPPD $0, Z10, Z10, K4; VMOVDQU64.Z Z10, K4, Z10; VBLENDMPD Z18, Z10, K7, Z10
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z11, K4; VFPCLASSPDZ $24, Z12, K5; KORB K4, K5, K6; VXORPS X18, X18, X18; VXORPS X15, X15, X15; KTESTB K6, K2; JEQ block20
 #line 44 "number.go" // return scalar.Copysign(1, x)
@@ -11755,9 +9905,8 @@ block19:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VPORQ Z5, Z18, K5, Z18
 
-block20:
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
-	VCMPPD $0, Z11, Z11, K2; VMOVDQU64.Z Z11, K2, Z11; VBLENDMPD Z15, Z11, K6, Z11; VCMPPD $0, Z12, Z12, K2; VMOVDQU64.Z Z12, K2, Z12
+block20:	VCMPPD $0, Z11, Z11, K2; VMOVDQU64.Z Z11, K2, Z11; VBLENDMPD Z15, Z11, K6, Z11; VCMPPD $0, Z12, Z12, K2; VMOVDQU64.Z Z12, K2, Z12
 #line 50 "arithmetic.go"
 	VBLENDMPD Z18, Z12, K6, Z12
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -11765,57 +9914,35 @@ block20:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD Z8, Z9, K3, Z16; VMULPD Z8, Z15, K3, Z17
 
-block21:
 #line 33 "number.go"
-	VBLENDMPD Z14, Z16, K1, Z14; VBLENDMPD Z13, Z17, K1, Z13
+block21:	VBLENDMPD Z14, Z16, K1, Z14; VBLENDMPD Z13, Z17, K1, Z13
 
-block22:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	VMOVAPS Z13, Z9; VPERMT2PS Z14, Z6, Z9; VPERMT2PS Z14, Z7, Z13; BZHIQ CX, SI, R9; KMOVQ R9, K1
+block22:	VMOVAPS Z13, Z9; VPERMT2PS Z14, Z6, Z9; VPERMT2PS Z14, Z7, Z13; BZHIQ CX, SI, R9; KMOVQ R9, K1
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVDQU64 Z9, K1, (R14)(AX*1); KSHIFTRQ $8, K1, K1; VMOVDQU64 Z13, K1, 64(R14)(AX*1)
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ R8, R10; CMPQ R10, R11; JCS loop14
 
-block23:
 #line 68 "kernels.go"
-	CMPQ R10, BX; JEQ done34
+block23:	CMPQ R10, BX; JEQ done34
 
-block24:
 #line 68 "kernels.go"
-	MOVQ BX, 0(SP)
+block24:	MOVQ BX, 0(SP); MOVQ dst_ptr+0(FP), R14; VPBROADCASTQ data264<>(SB), X0; MOVQ $0x3ff0000000000000, SI; MOVQ $-9223372036854775808, BX
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R14; VPBROADCASTQ data264<>(SB), X0; MOVQ $0x3ff0000000000000, SI; MOVQ $-9223372036854775808, BX; VPBROADCASTQ data261<>(SB), X1
+	VPBROADCASTQ data261<>(SB), X1; VPBROADCASTQ data452<>(SB), X3; VPBROADCASTQ data449<>(SB), X2; MOVQ b_ptr+32(FP), R13; MOVQ a_ptr+16(FP), R12
 #line 68 "kernels.go"
-	VPBROADCASTQ data452<>(SB), X3; VPBROADCASTQ data449<>(SB), X2
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R13
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R12; MOVQ (TLS), CX
+	MOVQ (TLS), CX
 
-loop25:
 #line 68 "kernels.go"
-	CMPQ SP, 16(CX); JLS yield37
+loop25:	CMPQ SP, 16(CX); JLS yield37
 
-block26:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R10, DI; SHLQ $1, DI
-#line 27 "number.go"
-	CMPQ DI, a_len+24(FP)
-#line 27 "number.go"
-	JCC done43; MOVQ R10, R8; SHLQ $4, R8; VMOVSD (R12)(R8*1), X4; LEAQ 1(DI), R9
-#line 27 "number.go"
-	CMPQ R9, a_len+24(FP)
+block26:	MOVQ R10, DI; SHLQ $1, DI; CMPQ DI, a_len+24(FP); JCC done43; MOVQ R10, R8; SHLQ $4, R8; VMOVSD (R12)(R8*1), X4; LEAQ 1(DI), R9; CMPQ R9, a_len+24(FP)
 #line 27 "number.go"
 	JCC done42; VMOVSD 8(R12)(R8*1), X5
 #line 27 "number.go"
-	CMPQ DI, b_len+40(FP)
-#line 27 "number.go"
-	JCC done41; VMOVSD (R13)(R8*1), X6
-#line 27 "number.go"
-	CMPQ R9, b_len+40(FP)
-#line 27 "number.go"
-	JCC done40; VMOVSD 8(R13)(R8*1), X7
+	CMPQ DI, b_len+40(FP); JCC done41; VMOVSD (R13)(R8*1), X6; CMPQ R9, b_len+40(FP); JCC done40; VMOVSD 8(R13)(R8*1), X7
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD X6, X4, X8; VMULSD X7, X5, X9; VSUBSD X9, X8, X8; VMULSD X7, X4, X9; VMULSD X6, X5, X10; VADDSD X10, X9, X9
 #line 17 "arithmetic.go" // if !scalar.IsFinite(p.re + p.im) {
@@ -11835,9 +9962,8 @@ block26:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	VANDPD X1, X9, X5; VCMPSD $5, X0, X5, K1; VMULSD X3, X4, K1, X9; JMP block33
 
-block27:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD X1, X8, X12; VCMPSD $0, X0, X12, K1; XORL R11, R11; KORTESTB K1, K1; SETNE R11; VANDPD X1, X9, X12; VCMPSD $0, X0, X12, K1; XORL AX, AX
+block27:	VANDPD X1, X8, X12; VCMPSD $0, X0, X12, K1; XORL R11, R11; KORTESTB K1, K1; SETNE R11; VANDPD X1, X9, X12; VCMPSD $0, X0, X12, K1; XORL AX, AX
 #line 38 "number.go"
 	KORTESTB K1, K1; SETNE AX; ORL R11, AX; TESTB AX, AX; JNE block33; VCMPSD $0, X0, X10, K1; XORL R11, R11; KORTESTB K1, K1; SETNE R11
 #line 38 "number.go"
@@ -11847,9 +9973,8 @@ block27:
 #line 38 "number.go"
 	JEQ block33
 
-block28:
 #line 38 "number.go"
-	TESTB AX, AX; JEQ block29
+block28:	TESTB AX, AX; JEQ block29
 #line 44 "number.go" // return scalar.Copysign(1, x)
 	VMOVQ X4, R11; ANDQ BX, R11; MOVQ R11, AX; ORQ SI, AX
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -11859,15 +9984,13 @@ block28:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VMOVQ R11, X5; VMOVQ AX, X8; VCMPSD $0, X0, X11, K1; VBLENDMPD X8, X5, K1, X5; JMP block30
 
-block29:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPSD $0, X4, X4, K1; VMOVDQU64.Z X4, K1, X4
+block29:	VCMPSD $0, X4, X4, K1; VMOVDQU64.Z X4, K1, X4
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPSD $0, X5, X5, K1; VMOVDQU64.Z X5, K1, X5
 
-block30:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD X1, X6, X8; VCMPSD $0, X0, X8, K1; XORL R11, R11; KORTESTB K1, K1; SETNE R11; VANDPD X1, X7, X9; VCMPSD $0, X0, X9, K1; XORL AX, AX
+block30:	VANDPD X1, X6, X8; VCMPSD $0, X0, X8, K1; XORL R11, R11; KORTESTB K1, K1; SETNE R11; VANDPD X1, X7, X9; VCMPSD $0, X0, X9, K1; XORL AX, AX
 #line 38 "number.go"
 	KORTESTB K1, K1; SETNE AX; ORL R11, AX; TESTB AX, AX; JEQ block31
 #line 44 "number.go" // return scalar.Copysign(1, x)
@@ -11879,147 +10002,78 @@ block30:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	VMOVQ R11, X7; VMOVQ AX, X8; VCMPSD $0, X0, X9, K1; VBLENDMPD X8, X7, K1, X7; JMP block32
 
-block31:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	VCMPSD $0, X6, X6, K1; VMOVDQU64.Z X6, K1, X6
+block31:	VCMPSD $0, X6, X6, K1; VMOVDQU64.Z X6, K1, X6
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	VCMPSD $0, X7, X7, K1; VMOVDQU64.Z X7, K1, X7
 
-block32:
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULSD X6, X4, X8; VMULSD X7, X5, X9; VSUBSD X9, X8, X8; VMULSD X7, X4, X9; VMULSD X6, X5, X4; VADDSD X4, X9, X9
+block32:	VMULSD X6, X4, X8; VMULSD X7, X5, X9; VSUBSD X9, X8, X8; VMULSD X7, X4, X9; VMULSD X6, X5, X4; VADDSD X4, X9, X9
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD X0, X8, X8; VMULSD X0, X9, X9
 
-block33:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ DI, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done39; VMOVSD X8, (R14)(R8*1)
-#line 29 "number.go"
-	CMPQ R9, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done38; VMOVSD X9, 8(R14)(R8*1)
+block33:	CMPQ DI, dst_len+8(FP); JCC done39; VMOVSD X8, (R14)(R8*1); CMPQ R9, dst_len+8(FP); JCC done38; VMOVSD X9, 8(R14)(R8*1)
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ $1, R10; CMPQ R10, 0(SP); JLT loop25
 
-done34:
 #line 69 "kernels.go"
-	XORL BX, BX
+done34:	XORL BX, BX
 #line 69 "kernels.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-yield35:
 #line 69 "kernels.go"
-	MOVQ R10, 120(SP); MOVQ R9, 8(SP); MOVQ R11, 128(SP); MOVQ BX, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 120(SP), R10
+yield35:	MOVQ R10, 120(SP); MOVQ R9, 8(SP); MOVQ R11, 128(SP); MOVQ BX, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 120(SP), R10; MOVQ a_len+24(FP), DI
 #line 69 "kernels.go"
-	MOVQ a_len+24(FP), DI
+	MOVQ b_len+40(FP), R8; MOVQ dst_len+8(FP), SI; MOVQ dst_ptr+0(FP), R14; MOVQ b_ptr+32(FP), R13; MOVQ a_ptr+16(FP), R12; MOVQ (TLS), CX
 #line 69 "kernels.go"
-	MOVQ b_len+40(FP), R8
+	VMOVUPS data428<>(SB), Z7; VMOVUPS data429<>(SB), Z6; VPBROADCASTQ data263<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data452<>(SB), Z4
 #line 69 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 69 "kernels.go"
-	MOVQ dst_ptr+0(FP), R14
-#line 69 "kernels.go"
-	MOVQ b_ptr+32(FP), R13
-#line 69 "kernels.go"
-	MOVQ a_ptr+16(FP), R12; MOVQ (TLS), CX; VMOVUPS data428<>(SB), Z7; VMOVUPS data429<>(SB), Z6; VPBROADCASTQ data263<>(SB), Z5
-#line 69 "kernels.go"
-	VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data452<>(SB), Z4; VPBROADCASTQ data449<>(SB), Z2; VMOVUPS data423<>(SB), Z1; VMOVUPS data424<>(SB), Z0
-#line 69 "kernels.go"
-	MOVQ 8(SP), R9; MOVQ 128(SP), R11; MOVQ 0(SP), BX; JMP block2
+	VPBROADCASTQ data449<>(SB), Z2; VMOVUPS data423<>(SB), Z1; VMOVUPS data424<>(SB), Z0; MOVQ 8(SP), R9; MOVQ 128(SP), R11; MOVQ 0(SP), BX; JMP block2
 
-rare36:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	LEAQ -1(R12)(R9*8), CX; MOVQ R8, AX; SHLQ $4, AX; ADDQ AX, CX; LEAQ 127(R12)(R9*8), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block23
+rare36:	LEAQ -1(R12)(R9*8), CX; MOVQ R8, AX; SHLQ $4, AX; ADDQ AX, CX; LEAQ 127(R12)(R9*8), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block23
 #line 68 "kernels.go"
 	LEAQ -1(R13)(R9*8), CX; ADDQ AX, CX; LEAQ 127(R13)(R9*8), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block23; LEAQ -1(R14)(R9*8), CX; ADDQ AX, CX
 #line 68 "kernels.go"
 	LEAQ 127(R14)(R9*8), R9; XORQ R9, CX; TESTQ $-4096, CX; JEQ block15; JMP block23
 
-yield37:
 #line 68 "kernels.go"
-	MOVQ R10, 120(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 120(SP), R10
+yield37:	MOVQ R10, 120(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 120(SP), R10; MOVQ dst_ptr+0(FP), R14; VPBROADCASTQ data264<>(SB), X0
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R14; VPBROADCASTQ data264<>(SB), X0; MOVQ $0x3ff0000000000000, SI; MOVQ $-9223372036854775808, BX; VPBROADCASTQ data261<>(SB), X1
+	MOVQ $0x3ff0000000000000, SI; MOVQ $-9223372036854775808, BX; VPBROADCASTQ data261<>(SB), X1; VPBROADCASTQ data452<>(SB), X3
 #line 68 "kernels.go"
-	VPBROADCASTQ data452<>(SB), X3; VPBROADCASTQ data449<>(SB), X2
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R13
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R12; MOVQ (TLS), CX; JMP block26
+	VPBROADCASTQ data449<>(SB), X2; MOVQ b_ptr+32(FP), R13; MOVQ a_ptr+16(FP), R12; MOVQ (TLS), CX; JMP block26
 
-done38:
 #line 68 "kernels.go"
-	MOVL $2, BX
+done38:	MOVL $2, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 68 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done39:
 #line 68 "kernels.go"
-	MOVL $2, BX
+done39:	MOVL $2, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ DI, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 68 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done40:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done40:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 68 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done41:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done41:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ DI, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 68 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done42:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done42:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 68 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ a_len+24(FP), DI; MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-done43:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done43:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ DI, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 68 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ a_len+24(FP), DI; MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesDivFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDivFloat32AVX2(SB), 0, $2160-72
@@ -12027,21 +10081,13 @@ TEXT ·lanesDivFloat32AVX2(SB), 0, $2160-72
 	LEAQ 56(SP), DX
 	ANDQ $-64, DX
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done35; CMPQ BX, $2; JCS block36
 #line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done35; CMPQ BX, $2; JCS block36
+	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block37; CMPQ DI, $1; JLS block38; MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block39; CMPQ R8, $1; JLS block40
 #line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block37; CMPQ DI, $1; JLS block38
+	TESTQ SI, SI; JLS block41; CMPQ SI, $1; JLS block42; MOVQ dst_ptr+0(FP), R9; MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11
 #line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block39; CMPQ R8, $1; JLS block40; TESTQ SI, SI; JLS block41; CMPQ SI, $1; JLS block42
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R9
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0xff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11
-#line 68 "kernels.go"
-	TESTB R11, R11; JEQ block43
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R10
+	CMPQ R10, $0xff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11; TESTB R11, R11; JEQ block43; MOVQ dst_ptr+0(FP), R10
 #line 68 "kernels.go"
 	MOVQ b_ptr+32(FP), R11; SUBQ R11, R10; LEAQ -1(R10), R11; XORL R12, R12; CMPQ R11, $0xff; SETCC R12; XORL R11, R11; TESTQ R10, R10; SETEQ R11
 #line 68 "kernels.go"
@@ -12053,19 +10099,13 @@ TEXT ·lanesDivFloat32AVX2(SB), 0, $2160-72
 #line 68 "kernels.go"
 	JCS block19; CMPQ R13, $16; JCS block10; LEAQ -16(R13), R9
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R14
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R12
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; MOVQ (TLS), CX; XORL SI, SI; PCALIGN $64
+	MOVQ dst_ptr+0(FP), R14; MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R10; MOVQ (TLS), CX; XORL SI, SI; PCALIGN $64
 
-loop1:
 #line 68 "kernels.go"
-	CMPQ SP, 16(CX); JLS yield46
+loop1:	CMPQ SP, 16(CX); JLS yield46
 
-block2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R10)(SI*8), X0; VINSERTF128 $1, 32(R10)(SI*8), Y0, Y0; VMOVUPS 16(R10)(SI*8), X1; VINSERTF128 $1, 48(R10)(SI*8), Y1, Y1
+block2:	VMOVUPS (R10)(SI*8), X0; VINSERTF128 $1, 32(R10)(SI*8), Y0, Y0; VMOVUPS 16(R10)(SI*8), X1; VINSERTF128 $1, 48(R10)(SI*8), Y1, Y1
 #line 27 "number.go"
 	VSHUFPS $0x88, Y1, Y0, Y2; VMOVUPS 64(R10)(SI*8), X3; VINSERTF128 $1, 96(R10)(SI*8), Y3, Y3; VMOVUPS 80(R10)(SI*8), X4
 #line 27 "number.go"
@@ -12143,9 +10183,8 @@ block2:
 #line 33 "number.go"
 	VMOVUPS Y8, 800(DX); VMOVUPS Y1, 1600(DX); VMOVUPS Y2, 1664(DX); VMOVUPS Y9, 1504(DX); VMOVUPS Y11, 1568(DX); JMP block8
 
-block3:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBROADCASTSS data7<>(SB), Y4; VMOVUPS Y1, 1600(DX); VANDPS 0(DX), Y4, Y1; VMOVUPS Y2, 1664(DX); VANDPS 32(DX), Y4, Y2; VMOVUPS Y1, 1760(DX)
+block3:	VBROADCASTSS data7<>(SB), Y4; VMOVUPS Y1, 1600(DX); VANDPS 0(DX), Y4, Y1; VMOVUPS Y2, 1664(DX); VANDPS 32(DX), Y4, Y2; VMOVUPS Y1, 1760(DX)
 #line 38 "number.go"
 	VCMPPS $0, data71<>(SB), Y1, Y1; VMOVUPS Y2, 0(DX); VCMPPS $0, data71<>(SB), Y2, Y2; VMOVUPS Y11, 1568(DX); VANDPS 64(DX), Y4, Y11
 #line 38 "number.go"
@@ -12225,13 +10264,11 @@ block3:
 #line 33 "number.go"
 	VMOVUPS 1824(DX), Y11; VMOVUPS 1728(DX), Y14; VMOVUPS 1248(DX), Y15; VMOVUPS 1088(DX), Y10; VMOVUPS 1056(DX), Y7
 
-block4:
 #line 33 "number.go"
-	VMOVUPS 64(DX), Y4; VMOVUPS 1696(DX), Y0; VMOVUPS 1472(DX), Y5
+block4:	VMOVUPS 64(DX), Y4; VMOVUPS 1696(DX), Y0; VMOVUPS 1472(DX), Y5
 
-block5:
 #line 33 "number.go"
-	VPANDN Y8, Y12, Y1; VPANDN Y3, Y14, Y2; VPOR Y2, Y1, Y9; VTESTPS Y9, Y9; JEQ block8
+block5:	VPANDN Y8, Y12, Y1; VPANDN Y3, Y14, Y2; VPOR Y2, Y1, Y9; VTESTPS Y9, Y9; JEQ block8
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS 1760(DX), Y9; VCMPPS $1, data71<>(SB), Y9, Y9; VMOVUPS 0(DX), Y12; VCMPPS $1, data71<>(SB), Y12, Y12; VCMPPS $1, data71<>(SB), Y11, Y11
 #line 35 "number.go"
@@ -12303,13 +10340,11 @@ block5:
 #line 99 "arithmetic.go"
 	VMOVUPS Y12, 1536(DX); VMOVUPS Y11, 1568(DX); VMOVUPS 32(DX), Y12; VMOVUPS 0(DX), Y11; VMOVUPS 512(DX), Y3; VMOVUPS 96(DX), Y8; VMOVUPS 1024(DX), Y6
 
-block6:
 #line 99 "arithmetic.go"
-	VMOVUPS 1184(DX), Y13; VMOVUPS 1088(DX), Y10; VMOVUPS 1056(DX), Y7
+block6:	VMOVUPS 1184(DX), Y13; VMOVUPS 1088(DX), Y10; VMOVUPS 1056(DX), Y7
 
-block7:
 #line 99 "arithmetic.go"
-	VPAND Y11, Y8, Y1; VPAND Y12, Y3, Y2; VEXTRACTI128 $1, Y1, X14; VEXTRACTI128 $1, Y2, X3; VPMOVSXDQ X1, Y1; VPMOVSXDQ X14, Y14; VPMOVSXDQ X2, Y2
+block7:	VPAND Y11, Y8, Y1; VPAND Y12, Y3, Y2; VEXTRACTI128 $1, Y1, X14; VEXTRACTI128 $1, Y2, X3; VPMOVSXDQ X1, Y1; VPMOVSXDQ X14, Y14; VPMOVSXDQ X2, Y2
 #line 99 "arithmetic.go"
 	VPMOVSXDQ X3, Y3; VBLENDVPD Y1, data453<>(SB), Y5, Y5; VMOVUPS 1504(DX), Y9; VBLENDVPD Y14, data453<>(SB), Y9, Y9; VMOVUPS 1536(DX), Y12
 #line 99 "arithmetic.go"
@@ -12321,17 +10356,15 @@ block7:
 #line 99 "arithmetic.go"
 	VMOVUPS Y9, 1504(DX); VMOVUPS Y12, 1536(DX); VMOVUPS Y11, 1568(DX); VMOVUPS 1248(DX), Y15
 
-block8:
 #line 62 "arithmetic.go" // q = divSpecial(z, w)
-	VMOVUPS 1600(DX), Y1; VMOVUPS 1152(DX), Y12; VBLENDVPD Y12, Y6, Y1, Y6; VMOVUPS 1632(DX), Y14; VBLENDVPD Y13, Y7, Y14, Y7; VMOVUPS 1664(DX), Y2
+block8:	VMOVUPS 1600(DX), Y1; VMOVUPS 1152(DX), Y12; VBLENDVPD Y12, Y6, Y1, Y6; VMOVUPS 1632(DX), Y14; VBLENDVPD Y13, Y7, Y14, Y7; VMOVUPS 1664(DX), Y2
 #line 62 "arithmetic.go"
 	VMOVUPS 1216(DX), Y14; VBLENDVPD Y14, Y10, Y2, Y10; VBLENDVPD Y15, 1120(DX), Y0, Y3; VBLENDVPD Y12, 768(DX), Y5, Y9; VMOVUPS 1504(DX), Y0
 #line 62 "arithmetic.go"
 	VBLENDVPD Y13, 800(DX), Y0, Y8; VMOVUPS 1536(DX), Y12; VBLENDVPD Y14, 832(DX), Y12, Y4; VMOVUPS 1568(DX), Y11; VBLENDVPD Y15, 864(DX), Y11, Y11
 
-block9:
 #line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
-	VCVTPD2PSY Y9, X0; VCVTPD2PSY Y8, X1; VCVTPD2PSY Y4, X2; VCVTPD2PSY Y11, X4; VINSERTF128 $1, X1, Y0, Y0; VINSERTF128 $1, X4, Y2, Y1; VCVTPD2PSY Y6, X2
+block9:	VCVTPD2PSY Y9, X0; VCVTPD2PSY Y8, X1; VCVTPD2PSY Y4, X2; VCVTPD2PSY Y11, X4; VINSERTF128 $1, X1, Y0, Y0; VINSERTF128 $1, X4, Y2, Y1; VCVTPD2PSY Y6, X2
 #line 64 "arithmetic.go"
 	VCVTPD2PSY Y7, X4; VCVTPD2PSY Y10, X5; VCVTPD2PSY Y3, X3; VINSERTF128 $1, X4, Y2, Y2; VINSERTF128 $1, X3, Y5, Y3
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
@@ -12343,23 +10376,16 @@ block9:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, SI; CMPQ SI, R9; JLS loop1; JMP block11
 
-block10:
 #line 68 "kernels.go"
-	XORL SI, SI
+block10:	XORL SI, SI
 
-block11:
 #line 68 "kernels.go"
-	LEAQ -7(R13), R9; TESTB R11, R11; CMOVQNE R13, R9; CMPQ SI, R9; JCC block20; LEAQ -8(R13), R10
+block11:	LEAQ -7(R13), R9; TESTB R11, R11; CMOVQNE R13, R9; CMPQ SI, R9; JCC block20; LEAQ -8(R13), R10
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R12
+	MOVQ dst_ptr+0(FP), CX; MOVQ b_ptr+32(FP), R14; MOVQ a_ptr+16(FP), R12
 
-loop12:
 #line 68 "kernels.go"
-	CMPQ SI, R10; CMOVQCC R10, SI
+loop12:	CMPQ SI, R10; CMOVQCC R10, SI
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R12)(SI*8), X0; VINSERTF128 $1, 32(R12)(SI*8), Y0, Y0; VMOVUPS 16(R12)(SI*8), X1; VINSERTF128 $1, 48(R12)(SI*8), Y1, Y1
 #line 27 "number.go"
@@ -12441,13 +10467,11 @@ loop12:
 #line 33 "number.go"
 	VMOVUPS 704(DX), Y5; VMOVUPS 480(DX), Y11; VMOVUPS 448(DX), Y10
 
-block13:
 #line 33 "number.go"
-	VMOVUPS 96(DX), Y1; VMOVUPS 64(DX), Y4
+block13:	VMOVUPS 96(DX), Y1; VMOVUPS 64(DX), Y4
 
-block14:
 #line 33 "number.go"
-	VPANDN Y5, Y6, Y6; VTESTPS Y6, Y6; JEQ block17
+block14:	VPANDN Y5, Y6, Y6; VTESTPS Y6, Y6; JEQ block17
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS 672(DX), Y9; VCMPPS $1, data71<>(SB), Y9, Y9; VCMPPS $1, data71<>(SB), Y7, Y7; VPAND Y7, Y9, Y9; VPXOR data441<>(SB), Y9, Y7; VPAND Y9, Y6, Y6
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
@@ -12495,23 +10519,19 @@ block14:
 #line 99 "arithmetic.go"
 	VMOVUPS 448(DX), Y10
 
-block15:
 #line 99 "arithmetic.go"
-	VMOVUPS 480(DX), Y11
+block15:	VMOVUPS 480(DX), Y11
 
-block16:
 #line 99 "arithmetic.go"
-	VPAND Y7, Y5, Y9; VEXTRACTI128 $1, Y9, X1; VPMOVSXDQ X9, Y9; VPMOVSXDQ X1, Y1; VBLENDVPD Y9, data453<>(SB), Y15, Y15
+block16:	VPAND Y7, Y5, Y9; VEXTRACTI128 $1, Y9, X1; VPMOVSXDQ X9, Y9; VPMOVSXDQ X1, Y1; VBLENDVPD Y9, data453<>(SB), Y15, Y15
 #line 99 "arithmetic.go"
 	VBLENDVPD Y1, data453<>(SB), Y3, Y3; VMOVUPS 608(DX), Y4; VBLENDVPD Y9, data453<>(SB), Y4, Y9; VBLENDVPD Y1, data453<>(SB), Y8, Y8; VMOVUPS Y9, 608(DX)
 
-block17:
 #line 62 "arithmetic.go" // q = divSpecial(z, w)
-	VMOVUPS 608(DX), Y9; VBLENDVPD Y12, Y0, Y9, Y0; VBLENDVPD Y13, Y2, Y8, Y2; VBLENDVPD Y12, Y10, Y15, Y10; VBLENDVPD Y13, Y11, Y3, Y11
+block17:	VMOVUPS 608(DX), Y9; VBLENDVPD Y12, Y0, Y9, Y0; VBLENDVPD Y13, Y2, Y8, Y2; VBLENDVPD Y12, Y10, Y15, Y10; VBLENDVPD Y13, Y11, Y3, Y11
 
-block18:
 #line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
-	VCVTPD2PSY Y10, X1; VCVTPD2PSY Y11, X3; VINSERTF128 $1, X3, Y1, Y1; VCVTPD2PSY Y0, X0; VCVTPD2PSY Y2, X2; VINSERTF128 $1, X2, Y0, Y0
+block18:	VCVTPD2PSY Y10, X1; VCVTPD2PSY Y11, X3; VINSERTF128 $1, X3, Y1, Y1; VCVTPD2PSY Y0, X0; VCVTPD2PSY Y2, X2; VINSERTF128 $1, X2, Y0, Y0
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	VUNPCKLPS Y0, Y1, Y2; VUNPCKHPS Y0, Y1, Y0
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -12519,23 +10539,16 @@ block18:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $8, SI; CMPQ SI, R9; JCS loop12; JMP block20
 
-block19:
 #line 68 "kernels.go"
-	XORL SI, SI
+block19:	XORL SI, SI
 
-block20:
 #line 68 "kernels.go"
-	MOVQ R13, R9; SUBQ SI, R9; CMPQ R9, $4; JCS block27; LEAQ -4(R13), R9; LEAQ -3(R13), R10; TESTB R11, R11; CMOVQNE R13, R10
+block20:	MOVQ R13, R9; SUBQ SI, R9; CMPQ R9, $4; JCS block27; LEAQ -4(R13), R9; LEAQ -3(R13), R10; TESTB R11, R11; CMOVQNE R13, R10; MOVQ dst_ptr+0(FP), CX
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R12
+	MOVQ b_ptr+32(FP), R14; MOVQ a_ptr+16(FP), R12
 
-loop21:
 #line 68 "kernels.go"
-	CMPQ SI, R9; CMOVQCC R9, SI
+loop21:	CMPQ SI, R9; CMOVQCC R9, SI
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R12)(SI*8), Y0; VMOVUPS data13<>(SB), Y1; VPERMPS Y0, Y1, Y2; VMOVUPS data12<>(SB), Y3; VPERMPS Y0, Y3, Y0; VMOVUPS (R14)(SI*8), Y4
 #line 27 "number.go"
@@ -12591,13 +10604,11 @@ loop21:
 #line 33 "number.go"
 	VBLENDVPD Y3, Y5, Y4, Y3; VMOVUPS Y3, 224(DX); VMOVUPS 64(DX), Y6
 
-block22:
 #line 33 "number.go"
-	VMOVUPS 32(DX), Y4; VMOVUPS 0(DX), Y5
+block22:	VMOVUPS 32(DX), Y4; VMOVUPS 0(DX), Y5
 
-block23:
 #line 33 "number.go"
-	VPANDN X15, X1, X1; VTESTPS X1, X1; JEQ block25
+block23:	VPANDN X15, X1, X1; VTESTPS X1, X1; JEQ block25
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VCMPPS $1, data101<>(SB), X2, X3; VCMPPS $1, data101<>(SB), X0, X0; VPAND X0, X3, X3; VPXOR data445<>(SB), X3, X0; VPAND X3, X1, X1
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
@@ -12629,17 +10640,14 @@ block23:
 #line 99 "arithmetic.go"
 	VMOVUPS Y3, 224(DX)
 
-block24:
 #line 99 "arithmetic.go"
-	VPAND X0, X2, X3; VPMOVSXDQ X3, Y3; VBLENDVPD Y3, data453<>(SB), Y9, Y9; VMOVUPS 224(DX), Y0; VBLENDVPD Y3, data453<>(SB), Y0, Y3; VMOVUPS Y3, 224(DX)
+block24:	VPAND X0, X2, X3; VPMOVSXDQ X3, Y3; VBLENDVPD Y3, data453<>(SB), Y9, Y9; VMOVUPS 224(DX), Y0; VBLENDVPD Y3, data453<>(SB), Y0, Y3; VMOVUPS Y3, 224(DX)
 
-block25:
 #line 62 "arithmetic.go" // q = divSpecial(z, w)
-	VMOVUPS 224(DX), Y3; VBLENDVPD Y13, Y10, Y3, Y10; VBLENDVPD Y13, Y12, Y9, Y12
+block25:	VMOVUPS 224(DX), Y3; VBLENDVPD Y13, Y10, Y3, Y10; VBLENDVPD Y13, Y12, Y9, Y12
 
-block26:
 #line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
-	VCVTPD2PSY Y12, X0; VCVTPD2PSY Y10, X1
+block26:	VCVTPD2PSY Y12, X0; VCVTPD2PSY Y10, X1
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	VUNPCKLPS X1, X0, X2; VUNPCKHPS X1, X0, X0
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -12647,43 +10655,23 @@ block26:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $4, SI; CMPQ SI, R10; JCS loop21
 
-block27:
 #line 68 "kernels.go"
-	CMPQ SI, BX; JEQ done35
+block27:	CMPQ SI, BX; JEQ done35
 
-block28:
 #line 68 "kernels.go"
-	MOVQ BX, 2064(DX)
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX; VXORPS X0, X0, X0; MOVQ $-9223372036854775808, BX; VBROADCASTSS data16<>(SB), X1
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
+block28:	MOVQ BX, 2064(DX); MOVQ dst_ptr+0(FP), CX; VXORPS X0, X0, X0; MOVQ $-9223372036854775808, BX; VBROADCASTSS data16<>(SB), X1; MOVQ b_ptr+32(FP), R14
 #line 68 "kernels.go"
 	MOVQ a_ptr+16(FP), R12
 
-loop29:
 #line 68 "kernels.go"
-	MOVQ (TLS), DI; CMPQ SP, 16(DI); JLS yield47
+loop29:	MOVQ (TLS), DI; CMPQ SP, 16(DI); JLS yield47
 
-block30:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ SI, R8; SHLQ $1, R8
+block30:	MOVQ SI, R8; SHLQ $1, R8; CMPQ R8, a_len+24(FP); JCC done53; VMOVSS (R12)(SI*8), X2; LEAQ 1(R8), R9; CMPQ R9, a_len+24(FP); JCC done52
 #line 27 "number.go"
-	CMPQ R8, a_len+24(FP)
+	VMOVSS 4(R12)(SI*8), X3
 #line 27 "number.go"
-	JCC done53; VMOVSS (R12)(SI*8), X2; LEAQ 1(R8), R9
-#line 27 "number.go"
-	CMPQ R9, a_len+24(FP)
-#line 27 "number.go"
-	JCC done52; VMOVSS 4(R12)(SI*8), X3
-#line 27 "number.go"
-	CMPQ R8, b_len+40(FP)
-#line 27 "number.go"
-	JCC done51; VMOVSS (R14)(SI*8), X4
-#line 27 "number.go"
-	CMPQ R9, b_len+40(FP)
-#line 27 "number.go"
-	JCC done50; VMOVSS 4(R14)(SI*8), X5
+	CMPQ R8, b_len+40(FP); JCC done51; VMOVSS (R14)(SI*8), X4; CMPQ R9, b_len+40(FP); JCC done50; VMOVSS 4(R14)(SI*8), X5
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD X2, X0, X6; VCVTSS2SD X3, X0, X7; VCVTSS2SD X4, X0, X8; VCVTSS2SD X5, X0, X9
 #line 59 "arithmetic.go" // squares := float64(w.re*w.re) + float64(w.im*w.im)
@@ -12707,9 +10695,8 @@ block30:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD X10, X6, X12; VMULSD X10, X7, X10; JMP block34
 
-block31:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS data98<>(SB), X2, X2; VCMPSS $0, X1, X2, X10; VMOVMSKPS X10, R10; XORL R11, R11; TESTL $1, R10; SETNE R11; VANDPS data98<>(SB), X3, X3
+block31:	VANDPS data98<>(SB), X2, X2; VCMPSS $0, X1, X2, X10; VMOVMSKPS X10, R10; XORL R11, R11; TESTL $1, R10; SETNE R11; VANDPS data98<>(SB), X3, X3
 #line 38 "number.go"
 	VCMPSS $0, X1, X3, X10; VMOVMSKPS X10, R10; XORL R13, R13; TESTL $1, R10; SETNE R13; MOVQ R13, R10; ORL R11, R10; TESTB R10, R10; JEQ block32
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
@@ -12733,9 +10720,8 @@ block31:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD X15, X12, X12; VMULSD X15, X10, X10; JMP block34
 
-block32:
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	XORL R10, R10; VUCOMISS X2, X1; SETHI R10; XORL R11, R11; VUCOMISS X3, X1; SETHI R11; TESTB R11, R10; JEQ block33
+block32:	XORL R10, R10; VUCOMISS X2, X1; SETHI R10; XORL R11, R11; VUCOMISS X3, X1; SETHI R11; TESTB R11, R10; JEQ block33
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS data98<>(SB), X4, X2; VCMPSS $0, X1, X2, X2; VMOVMSKPS X2, R10; XORL R11, R11; TESTL $1, R10; SETNE R11; VANDPS data98<>(SB), X5, X2
 #line 38 "number.go"
@@ -12759,167 +10745,92 @@ block32:
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VMOVQ X4, R10; ANDQ BX, R10; VMOVQ R10, X12; VMOVQ X2, R10; ANDQ BX, R10; VMOVQ R10, X10; JMP block34
 
-block33:
 #line 99 "arithmetic.go"
-	VPBROADCASTQ data454<>(SB), X12; VPBROADCASTQ data454<>(SB), X10
+block33:	VPBROADCASTQ data454<>(SB), X12; VPBROADCASTQ data454<>(SB), X10
 
-block34:
 #line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
-	VCVTSD2SS X12, X0, X2; VCVTSD2SS X10, X0, X3
+block34:	VCVTSD2SS X12, X0, X2; VCVTSD2SS X10, X0, X3
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ R8, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done49; VMOVSS X2, (CX)(SI*8)
-#line 29 "number.go"
-	CMPQ R9, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done48; VMOVSS X3, 4(CX)(SI*8)
+	CMPQ R8, dst_len+8(FP); JCC done49; VMOVSS X2, (CX)(SI*8); CMPQ R9, dst_len+8(FP); JCC done48; VMOVSS X3, 4(CX)(SI*8)
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ $1, SI; CMPQ SI, 2064(DX); JLT loop29
 
-done35:
 #line 69 "kernels.go"
-	XORL BX, BX
+done35:	XORL BX, BX
 #line 69 "kernels.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-block36:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block28
+block36:	XORL SI, SI; JMP block28
 
-block37:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block28
+block37:	XORL SI, SI; JMP block28
 
-block38:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block28
+block38:	XORL SI, SI; JMP block28
 
-block39:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block28
+block39:	XORL SI, SI; JMP block28
 
-block40:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block28
+block40:	XORL SI, SI; JMP block28
 
-block41:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block28
+block41:	XORL SI, SI; JMP block28
 
-block42:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block28
+block42:	XORL SI, SI; JMP block28
 
-block43:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block28
+block43:	XORL SI, SI; JMP block28
 
-block44:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block28
+block44:	XORL SI, SI; JMP block28
 
-block45:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block27
+block45:	XORL SI, SI; JMP block27
 
-yield46:
 #line 69 "kernels.go"
-	MOVQ SI, 2072(DX); MOVQ R9, 2096(DX); MOVQ R11, 2088(DX); MOVQ R13, 2080(DX); MOVQ BX, 2064(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
+yield46:	MOVQ SI, 2072(DX); MOVQ R9, 2096(DX); MOVQ R11, 2088(DX); MOVQ R13, 2080(DX); MOVQ BX, 2064(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
 #line 69 "kernels.go"
-	ANDQ $-64, DX; MOVQ 2072(DX), SI
+	ANDQ $-64, DX; MOVQ 2072(DX), SI; MOVQ a_len+24(FP), DI; MOVQ b_len+40(FP), R8; MOVQ dst_ptr+0(FP), R14; MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R10
 #line 69 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 69 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 69 "kernels.go"
-	MOVQ dst_ptr+0(FP), R14
-#line 69 "kernels.go"
-	MOVQ b_ptr+32(FP), R12
-#line 69 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; MOVQ (TLS), CX; MOVQ 2096(DX), R9; MOVQ 2088(DX), R11; MOVQ 2080(DX), R13; MOVQ 2064(DX), BX; JMP block2
+	MOVQ (TLS), CX; MOVQ 2096(DX), R9; MOVQ 2088(DX), R11; MOVQ 2080(DX), R13; MOVQ 2064(DX), BX; JMP block2
 
-yield47:
 #line 69 "kernels.go"
-	MOVQ SI, 2072(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2072(DX), SI
+yield47:	MOVQ SI, 2072(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2072(DX), SI; MOVQ dst_ptr+0(FP), CX; VXORPS X0, X0, X0
 #line 69 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX; VXORPS X0, X0, X0; MOVQ $-9223372036854775808, BX; VBROADCASTSS data16<>(SB), X1
-#line 69 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
-#line 69 "kernels.go"
-	MOVQ a_ptr+16(FP), R12; MOVQ (TLS), DI; JMP block30
+	MOVQ $-9223372036854775808, BX; VBROADCASTSS data16<>(SB), X1; MOVQ b_ptr+32(FP), R14; MOVQ a_ptr+16(FP), R12; MOVQ (TLS), DI; JMP block30
 
-done48:
 #line 69 "kernels.go"
-	MOVL $2, BX
+done48:	MOVL $2, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 69 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done49:
 #line 69 "kernels.go"
-	MOVL $2, BX
+done49:	MOVL $2, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R8, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 69 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done50:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done50:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 69 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done51:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done51:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R8, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 69 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done52:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done52:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 69 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ a_len+24(FP), DI; MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-done53:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done53:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R8, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 69 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ a_len+24(FP), DI; MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesDivFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDivFloat32AVX512(SB), 0, $2104-72
@@ -12927,21 +10838,13 @@ TEXT ·lanesDivFloat32AVX512(SB), 0, $2104-72
 	LEAQ 56(SP), DX
 	ANDQ $-64, DX
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done36; CMPQ BX, $5; JCS block37
 #line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done36; CMPQ BX, $5; JCS block37
+	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block38; CMPQ DI, $1; JLS block39; MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block40; CMPQ R8, $1; JLS block41
 #line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block38; CMPQ DI, $1; JLS block39
+	TESTQ SI, SI; JLS block42; CMPQ SI, $1; JLS block43; MOVQ dst_ptr+0(FP), R9; MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11
 #line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block40; CMPQ R8, $1; JLS block41; TESTQ SI, SI; JLS block42; CMPQ SI, $1; JLS block43
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R9
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0x1ff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11
-#line 68 "kernels.go"
-	TESTB R11, R11; JEQ block44
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R10
+	CMPQ R10, $0x1ff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11; TESTB R11, R11; JEQ block44; MOVQ dst_ptr+0(FP), R10
 #line 68 "kernels.go"
 	MOVQ b_ptr+32(FP), R11; SUBQ R11, R10; LEAQ -1(R10), R11; XORL R12, R12; CMPQ R11, $0x1ff; SETCC R12; XORL R11, R11; TESTQ R10, R10; SETEQ R11
 #line 68 "kernels.go"
@@ -12949,21 +10852,13 @@ TEXT ·lanesDivFloat32AVX512(SB), 0, $2104-72
 #line 68 "kernels.go"
 	SHRQ $1, R13; ADDQ $1, R13; CMPQ BX, R11; CMOVQCS BX, R11; CMPQ R11, R12; CMOVQCS R11, R12; CMPQ R12, R13; CMOVQCS R12, R13; TESTQ R13, R13; JLS block27
 #line 68 "kernels.go"
-	CMPQ R13, $32; JCS block9; LEAQ -32(R13), R11
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R12; XORL SI, SI
+	CMPQ R13, $32; JCS block9; LEAQ -32(R13), R11; MOVQ dst_ptr+0(FP), CX; MOVQ b_ptr+32(FP), R14; MOVQ a_ptr+16(FP), R12; XORL SI, SI
 
-loop1:
 #line 68 "kernels.go"
-	MOVQ SI, AX; ORQ $0x3fff, AX; CMPQ R11, AX; CMOVQCS R11, AX; PCALIGN $64
+loop1:	MOVQ SI, AX; ORQ $0x3fff, AX; CMPQ R11, AX; CMOVQCS R11, AX; PCALIGN $64
 
-loop2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R12)(SI*8), Z0; VMOVUPS 64(R12)(SI*8), Z1; VMOVUPS data224<>(SB), Z2; VMOVAPS Z0, Z3; VPERMT2PS Z1, Z2, Z3; VMOVUPS data223<>(SB), Z4
+loop2:	VMOVUPS (R12)(SI*8), Z0; VMOVUPS 64(R12)(SI*8), Z1; VMOVUPS data224<>(SB), Z2; VMOVAPS Z0, Z3; VPERMT2PS Z1, Z2, Z3; VMOVUPS data223<>(SB), Z4
 #line 27 "number.go"
 	VPERMT2PS Z1, Z4, Z0; VMOVUPS (R14)(SI*8), Z1; VMOVUPS 64(R14)(SI*8), Z5; VMOVAPS Z1, Z6; VPERMT2PS Z5, Z2, Z6; VPERMT2PS Z5, Z4, Z1
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -13139,13 +11034,11 @@ loop2:
 #line 33 "number.go"
 	VMOVUPS 768(DX), Z24; VMOVUPS 960(DX), Z21; VMOVUPS 64(DX), Z7; VMOVUPS 192(DX), Z0; VMOVUPS 704(DX), Z17; VMOVUPS 896(DX), Z23; VMOVUPS 0(DX), Z5
 
-block3:
 #line 33 "number.go"
-	KMOVQ K3, 1976(DX)
+block3:	KMOVQ K3, 1976(DX)
 
-block4:
 #line 33 "number.go"
-	KMOVQ 1824(DX), K6; KANDNB K1, K6, K2; KMOVQ 1832(DX), K3; KANDNB K4, K3, K3; KMOVQ 1840(DX), K7; KMOVQ 1968(DX), K5; KANDNB K5, K7, K6
+block4:	KMOVQ 1824(DX), K6; KANDNB K1, K6, K2; KMOVQ 1832(DX), K3; KANDNB K4, K3, K3; KMOVQ 1840(DX), K7; KMOVQ 1968(DX), K5; KANDNB K5, K7, K6
 #line 33 "number.go"
 	KMOVQ 1848(DX), K7; KMOVQ 1976(DX), K5; KANDNB K5, K7, K7; KORB K3, K2, K5; KMOVQ K4, 1960(DX); KORB K7, K6, K4; KORTESTB K4, K5; JEQ block7
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
@@ -13229,13 +11122,11 @@ block4:
 #line 99 "arithmetic.go"
 	VMOVUPS 640(DX), Z20; VMOVUPS 1152(DX), Z28; VMOVUPS 1344(DX), Z4; VMOVUPS 384(DX), Z11; VMOVUPS 576(DX), Z14
 
-block5:
 #line 99 "arithmetic.go"
-	KMOVQ 1808(DX), K3; KMOVQ 1832(DX), K1
+block5:	KMOVQ 1808(DX), K3; KMOVQ 1832(DX), K1
 
-block6:
 #line 99 "arithmetic.go"
-	KMOVQ 1872(DX), K2; KANDB K2, K1, K1; KMOVQ 1792(DX), K2; KMOVQ 1880(DX), K4; KANDB K4, K2, K2; KMOVQ 1800(DX), K4; KMOVQ 1888(DX), K5; KANDB K5, K4, K4
+block6:	KMOVQ 1872(DX), K2; KANDB K2, K1, K1; KMOVQ 1792(DX), K2; KMOVQ 1880(DX), K4; KANDB K4, K2, K2; KMOVQ 1800(DX), K4; KMOVQ 1888(DX), K5; KANDB K5, K4, K4
 #line 99 "arithmetic.go"
 	KANDB K7, K3, K3; VBLENDMPD.BCST data454<>(SB), Z6, K1, Z6; VBLENDMPD.BCST data454<>(SB), Z1, K2, Z1; VBLENDMPD.BCST data454<>(SB), Z26, K4, Z26
 #line 99 "arithmetic.go"
@@ -13243,17 +11134,15 @@ block6:
 #line 99 "arithmetic.go"
 	VBLENDMPD.BCST data454<>(SB), Z15, K4, Z15; VBLENDMPD.BCST data454<>(SB), Z22, K3, Z22
 
-block7:
 #line 62 "arithmetic.go" // q = divSpecial(z, w)
-	KMOVQ 1768(DX), K2; VBLENDMPD Z20, Z27, K2, Z20; KMOVQ 1760(DX), K1; VBLENDMPD Z13, Z16, K1, Z13; KMOVQ 1784(DX), K5; VBLENDMPD Z10, Z15, K5, Z10
+block7:	KMOVQ 1768(DX), K2; VBLENDMPD Z20, Z27, K2, Z20; KMOVQ 1760(DX), K1; VBLENDMPD Z13, Z16, K1, Z13; KMOVQ 1784(DX), K5; VBLENDMPD Z10, Z15, K5, Z10
 #line 62 "arithmetic.go"
 	KMOVQ 1776(DX), K4; VBLENDMPD Z2, Z22, K4, Z2; VBLENDMPD Z14, Z6, K2, Z14; VBLENDMPD Z11, Z1, K1, Z11; VBLENDMPD Z4, Z26, K5, Z4
 #line 62 "arithmetic.go"
 	VBLENDMPD Z28, Z9, K4, Z28
 
-block8:
 #line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
-	VCVTPD2PS Z14, Y0; VCVTPD2PS Z11, Y1; VCVTPD2PS Z4, Y3; VCVTPD2PS Z28, Y4; VINSERTF64X4 $1, Y1, Z0, Z0; VINSERTF64X4 $1, Y4, Z3, Z1; VCVTPD2PS Z20, Y3
+block8:	VCVTPD2PS Z14, Y0; VCVTPD2PS Z11, Y1; VCVTPD2PS Z4, Y3; VCVTPD2PS Z28, Y4; VINSERTF64X4 $1, Y1, Z0, Z0; VINSERTF64X4 $1, Y4, Z3, Z1; VCVTPD2PS Z20, Y3
 #line 64 "arithmetic.go"
 	VCVTPD2PS Z13, Y4; VCVTPD2PS Z10, Y5; VCVTPD2PS Z2, Y2; VINSERTF64X4 $1, Y4, Z3, Z3; VINSERTF64X4 $1, Y2, Z5, Z2
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -13263,25 +11152,18 @@ block8:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $32, SI; CMPQ SI, AX; JLS loop2; CMPQ SI, R11; JHI block10; JMP rare46
 
-block9:
 #line 68 "kernels.go"
-	XORL SI, SI
+block9:	XORL SI, SI
 
-block10:
 #line 68 "kernels.go"
-	MOVQ R13, R11; SUBQ SI, R11; CMPQ R11, $16; JCS block18; ADDQ $511, R9; XORL R11, R11; CMPQ R9, $0x3ff; SETCC R11; LEAQ 511(R10), R9; XORL R10, R10
+block10:	MOVQ R13, R11; SUBQ SI, R11; CMPQ R11, $16; JCS block18; ADDQ $511, R9; XORL R11, R11; CMPQ R9, $0x3ff; SETCC R11; LEAQ 511(R10), R9; XORL R10, R10
 #line 68 "kernels.go"
-	CMPQ R9, $0x3ff; SETCC R10; LEAQ -16(R13), R9; LEAQ -15(R13), R12; TESTB R10, R11; CMOVQNE R13, R12
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
+	CMPQ R9, $0x3ff; SETCC R10; LEAQ -16(R13), R9; LEAQ -15(R13), R12; TESTB R10, R11; CMOVQNE R13, R12; MOVQ dst_ptr+0(FP), CX; MOVQ b_ptr+32(FP), R14
 #line 68 "kernels.go"
 	MOVQ a_ptr+16(FP), R10; VPBROADCASTQ data6<>(SB), Z0; VPBROADCASTQ data263<>(SB), Z16; VMOVUPS data224<>(SB), Z2
 
-loop11:
 #line 68 "kernels.go"
-	CMPQ SI, R9; CMOVQCC R9, SI
+loop11:	CMPQ SI, R9; CMOVQCC R9, SI
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS (R10)(SI*8), Z1; VMOVUPS 64(R10)(SI*8), Z3; VMOVAPS Z1, Z4; VPERMT2PS Z3, Z2, Z4; VMOVUPS data223<>(SB), Z5; VPERMT2PS Z3, Z5, Z1
 #line 27 "number.go"
@@ -13353,13 +11235,11 @@ loop11:
 #line 33 "number.go"
 	VMULPD.BCST data264<>(SB), Z29, K1, Z23; VMULPD.BCST data264<>(SB), Z15, K2, Z20; VMULPD.BCST data264<>(SB), Z17, K1, Z21
 
-block12:
 #line 33 "number.go"
-	KMOVQ 1776(DX), K6; KMOVQ 1768(DX), K4; KMOVQ 1736(DX), K1
+block12:	KMOVQ 1776(DX), K6; KMOVQ 1768(DX), K4; KMOVQ 1736(DX), K1
 
-block13:
 #line 33 "number.go"
-	KANDNB K3, K4, K2; KANDNB K7, K6, K4; KORTESTB K4, K2; JEQ block16
+block13:	KANDNB K3, K4, K2; KANDNB K7, K6, K4; KORTESTB K4, K2; JEQ block16
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VFPCLASSPDZ $0x99, Z4, K5; KNOTB K5, K5; VFPCLASSPDZ $0x99, Z1, K6; KNOTB K6, K6; KANDB K6, K5, K5; VFPCLASSPDZ $0x99, Z6, K6; KNOTB K6, K6
 #line 35 "number.go"
@@ -13399,23 +11279,19 @@ block13:
 #line 99 "arithmetic.go"
 	VPANDQ Z0, Z1, K2, Z20; VPANDQ Z0, Z3, K4, Z21
 
-block14:
 #line 99 "arithmetic.go"
-	KMOVQ K3, 1784(DX); KMOVQ K1, K3; KMOVQ K7, K1
+block14:	KMOVQ K3, 1784(DX); KMOVQ K1, K3; KMOVQ K7, K1
 
-block15:
 #line 99 "arithmetic.go"
-	KMOVQ 1784(DX), K2; KANDB K2, K1, K1; KANDB K6, K3, K2; VBLENDMPD.BCST data454<>(SB), Z22, K1, Z22; VBLENDMPD.BCST data454<>(SB), Z23, K2, Z23
+block15:	KMOVQ 1784(DX), K2; KANDB K2, K1, K1; KANDB K6, K3, K2; VBLENDMPD.BCST data454<>(SB), Z22, K1, Z22; VBLENDMPD.BCST data454<>(SB), Z23, K2, Z23
 #line 99 "arithmetic.go"
 	VBLENDMPD.BCST data454<>(SB), Z20, K1, Z20; VBLENDMPD.BCST data454<>(SB), Z21, K2, Z21; KMOVQ 1736(DX), K1
 
-block16:
 #line 62 "arithmetic.go" // q = divSpecial(z, w)
-	VBLENDMPD Z13, Z20, K1, Z13; KMOVQ 1744(DX), K2; VBLENDMPD Z14, Z21, K2, Z14; VBLENDMPD Z18, Z22, K1, Z18; VBLENDMPD Z19, Z23, K2, Z19
+block16:	VBLENDMPD Z13, Z20, K1, Z13; KMOVQ 1744(DX), K2; VBLENDMPD Z14, Z21, K2, Z14; VBLENDMPD Z18, Z22, K1, Z18; VBLENDMPD Z19, Z23, K2, Z19
 
-block17:
 #line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
-	VCVTPD2PS Z18, Y1; VCVTPD2PS Z19, Y3; VINSERTF64X4 $1, Y3, Z1, Z1; VCVTPD2PS Z13, Y3; VCVTPD2PS Z14, Y4; VINSERTF64X4 $1, Y4, Z3, Z3
+block17:	VCVTPD2PS Z18, Y1; VCVTPD2PS Z19, Y3; VINSERTF64X4 $1, Y3, Z1, Z1; VCVTPD2PS Z13, Y3; VCVTPD2PS Z14, Y4; VINSERTF64X4 $1, Y4, Z3, Z3
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVUPS data229<>(SB), Z4; VMOVAPS Z1, Z6; VPERMT2PS Z3, Z4, Z6; VMOVUPS Z6, (CX)(SI*8); VMOVUPS data230<>(SB), Z6; VPERMT2PS Z3, Z6, Z1
 #line 29 "number.go"
@@ -13423,31 +11299,22 @@ block17:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $16, SI; CMPQ SI, R12; JCS loop11
 
-block18:
 #line 68 "kernels.go"
-	CMPQ SI, R13; JCC block28
+block18:	CMPQ SI, R13; JCC block28; MOVQ dst_ptr+0(FP), CX; MOVQ b_ptr+32(FP), R14; MOVQ a_ptr+16(FP), R10; MOVQ $-1, DI; VMOVUPS data229<>(SB), Z4
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX
+	VPBROADCASTQ data454<>(SB), Z6; VPBROADCASTQ data6<>(SB), Z0; VPBROADCASTQ data263<>(SB), Z16; VPBROADCASTQ data264<>(SB), Z3; VXORPS X5, X5, X5
 #line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; MOVQ $-1, DI; VMOVUPS data229<>(SB), Z4; VPBROADCASTQ data454<>(SB), Z6; VPBROADCASTQ data6<>(SB), Z0
-#line 68 "kernels.go"
-	VPBROADCASTQ data263<>(SB), Z16; VPBROADCASTQ data264<>(SB), Z3; VXORPS X5, X5, X5; VBROADCASTSS data14<>(SB), Y7; VMOVUPS data227<>(SB), Z2
-#line 68 "kernels.go"
-	VMOVUPS data228<>(SB), Z1; MOVL $8, R8
+	VBROADCASTSS data14<>(SB), Y7; VMOVUPS data227<>(SB), Z2; VMOVUPS data228<>(SB), Z1; MOVL $8, R8
 
-loop19:
 #line 68 "kernels.go"
-	MOVQ R13, R9; SUBQ SI, R9; CMPQ R9, $8; CMOVQCC R8, R9; MOVQ SI, R11; SHLQ $1, R11; LEAQ 64(R10)(R11*4), R12; ANDL $0xfc0, R12; TESTL R12, R12
+loop19:	MOVQ R13, R9; SUBQ SI, R9; CMPQ R9, $8; CMOVQCC R8, R9; MOVQ SI, R11; SHLQ $1, R11; LEAQ 64(R10)(R11*4), R12; ANDL $0xfc0, R12; TESTL R12, R12
 #line 68 "kernels.go"
 	JEQ rare47; LEAQ 64(R14)(R11*4), R12; ANDL $0xfc0, R12; TESTL R12, R12; JEQ rare47; LEAQ 64(CX)(R11*4), R12; ANDL $0xfc0, R12; TESTL R12, R12
 #line 68 "kernels.go"
 	JEQ rare47
 
-block20:
 #line 68 "kernels.go"
-	SHLXQ R9, DI, R11; NOTQ R11
+block20:	SHLXQ R9, DI, R11; NOTQ R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ R9, R12; SHLQ $1, R12; BZHIQ R12, DI, AX; KMOVQ AX, K1; VMOVDQU32.Z (R10)(SI*8), K1, Z8; VPERMPS Z8, Z1, Z8; VMOVDQU32.Z (R10)(SI*8), K1, Z9
 #line 27 "number.go"
@@ -13495,13 +11362,11 @@ block20:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KANDB K1, K4, K1; VMULPD Z3, Z21, K1, Z18; VMULPD Z3, Z15, K1, Z11
 
-block21:
 #line 33 "number.go"
-	KMOVQ 1736(DX), K1
+block21:	KMOVQ 1736(DX), K1
 
-block22:
 #line 33 "number.go"
-	KANDB K7, K2, K2; KORTESTB K2, K2; JEQ block25
+block22:	KANDB K7, K2, K2; KORTESTB K2, K2; JEQ block25
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VFPCLASSPDZ $0x99, Z8, K4; KNOTB K4, K4; VFPCLASSPDZ $0x99, Z9, K5; KNOTB K5, K5; KANDB K5, K4, K4; KNOTB K4, K5; KANDB K4, K2, K2
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
@@ -13525,21 +11390,17 @@ block22:
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	KANDB K1, K4, K1; VPANDQ Z0, Z13, K1, Z18; VPANDQ Z0, Z8, K1, Z11
 
-block23:
 #line 99 "arithmetic.go"
-	KMOVQ 1736(DX), K1
+block23:	KMOVQ 1736(DX), K1
 
-block24:
 #line 99 "arithmetic.go"
-	KANDB K5, K3, K2; VBLENDMPD Z6, Z18, K2, Z18; VBLENDMPD Z6, Z11, K2, Z11
+block24:	KANDB K5, K3, K2; VBLENDMPD Z6, Z18, K2, Z18; VBLENDMPD Z6, Z11, K2, Z11
 
-block25:
 #line 62 "arithmetic.go" // q = divSpecial(z, w)
-	VBLENDMPD Z14, Z11, K1, Z14; VBLENDMPD Z17, Z18, K1, Z17
+block25:	VBLENDMPD Z14, Z11, K1, Z14; VBLENDMPD Z17, Z18, K1, Z17
 
-block26:
 #line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
-	VCVTPD2PS Z17, Y8; VCVTPD2PS Z14, Y9
+block26:	VCVTPD2PS Z17, Y8; VCVTPD2PS Z14, Y9
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	VPERMT2PS Z9, Z4, Z8; BZHIQ R12, DI, R11; KMOVQ R11, K1
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -13547,51 +11408,28 @@ block26:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ R9, SI; CMPQ SI, R13; JCS loop19; JMP block28
 
-block27:
 #line 68 "kernels.go"
-	XORL SI, SI
+block27:	XORL SI, SI
 
-block28:
 #line 68 "kernels.go"
-	CMPQ SI, BX; JEQ done36
+block28:	CMPQ SI, BX; JEQ done36
 
-block29:
 #line 68 "kernels.go"
-	MOVQ BX, 1728(DX)
+block29:	MOVQ BX, 1728(DX); MOVQ dst_ptr+0(FP), CX; VXORPS X0, X0, X0; MOVQ $-9223372036854775808, BX; VPBROADCASTQ data6<>(SB), X7
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX; VXORPS X0, X0, X0; MOVQ $-9223372036854775808, BX; VPBROADCASTQ data6<>(SB), X7; VBROADCASTSS data16<>(SB), X1
+	VBROADCASTSS data16<>(SB), X1; VBROADCASTSS data7<>(SB), X2; VPBROADCASTQ data264<>(SB), X3; VPBROADCASTQ data261<>(SB), X6
 #line 68 "kernels.go"
-	VBROADCASTSS data7<>(SB), X2; VPBROADCASTQ data264<>(SB), X3; VPBROADCASTQ data261<>(SB), X6; VPBROADCASTQ data263<>(SB), X4
-#line 68 "kernels.go"
-	VBROADCASTSS data14<>(SB), X5
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10
+	VPBROADCASTQ data263<>(SB), X4; VBROADCASTSS data14<>(SB), X5; MOVQ b_ptr+32(FP), R14; MOVQ a_ptr+16(FP), R10
 
-loop30:
 #line 68 "kernels.go"
-	MOVQ (TLS), AX; CMPQ SP, 16(AX); JLS yield48
+loop30:	MOVQ (TLS), AX; CMPQ SP, 16(AX); JLS yield48
 
-block31:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ SI, DI; SHLQ $1, DI
+block31:	MOVQ SI, DI; SHLQ $1, DI; CMPQ DI, a_len+24(FP); JCC done54; VMOVSS (R10)(SI*8), X8; LEAQ 1(DI), R8; CMPQ R8, a_len+24(FP); JCC done53
 #line 27 "number.go"
-	CMPQ DI, a_len+24(FP)
+	VMOVSS 4(R10)(SI*8), X9
 #line 27 "number.go"
-	JCC done54; VMOVSS (R10)(SI*8), X8; LEAQ 1(DI), R8
-#line 27 "number.go"
-	CMPQ R8, a_len+24(FP)
-#line 27 "number.go"
-	JCC done53; VMOVSS 4(R10)(SI*8), X9
-#line 27 "number.go"
-	CMPQ DI, b_len+40(FP)
-#line 27 "number.go"
-	JCC done52; VMOVSS (R14)(SI*8), X10
-#line 27 "number.go"
-	CMPQ R8, b_len+40(FP)
-#line 27 "number.go"
-	JCC done51; VMOVSS 4(R14)(SI*8), X11
+	CMPQ DI, b_len+40(FP); JCC done52; VMOVSS (R14)(SI*8), X10; CMPQ R8, b_len+40(FP); JCC done51; VMOVSS 4(R14)(SI*8), X11
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD X8, X0, X12; VCVTSS2SD X9, X0, X13; VCVTSS2SD X10, X0, X14; VCVTSS2SD X11, X0, X15
 #line 59 "arithmetic.go" // squares := float64(w.re*w.re) + float64(w.im*w.im)
@@ -13615,9 +11453,8 @@ block31:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD X16, X12, X18; VMULSD X16, X13, X16; JMP block35
 
-block32:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS X2, X8, X8; VCMPSS $0, X1, X8, K1; XORL R9, R9; KORTESTB K1, K1; SETNE R9; VANDPS X2, X9, X9; VCMPSS $0, X1, X9, K1; XORL R11, R11
+block32:	VANDPS X2, X8, X8; VCMPSS $0, X1, X8, K1; XORL R9, R9; KORTESTB K1, K1; SETNE R9; VANDPS X2, X9, X9; VCMPSS $0, X1, X9, K1; XORL R11, R11
 #line 38 "number.go"
 	KORTESTB K1, K1; SETNE R11; MOVQ R11, R12; ORL R9, R12; TESTB R12, R12; JEQ block33
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
@@ -13637,9 +11474,8 @@ block32:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD X3, X18, X18; VMULSD X3, X16, X16; JMP block35
 
-block33:
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	XORL R9, R9; VUCOMISS X8, X1; SETHI R9; XORL R11, R11; VUCOMISS X9, X1; SETHI R11; TESTB R11, R9; JEQ block34
+block33:	XORL R9, R9; VUCOMISS X8, X1; SETHI R9; XORL R11, R11; VUCOMISS X9, X1; SETHI R11; TESTB R11, R9; JEQ block34
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS X2, X10, X8; VCMPSS $0, X1, X8, K1; XORL R9, R9; KORTESTB K1, K1; SETNE R9; VANDPS X2, X11, X8; VCMPSS $0, X1, X8, K1; XORL R11, R11
 #line 38 "number.go"
@@ -13659,177 +11495,102 @@ block33:
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VMOVQ X10, R9; ANDQ BX, R9; VMOVQ R9, X18; VMOVQ X8, R9; ANDQ BX, R9; VMOVQ R9, X16; JMP block35
 
-block34:
 #line 99 "arithmetic.go"
-	VPBROADCASTQ data454<>(SB), X18; VPBROADCASTQ data454<>(SB), X16
+block34:	VPBROADCASTQ data454<>(SB), X18; VPBROADCASTQ data454<>(SB), X16
 
-block35:
 #line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
-	VCVTSD2SS X18, X0, X8; VCVTSD2SS X16, X0, X9
+block35:	VCVTSD2SS X18, X0, X8; VCVTSD2SS X16, X0, X9
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ DI, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done50; VMOVSS X8, (CX)(SI*8)
-#line 29 "number.go"
-	CMPQ R8, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done49; VMOVSS X9, 4(CX)(SI*8)
+	CMPQ DI, dst_len+8(FP); JCC done50; VMOVSS X8, (CX)(SI*8); CMPQ R8, dst_len+8(FP); JCC done49; VMOVSS X9, 4(CX)(SI*8)
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ $1, SI; CMPQ SI, 1728(DX); JLT loop30
 
-done36:
 #line 69 "kernels.go"
-	XORL BX, BX
+done36:	XORL BX, BX
 #line 69 "kernels.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-block37:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block29
+block37:	XORL SI, SI; JMP block29
 
-block38:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block29
+block38:	XORL SI, SI; JMP block29
 
-block39:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block29
+block39:	XORL SI, SI; JMP block29
 
-block40:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block29
+block40:	XORL SI, SI; JMP block29
 
-block41:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block29
+block41:	XORL SI, SI; JMP block29
 
-block42:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block29
+block42:	XORL SI, SI; JMP block29
 
-block43:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block29
+block43:	XORL SI, SI; JMP block29
 
-block44:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block29
+block44:	XORL SI, SI; JMP block29
 
-block45:
 #line 69 "kernels.go"
-	XORL SI, SI; JMP block29
+block45:	XORL SI, SI; JMP block29
 
-rare46:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ (TLS), AX; CMPQ SP, 16(AX); JHI loop1; MOVQ SI, 2032(DX); MOVQ R11, 1752(DX); MOVQ R13, 2040(DX); MOVQ R10, 1744(DX); MOVQ R9, 1736(DX)
+rare46:	MOVQ (TLS), AX; CMPQ SP, 16(AX); JHI loop1; MOVQ SI, 2032(DX); MOVQ R11, 1752(DX); MOVQ R13, 2040(DX); MOVQ R10, 1744(DX); MOVQ R9, 1736(DX)
 #line 68 "kernels.go"
-	MOVQ BX, 1728(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
+	MOVQ BX, 1728(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ a_len+24(FP), DI; MOVQ b_len+40(FP), R8; MOVQ dst_ptr+0(FP), CX
 #line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI
+	MOVQ b_ptr+32(FP), R14; MOVQ a_ptr+16(FP), R12; MOVQ (TLS), AX; VMOVUPS data229<>(SB), Z4; VMOVUPS data230<>(SB), Z5; MOVQ 2032(DX), SI
 #line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R12; MOVQ (TLS), AX; VMOVUPS data229<>(SB), Z4; VMOVUPS data230<>(SB), Z5; MOVQ 2032(DX), SI; MOVQ 1752(DX), R11; MOVQ 2040(DX), R13
-#line 68 "kernels.go"
-	MOVQ 1744(DX), R10; MOVQ 1736(DX), R9; MOVQ 1728(DX), BX; JMP loop1
+	MOVQ 1752(DX), R11; MOVQ 2040(DX), R13; MOVQ 1744(DX), R10; MOVQ 1736(DX), R9; MOVQ 1728(DX), BX; JMP loop1
 
-rare47:
 #line 68 "kernels.go"
-	LEAQ -1(R10)(R11*4), R12; LEAQ (R12)(R9*8), R12; LEAQ 63(R10)(R11*4), AX; XORQ AX, R12; TESTQ $-4096, R12; JNE block28; LEAQ -1(R14)(R11*4), R12
+rare47:	LEAQ -1(R10)(R11*4), R12; LEAQ (R12)(R9*8), R12; LEAQ 63(R10)(R11*4), AX; XORQ AX, R12; TESTQ $-4096, R12; JNE block28; LEAQ -1(R14)(R11*4), R12
 #line 68 "kernels.go"
 	LEAQ (R12)(R9*8), R12; LEAQ 63(R14)(R11*4), AX; XORQ AX, R12; TESTQ $-4096, R12; JNE block28; LEAQ -1(CX)(R11*4), R12; LEAQ (R12)(R9*8), R12
 #line 68 "kernels.go"
 	LEAQ 63(CX)(R11*4), R11; XORQ R11, R12; TESTQ $-4096, R12; JEQ block20; JMP block28
 
-yield48:
 #line 68 "kernels.go"
-	MOVQ SI, 2032(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2032(DX), SI
+yield48:	MOVQ SI, 2032(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2032(DX), SI; MOVQ dst_ptr+0(FP), CX; VXORPS X0, X0, X0
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), CX; VXORPS X0, X0, X0; MOVQ $-9223372036854775808, BX; VPBROADCASTQ data6<>(SB), X7; VBROADCASTSS data16<>(SB), X1
+	MOVQ $-9223372036854775808, BX; VPBROADCASTQ data6<>(SB), X7; VBROADCASTSS data16<>(SB), X1; VBROADCASTSS data7<>(SB), X2
 #line 68 "kernels.go"
-	VBROADCASTSS data7<>(SB), X2; VPBROADCASTQ data264<>(SB), X3; VPBROADCASTQ data261<>(SB), X6; VPBROADCASTQ data263<>(SB), X4
-#line 68 "kernels.go"
-	VBROADCASTSS data14<>(SB), X5
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
+	VPBROADCASTQ data264<>(SB), X3; VPBROADCASTQ data261<>(SB), X6; VPBROADCASTQ data263<>(SB), X4; VBROADCASTSS data14<>(SB), X5; MOVQ b_ptr+32(FP), R14
 #line 68 "kernels.go"
 	MOVQ a_ptr+16(FP), R10; MOVQ (TLS), AX; JMP block31
 
-done49:
 #line 68 "kernels.go"
-	MOVL $2, BX
+done49:	MOVL $2, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ R8, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 68 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done50:
 #line 68 "kernels.go"
-	MOVL $2, BX
+done50:	MOVL $2, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ DI, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 68 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done51:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done51:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ R8, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 68 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done52:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done52:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ DI, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 68 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done53:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done53:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ R8, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 68 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R8, r1+56(FP); MOVQ a_len+24(FP), DI; MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-done54:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done54:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ DI, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 68 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ a_len+24(FP), DI; MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesDivFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDivFloat64AVX2(SB), 0, $1568-72
@@ -13837,21 +11598,15 @@ TEXT ·lanesDivFloat64AVX2(SB), 0, $1568-72
 	LEAQ 56(SP), DX
 	ANDQ $-64, DX
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done37; XORL CX, CX; CMPQ BX, $2
 #line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done37; XORL CX, CX; CMPQ BX, $2; JCS block28
+	JCS block28
 #line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block28; CMPQ DI, $1; JLS block28
+	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block28; CMPQ DI, $1; JLS block28; MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block28; CMPQ R8, $1; JLS block28
 #line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block28; CMPQ R8, $1; JLS block28; TESTQ SI, SI; JLS block28; CMPQ SI, $1; JLS block28
+	TESTQ SI, SI; JLS block28; CMPQ SI, $1; JLS block28; MOVQ dst_ptr+0(FP), R9; MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R9
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0xff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11
-#line 68 "kernels.go"
-	TESTB R11, R11; JEQ block28
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R10
+	CMPQ R10, $0xff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11; TESTB R11, R11; JEQ block28; MOVQ dst_ptr+0(FP), R10
 #line 68 "kernels.go"
 	MOVQ b_ptr+32(FP), R11; SUBQ R11, R10; LEAQ -1(R10), R11; XORL R12, R12; CMPQ R11, $0xff; SETCC R12; XORL R11, R11; TESTQ R10, R10; SETEQ R11
 #line 68 "kernels.go"
@@ -13865,23 +11620,17 @@ TEXT ·lanesDivFloat64AVX2(SB), 0, $1568-72
 #line 27 "number.go"
 	VMOVUPS 64(R12), X3; VINSERTF128 $1, 96(R12), Y3, Y3; VMOVUPS 80(R12), X4; VINSERTF128 $1, 112(R12), Y4, Y4; VUNPCKLPD Y4, Y3, Y5; VUNPCKHPD Y1, Y0, Y0
 #line 27 "number.go"
-	VUNPCKHPD Y4, Y3, Y1
+	VUNPCKHPD Y4, Y3, Y1; MOVQ b_ptr+32(FP), R14; VMOVUPS (R14), X3; VINSERTF128 $1, 32(R14), Y3, Y3; VMOVUPS 16(R14), X4; VINSERTF128 $1, 48(R14), Y4, Y4
 #line 27 "number.go"
-	MOVQ b_ptr+32(FP), R14; VMOVUPS (R14), X3; VINSERTF128 $1, 32(R14), Y3, Y3; VMOVUPS 16(R14), X4; VINSERTF128 $1, 48(R14), Y4, Y4; VUNPCKLPD Y4, Y3, Y6
+	VUNPCKLPD Y4, Y3, Y6; VMOVUPS 64(R14), X7; VINSERTF128 $1, 96(R14), Y7, Y7; VMOVUPS 80(R14), X8; VINSERTF128 $1, 112(R14), Y8, Y8; VUNPCKLPD Y8, Y7, Y9
 #line 27 "number.go"
-	VMOVUPS 64(R14), X7; VINSERTF128 $1, 96(R14), Y7, Y7; VMOVUPS 80(R14), X8; VINSERTF128 $1, 112(R14), Y8, Y8; VUNPCKLPD Y8, Y7, Y9; VUNPCKHPD Y4, Y3, Y3
-#line 27 "number.go"
-	VUNPCKHPD Y8, Y7, Y4
-#line 27 "number.go"
-	MOVQ dst_ptr+0(FP), DI; MOVQ (TLS), R8; XORL SI, SI; PCALIGN $64
+	VUNPCKHPD Y4, Y3, Y3; VUNPCKHPD Y8, Y7, Y4; MOVQ dst_ptr+0(FP), DI; MOVQ (TLS), R8; XORL SI, SI; PCALIGN $64
 
-loop1:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	CMPQ SP, 16(R8); JLS yield38
+loop1:	CMPQ SP, 16(R8); JLS yield38
 
-block2:
 #line 68 "kernels.go"
-	LEAQ 8(SI), CX; MOVQ SI, AX; CMPQ CX, R11; CMOVQLS CX, AX
+block2:	LEAQ 8(SI), CX; MOVQ SI, AX; CMPQ CX, R11; CMOVQLS CX, AX
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	SHLQ $4, AX; VMOVUPS (R12)(AX*1), X7; VINSERTF128 $1, 32(R12)(AX*1), Y7, Y7; VMOVUPS 16(R12)(AX*1), X8; VINSERTF128 $1, 48(R12)(AX*1), Y8, Y8
 #line 27 "number.go"
@@ -13963,9 +11712,8 @@ block2:
 #line 73 "arithmetic.go"
 	JMP block4
 
-block3:
 #line 73 "arithmetic.go"
-	VMOVUPS Y5, 256(DX); VANDPD data280<>(SB), Y8, Y5; VMOVUPS Y11, 640(DX); VANDPD data280<>(SB), Y0, Y11; VCMPPD $1, data455<>(SB), Y5, Y5
+block3:	VMOVUPS Y5, 256(DX); VANDPD data280<>(SB), Y8, Y5; VMOVUPS Y11, 640(DX); VANDPD data280<>(SB), Y0, Y11; VCMPPD $1, data455<>(SB), Y5, Y5
 #line 73 "arithmetic.go"
 	VCMPPD $1, data455<>(SB), Y11, Y11; VADDPD 448(DX), Y8, Y8; VADDPD Y0, Y7, Y7; VADDPD Y15, Y8, Y8; VADDPD Y1, Y7, Y7; VANDPD data280<>(SB), Y8, Y8
 #line 73 "arithmetic.go"
@@ -13973,9 +11721,8 @@ block3:
 #line 73 "arithmetic.go"
 	VPOR Y8, Y14, Y8; VPOR Y7, Y10, Y7; VPXOR data441<>(SB), Y8, Y8; VPXOR data441<>(SB), Y7, Y7; VPOR Y8, Y14, Y14; VPOR Y7, Y10, Y10
 
-block4:
 #line 73 "arithmetic.go"
-	VPOR Y10, Y14, Y7; VTESTPD Y7, Y7; JEQ block14
+block4:	VPOR Y10, Y14, Y7; VTESTPD Y7, Y7; JEQ block14
 #line 23 "unbounded.go" // if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD data280<>(SB), Y2, Y7; VCMPPD $1, data47<>(SB), Y7, Y8
 #line 24 "unbounded.go" // x, offset = float64(x*0x1p64), offset+64
@@ -14273,13 +12020,11 @@ block4:
 #line 35 "number.go"
 	VPANDN Y7, Y13, Y10; VPOR Y10, Y8, Y10; VMOVUPS Y2, 544(DX); VMOVUPS Y4, 320(DX); VMOVUPS Y9, 608(DX); VMOVUPS Y14, 704(DX); JMP block6
 
-block5:
 #line 35 "number.go"
-	VMOVUPS 960(DX), Y12; VMOVAPS Y8, Y10
+block5:	VMOVUPS 960(DX), Y12; VMOVAPS Y8, Y10
 
-block6:
 #line 35 "number.go"
-	VPAND 576(DX), Y12, Y13; VPAND 352(DX), Y10, Y4; VPOR Y4, Y13, Y10; VTESTPD Y10, Y10; JEQ block13
+block6:	VPAND 576(DX), Y12, Y13; VPAND 352(DX), Y10, Y4; VPOR Y4, Y13, Y10; VTESTPD Y10, Y10; JEQ block13
 #line 93 "arithmetic.go" // case w.re == 0 && w.im == 0:
 	VMOVUPS 128(DX), Y6; VCMPPD $0, data10<>(SB), Y6, Y10; VMOVUPS 160(DX), Y9; VCMPPD $0, data10<>(SB), Y9, Y11; VMOVUPS 192(DX), Y3
 #line 93 "arithmetic.go"
@@ -14347,13 +12092,11 @@ block6:
 #line 33 "number.go"
 	VMOVUPS Y0, 1184(DX); VMOVUPS Y2, 1216(DX); VMOVUPS 1088(DX), Y15; VMOVUPS 832(DX), Y11; VMOVUPS 352(DX), Y10; VMOVUPS 1056(DX), Y7
 
-block7:
 #line 33 "number.go"
-	VMOVUPS 576(DX), Y4; VMOVUPS 1216(DX), Y2
+block7:	VMOVUPS 576(DX), Y4; VMOVUPS 1216(DX), Y2
 
-block8:
 #line 33 "number.go"
-	VPAND Y1, Y14, Y8; VPAND Y15, Y6, Y12; VPOR Y12, Y8, Y14; VTESTPD Y14, Y14; JEQ block11; VPAND 928(DX), Y8, Y8; VPAND Y7, Y12, Y12; VPOR Y12, Y8, Y14
+block8:	VPAND Y1, Y14, Y8; VPAND Y15, Y6, Y12; VPOR Y12, Y8, Y14; VTESTPD Y14, Y14; JEQ block11; VPAND 928(DX), Y8, Y8; VPAND Y7, Y12, Y12; VPOR Y12, Y8, Y14
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VPANDN Y1, Y10, Y0; VPANDN Y15, Y11, Y10
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -14401,33 +12144,27 @@ block8:
 #line 99 "arithmetic.go"
 	VMOVUPS 576(DX), Y4
 
-block9:
 #line 99 "arithmetic.go"
-	VMOVUPS Y1, 960(DX); VMOVUPS Y14, 1120(DX)
+block9:	VMOVUPS Y1, 960(DX); VMOVUPS Y14, 1120(DX)
 
-block10:
 #line 99 "arithmetic.go"
-	VPAND 960(DX), Y0, Y0; VPAND 1120(DX), Y10, Y7; VBLENDVPD Y0, data453<>(SB), Y5, Y5; VBLENDVPD Y7, data453<>(SB), Y9, Y9; VMOVUPS 1184(DX), Y8
+block10:	VPAND 960(DX), Y0, Y0; VPAND 1120(DX), Y10, Y7; VBLENDVPD Y0, data453<>(SB), Y5, Y5; VBLENDVPD Y7, data453<>(SB), Y9, Y9; VMOVUPS 1184(DX), Y8
 #line 99 "arithmetic.go"
 	VBLENDVPD Y0, data453<>(SB), Y8, Y0; VBLENDVPD Y7, data453<>(SB), Y2, Y2; VMOVUPS Y0, 1184(DX)
 
-block11:
 #line 99 "arithmetic.go"
-	VMOVUPS 1184(DX), Y0
+block11:	VMOVUPS 1184(DX), Y0
 
-block12:
 #line 76 "arithmetic.go" // q = divSpecial(z, w)
-	VMOVUPS 608(DX), Y3; VBLENDVPD Y13, Y5, Y3, Y3; VMOVUPS 704(DX), Y12; VBLENDVPD Y4, Y9, Y12, Y12; VMOVUPS 544(DX), Y7; VBLENDVPD Y13, Y0, Y7, Y13
+block12:	VMOVUPS 608(DX), Y3; VBLENDVPD Y13, Y5, Y3, Y3; VMOVUPS 704(DX), Y12; VBLENDVPD Y4, Y9, Y12, Y12; VMOVUPS 544(DX), Y7; VBLENDVPD Y13, Y0, Y7, Y13
 #line 76 "arithmetic.go"
 	VMOVUPS 320(DX), Y7; VBLENDVPD Y4, Y2, Y7, Y4; VMOVUPS Y13, 544(DX); VMOVUPS Y4, 320(DX); VMOVUPS Y3, 608(DX); VMOVUPS Y12, 704(DX)
 
-block13:
 #line 76 "arithmetic.go"
-	VMOVUPS 544(DX), Y13; VMOVUPS 320(DX), Y4; VMOVUPS 608(DX), Y3; VMOVUPS 704(DX), Y12
+block13:	VMOVUPS 544(DX), Y13; VMOVUPS 320(DX), Y4; VMOVUPS 608(DX), Y3; VMOVUPS 704(DX), Y12
 
-block14:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	VUNPCKLPD Y13, Y3, Y7; VUNPCKHPD Y13, Y3, Y8; VUNPCKLPD Y4, Y12, Y10; VUNPCKHPD Y4, Y12, Y11
+block14:	VUNPCKLPD Y13, Y3, Y7; VUNPCKHPD Y13, Y3, Y8; VUNPCKLPD Y4, Y12, Y10; VUNPCKHPD Y4, Y12, Y11
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	SHLQ $4, SI; VINSERTF128 $1, X8, Y7, Y12; VMOVUPS Y12, (DI)(SI*1); VPERM2F128 $49, Y8, Y7, Y7; VMOVUPS Y7, 32(DI)(SI*1); VINSERTF128 $1, X11, Y10, Y7
 #line 29 "number.go"
@@ -14437,21 +12174,15 @@ block14:
 #line 68 "kernels.go"
 	VMOVUPS 384(DX), Y0; VMOVUPS 640(DX), Y1; CMPQ CX, R11; JLS loop1
 
-block15:
 #line 68 "kernels.go"
-	LEAQ 255(R9), SI; XORL DI, DI; CMPQ SI, $0x1ff; SETCC DI; LEAQ 255(R10), SI; XORL R8, R8; CMPQ SI, $0x1ff; SETCC R8; LEAQ -3(R13), SI; TESTB R8, DI
+block15:	LEAQ 255(R9), SI; XORL DI, DI; CMPQ SI, $0x1ff; SETCC DI; LEAQ 255(R10), SI; XORL R8, R8; CMPQ SI, $0x1ff; SETCC R8; LEAQ -3(R13), SI; TESTB R8, DI
 #line 68 "kernels.go"
 	CMOVQNE R13, SI; CMPQ CX, SI; JCC block27; LEAQ -4(R13), DI
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R8
-#line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R12
+	MOVQ dst_ptr+0(FP), R8; MOVQ b_ptr+32(FP), R14; MOVQ a_ptr+16(FP), R12
 
-loop16:
 #line 68 "kernels.go"
-	CMPQ CX, DI; CMOVQCC DI, CX
+loop16:	CMPQ CX, DI; CMOVQCC DI, CX
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ CX, R9; SHLQ $4, R9; VMOVUPS (R12)(R9*1), X0; VINSERTF128 $1, 32(R12)(R9*1), Y0, Y0; VMOVUPS 16(R12)(R9*1), X1
 #line 27 "number.go"
@@ -14477,15 +12208,13 @@ loop16:
 #line 73 "arithmetic.go"
 	JNE block17; VXORPS X8, X8, X8; VXORPS X7, X7, X7; JMP block18
 
-block17:
 #line 73 "arithmetic.go"
-	VANDPD data280<>(SB), Y6, Y10; VCMPPD $1, data455<>(SB), Y10, Y10; VADDPD Y6, Y5, Y5; VADDPD Y3, Y5, Y3; VANDPD data280<>(SB), Y3, Y3
+block17:	VANDPD data280<>(SB), Y6, Y10; VCMPPD $1, data455<>(SB), Y10, Y10; VADDPD Y6, Y5, Y5; VADDPD Y3, Y5, Y3; VANDPD data280<>(SB), Y3, Y3
 #line 73 "arithmetic.go"
 	VCMPPD $1, data282<>(SB), Y3, Y3; VPANDN Y3, Y10, Y3; VPOR Y3, Y9, Y3; VPXOR data441<>(SB), Y3, Y3; VPOR Y3, Y9, Y9
 
-block18:
 #line 73 "arithmetic.go"
-	VTESTPD Y9, Y9; JEQ block26
+block18:	VTESTPD Y9, Y9; JEQ block26
 #line 23 "unbounded.go" // if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD data280<>(SB), Y2, Y3; VCMPPD $1, data47<>(SB), Y3, Y5
 #line 24 "unbounded.go" // x, offset = float64(x*0x1p64), offset+64
@@ -14635,13 +12364,11 @@ block18:
 #line 35 "number.go"
 	VPANDN Y0, Y5, Y4; VPOR Y4, Y2, Y4; VMOVUPS Y8, 160(DX); VMOVUPS Y7, 128(DX); JMP block20
 
-block19:
 #line 35 "number.go"
-	VMOVAPS Y2, Y4
+block19:	VMOVAPS Y2, Y4
 
-block20:
 #line 35 "number.go"
-	VPAND 192(DX), Y4, Y8; VTESTPD Y8, Y8; JEQ block25
+block20:	VPAND 192(DX), Y4, Y8; VTESTPD Y8, Y8; JEQ block25
 #line 93 "arithmetic.go" // case w.re == 0 && w.im == 0:
 	VMOVUPS 64(DX), Y4; VCMPPD $0, data10<>(SB), Y4, Y5; VMOVUPS 96(DX), Y6; VCMPPD $0, data10<>(SB), Y6, Y7; VPAND Y7, Y5, Y5
 #line 94 "arithmetic.go" // return z.times(scalar.Copysign(inf, w.re))
@@ -14677,13 +12404,11 @@ block20:
 #line 33 "number.go"
 	VMOVUPS Y9, 192(DX)
 
-block21:
 #line 33 "number.go"
-	VMOVUPS 256(DX), Y2; VMOVUPS 192(DX), Y9
+block21:	VMOVUPS 256(DX), Y2; VMOVUPS 192(DX), Y9
 
-block22:
 #line 33 "number.go"
-	VPAND Y14, Y12, Y1; VTESTPD Y1, Y1; JEQ block24; VPAND Y0, Y1, Y1
+block22:	VPAND Y14, Y12, Y1; VTESTPD Y1, Y1; JEQ block24; VPAND Y0, Y1, Y1
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VPANDN Y14, Y5, Y3
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -14713,61 +12438,37 @@ block22:
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VPAND data58<>(SB), Y6, Y4; VPAND data58<>(SB), Y1, Y1; VPAND Y10, Y0, Y0; VBLENDVPD Y0, Y4, Y11, Y11; VBLENDVPD Y0, Y1, Y9, Y9
 
-block23:
 #line 99 "arithmetic.go"
-	VPAND Y2, Y3, Y0; VBLENDVPD Y0, data453<>(SB), Y11, Y11; VBLENDVPD Y0, data453<>(SB), Y9, Y9
+block23:	VPAND Y2, Y3, Y0; VBLENDVPD Y0, data453<>(SB), Y11, Y11; VBLENDVPD Y0, data453<>(SB), Y9, Y9
 
-block24:
 #line 76 "arithmetic.go" // q = divSpecial(z, w)
-	VMOVUPS 128(DX), Y7; VBLENDVPD Y8, Y11, Y7, Y7; VMOVUPS 160(DX), Y0; VBLENDVPD Y8, Y9, Y0, Y8; VMOVUPS Y8, 160(DX); VMOVUPS Y7, 128(DX)
+block24:	VMOVUPS 128(DX), Y7; VBLENDVPD Y8, Y11, Y7, Y7; VMOVUPS 160(DX), Y0; VBLENDVPD Y8, Y9, Y0, Y8; VMOVUPS Y8, 160(DX); VMOVUPS Y7, 128(DX)
 
-block25:
 #line 76 "arithmetic.go"
-	VMOVUPS 160(DX), Y8; VMOVUPS 128(DX), Y7
+block25:	VMOVUPS 160(DX), Y8; VMOVUPS 128(DX), Y7
 
-block26:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	VUNPCKLPD Y8, Y7, Y0; VUNPCKHPD Y8, Y7, Y1
+block26:	VUNPCKLPD Y8, Y7, Y0; VUNPCKHPD Y8, Y7, Y1
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X1, Y0, Y2; VMOVUPS Y2, (R8)(R9*1); VPERM2F128 $49, Y1, Y0, Y0; VMOVUPS Y0, 32(R8)(R9*1)
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ $4, CX; CMPQ CX, SI; JCS loop16
 
-block27:
 #line 68 "kernels.go"
-	CMPQ CX, BX; JEQ done37
+block27:	CMPQ CX, BX; JEQ done37
 
-block28:
 #line 68 "kernels.go"
-	MOVQ BX, 1456(DX); MOVQ $-9223372036854775808, SI; MOVQ $0x3ff0000000000000, BX
+block28:	MOVQ BX, 1456(DX); MOVQ $-9223372036854775808, SI; MOVQ $0x3ff0000000000000, BX
 
-loop29:
 #line 68 "kernels.go"
-	MOVQ (TLS), R8; CMPQ SP, 16(R8); JLS yield39
+loop29:	MOVQ (TLS), R8; CMPQ SP, 16(R8); JLS yield39
 
-block30:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ CX, DI; SHLQ $1, DI
+block30:	MOVQ CX, DI; SHLQ $1, DI; CMPQ DI, a_len+24(FP); JCC done45; MOVQ CX, R9; SHLQ $4, R9; MOVQ a_ptr+16(FP), R12; VMOVSD (R12)(R9*1), X0; LEAQ 1(DI), R10
 #line 27 "number.go"
-	CMPQ DI, a_len+24(FP)
+	CMPQ R10, a_len+24(FP); JCC done44; VMOVSD 8(R12)(R9*1), X1; CMPQ DI, b_len+40(FP); JCC done43; MOVQ b_ptr+32(FP), R14; VMOVSD (R14)(R9*1), X2
 #line 27 "number.go"
-	JCC done45; MOVQ CX, R9; SHLQ $4, R9
-#line 27 "number.go"
-	MOVQ a_ptr+16(FP), R12; VMOVSD (R12)(R9*1), X0; LEAQ 1(DI), R10
-#line 27 "number.go"
-	CMPQ R10, a_len+24(FP)
-#line 27 "number.go"
-	JCC done44; VMOVSD 8(R12)(R9*1), X1
-#line 27 "number.go"
-	CMPQ DI, b_len+40(FP)
-#line 27 "number.go"
-	JCC done43
-#line 27 "number.go"
-	MOVQ b_ptr+32(FP), R14; VMOVSD (R14)(R9*1), X2
-#line 27 "number.go"
-	CMPQ R10, b_len+40(FP)
-#line 27 "number.go"
-	JCC done42; VMOVSD 8(R14)(R9*1), X3
+	CMPQ R10, b_len+40(FP); JCC done42; VMOVSD 8(R14)(R9*1), X3
 #line 68 "arithmetic.go" // squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
 	VMULSD X3, X3, X4; VFMADD231SD X2, X2, X4
 #line 66 "number.go" // cd := float64(c * d)
@@ -14791,9 +12492,8 @@ block30:
 #line 73 "arithmetic.go"
 	TESTB R11, R11; JNE block36
 
-block31:
 #line 23 "unbounded.go" // if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD data315<>(SB), X0, X8
+block31:	VANDPD data315<>(SB), X0, X8
 #line 24 "unbounded.go" // x, offset = float64(x*0x1p64), offset+64
 	VMULSD data439<>(SB), X0, X4
 #line 23 "unbounded.go" // if scalar.Abs(x) < 0x1p-1022 {
@@ -14951,9 +12651,8 @@ block31:
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	ANDNL R13, R14, R12; VMOVAPS X0, X7; TESTB R12, R12; JNE block36
 
-block32:
 #line 93 "arithmetic.go" // case w.re == 0 && w.im == 0:
-	VMOVUPS 1344(DX), X2; VCMPSD $0, data128<>(SB), X2, X0; VMOVMSKPS X0, R12; XORL R13, R13; TESTL $2, R12; SETNE R13; VMOVUPS 1360(DX), X0
+block32:	VMOVUPS 1344(DX), X2; VCMPSD $0, data128<>(SB), X2, X0; VMOVMSKPS X0, R12; XORL R13, R13; TESTL $2, R12; SETNE R13; VMOVUPS 1360(DX), X0
 #line 93 "arithmetic.go"
 	VCMPSD $0, data128<>(SB), X0, X1; VMOVMSKPS X1, R12; XORL R14, R14; TESTL $2, R12; SETNE R14; TESTB R14, R13; JEQ block33
 #line 94 "arithmetic.go" // return z.times(scalar.Copysign(inf, w.re))
@@ -14961,9 +12660,8 @@ block32:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD 1312(DX), X8, X7; VMULSD 1328(DX), X8, X8; JMP block36
 
-block33:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS 1376(DX), X8; VCMPSD $0, X5, X8, X1; VMOVMSKPS X1, R12; XORL R13, R13; TESTL $2, R12; SETNE R13; VMOVUPS 1392(DX), X1; VCMPSD $0, X5, X1, X4
+block33:	VMOVUPS 1376(DX), X8; VCMPSD $0, X5, X8, X1; VMOVMSKPS X1, R12; XORL R13, R13; TESTL $2, R12; SETNE R13; VMOVUPS 1392(DX), X1; VCMPSD $0, X5, X1, X4
 #line 38 "number.go"
 	VMOVMSKPS X4, R12; XORL R14, R14; TESTL $2, R12; SETNE R14; ORL R13, R14; TESTB R14, R14; JEQ block34
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
@@ -14987,9 +12685,8 @@ block33:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD X5, X7, X7; VMULSD X5, X8, X8; JMP block36
 
-block34:
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	TESTB R11, R11; JEQ block35
+block34:	TESTB R11, R11; JEQ block35
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS 1408(DX), X1; VCMPSD $0, X5, X1, X4; VMOVMSKPS X4, R11; XORL R12, R12; TESTL $2, R11; SETNE R12; VMOVUPS 1424(DX), X4; VCMPSD $0, X5, X4, X7
 #line 38 "number.go"
@@ -15015,33 +12712,21 @@ block34:
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VMOVQ X4, R11; ANDQ SI, R11; VMOVQ R11, X7; VMOVQ X0, R11; ANDQ SI, R11; VMOVQ R11, X8; JMP block36
 
-block35:
 #line 99 "arithmetic.go"
-	VPBROADCASTQ data454<>(SB), X7; VPBROADCASTQ data454<>(SB), X8
+block35:	VPBROADCASTQ data454<>(SB), X7; VPBROADCASTQ data454<>(SB), X8
 
-block36:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ DI, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done41
-#line 29 "number.go"
-	MOVQ dst_ptr+0(FP), DI; VMOVSD X7, (DI)(R9*1)
-#line 29 "number.go"
-	CMPQ R10, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done40; VMOVSD X8, 8(DI)(R9*1)
+block36:	CMPQ DI, dst_len+8(FP); JCC done41; MOVQ dst_ptr+0(FP), DI; VMOVSD X7, (DI)(R9*1); CMPQ R10, dst_len+8(FP); JCC done40; VMOVSD X8, 8(DI)(R9*1)
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ $1, CX; CMPQ CX, 1456(DX); JLT loop29
 
-done37:
 #line 69 "kernels.go"
-	XORL BX, BX
+done37:	XORL BX, BX
 #line 69 "kernels.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-yield38:
 #line 69 "kernels.go"
-	MOVQ SI, 1504(DX); VMOVUPS Y6, 128(DX); VMOVUPS Y9, 160(DX); VMOVUPS Y3, 192(DX); VMOVUPS Y4, 224(DX); VMOVUPS Y2, 0(DX); VMOVUPS Y5, 32(DX)
+yield38:	MOVQ SI, 1504(DX); VMOVUPS Y6, 128(DX); VMOVUPS Y9, 160(DX); VMOVUPS Y3, 192(DX); VMOVUPS Y4, 224(DX); VMOVUPS Y2, 0(DX); VMOVUPS Y5, 32(DX)
 #line 69 "kernels.go"
 	VMOVUPS Y0, 64(DX); VMOVUPS Y1, 96(DX); MOVQ R11, 1496(DX); MOVQ R13, 1488(DX); MOVQ R10, 1480(DX); MOVQ R9, 1472(DX); MOVQ BX, 1456(DX); VZEROUPPER
 #line 69 "kernels.go"
@@ -15049,89 +12734,44 @@ yield38:
 #line 69 "kernels.go"
 	VMOVUPS 0(DX), Y2; VMOVUPS 32(DX), Y5; VMOVUPS 64(DX), Y0; VMOVUPS 96(DX), Y1
 #line 69 "kernels.go"
-	MOVQ dst_ptr+0(FP), DI
+	MOVQ dst_ptr+0(FP), DI; MOVQ b_ptr+32(FP), R14; MOVQ a_ptr+16(FP), R12; MOVQ (TLS), R8; MOVQ 1496(DX), R11; MOVQ 1488(DX), R13; MOVQ 1480(DX), R10
 #line 69 "kernels.go"
-	MOVQ b_ptr+32(FP), R14
-#line 69 "kernels.go"
-	MOVQ a_ptr+16(FP), R12; MOVQ (TLS), R8; MOVQ 1496(DX), R11; MOVQ 1488(DX), R13; MOVQ 1480(DX), R10; MOVQ 1472(DX), R9; MOVQ 1456(DX), BX; JMP block2
+	MOVQ 1472(DX), R9; MOVQ 1456(DX), BX; JMP block2
 
-yield39:
 #line 69 "kernels.go"
-	MOVQ CX, 1464(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1464(DX), CX; MOVQ $-9223372036854775808, SI
+yield39:	MOVQ CX, 1464(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1464(DX), CX; MOVQ $-9223372036854775808, SI
 #line 69 "kernels.go"
 	MOVQ $0x3ff0000000000000, BX; MOVQ (TLS), R8; JMP block30
 
-done40:
 #line 69 "kernels.go"
-	MOVL $2, BX
+done40:	MOVL $2, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R10, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 69 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R10, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done41:
 #line 69 "kernels.go"
-	MOVL $2, BX
+done41:	MOVL $2, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ DI, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 69 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done42:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done42:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R10, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 69 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R10, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done43:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done43:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ DI, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 69 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done44:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done44:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ R10, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 69 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R10, r1+56(FP); MOVQ a_len+24(FP), DI; MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-done45:
 #line 69 "kernels.go"
-	MOVL $1, BX
+done45:	MOVL $1, BX
 #line 69 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 69 "kernels.go"
-	MOVQ DI, r1+56(FP)
-#line 69 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 69 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ a_len+24(FP), DI; MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesDivFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDivFloat64AVX512(SB), 0, $1720-72
@@ -15139,21 +12779,15 @@ TEXT ·lanesDivFloat64AVX512(SB), 0, $1720-72
 	LEAQ 56(SP), DX
 	ANDQ $-64, DX
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
+	MOVQ dst_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done37; XORL CX, CX; CMPQ BX, $3
 #line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX; TESTQ BX, BX; JLE done37; XORL CX, CX; CMPQ BX, $3; JCS block28
+	JCS block28
 #line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block28; CMPQ DI, $1; JLS block28
+	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block28; CMPQ DI, $1; JLS block28; MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block28; CMPQ R8, $1; JLS block28
 #line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block28; CMPQ R8, $1; JLS block28; TESTQ SI, SI; JLS block28; CMPQ SI, $1; JLS block28
+	TESTQ SI, SI; JLS block28; CMPQ SI, $1; JLS block28; MOVQ dst_ptr+0(FP), R9; MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R9
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0x1ff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11
-#line 68 "kernels.go"
-	TESTB R11, R11; JEQ block28
-#line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R9
+	CMPQ R10, $0x1ff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11; TESTB R11, R11; JEQ block28; MOVQ dst_ptr+0(FP), R9
 #line 68 "kernels.go"
 	MOVQ b_ptr+32(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0x1ff; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11
 #line 68 "kernels.go"
@@ -15173,13 +12807,11 @@ TEXT ·lanesDivFloat64AVX512(SB), 0, $1720-72
 #line 27 "number.go"
 	MOVQ dst_ptr+0(FP), R13; MOVQ (TLS), R14; XORL SI, SI; PCALIGN $64
 
-loop1:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	CMPQ SP, 16(R14); JLS yield38
+loop1:	CMPQ SP, 16(R14); JLS yield38
 
-block2:
 #line 68 "kernels.go"
-	LEAQ 16(SI), CX; MOVQ SI, AX; CMPQ CX, R9; CMOVQLS CX, AX
+block2:	LEAQ 16(SI), CX; MOVQ SI, AX; CMPQ CX, R9; CMOVQLS CX, AX
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	SHLQ $4, AX; VMOVUPS (R10)(AX*1), Z3; VMOVUPS 64(R10)(AX*1), Z4; VMOVUPS 128(R10)(AX*1), Z7; VMOVUPS 192(R10)(AX*1), Z9; VMOVUPS (R12)(AX*1), Z12
 #line 27 "number.go"
@@ -15223,17 +12855,15 @@ block2:
 #line 73 "arithmetic.go"
 	JCC block3; VXORPS X20, X20, X20; VXORPS X21, X21, X21; VXORPS X13, X13, X13; VXORPS X15, X15, X15; JMP block4
 
-block3:
 #line 73 "arithmetic.go"
-	VANDPD.BCST data261<>(SB), Z4, Z22; VANDPD.BCST data261<>(SB), Z9, Z27; VADDPD Z4, Z18, Z4; VADDPD Z9, Z19, Z9; VADDPD Z16, Z4, Z4; VADDPD Z17, Z9, Z9
+block3:	VANDPD.BCST data261<>(SB), Z4, Z22; VANDPD.BCST data261<>(SB), Z9, Z27; VADDPD Z4, Z18, Z4; VADDPD Z9, Z19, Z9; VADDPD Z16, Z4, Z4; VADDPD Z17, Z9, Z9
 #line 73 "arithmetic.go"
 	VFPCLASSPDZ $0x99, Z4, K3; KNOTB K3, K3; VCMPPD.BCST $5, data462<>(SB), Z22, K3, K3; VFPCLASSPDZ $0x99, Z9, K4; KNOTB K4, K4
 #line 73 "arithmetic.go"
 	VCMPPD.BCST $5, data462<>(SB), Z27, K4, K4; KORB K3, K1, K3; KNOTB K3, K3; KORB K4, K2, K4; KNOTB K4, K4; KORB K3, K1, K1; KORB K4, K2, K2
 
-block4:
 #line 73 "arithmetic.go"
-	KORTESTB K2, K1; JEQ block14
+block4:	KORTESTB K2, K1; JEQ block14
 #line 23 "unbounded.go" // if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD.BCST data261<>(SB), Z5, Z4; VCMPPD.BCST $1, data127<>(SB), Z4, K3; VMOVAPS Z5, Z4; VMULPD.BCST data439<>(SB), Z5, K3, Z4
 #line 23 "unbounded.go"
@@ -15453,13 +13083,11 @@ block4:
 #line 35 "number.go"
 	KMOVQ 1504(DX), K2; JMP block6
 
-block5:
 #line 35 "number.go"
-	KMOVQ K5, K4; KMOVQ K6, K7
+block5:	KMOVQ K5, K4; KMOVQ K6, K7
 
-block6:
 #line 35 "number.go"
-	KANDB K4, K1, K1; KANDB K7, K2, K2; KORTESTB K2, K1; JEQ block13
+block6:	KANDB K4, K1, K1; KANDB K7, K2, K2; KORTESTB K2, K1; JEQ block13
 #line 93 "arithmetic.go" // case w.re == 0 && w.im == 0:
 	VCMPPD.BCST $0, data128<>(SB), Z10, K4; VMOVUPS 64(DX), Z1; VCMPPD.BCST $0, data128<>(SB), Z1, K4, K4; VMOVUPS 0(DX), Z11
 #line 93 "arithmetic.go"
@@ -15509,13 +13137,11 @@ block6:
 #line 33 "number.go"
 	VMULPD.BCST data264<>(SB), Z22, K2, Z14; VMULPD.BCST data264<>(SB), Z15, K1, Z7; VMULPD.BCST data264<>(SB), Z16, K2, Z12
 
-block7:
 #line 33 "number.go"
-	KMOVQ 1568(DX), K5; KMOVQ 1560(DX), K6; KMOVQ 1512(DX), K3
+block7:	KMOVQ 1568(DX), K5; KMOVQ 1560(DX), K6; KMOVQ 1512(DX), K3
 
-block8:
 #line 33 "number.go"
-	KANDB K4, K6, K1; KANDB K7, K5, K2; KORTESTB K2, K1; JEQ block11; KANDB K3, K1, K1; KMOVQ 1520(DX), K5; KANDB K5, K2, K2
+block8:	KANDB K4, K6, K1; KANDB K7, K5, K2; KORTESTB K2, K1; JEQ block11; KANDB K3, K1, K1; KMOVQ 1520(DX), K5; KANDB K5, K2, K2
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	KMOVQ 1504(DX), K6; KANDNB K4, K6, K4; KMOVQ 1552(DX), K6; KANDNB K7, K6, K6
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -15547,35 +13173,29 @@ block8:
 #line 99 "arithmetic.go"
 	VPANDQ.BCST data6<>(SB), Z18, K2, Z14; VPANDQ.BCST data6<>(SB), Z3, K1, Z7; VPANDQ.BCST data6<>(SB), Z4, K2, Z12
 
-block9:
 #line 99 "arithmetic.go"
-	KMOVQ K5, 1528(DX); KMOVQ K3, 1536(DX); KMOVQ K4, K6; KMOVQ K7, K4
+block9:	KMOVQ K5, 1528(DX); KMOVQ K3, 1536(DX); KMOVQ K4, K6; KMOVQ K7, K4
 
-block10:
 #line 99 "arithmetic.go"
-	KMOVQ 1528(DX), K5; KANDB K5, K4, K1; KMOVQ 1536(DX), K2; KANDB K2, K6, K2; VBLENDMPD.BCST data454<>(SB), Z13, K1, Z13
+block10:	KMOVQ 1528(DX), K5; KANDB K5, K4, K1; KMOVQ 1536(DX), K2; KANDB K2, K6, K2; VBLENDMPD.BCST data454<>(SB), Z13, K1, Z13
 #line 99 "arithmetic.go"
 	VBLENDMPD.BCST data454<>(SB), Z14, K2, Z14; VBLENDMPD.BCST data454<>(SB), Z7, K1, Z7; VBLENDMPD.BCST data454<>(SB), Z12, K2, Z12
 
-block11:
 #line 99 "arithmetic.go"
-	KMOVQ 1496(DX), K2; KMOVQ 1544(DX), K1
+block11:	KMOVQ 1496(DX), K2; KMOVQ 1544(DX), K1
 
-block12:
 #line 76 "arithmetic.go" // q = divSpecial(z, w)
-	VMOVUPS 704(DX), Z3; VBLENDMPD Z13, Z3, K1, Z13; VMOVUPS 768(DX), Z15; VBLENDMPD Z14, Z15, K2, Z15; VMOVUPS 832(DX), Z20; VBLENDMPD Z7, Z20, K1, Z20
+block12:	VMOVUPS 704(DX), Z3; VBLENDMPD Z13, Z3, K1, Z13; VMOVUPS 768(DX), Z15; VBLENDMPD Z14, Z15, K2, Z15; VMOVUPS 832(DX), Z20; VBLENDMPD Z7, Z20, K1, Z20
 #line 76 "arithmetic.go"
 	VMOVUPS 896(DX), Z21; VBLENDMPD Z12, Z21, K2, Z21; VMOVUPS Z20, 832(DX); VMOVUPS Z21, 896(DX); VMOVUPS Z13, 704(DX); VMOVUPS Z15, 768(DX)
 
-block13:
 #line 76 "arithmetic.go"
-	VMOVUPS 640(DX), Z14; VMOVUPS 512(DX), Z12; VMOVUPS 384(DX), Z29; VMOVUPS 256(DX), Z26; VMOVUPS 320(DX), Z28; VMOVUPS 192(DX), Z24; VMOVUPS 576(DX), Z7
+block13:	VMOVUPS 640(DX), Z14; VMOVUPS 512(DX), Z12; VMOVUPS 384(DX), Z29; VMOVUPS 256(DX), Z26; VMOVUPS 320(DX), Z28; VMOVUPS 192(DX), Z24; VMOVUPS 576(DX), Z7
 #line 76 "arithmetic.go"
 	VMOVUPS 448(DX), Z3; VMOVUPS 832(DX), Z20; VMOVUPS 896(DX), Z21; VMOVUPS 704(DX), Z13; VMOVUPS 768(DX), Z15
 
-block14:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	SHLQ $4, SI; VMOVUPS data429<>(SB), Z4; VMOVAPS Z13, Z9; VPERMT2PS Z20, Z4, Z9; VMOVUPS Z9, (R13)(SI*1); VMOVUPS data428<>(SB), Z9
+block14:	SHLQ $4, SI; VMOVUPS data429<>(SB), Z4; VMOVAPS Z13, Z9; VPERMT2PS Z20, Z4, Z9; VMOVUPS Z9, (R13)(SI*1); VMOVUPS data428<>(SB), Z9
 #line 29 "number.go"
 	VPERMT2PS Z20, Z9, Z13; VMOVUPS Z13, 64(R13)(SI*1); VMOVAPS Z15, Z13; VPERMT2PS Z21, Z4, Z13; VMOVUPS Z13, 128(R13)(SI*1); VPERMT2PS Z21, Z9, Z15
 #line 29 "number.go"
@@ -15585,29 +13205,22 @@ block14:
 #line 68 "kernels.go"
 	CMPQ CX, R9; JLS loop1
 
-block15:
 #line 68 "kernels.go"
-	CMPQ CX, R11; JCC block27; MOVQ BX, 1472(DX); VXORPS X2, X2, X2
+block15:	CMPQ CX, R11; JCC block27; MOVQ BX, 1472(DX); VXORPS X2, X2, X2; MOVQ dst_ptr+0(FP), R13; MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R10; MOVQ $-1, BX
 #line 68 "kernels.go"
-	MOVQ dst_ptr+0(FP), R13
+	VPBROADCASTQ data6<>(SB), Z1; VPBROADCASTQ data263<>(SB), Z3; VPBROADCASTQ data264<>(SB), Z0; VPBROADCASTQ data456<>(SB), Z9
 #line 68 "kernels.go"
-	MOVQ b_ptr+32(FP), R12
+	VPBROADCASTQ data461<>(SB), Z31; VPBROADCASTQ data460<>(SB), Z26; VPBROADCASTQ data459<>(SB), Z29; VPBROADCASTQ data261<>(SB), Z5
 #line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; MOVQ $-1, BX; VPBROADCASTQ data6<>(SB), Z1; VPBROADCASTQ data263<>(SB), Z3; VPBROADCASTQ data264<>(SB), Z0
-#line 68 "kernels.go"
-	VPBROADCASTQ data456<>(SB), Z9; VPBROADCASTQ data461<>(SB), Z31; VPBROADCASTQ data460<>(SB), Z26; VPBROADCASTQ data459<>(SB), Z29
-#line 68 "kernels.go"
-	VPBROADCASTQ data261<>(SB), Z5; VMOVUPS data423<>(SB), Z7; VMOVUPS data424<>(SB), Z4; MOVL $8, SI
+	VMOVUPS data423<>(SB), Z7; VMOVUPS data424<>(SB), Z4; MOVL $8, SI
 
-loop16:
 #line 68 "kernels.go"
-	MOVQ R11, DI; SUBQ CX, DI; CMPQ DI, $8; CMOVQCC SI, DI; MOVQ CX, R8; SHLQ $1, R8; LEAQ 128(R10)(R8*8), R9; ANDL $0xf80, R9; TESTL R9, R9; JEQ rare39
+loop16:	MOVQ R11, DI; SUBQ CX, DI; CMPQ DI, $8; CMOVQCC SI, DI; MOVQ CX, R8; SHLQ $1, R8; LEAQ 128(R10)(R8*8), R9; ANDL $0xf80, R9; TESTL R9, R9; JEQ rare39
 #line 68 "kernels.go"
 	LEAQ 128(R12)(R8*8), R9; ANDL $0xf80, R9; TESTL R9, R9; JEQ rare39; LEAQ 128(R13)(R8*8), R9; ANDL $0xf80, R9; TESTL R9, R9; JEQ rare39
 
-block17:
 #line 68 "kernels.go"
-	SHLXQ DI, BX, R8; NOTQ R8
+block17:	SHLXQ DI, BX, R8; NOTQ R8
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ DI, R9; SHLQ $1, R9; MOVQ CX, R14; SHLQ $4, R14; BZHIQ R9, BX, AX; KMOVQ AX, K1; VMOVDQU64.Z (R10)(R14*1), K1, Z6; KSHIFTRQ $8, K1, K2
 #line 27 "number.go"
@@ -15637,13 +13250,11 @@ block17:
 #line 73 "arithmetic.go"
 	VCMPPD.BCST $5, data462<>(SB), Z17, K3, K3; KORB K3, K1, K3; KNOTB K3, K3; KORB K3, K1, K1; JMP block19
 
-block18:
 #line 73 "arithmetic.go"
-	VMOVAPS Z2, Z16; VMOVAPS Z2, Z15
+block18:	VMOVAPS Z2, Z16; VMOVAPS Z2, Z15
 
-block19:
 #line 73 "arithmetic.go"
-	KANDB K1, K2, K2; KORTESTB K2, K2; JEQ block26
+block19:	KANDB K1, K2, K2; KORTESTB K2, K2; JEQ block26
 #line 23 "unbounded.go" // if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD Z5, Z6, Z12; VCMPPD.BCST $1, data127<>(SB), Z12, K3; VMOVAPS Z6, Z12; VMULPD.BCST data439<>(SB), Z6, K3, Z12
 #line 23 "unbounded.go"
@@ -15777,9 +13388,8 @@ block19:
 #line 35 "number.go"
 	KORB K5, K4, K5
 
-block20:
 #line 35 "number.go"
-	KANDB K5, K2, K2; KORTESTB K2, K2; JEQ block26
+block20:	KANDB K5, K2, K2; KORTESTB K2, K2; JEQ block26
 #line 93 "arithmetic.go" // case w.re == 0 && w.im == 0:
 	VCMPPD $0, Z2, Z10, K6; VCMPPD $0, Z2, Z11, K6, K6
 #line 94 "arithmetic.go" // return z.times(scalar.Copysign(inf, w.re))
@@ -15817,13 +13427,11 @@ block20:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KANDB K1, K3, K1; VMULPD Z0, Z20, K1, Z14; VMULPD Z0, Z17, K1, Z13
 
-block21:
 #line 33 "number.go"
-	KMOVQ 1496(DX), K1; KMOVQ 1480(DX), K3
+block21:	KMOVQ 1496(DX), K1; KMOVQ 1480(DX), K3
 
-block22:
 #line 33 "number.go"
-	KANDB K5, K2, K2; KORTESTB K2, K2; JEQ block25; KANDB K3, K2, K2
+block22:	KANDB K5, K2, K2; KORTESTB K2, K2; JEQ block25; KANDB K3, K2, K2
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	KANDNB K5, K6, K4
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -15847,65 +13455,41 @@ block22:
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	KANDB K7, K3, K2; VPANDQ Z1, Z11, K2, Z14; VPANDQ Z1, Z6, K2, Z13
 
-block23:
 #line 99 "arithmetic.go"
-	KMOVQ K1, 1488(DX); KMOVQ 1496(DX), K1
+block23:	KMOVQ K1, 1488(DX); KMOVQ 1496(DX), K1
 
-block24:
 #line 99 "arithmetic.go"
-	KMOVQ 1488(DX), K2; KANDB K2, K4, K2; VBLENDMPD.BCST data454<>(SB), Z14, K2, Z14; VBLENDMPD.BCST data454<>(SB), Z13, K2, Z13
+block24:	KMOVQ 1488(DX), K2; KANDB K2, K4, K2; VBLENDMPD.BCST data454<>(SB), Z14, K2, Z14; VBLENDMPD.BCST data454<>(SB), Z13, K2, Z13
 
-block25:
 #line 76 "arithmetic.go" // q = divSpecial(z, w)
-	VBLENDMPD Z14, Z15, K1, Z15; VBLENDMPD Z13, Z16, K1, Z16
+block25:	VBLENDMPD Z14, Z15, K1, Z15; VBLENDMPD Z13, Z16, K1, Z16
 
-block26:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	VMOVUPS data429<>(SB), Z6; VMOVAPS Z15, Z8; VPERMT2PS Z16, Z6, Z8; VMOVUPS data428<>(SB), Z10; VPERMT2PS Z16, Z10, Z15; BZHIQ R9, BX, R8; KMOVQ R8, K1
+block26:	VMOVUPS data429<>(SB), Z6; VMOVAPS Z15, Z8; VPERMT2PS Z16, Z6, Z8; VMOVUPS data428<>(SB), Z10; VPERMT2PS Z16, Z10, Z15; BZHIQ R9, BX, R8; KMOVQ R8, K1
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVDQU64 Z8, K1, (R13)(R14*1); KSHIFTRQ $8, K1, K1; VMOVDQU64 Z15, K1, 64(R13)(R14*1)
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADDQ DI, CX; CMPQ CX, R11; JCS loop16; MOVQ 1472(DX), BX
 
-block27:
 #line 68 "kernels.go"
-	CMPQ CX, BX; JEQ done37
+block27:	CMPQ CX, BX; JEQ done37
 
-block28:
 #line 68 "kernels.go"
-	MOVQ BX, 1472(DX); MOVQ $-9223372036854775808, SI; VPBROADCASTQ data6<>(SB), X9; VPBROADCASTQ data264<>(SB), X0; MOVQ $0x3ff0000000000000, BX
+block28:	MOVQ BX, 1472(DX); MOVQ $-9223372036854775808, SI; VPBROADCASTQ data6<>(SB), X9; VPBROADCASTQ data264<>(SB), X0; MOVQ $0x3ff0000000000000, BX
 #line 68 "kernels.go"
 	VXORPS X3, X3, X3; VPBROADCASTQ data456<>(SB), X1; VPBROADCASTQ data461<>(SB), X8; VPBROADCASTQ data460<>(SB), X7; VPBROADCASTQ data459<>(SB), X2
 #line 68 "kernels.go"
-	VPBROADCASTQ data127<>(SB), X5; VPBROADCASTQ data261<>(SB), X6; VPBROADCASTQ data462<>(SB), X4
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10
+	VPBROADCASTQ data127<>(SB), X5; VPBROADCASTQ data261<>(SB), X6; VPBROADCASTQ data462<>(SB), X4; MOVQ a_ptr+16(FP), R10
 
-loop29:
 #line 68 "kernels.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JLS yield40
+loop29:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JLS yield40
 
-block30:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ CX, DI; SHLQ $1, DI
-#line 27 "number.go"
-	CMPQ DI, a_len+24(FP)
-#line 27 "number.go"
-	JCC done46; MOVQ CX, R8; SHLQ $4, R8; VMOVSD (R10)(R8*1), X10; LEAQ 1(DI), R9
-#line 27 "number.go"
-	CMPQ R9, a_len+24(FP)
+block30:	MOVQ CX, DI; SHLQ $1, DI; CMPQ DI, a_len+24(FP); JCC done46; MOVQ CX, R8; SHLQ $4, R8; VMOVSD (R10)(R8*1), X10; LEAQ 1(DI), R9; CMPQ R9, a_len+24(FP)
 #line 27 "number.go"
 	JCC done45; VMOVSD 8(R10)(R8*1), X11
 #line 27 "number.go"
-	CMPQ DI, b_len+40(FP)
-#line 27 "number.go"
-	JCC done44
-#line 27 "number.go"
-	MOVQ b_ptr+32(FP), R12; VMOVSD (R12)(R8*1), X12
-#line 27 "number.go"
-	CMPQ R9, b_len+40(FP)
-#line 27 "number.go"
-	JCC done43; VMOVSD 8(R12)(R8*1), X13
+	CMPQ DI, b_len+40(FP); JCC done44; MOVQ b_ptr+32(FP), R12; VMOVSD (R12)(R8*1), X12; CMPQ R9, b_len+40(FP); JCC done43; VMOVSD 8(R12)(R8*1), X13
 #line 68 "arithmetic.go" // squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
 	VMULSD X13, X13, X14; VFMADD231SD X12, X12, X14
 #line 66 "number.go" // cd := float64(c * d)
@@ -15927,9 +13511,8 @@ block30:
 #line 73 "arithmetic.go"
 	VUCOMISD X14, X0; SETHI R13; ANDNL R13, R11, R11; TESTB R11, R11; JNE block36
 
-block31:
 #line 23 "unbounded.go" // if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD X6, X10, X14; VCMPSD $1, X5, X14, K1; VMOVAPS X10, X15; VMULSD data439<>(SB), X10, K1, X15; VCMPSD $1, X5, X14, K1
+block31:	VANDPD X6, X10, X14; VCMPSD $1, X5, X14, K1; VMOVAPS X10, X15; VMULSD data439<>(SB), X10, K1, X15; VCMPSD $1, X5, X14, K1
 #line 23 "unbounded.go"
 	VBLENDMPD.BCST data466<>(SB), X1, K1, X16
 #line 26 "unbounded.go" // bits := math.Float64bits(x)
@@ -16069,9 +13652,8 @@ block31:
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	ANDNL R13, AX, R12; VMOVAPS X26, X17; TESTB R12, R12; JNE block36
 
-block32:
 #line 93 "arithmetic.go" // case w.re == 0 && w.im == 0:
-	VCMPSD $0, X3, X12, K1; XORL R12, R12; KORTESTB K1, K1; SETNE R12; VCMPSD $0, X3, X13, K1; XORL R13, R13; KORTESTB K1, K1; SETNE R13; TESTB R13, R12
+block32:	VCMPSD $0, X3, X12, K1; XORL R12, R12; KORTESTB K1, K1; SETNE R12; VCMPSD $0, X3, X13, K1; XORL R13, R13; KORTESTB K1, K1; SETNE R13; TESTB R13, R12
 #line 93 "arithmetic.go"
 	JEQ block33
 #line 94 "arithmetic.go" // return z.times(scalar.Copysign(inf, w.re))
@@ -16079,9 +13661,8 @@ block32:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD X18, X10, X17; VMULSD X18, X11, X18; JMP block36
 
-block33:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPSD $0, X0, X14, K1; XORL R12, R12; KORTESTB K1, K1; SETNE R12; VCMPSD $0, X0, X16, K1; XORL R13, R13; KORTESTB K1, K1; SETNE R13; ORL R12, R13
+block33:	VCMPSD $0, X0, X14, K1; XORL R12, R12; KORTESTB K1, K1; SETNE R12; VCMPSD $0, X0, X16, K1; XORL R13, R13; KORTESTB K1, K1; SETNE R13; ORL R12, R13
 #line 38 "number.go"
 	TESTB R13, R13; JEQ block34
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
@@ -16101,9 +13682,8 @@ block33:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD X0, X17, X17; VMULSD X0, X18, X18; JMP block36
 
-block34:
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	TESTB R11, R11; JEQ block35
+block34:	TESTB R11, R11; JEQ block35
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD $0, X0, X19, K1; XORL R11, R11; KORTESTB K1, K1; SETNE R11; VCMPSD $0, X0, X22, K1; XORL R12, R12; KORTESTB K1, K1; SETNE R12; ORL R11, R12
 #line 38 "number.go"
@@ -16123,33 +13703,21 @@ block34:
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VMOVQ X14, R11; ANDQ SI, R11; VMOVQ R11, X17; VMOVQ X10, R11; ANDQ SI, R11; VMOVQ R11, X18; JMP block36
 
-block35:
 #line 99 "arithmetic.go"
-	VPBROADCASTQ data454<>(SB), X17; VPBROADCASTQ data454<>(SB), X18
+block35:	VPBROADCASTQ data454<>(SB), X17; VPBROADCASTQ data454<>(SB), X18
 
-block36:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ DI, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done42
-#line 29 "number.go"
-	MOVQ dst_ptr+0(FP), R13; VMOVSD X17, (R13)(R8*1)
-#line 29 "number.go"
-	CMPQ R9, dst_len+8(FP)
-#line 29 "number.go"
-	JCC done41; VMOVSD X18, 8(R13)(R8*1)
+block36:	CMPQ DI, dst_len+8(FP); JCC done42; MOVQ dst_ptr+0(FP), R13; VMOVSD X17, (R13)(R8*1); CMPQ R9, dst_len+8(FP); JCC done41; VMOVSD X18, 8(R13)(R8*1)
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ $1, CX; CMPQ CX, 1472(DX); JLT loop29
 
-done37:
 #line 69 "kernels.go"
-	XORL BX, BX
+done37:	XORL BX, BX
 #line 69 "kernels.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-yield38:
 #line 69 "kernels.go"
-	MOVQ SI, 1488(DX); VMOVUPS Z10, 1408(DX); VMOVUPS Z11, 0(DX); VMOVUPS Z1, 64(DX); VMOVUPS Z8, 128(DX); VMOVUPS Z5, 1152(DX); VMOVUPS Z6, 1216(DX)
+yield38:	MOVQ SI, 1488(DX); VMOVUPS Z10, 1408(DX); VMOVUPS Z11, 0(DX); VMOVUPS Z1, 64(DX); VMOVUPS Z8, 128(DX); VMOVUPS Z5, 1152(DX); VMOVUPS Z6, 1216(DX)
 #line 69 "kernels.go"
 	VMOVUPS Z0, 1280(DX); VMOVUPS Z2, 1344(DX); MOVQ R9, 1480(DX); MOVQ R11, 1656(DX); MOVQ BX, 1472(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
 #line 69 "kernels.go"
@@ -16157,127 +13725,70 @@ yield38:
 #line 69 "kernels.go"
 	VMOVUPS 1216(DX), Z6; VMOVUPS 1280(DX), Z0; VMOVUPS 1344(DX), Z2
 #line 69 "kernels.go"
-	MOVQ a_len+24(FP), DI
+	MOVQ a_len+24(FP), DI; MOVQ b_len+40(FP), R8; MOVQ dst_ptr+0(FP), R13; MOVQ b_ptr+32(FP), R12; MOVQ a_ptr+16(FP), R10; MOVQ (TLS), R14
 #line 69 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 69 "kernels.go"
-	MOVQ dst_ptr+0(FP), R13
-#line 69 "kernels.go"
-	MOVQ b_ptr+32(FP), R12
-#line 69 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; MOVQ (TLS), R14; MOVQ 1480(DX), R9; MOVQ 1656(DX), R11; MOVQ 1472(DX), BX; JMP block2
+	MOVQ 1480(DX), R9; MOVQ 1656(DX), R11; MOVQ 1472(DX), BX; JMP block2
 
-rare39:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	LEAQ -1(R10)(R8*8), R9; MOVQ DI, R14; SHLQ $4, R14; ADDQ R14, R9; LEAQ 127(R10)(R8*8), AX; XORQ AX, R9; TESTQ $-4096, R9; JNE rare47
+rare39:	LEAQ -1(R10)(R8*8), R9; MOVQ DI, R14; SHLQ $4, R14; ADDQ R14, R9; LEAQ 127(R10)(R8*8), AX; XORQ AX, R9; TESTQ $-4096, R9; JNE rare47
 #line 68 "kernels.go"
 	LEAQ -1(R12)(R8*8), R9; ADDQ R14, R9; LEAQ 127(R12)(R8*8), AX; XORQ AX, R9; TESTQ $-4096, R9; JNE rare48; LEAQ -1(R13)(R8*8), R9; ADDQ R14, R9
 #line 68 "kernels.go"
 	LEAQ 127(R13)(R8*8), R8; XORQ R8, R9; TESTQ $-4096, R9; JEQ block17; JMP rare49
 
-yield40:
 #line 68 "kernels.go"
-	MOVQ CX, 1648(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1648(DX), CX; MOVQ $-9223372036854775808, SI
+yield40:	MOVQ CX, 1648(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1648(DX), CX; MOVQ $-9223372036854775808, SI
 #line 68 "kernels.go"
 	VPBROADCASTQ data6<>(SB), X9; VPBROADCASTQ data264<>(SB), X0; MOVQ $0x3ff0000000000000, BX; VXORPS X3, X3, X3; VPBROADCASTQ data456<>(SB), X1
 #line 68 "kernels.go"
 	VPBROADCASTQ data461<>(SB), X8; VPBROADCASTQ data460<>(SB), X7; VPBROADCASTQ data459<>(SB), X2; VPBROADCASTQ data127<>(SB), X5
 #line 68 "kernels.go"
-	VPBROADCASTQ data261<>(SB), X6; VPBROADCASTQ data462<>(SB), X4
-#line 68 "kernels.go"
-	MOVQ a_ptr+16(FP), R10; MOVQ (TLS), R14; JMP block30
+	VPBROADCASTQ data261<>(SB), X6; VPBROADCASTQ data462<>(SB), X4; MOVQ a_ptr+16(FP), R10; MOVQ (TLS), R14; JMP block30
 
-done41:
 #line 68 "kernels.go"
-	MOVL $2, BX
+done41:	MOVL $2, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 68 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done42:
 #line 68 "kernels.go"
-	MOVL $2, BX
+done42:	MOVL $2, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ DI, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ dst_len+8(FP), SI
-#line 68 "kernels.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ dst_len+8(FP), SI; MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-done43:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done43:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 68 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done44:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done44:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ DI, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ b_len+40(FP), R8
-#line 68 "kernels.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ b_len+40(FP), R8; MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done45:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done45:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ R9, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 68 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R9, r1+56(FP); MOVQ a_len+24(FP), DI; MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-done46:
 #line 68 "kernels.go"
-	MOVL $1, BX
+done46:	MOVL $1, BX
 #line 68 "kernels.go"
-	MOVQ BX, r0+48(FP)
-#line 68 "kernels.go"
-	MOVQ DI, r1+56(FP)
-#line 68 "kernels.go"
-	MOVQ a_len+24(FP), DI
-#line 68 "kernels.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ DI, r1+56(FP); MOVQ a_len+24(FP), DI; MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-rare47:
 #line 68 "kernels.go"
-	MOVQ 1472(DX), BX; JMP block27
+rare47:	MOVQ 1472(DX), BX; JMP block27
 
-rare48:
 #line 68 "kernels.go"
-	MOVQ 1472(DX), BX; JMP block27
+rare48:	MOVQ 1472(DX), BX; JMP block27
 
-rare49:
 #line 68 "kernels.go"
-	MOVQ 1472(DX), BX; JMP block27
+rare49:	MOVQ 1472(DX), BX; JMP block27
 
 // func lanesSumFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesSumFloat32AVX2(SB), 0, $792-56
 	NO_LOCAL_POINTERS
 #line 74 "kernels.go" // return total(len(a)/2, func(i int) number[float64] { return at(a, i).double() })
-	MOVQ a_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
-#line 74 "kernels.go"
-	MOVQ a_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX
+	MOVQ a_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ a_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX
 #line 83 "kernels.go" // if n == 0 {
 	VXORPS X1, X1, X1; VXORPS X0, X0, X0; TESTQ BX, BX; JEQ done18
 #line 86 "kernels.go" // re, im = -re, -im // Adding to -0 changes no term.
@@ -16289,23 +13800,19 @@ TEXT ·lanesSumFloat32AVX2(SB), 0, $792-56
 #line 87 "kernels.go"
 	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y2; VPBROADCASTQ data6<>(SB), Y13; VPBROADCASTQ data6<>(SB), Y5; XORL R8, R8
 
-block1:
 #line 87 "kernels.go"
-	LEAQ -16(DI), R9; ANDQ $-16, R9
+block1:	LEAQ -16(DI), R9; ANDQ $-16, R9
 #line 87 "kernels.go"
 	MOVQ a_ptr+0(FP), R10; VPBROADCASTQ data6<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data6<>(SB), Y1; VPBROADCASTQ data6<>(SB), Y3
 
-loop2:
 #line 87 "kernels.go"
-	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11; JMP loop4; PCALIGN $64
+loop2:	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11; JMP loop4; PCALIGN $64
 
-block3:
 #line 87 "kernels.go"
-	MOVQ R12, R8
+block3:	MOVQ R12, R8
 
-loop4:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R10)(R8*8), X7; VINSERTF128 $1, 32(R10)(R8*8), Y7, Y7; VMOVUPS 16(R10)(R8*8), X8; VINSERTF128 $1, 48(R10)(R8*8), Y8, Y8
+loop4:	VMOVUPS (R10)(R8*8), X7; VINSERTF128 $1, 32(R10)(R8*8), Y7, Y7; VMOVUPS 16(R10)(R8*8), X8; VINSERTF128 $1, 48(R10)(R8*8), Y8, Y8
 #line 27 "number.go"
 	VSHUFPS $0x88, Y8, Y7, Y9; VSHUFPS $0xdd, Y8, Y7, Y7
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -16327,23 +13834,19 @@ loop4:
 #line 87 "kernels.go" // for i := range n {
 	LEAQ 16(R8), R12; CMPQ R12, R11; JLS block3; CMPQ R12, R9; JLS rare21; MOVQ R12, R9; ANDL $7, R9; TESTQ R9, R9; JNE rare23
 
-block5:
 #line 87 "kernels.go"
-	VADDPD Y13, Y1, Y1; VADDPD Y5, Y3, Y3; VADDPD Y0, Y4, Y0; VADDPD Y2, Y6, Y2; JMP block7
+block5:	VADDPD Y13, Y1, Y1; VADDPD Y5, Y3, Y3; VADDPD Y0, Y4, Y0; VADDPD Y2, Y6, Y2; JMP block7
 
-block6:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y2; VPBROADCASTQ data6<>(SB), Y1; VPBROADCASTQ data6<>(SB), Y3
+block6:	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y2; VPBROADCASTQ data6<>(SB), Y1; VPBROADCASTQ data6<>(SB), Y3
 
-block7:
 #line 87 "kernels.go"
-	MOVQ DI, R8; SUBQ R12, R8; CMPQ R8, $8; JCS block9; ADDQ $-8, DI; ANDQ $-8, DI
+block7:	MOVQ DI, R8; SUBQ R12, R8; CMPQ R8, $8; JCS block9; ADDQ $-8, DI; ANDQ $-8, DI; MOVQ a_ptr+0(FP), R10; VPBROADCASTQ data6<>(SB), Y6
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data6<>(SB), Y7; VPBROADCASTQ data6<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y5
+	VPBROADCASTQ data6<>(SB), Y7; VPBROADCASTQ data6<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y5
 
-loop8:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R10)(R12*8), X8; VINSERTF128 $1, 32(R10)(R12*8), Y8, Y8; VMOVUPS 16(R10)(R12*8), X9; VINSERTF128 $1, 48(R10)(R12*8), Y9, Y9
+loop8:	VMOVUPS (R10)(R12*8), X8; VINSERTF128 $1, 32(R10)(R12*8), Y8, Y8; VMOVUPS 16(R10)(R12*8), X9; VINSERTF128 $1, 48(R10)(R12*8), Y9, Y9
 #line 27 "number.go"
 	VSHUFPS $0x88, Y9, Y8, Y10; VSHUFPS $0xdd, Y9, Y8, Y8
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -16355,29 +13858,24 @@ loop8:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $8, R12; CMPQ R12, DI; JLS loop8; VADDPD Y4, Y1, Y1; VADDPD Y5, Y3, Y3; VADDPD Y6, Y0, Y0; VADDPD Y7, Y2, Y2
 
-block9:
 #line 87 "kernels.go"
-	VADDPD Y3, Y1, Y1; VEXTRACTF128 $1, Y1, X3; VADDPD X3, X1, X1; VPERMILPS $14, X1, X3; VADDPD X3, X1, X1; VADDPD Y2, Y0, Y0; VEXTRACTF128 $1, Y0, X2
+block9:	VADDPD Y3, Y1, Y1; VEXTRACTF128 $1, Y1, X3; VADDPD X3, X1, X1; VPERMILPS $14, X1, X3; VADDPD X3, X1, X1; VADDPD Y2, Y0, Y0; VEXTRACTF128 $1, Y0, X2
 #line 87 "kernels.go"
 	VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0
 
-block10:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X2; CMPQ R12, BX; JEQ block14
+block10:	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X2; CMPQ R12, BX; JEQ block14
 
-block11:
 #line 87 "kernels.go"
-	VXORPS X4, X4, X4
+block11:	VXORPS X4, X4, X4
 #line 87 "kernels.go"
 	MOVQ a_ptr+0(FP), R10; VPBROADCASTQ data6<>(SB), X2; VPBROADCASTQ data6<>(SB), X3
 
-loop12:
 #line 87 "kernels.go"
-	MOVQ R12, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop12:	MOVQ R12, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop13:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R12, R8; SHLQ $1, R8; CMPQ R8, SI; JCC done26; VMOVSS (R10)(R12*8), X5; ADDQ $1, R8; CMPQ R8, SI; JCC done25
+loop13:	MOVQ R12, R8; SHLQ $1, R8; CMPQ R8, SI; JCC done26; VMOVSS (R10)(R12*8), X5; ADDQ $1, R8; CMPQ R8, SI; JCC done25
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD X5, X4, X5; VCVTSS2SD 4(R10)(R12*8), X4, X6
 #line 89 "kernels.go" // re += z.re
@@ -16387,21 +13885,11 @@ loop13:
 #line 87 "kernels.go" // for i := range n {
 	CMPQ R12, DI; JLT loop13; CMPQ R12, BX; JLT rare24
 
-block14:
 #line 87 "kernels.go"
-	VADDSD X2, X1, X1; VADDSD X3, X0, X0
-#line 87 "kernels.go"
-	VMOVSD X1, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP); VZEROUPPER; RET
+block14:	VADDSD X2, X1, X1; VADDSD X3, X0, X0; VMOVSD X1, r0+16(FP); VMOVSD X0, r1+24(FP); XORL BX, BX; MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
-block15:
 #line 87 "kernels.go"
-	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Y0; VMOVUPS Y0, 0(SP); VMOVUPS Y0, 32(SP); VMOVUPS Y0, 64(SP)
+block15:	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Y0; VMOVUPS Y0, 0(SP); VMOVUPS Y0, 32(SP); VMOVUPS Y0, 64(SP)
 #line 87 "kernels.go"
 	VMOVUPS Y0, 96(SP); VMOVUPS Y0, 128(SP); VMOVUPS Y0, 160(SP); VMOVSD X1, 192(SP); VMOVUPS Y0, 200(SP); VMOVUPS Y0, 232(SP); VMOVUPS Y0, 264(SP)
 #line 87 "kernels.go"
@@ -16409,13 +13897,11 @@ block15:
 #line 87 "kernels.go"
 	MOVQ a_ptr+0(FP), R11; MOVL $24, R13; MOVQ (TLS), R12; XORL R9, R9; XORL R10, R10
 
-loop16:
 #line 87 "kernels.go"
-	CMPQ SP, 16(R12); JLS yield27
+loop16:	CMPQ SP, 16(R12); JLS yield27
 
-block17:
 #line 87 "kernels.go"
-	MOVQ R9, R14; ANDL $7, R14; ADDQ $16, R14; CMPQ R9, DI; CMOVQCC R13, R14; MOVQ R9, CX; ANDL $15, CX; CMPQ R9, R8; CMOVQCS CX, R14; ADDQ $1, R9
+block17:	MOVQ R9, R14; ANDL $7, R14; ADDQ $16, R14; CMPQ R9, DI; CMOVQCC R13, R14; MOVQ R9, CX; ANDL $15, CX; CMPQ R9, R8; CMOVQCS CX, R14; ADDQ $1, R9
 #line 87 "kernels.go"
 	VMOVSD 0(SP)(R14*8), X0; VMOVSD 200(SP)(R14*8), X1
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -16437,19 +13923,11 @@ block17:
 #line 87 "kernels.go"
 	VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0; VADDSD 392(SP), X0, X0
 
-done18:
 #line 87 "kernels.go"
-	VMOVSD X1, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP); VZEROUPPER; RET
+done18:	VMOVSD X1, r0+16(FP); VMOVSD X0, r1+24(FP); XORL BX, BX; MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
-rare19:
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $31, R8; SHRQ $3, R8; TESTQ R8, R8; JEQ rare20; VMOVD R8, X0; VPBROADCASTD X0, Y0; VMOVUPS data1<>(SB), Y1
+rare19:	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $31, R8; SHRQ $3, R8; TESTQ R8, R8; JEQ rare20; VMOVD R8, X0; VPBROADCASTD X0, Y0; VMOVUPS data1<>(SB), Y1
 #line 87 "kernels.go"
 	VPCMPGTD Y1, Y0, Y2
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -16473,31 +13951,27 @@ rare19:
 #line 87 "kernels.go"
 	VBLENDVPD Y7, Y2, Y3, Y2; JMP block1
 
-rare20:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y2; VPBROADCASTQ data6<>(SB), Y13; VPBROADCASTQ data6<>(SB), Y5; XORL R8, R8; JMP block1
+rare20:	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y2; VPBROADCASTQ data6<>(SB), Y13; VPBROADCASTQ data6<>(SB), Y5; XORL R8, R8; JMP block1
 
-rare21:
 #line 87 "kernels.go"
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI rare22; MOVQ R12, 760(SP); VMOVUPS Y2, 496(SP); VMOVUPS Y0, 464(SP); VMOVUPS Y5, 432(SP); VMOVUPS Y13, 400(SP)
+rare21:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI rare22; MOVQ R12, 760(SP); VMOVUPS Y2, 496(SP); VMOVUPS Y0, 464(SP); VMOVUPS Y5, 432(SP); VMOVUPS Y13, 400(SP)
 #line 87 "kernels.go"
 	VMOVUPS Y6, 560(SP); VMOVUPS Y4, 528(SP); VMOVUPS Y3, 624(SP); VMOVUPS Y1, 592(SP); MOVQ R9, 776(SP); MOVQ DI, 768(SP); MOVQ BX, 752(SP); VZEROUPPER
 #line 87 "kernels.go"
 	CALL yield<>(SB)
 #line 87 "kernels.go"
-	MOVQ a_len+8(FP), SI
+	MOVQ a_len+8(FP), SI; MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ 760(SP), R12; VMOVUPS 496(SP), Y2; VMOVUPS 464(SP), Y0; VMOVUPS 432(SP), Y5
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ 760(SP), R12; VMOVUPS 496(SP), Y2; VMOVUPS 464(SP), Y0; VMOVUPS 432(SP), Y5; VMOVUPS 400(SP), Y13
+	VMOVUPS 400(SP), Y13; VMOVUPS 560(SP), Y6; VMOVUPS 528(SP), Y4; VMOVUPS 624(SP), Y3; VMOVUPS 592(SP), Y1; MOVQ 776(SP), R9; MOVQ 768(SP), DI
 #line 87 "kernels.go"
-	VMOVUPS 560(SP), Y6; VMOVUPS 528(SP), Y4; VMOVUPS 624(SP), Y3; VMOVUPS 592(SP), Y1; MOVQ 776(SP), R9; MOVQ 768(SP), DI; MOVQ 752(SP), BX
+	MOVQ 752(SP), BX
 
-rare22:
 #line 87 "kernels.go"
-	MOVQ R12, R8; JMP loop2
+rare22:	MOVQ R12, R8; JMP loop2
 
-rare23:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS 128(R10)(R8*8), X7; VINSERTF128 $1, 160(R10)(R8*8), Y7, Y7; VMOVUPS 144(R10)(R8*8), X8; VINSERTF128 $1, 176(R10)(R8*8), Y8, Y8
+rare23:	VMOVUPS 128(R10)(R8*8), X7; VINSERTF128 $1, 160(R10)(R8*8), Y7, Y7; VMOVUPS 144(R10)(R8*8), X8; VINSERTF128 $1, 176(R10)(R8*8), Y8, Y8
 #line 27 "number.go"
 	VSHUFPS $0x88, Y8, Y7, Y9; VSHUFPS $0xdd, Y8, Y7, Y7
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -16557,89 +14031,37 @@ rare23:
 #line 87 "kernels.go"
 	VPBROADCASTQ data6<>(SB), Y13; JMP block5
 
-rare24:
 #line 87 "kernels.go"
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop12; VMOVUPS X0, 704(SP); VMOVUPS X1, 688(SP); MOVQ R12, 760(SP); VMOVUPS X3, 720(SP); VMOVUPS X2, 736(SP)
+rare24:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop12; VMOVUPS X0, 704(SP); VMOVUPS X1, 688(SP); MOVQ R12, 760(SP); VMOVUPS X3, 720(SP); VMOVUPS X2, 736(SP)
 #line 87 "kernels.go"
-	MOVQ BX, 752(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 704(SP), X0; VMOVUPS 688(SP), X1; VXORPS X4, X4, X4
+	MOVQ BX, 752(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 704(SP), X0; VMOVUPS 688(SP), X1; VXORPS X4, X4, X4; MOVQ a_len+8(FP), SI; MOVQ a_ptr+0(FP), R10
 #line 87 "kernels.go"
-	MOVQ a_len+8(FP), SI
-#line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ 760(SP), R12; VMOVUPS 720(SP), X3; VMOVUPS 736(SP), X2; MOVQ 752(SP), BX; JMP loop12
+	MOVQ (TLS), R11; MOVQ 760(SP), R12; VMOVUPS 720(SP), X3; VMOVUPS 736(SP), X2; MOVQ 752(SP), BX; JMP loop12
 
-done25:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ R8, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+done25:	VMOVSD X4, r0+16(FP); VMOVSD X4, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ R8, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
-done26:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ R8, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+done26:	VMOVSD X4, r0+16(FP); VMOVSD X4, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ R8, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
-yield27:
 #line 87 "kernels.go"
-	MOVQ R9, 776(SP); MOVQ R10, 784(SP); MOVQ R8, 768(SP); MOVQ DI, 760(SP); MOVQ BX, 752(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 776(SP), R9
+yield27:	MOVQ R9, 776(SP); MOVQ R10, 784(SP); MOVQ R8, 768(SP); MOVQ DI, 760(SP); MOVQ BX, 752(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 776(SP), R9
 #line 87 "kernels.go"
-	MOVQ 784(SP), R10; VXORPS X4, X4, X4
+	MOVQ 784(SP), R10; VXORPS X4, X4, X4; MOVQ a_len+8(FP), SI; MOVQ a_ptr+0(FP), R11; MOVL $24, R13; MOVQ (TLS), R12; MOVQ 768(SP), R8; MOVQ 760(SP), DI
 #line 87 "kernels.go"
-	MOVQ a_len+8(FP), SI
-#line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R11; MOVL $24, R13; MOVQ (TLS), R12; MOVQ 768(SP), R8; MOVQ 760(SP), DI; MOVQ 752(SP), BX; JMP block17
+	MOVQ 752(SP), BX; JMP block17
 
-done28:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ CX, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+done28:	VMOVSD X4, r0+16(FP); VMOVSD X4, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ CX, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
-done29:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ CX, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+done29:	VMOVSD X4, r0+16(FP); VMOVSD X4, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ CX, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
 // func lanesSumFloat32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesSumFloat32AVX512(SB), 0, $760-56
 	NO_LOCAL_POINTERS
 #line 74 "kernels.go" // return total(len(a)/2, func(i int) number[float64] { return at(a, i).double() })
-	MOVQ a_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
-#line 74 "kernels.go"
-	MOVQ a_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX
+	MOVQ a_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ a_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX
 #line 83 "kernels.go" // if n == 0 {
 	VXORPS X0, X0, X0; VXORPS X1, X1, X1; TESTQ BX, BX; JEQ done14
 #line 86 "kernels.go" // re, im = -re, -im // Adding to -0 changes no term.
@@ -16649,17 +14071,15 @@ TEXT ·lanesSumFloat32AVX512(SB), 0, $760-56
 #line 87 "kernels.go"
 	CMOVQCS BX, DI; CMPQ DI, BX; JNE block11; CMPQ DI, BX; JNE block11; CMPQ DI, $8; JCS block6; VPBROADCASTQ data6<>(SB), Z1; VPBROADCASTQ data6<>(SB), Z0
 #line 87 "kernels.go"
-	CMPQ DI, $16; JCS block3; LEAQ -16(DI), R8; ANDQ $-16, R8
+	CMPQ DI, $16; JCS block3; LEAQ -16(DI), R8; ANDQ $-16, R8; MOVQ a_ptr+0(FP), R10; VMOVUPS data223<>(SB), Z5; VMOVUPS data224<>(SB), Z4
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; VMOVUPS data223<>(SB), Z5; VMOVUPS data224<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z2; VPBROADCASTQ data6<>(SB), Z3
+	VPBROADCASTQ data6<>(SB), Z2; VPBROADCASTQ data6<>(SB), Z3
 
-loop1:
 #line 87 "kernels.go"
-	MOVQ R9, R11; ORQ $0x3fff, R11; CMPQ R8, R11; CMOVQCS R8, R11; PCALIGN $64
+loop1:	MOVQ R9, R11; ORQ $0x3fff, R11; CMPQ R8, R11; CMOVQCS R8, R11; PCALIGN $64
 
-loop2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R10)(R9*8), Z6; VMOVUPS 64(R10)(R9*8), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
+loop2:	VMOVUPS (R10)(R9*8), Z6; VMOVUPS 64(R10)(R9*8), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VEXTRACTF64X4 $1, Z8, Y7; VCVTPS2PD Y8, Z8; VCVTPS2PD Y7, Z7; VEXTRACTF64X4 $1, Z6, Y9; VCVTPS2PD Y6, Z6; VCVTPS2PD Y9, Z9
 #line 89 "kernels.go" // re += z.re
@@ -16669,15 +14089,13 @@ loop2:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $16, R9; CMPQ R9, R11; JLS loop2; CMPQ R9, R8; JLS rare15; VADDPD Z1, Z0, Z0; VADDPD Z3, Z2, Z1
 
-block3:
 #line 87 "kernels.go"
-	MOVQ DI, R8; SUBQ R9, R8; CMPQ R8, $8; JCS block5; ADDQ $-8, DI; ANDQ $-8, DI
+block3:	MOVQ DI, R8; SUBQ R9, R8; CMPQ R8, $8; JCS block5; ADDQ $-8, DI; ANDQ $-8, DI; MOVQ a_ptr+0(FP), R10; VMOVUPS data227<>(SB), Z5
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; VMOVUPS data227<>(SB), Z5; VMOVUPS data228<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data6<>(SB), Z2
+	VMOVUPS data228<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data6<>(SB), Z2
 
-loop4:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R10)(R9*8), Z6; VPERMPS Z6, Z4, Z7; VPERMPS Z6, Z5, Z6
+loop4:	VMOVUPS (R10)(R9*8), Z6; VPERMPS Z6, Z4, Z7; VPERMPS Z6, Z5, Z6
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD Y7, Z7; VCVTPS2PD Y6, Z6
 #line 89 "kernels.go" // re += z.re
@@ -16687,29 +14105,24 @@ loop4:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $8, R9; CMPQ R9, DI; JLS loop4; VADDPD Z2, Z0, Z0; VADDPD Z3, Z1, Z1
 
-block5:
 #line 87 "kernels.go"
-	VEXTRACTF64X4 $1, Z0, Y2; VADDPD Y2, Y0, Y0; VEXTRACTF32X4 $1, Y0, X2; VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0
+block5:	VEXTRACTF64X4 $1, Z0, Y2; VADDPD Y2, Y0, Y0; VEXTRACTF32X4 $1, Y0, X2; VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0
 #line 87 "kernels.go"
 	VEXTRACTF64X4 $1, Z1, Y2; VADDPD Y2, Y1, Y1; VEXTRACTF32X4 $1, Y1, X2; VADDPD X2, X1, X1; VPERMILPS $14, X1, X2; VADDPD X2, X1, X1
 
-block6:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X2; CMPQ R9, BX; JEQ block10
+block6:	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X2; CMPQ R9, BX; JEQ block10
 
-block7:
 #line 87 "kernels.go"
-	VXORPS X4, X4, X4
+block7:	VXORPS X4, X4, X4
 #line 87 "kernels.go"
 	MOVQ a_ptr+0(FP), R10; VPBROADCASTQ data6<>(SB), X2; VPBROADCASTQ data6<>(SB), X3
 
-loop8:
 #line 87 "kernels.go"
-	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop8:	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop9:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R9, R8; SHLQ $1, R8; CMPQ R8, SI; JCC done18; VMOVSS (R10)(R9*8), X5; ADDQ $1, R8; CMPQ R8, SI; JCC done17
+loop9:	MOVQ R9, R8; SHLQ $1, R8; CMPQ R8, SI; JCC done18; VMOVSS (R10)(R9*8), X5; ADDQ $1, R8; CMPQ R8, SI; JCC done17
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD X5, X4, X5; VCVTSS2SD 4(R10)(R9*8), X4, X6
 #line 89 "kernels.go" // re += z.re
@@ -16719,33 +14132,21 @@ loop9:
 #line 87 "kernels.go" // for i := range n {
 	CMPQ R9, DI; JLT loop9; CMPQ R9, BX; JLT rare16
 
-block10:
 #line 87 "kernels.go"
-	VADDSD X2, X0, X0; VADDSD X3, X1, X1
-#line 87 "kernels.go"
-	VMOVSD X0, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X1, r1+24(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP); VZEROUPPER; RET
+block10:	VADDSD X2, X0, X0; VADDSD X3, X1, X1; VMOVSD X0, r0+16(FP); VMOVSD X1, r1+24(FP); XORL BX, BX; MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
-block11:
 #line 87 "kernels.go"
-	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Z0; VMOVUPS Z0, 0(SP); VMOVUPS Z0, 64(SP); VMOVUPS Z0, 128(SP)
+block11:	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Z0; VMOVUPS Z0, 0(SP); VMOVUPS Z0, 64(SP); VMOVUPS Z0, 128(SP)
 #line 87 "kernels.go"
-	VMOVSD X1, 192(SP); VMOVUPS Z0, 200(SP); VMOVUPS Z0, 264(SP); VMOVUPS Z0, 328(SP); VMOVSD X1, 392(SP); VXORPS X4, X4, X4
+	VMOVSD X1, 192(SP); VMOVUPS Z0, 200(SP); VMOVUPS Z0, 264(SP); VMOVUPS Z0, 328(SP); VMOVSD X1, 392(SP); VXORPS X4, X4, X4; MOVQ a_ptr+0(FP), R11
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R11; MOVL $24, R13; MOVQ (TLS), R12; XORL R10, R10
+	MOVL $24, R13; MOVQ (TLS), R12; XORL R10, R10
 
-loop12:
 #line 87 "kernels.go"
-	CMPQ SP, 16(R12); JLS yield19
+loop12:	CMPQ SP, 16(R12); JLS yield19
 
-block13:
 #line 87 "kernels.go"
-	MOVQ R9, R14; ANDL $7, R14; ADDQ $16, R14; CMPQ R9, DI; CMOVQCC R13, R14; MOVQ R9, CX; ANDL $15, CX; CMPQ R9, R8; CMOVQCS CX, R14; ADDQ $1, R9
+block13:	MOVQ R9, R14; ANDL $7, R14; ADDQ $16, R14; CMPQ R9, DI; CMOVQCC R13, R14; MOVQ R9, CX; ANDL $15, CX; CMPQ R9, R8; CMOVQCS CX, R14; ADDQ $1, R9
 #line 87 "kernels.go"
 	VMOVSD 0(SP)(R14*8), X0; VMOVSD 200(SP)(R14*8), X1
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -16767,111 +14168,49 @@ block13:
 #line 87 "kernels.go"
 	VADDSD 392(SP), X1, X1
 
-done14:
 #line 87 "kernels.go"
-	VMOVSD X0, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X1, r1+24(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP); VZEROUPPER; RET
+done14:	VMOVSD X0, r0+16(FP); VMOVSD X1, r1+24(FP); XORL BX, BX; MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
-rare15:
 #line 87 "kernels.go"
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop1; MOVQ R9, 728(SP); VMOVUPS Z3, 464(SP); VMOVUPS Z2, 400(SP); VMOVUPS Z1, 592(SP); VMOVUPS Z0, 528(SP)
+rare15:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop1; MOVQ R9, 728(SP); VMOVUPS Z3, 464(SP); VMOVUPS Z2, 400(SP); VMOVUPS Z1, 592(SP); VMOVUPS Z0, 528(SP)
 #line 87 "kernels.go"
-	MOVQ R8, 744(SP); MOVQ DI, 736(SP); MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB)
+	MOVQ R8, 744(SP); MOVQ DI, 736(SP); MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ a_len+8(FP), SI; MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11
 #line 87 "kernels.go"
-	MOVQ a_len+8(FP), SI
+	MOVQ 728(SP), R9; VMOVUPS 464(SP), Z3; VMOVUPS 400(SP), Z2; VMOVUPS 592(SP), Z1; VMOVUPS 528(SP), Z0; VMOVUPS data223<>(SB), Z5
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ 728(SP), R9; VMOVUPS 464(SP), Z3; VMOVUPS 400(SP), Z2; VMOVUPS 592(SP), Z1; VMOVUPS 528(SP), Z0
-#line 87 "kernels.go"
-	VMOVUPS data223<>(SB), Z5; VMOVUPS data224<>(SB), Z4; MOVQ 744(SP), R8; MOVQ 736(SP), DI; MOVQ 720(SP), BX; JMP loop1
+	VMOVUPS data224<>(SB), Z4; MOVQ 744(SP), R8; MOVQ 736(SP), DI; MOVQ 720(SP), BX; JMP loop1
 
-rare16:
 #line 87 "kernels.go"
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop8; VMOVUPS X1, 672(SP); VMOVUPS X0, 656(SP); MOVQ R9, 728(SP); VMOVUPS X3, 688(SP); VMOVUPS X2, 704(SP)
+rare16:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop8; VMOVUPS X1, 672(SP); VMOVUPS X0, 656(SP); MOVQ R9, 728(SP); VMOVUPS X3, 688(SP); VMOVUPS X2, 704(SP)
 #line 87 "kernels.go"
-	MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 672(SP), X1; VMOVUPS 656(SP), X0; VXORPS X4, X4, X4
+	MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 672(SP), X1; VMOVUPS 656(SP), X0; VXORPS X4, X4, X4; MOVQ a_len+8(FP), SI; MOVQ a_ptr+0(FP), R10
 #line 87 "kernels.go"
-	MOVQ a_len+8(FP), SI
-#line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ 728(SP), R9; VMOVUPS 688(SP), X3; VMOVUPS 704(SP), X2; MOVQ 720(SP), BX; JMP loop8
+	MOVQ (TLS), R11; MOVQ 728(SP), R9; VMOVUPS 688(SP), X3; VMOVUPS 704(SP), X2; MOVQ 720(SP), BX; JMP loop8
 
-done17:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ R8, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+done17:	VMOVSD X4, r0+16(FP); VMOVSD X4, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ R8, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
-done18:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ R8, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+done18:	VMOVSD X4, r0+16(FP); VMOVSD X4, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ R8, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
-yield19:
 #line 87 "kernels.go"
-	MOVQ R9, 752(SP); MOVQ R10, 744(SP); MOVQ R8, 736(SP); MOVQ DI, 728(SP); MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 752(SP), R9
+yield19:	MOVQ R9, 752(SP); MOVQ R10, 744(SP); MOVQ R8, 736(SP); MOVQ DI, 728(SP); MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 752(SP), R9
 #line 87 "kernels.go"
-	MOVQ 744(SP), R10; VXORPS X4, X4, X4
+	MOVQ 744(SP), R10; VXORPS X4, X4, X4; MOVQ a_len+8(FP), SI; MOVQ a_ptr+0(FP), R11; MOVL $24, R13; MOVQ (TLS), R12; MOVQ 736(SP), R8; MOVQ 728(SP), DI
 #line 87 "kernels.go"
-	MOVQ a_len+8(FP), SI
-#line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R11; MOVL $24, R13; MOVQ (TLS), R12; MOVQ 736(SP), R8; MOVQ 728(SP), DI; MOVQ 720(SP), BX; JMP block13
+	MOVQ 720(SP), BX; JMP block13
 
-done20:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ CX, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+done20:	VMOVSD X4, r0+16(FP); VMOVSD X4, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ CX, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
-done21:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ CX, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+done21:	VMOVSD X4, r0+16(FP); VMOVSD X4, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ CX, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
 // func lanesSumFloat64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesSumFloat64AVX2(SB), 0, $760-56
 	NO_LOCAL_POINTERS
 #line 74 "kernels.go" // return total(len(a)/2, func(i int) number[float64] { return at(a, i).double() })
-	MOVQ a_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
-#line 74 "kernels.go"
-	MOVQ a_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX
+	MOVQ a_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ a_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX
 #line 83 "kernels.go" // if n == 0 {
 	VXORPS X1, X1, X1; VXORPS X0, X0, X0; TESTQ BX, BX; JEQ done18
 #line 86 "kernels.go" // re, im = -re, -im // Adding to -0 changes no term.
@@ -16883,19 +14222,18 @@ TEXT ·lanesSumFloat64AVX2(SB), 0, $760-56
 #line 87 "kernels.go"
 	CMPQ DI, $0x180; JCC rare19; VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y3
 
-block1:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R8, R9; SHLQ $4, R9
+block1:	MOVQ R8, R9; SHLQ $4, R9; MOVQ a_ptr+0(FP), R10; VMOVUPS (R10)(R9*1), X1; VINSERTF128 $1, 32(R10)(R9*1), Y1, Y1; VMOVUPS 16(R10)(R9*1), X2
 #line 27 "number.go"
-	MOVQ a_ptr+0(FP), R10; VMOVUPS (R10)(R9*1), X1; VINSERTF128 $1, 32(R10)(R9*1), Y1, Y1; VMOVUPS 16(R10)(R9*1), X2; VINSERTF128 $1, 48(R10)(R9*1), Y2, Y2
+	VINSERTF128 $1, 48(R10)(R9*1), Y2, Y2; VUNPCKLPD Y2, Y1, Y4; VUNPCKHPD Y2, Y1, Y1; VMOVUPS 64(R10)(R9*1), X2; VINSERTF128 $1, 96(R10)(R9*1), Y2, Y2
 #line 27 "number.go"
-	VUNPCKLPD Y2, Y1, Y4; VUNPCKHPD Y2, Y1, Y1; VMOVUPS 64(R10)(R9*1), X2; VINSERTF128 $1, 96(R10)(R9*1), Y2, Y2; VMOVUPS 80(R10)(R9*1), X5
+	VMOVUPS 80(R10)(R9*1), X5; VINSERTF128 $1, 112(R10)(R9*1), Y5, Y5; VUNPCKLPD Y5, Y2, Y6; VUNPCKHPD Y5, Y2, Y2; VMOVUPS 128(R10)(R9*1), X5
 #line 27 "number.go"
-	VINSERTF128 $1, 112(R10)(R9*1), Y5, Y5; VUNPCKLPD Y5, Y2, Y6; VUNPCKHPD Y5, Y2, Y2; VMOVUPS 128(R10)(R9*1), X5; VINSERTF128 $1, 160(R10)(R9*1), Y5, Y5
+	VINSERTF128 $1, 160(R10)(R9*1), Y5, Y5; VMOVUPS 144(R10)(R9*1), X7; VINSERTF128 $1, 176(R10)(R9*1), Y7, Y7; VUNPCKLPD Y7, Y5, Y8; VUNPCKHPD Y7, Y5, Y5
 #line 27 "number.go"
-	VMOVUPS 144(R10)(R9*1), X7; VINSERTF128 $1, 176(R10)(R9*1), Y7, Y7; VUNPCKLPD Y7, Y5, Y8; VUNPCKHPD Y7, Y5, Y5; VMOVUPS 192(R10)(R9*1), X7
+	VMOVUPS 192(R10)(R9*1), X7; VINSERTF128 $1, 224(R10)(R9*1), Y7, Y7; VMOVUPS 208(R10)(R9*1), X9; VINSERTF128 $1, 240(R10)(R9*1), Y9, Y9
 #line 27 "number.go"
-	VINSERTF128 $1, 224(R10)(R9*1), Y7, Y7; VMOVUPS 208(R10)(R9*1), X9; VINSERTF128 $1, 240(R10)(R9*1), Y9, Y9; VUNPCKLPD Y9, Y7, Y10; VUNPCKHPD Y9, Y7, Y7
+	VUNPCKLPD Y9, Y7, Y10; VUNPCKHPD Y9, Y7, Y7
 #line 89 "kernels.go" // re += z.re
 	VADDPD Y10, Y3, Y3
 #line 90 "kernels.go" // im += z.im
@@ -16903,13 +14241,11 @@ block1:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $16, R8; MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $16; JCS block4; LEAQ -16(DI), R9; ANDQ $-16, R9
 
-loop2:
 #line 87 "kernels.go"
-	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11; PCALIGN $64
+loop2:	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11; PCALIGN $64
 
-loop3:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R8, R12; SHLQ $4, R12; VMOVUPS (R10)(R12*1), X7; VINSERTF128 $1, 32(R10)(R12*1), Y7, Y7; VMOVUPS 16(R10)(R12*1), X9
+loop3:	MOVQ R8, R12; SHLQ $4, R12; VMOVUPS (R10)(R12*1), X7; VINSERTF128 $1, 32(R10)(R12*1), Y7, Y7; VMOVUPS 16(R10)(R12*1), X9
 #line 27 "number.go"
 	VINSERTF128 $1, 48(R10)(R12*1), Y9, Y9; VUNPCKLPD Y9, Y7, Y10; VUNPCKHPD Y9, Y7, Y7
 #line 89 "kernels.go" // re += z.re
@@ -16943,27 +14279,22 @@ loop3:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $16, R8; CMPQ R8, R11; JLS loop3; CMPQ R8, R9; JLS rare21
 
-block4:
 #line 87 "kernels.go"
-	MOVQ R8, R9; ANDL $3, R9; TESTQ R9, R9; JNE rare22
+block4:	MOVQ R8, R9; ANDL $3, R9; TESTQ R9, R9; JNE rare22
 
-block5:
 #line 87 "kernels.go"
-	VADDPD Y8, Y4, Y4; VADDPD Y3, Y6, Y3; VADDPD Y5, Y1, Y1; VADDPD Y0, Y2, Y0; JMP block7
+block5:	VADDPD Y8, Y4, Y4; VADDPD Y3, Y6, Y3; VADDPD Y5, Y1, Y1; VADDPD Y0, Y2, Y0; JMP block7
 
-block6:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), Y1; VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y3
+block6:	VPBROADCASTQ data6<>(SB), Y1; VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y3
 
-block7:
 #line 87 "kernels.go"
-	MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $8; JCS block9; ADDQ $-8, DI; ANDQ $-8, DI
+block7:	MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $8; JCS block9; ADDQ $-8, DI; ANDQ $-8, DI; MOVQ a_ptr+0(FP), R10; VPBROADCASTQ data6<>(SB), Y7
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; VPBROADCASTQ data6<>(SB), Y7; VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data6<>(SB), Y5; VPBROADCASTQ data6<>(SB), Y2
+	VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data6<>(SB), Y5; VPBROADCASTQ data6<>(SB), Y2
 
-loop8:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R8, R9; SHLQ $4, R9; VMOVUPS (R10)(R9*1), X8; VINSERTF128 $1, 32(R10)(R9*1), Y8, Y8; VMOVUPS 16(R10)(R9*1), X9
+loop8:	MOVQ R8, R9; SHLQ $4, R9; VMOVUPS (R10)(R9*1), X8; VINSERTF128 $1, 32(R10)(R9*1), Y8, Y8; VMOVUPS 16(R10)(R9*1), X9
 #line 27 "number.go"
 	VINSERTF128 $1, 48(R10)(R9*1), Y9, Y9; VUNPCKLPD Y9, Y8, Y10; VUNPCKHPD Y9, Y8, Y8
 #line 89 "kernels.go" // re += z.re
@@ -16981,27 +14312,22 @@ loop8:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $8, R8; CMPQ R8, DI; JLS loop8; VADDPD Y2, Y4, Y4; VADDPD Y6, Y3, Y3; VADDPD Y5, Y1, Y1; VADDPD Y7, Y0, Y0
 
-block9:
 #line 87 "kernels.go"
-	VADDPD Y3, Y4, Y2; VEXTRACTF128 $1, Y2, X3; VADDPD X3, X2, X2; VPERMILPS $14, X2, X3; VADDPD X3, X2, X2; VADDPD Y0, Y1, Y0; VEXTRACTF128 $1, Y0, X1
+block9:	VADDPD Y3, Y4, Y2; VEXTRACTF128 $1, Y2, X3; VADDPD X3, X2, X2; VPERMILPS $14, X2, X3; VADDPD X3, X2, X2; VADDPD Y0, Y1, Y0; VEXTRACTF128 $1, Y0, X1
 #line 87 "kernels.go"
 	VADDPD X1, X0, X0; VPERMILPS $14, X0, X1; VADDPD X1, X0, X0
 
-block10:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X1; CMPQ R8, BX; JEQ block14
+block10:	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X1; CMPQ R8, BX; JEQ block14
 
-block11:
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; VPBROADCASTQ data6<>(SB), X3
+block11:	MOVQ a_ptr+0(FP), R10; VPBROADCASTQ data6<>(SB), X3
 
-loop12:
 #line 87 "kernels.go"
-	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop12:	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop13:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R8, R9; SHLQ $1, R9; CMPQ R9, SI; JCC done25; MOVQ R8, R11; SHLQ $4, R11; VMOVSD (R10)(R11*1), X4; ADDQ $1, R9; CMPQ R9, SI; JCC done24
+loop13:	MOVQ R8, R9; SHLQ $1, R9; CMPQ R9, SI; JCC done25; MOVQ R8, R11; SHLQ $4, R11; VMOVSD (R10)(R11*1), X4; ADDQ $1, R9; CMPQ R9, SI; JCC done24
 #line 89 "kernels.go" // re += z.re
 	VADDSD X4, X1, X1
 #line 90 "kernels.go" // im += z.im
@@ -17009,21 +14335,11 @@ loop13:
 #line 87 "kernels.go" // for i := range n {
 	CMPQ R8, DI; JLT loop13; CMPQ R8, BX; JLT rare23
 
-block14:
 #line 87 "kernels.go"
-	VADDSD X1, X2, X1; VADDSD X3, X0, X0
-#line 87 "kernels.go"
-	VMOVSD X1, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP); VZEROUPPER; RET
+block14:	VADDSD X1, X2, X1; VADDSD X3, X0, X0; VMOVSD X1, r0+16(FP); VMOVSD X0, r1+24(FP); XORL BX, BX; MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
-block15:
 #line 87 "kernels.go"
-	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Y2; VMOVUPS Y2, 0(SP); VMOVUPS Y2, 32(SP); VMOVUPS Y2, 64(SP)
+block15:	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Y2; VMOVUPS Y2, 0(SP); VMOVUPS Y2, 32(SP); VMOVUPS Y2, 64(SP)
 #line 87 "kernels.go"
 	VMOVUPS Y2, 96(SP); VMOVUPS Y2, 128(SP); VMOVUPS Y2, 160(SP); VMOVSD X0, 192(SP); VMOVUPS Y2, 200(SP); VMOVUPS Y2, 232(SP); VMOVUPS Y2, 264(SP)
 #line 87 "kernels.go"
@@ -17031,13 +14347,11 @@ block15:
 #line 87 "kernels.go"
 	MOVQ a_ptr+0(FP), R11; MOVL $24, R13; MOVQ (TLS), R12; XORL R9, R9; XORL R10, R10
 
-loop16:
 #line 87 "kernels.go"
-	CMPQ SP, 16(R12); JLS yield26
+loop16:	CMPQ SP, 16(R12); JLS yield26
 
-block17:
 #line 87 "kernels.go"
-	MOVQ R9, R14; ANDL $7, R14; ADDQ $16, R14; CMPQ R9, DI; CMOVQCC R13, R14; MOVQ R9, CX; ANDL $15, CX; CMPQ R9, R8; CMOVQCS CX, R14; ADDQ $1, R9
+block17:	MOVQ R9, R14; ANDL $7, R14; ADDQ $16, R14; CMPQ R9, DI; CMOVQCC R13, R14; MOVQ R9, CX; ANDL $15, CX; CMPQ R9, R8; CMOVQCS CX, R14; ADDQ $1, R9
 #line 87 "kernels.go"
 	VMOVSD 0(SP)(R14*8), X0; VMOVSD 200(SP)(R14*8), X1
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -17059,19 +14373,11 @@ block17:
 #line 87 "kernels.go"
 	VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0; VADDSD 392(SP), X0, X0
 
-done18:
 #line 87 "kernels.go"
-	VMOVSD X1, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP); VZEROUPPER; RET
+done18:	VMOVSD X1, r0+16(FP); VMOVSD X0, r1+24(FP); XORL BX, BX; MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
-rare19:
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $31, R8; SHRQ $4, R8; TESTQ R8, R8; JEQ rare20; VMOVQ R8, X0; VPBROADCASTQ X0, Y0; VPCMPGTQ data475<>(SB), Y0, Y0
+rare19:	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $31, R8; SHRQ $4, R8; TESTQ R8, R8; JEQ rare20; VMOVQ R8, X0; VPBROADCASTQ X0, Y0; VPCMPGTQ data475<>(SB), Y0, Y0
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ a_ptr+0(FP), R9; VMOVUPS (R9), X1; VINSERTF128 $1, 32(R9), Y1, Y1; VMOVUPS 16(R9), X2; VINSERTF128 $1, 48(R9), Y2, Y2; VUNPCKLPD Y2, Y1, Y3
 #line 27 "number.go"
@@ -17085,27 +14391,24 @@ rare19:
 #line 87 "kernels.go"
 	VPADDD data472<>(SB), Y1, Y1; VPERMD Y3, Y1, Y3; VPERMD Y0, Y1, Y0; JMP block1
 
-rare20:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y3; XORL R8, R8; JMP block1
+rare20:	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y3; XORL R8, R8; JMP block1
 
-rare21:
 #line 87 "kernels.go"
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop2; MOVQ R8, 728(SP); VMOVUPS Y0, 624(SP); VMOVUPS Y3, 592(SP); VMOVUPS Y5, 560(SP); VMOVUPS Y8, 528(SP)
+rare21:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop2; MOVQ R8, 728(SP); VMOVUPS Y0, 624(SP); VMOVUPS Y3, 592(SP); VMOVUPS Y5, 560(SP); VMOVUPS Y8, 528(SP)
 #line 87 "kernels.go"
 	VMOVUPS Y2, 496(SP); VMOVUPS Y6, 464(SP); VMOVUPS Y1, 432(SP); VMOVUPS Y4, 400(SP); MOVQ R9, 744(SP); MOVQ DI, 736(SP); MOVQ BX, 720(SP); VZEROUPPER
 #line 87 "kernels.go"
 	CALL yield<>(SB)
 #line 87 "kernels.go"
-	MOVQ a_len+8(FP), SI
+	MOVQ a_len+8(FP), SI; MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ 728(SP), R8; VMOVUPS 624(SP), Y0; VMOVUPS 592(SP), Y3; VMOVUPS 560(SP), Y5
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ 728(SP), R8; VMOVUPS 624(SP), Y0; VMOVUPS 592(SP), Y3; VMOVUPS 560(SP), Y5; VMOVUPS 528(SP), Y8
+	VMOVUPS 528(SP), Y8; VMOVUPS 496(SP), Y2; VMOVUPS 464(SP), Y6; VMOVUPS 432(SP), Y1; VMOVUPS 400(SP), Y4; MOVQ 744(SP), R9; MOVQ 736(SP), DI
 #line 87 "kernels.go"
-	VMOVUPS 496(SP), Y2; VMOVUPS 464(SP), Y6; VMOVUPS 432(SP), Y1; VMOVUPS 400(SP), Y4; MOVQ 744(SP), R9; MOVQ 736(SP), DI; MOVQ 720(SP), BX; JMP loop2
+	MOVQ 720(SP), BX; JMP loop2
 
-rare22:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R8, R11; SHLQ $4, R11; VMOVUPS (R10)(R11*1), X7; VINSERTF128 $1, 32(R10)(R11*1), Y7, Y7; VMOVUPS 16(R10)(R11*1), X9
+rare22:	MOVQ R8, R11; SHLQ $4, R11; VMOVUPS (R10)(R11*1), X7; VINSERTF128 $1, 32(R10)(R11*1), Y7, Y7; VMOVUPS 16(R10)(R11*1), X9
 #line 27 "number.go"
 	VINSERTF128 $1, 48(R10)(R11*1), Y9, Y9; VUNPCKLPD Y9, Y7, Y10; VUNPCKHPD Y9, Y7, Y7
 #line 89 "kernels.go" // re += z.re
@@ -17161,97 +14464,45 @@ rare22:
 #line 87 "kernels.go"
 	JMP block5
 
-rare23:
 #line 87 "kernels.go"
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop12; VMOVUPS X0, 672(SP); VMOVUPS X2, 656(SP); MOVQ R8, 728(SP); VMOVUPS X3, 688(SP); VMOVUPS X1, 704(SP)
+rare23:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop12; VMOVUPS X0, 672(SP); VMOVUPS X2, 656(SP); MOVQ R8, 728(SP); VMOVUPS X3, 688(SP); VMOVUPS X1, 704(SP)
 #line 87 "kernels.go"
-	MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 672(SP), X0; VMOVUPS 656(SP), X2
+	MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 672(SP), X0; VMOVUPS 656(SP), X2; MOVQ a_len+8(FP), SI; MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11
 #line 87 "kernels.go"
-	MOVQ a_len+8(FP), SI
-#line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ 728(SP), R8; VMOVUPS 688(SP), X3; VMOVUPS 704(SP), X1; MOVQ 720(SP), BX; JMP loop12
+	MOVQ 728(SP), R8; VMOVUPS 688(SP), X3; VMOVUPS 704(SP), X1; MOVQ 720(SP), BX; JMP loop12
 
-done24:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done24:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ R9, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+16(FP); VMOVSD X0, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ R9, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
-done25:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done25:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ R9, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+16(FP); VMOVSD X0, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ R9, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
-yield26:
 #line 87 "kernels.go"
-	MOVQ R9, 744(SP); MOVQ R10, 752(SP); MOVQ R8, 736(SP); MOVQ DI, 728(SP); MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 744(SP), R9
+yield26:	MOVQ R9, 744(SP); MOVQ R10, 752(SP); MOVQ R8, 736(SP); MOVQ DI, 728(SP); MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 744(SP), R9
 #line 87 "kernels.go"
-	MOVQ 752(SP), R10
+	MOVQ 752(SP), R10; MOVQ a_len+8(FP), SI; MOVQ a_ptr+0(FP), R11; MOVL $24, R13; MOVQ (TLS), R12; MOVQ 736(SP), R8; MOVQ 728(SP), DI; MOVQ 720(SP), BX
 #line 87 "kernels.go"
-	MOVQ a_len+8(FP), SI
-#line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R11; MOVL $24, R13; MOVQ (TLS), R12; MOVQ 736(SP), R8; MOVQ 728(SP), DI; MOVQ 720(SP), BX; JMP block17
+	JMP block17
 
-done27:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done27:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ CX, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+16(FP); VMOVSD X0, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ CX, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
-done28:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done28:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ CX, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+16(FP); VMOVSD X0, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ CX, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
 // func lanesSumFloat64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesSumFloat64AVX512(SB), 0, $760-56
 	NO_LOCAL_POINTERS
 #line 74 "kernels.go" // return total(len(a)/2, func(i int) number[float64] { return at(a, i).double() })
-	MOVQ a_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX
-#line 74 "kernels.go"
-	MOVQ a_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX
+	MOVQ a_len+8(FP), BX; SARQ $63, BX; ANDL $1, BX; MOVQ a_len+8(FP), SI; ADDQ SI, BX; SARQ $1, BX
 #line 83 "kernels.go" // if n == 0 {
 	VXORPS X1, X1, X1; VXORPS X0, X0, X0; TESTQ BX, BX; JEQ done17
 #line 86 "kernels.go" // re, im = -re, -im // Adding to -0 changes no term.
@@ -17263,23 +14514,19 @@ TEXT ·lanesSumFloat64AVX512(SB), 0, $760-56
 #line 87 "kernels.go"
 	CMPQ DI, $16; JCS block6; CMPQ DI, $0x300; JCC rare18; VPBROADCASTQ data6<>(SB), Z3; XORL R8, R8
 
-block1:
 #line 87 "kernels.go"
-	LEAQ -16(DI), R9; ANDQ $-16, R9
+block1:	LEAQ -16(DI), R9; ANDQ $-16, R9
 #line 87 "kernels.go"
 	MOVQ a_ptr+0(FP), R10; VMOVUPS data423<>(SB), Z5; VMOVUPS data424<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z2; VPBROADCASTQ data6<>(SB), Z1
 
-loop2:
 #line 87 "kernels.go"
-	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11; JMP loop4; PCALIGN $64
+loop2:	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11; JMP loop4; PCALIGN $64
 
-block3:
 #line 87 "kernels.go"
-	MOVQ R13, R8
+block3:	MOVQ R13, R8
 
-loop4:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R8, R12; SHLQ $4, R12; VMOVUPS (R10)(R12*1), Z6; VMOVUPS 64(R10)(R12*1), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
+loop4:	MOVQ R8, R12; SHLQ $4, R12; VMOVUPS (R10)(R12*1), Z6; VMOVUPS 64(R10)(R12*1), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
 #line 89 "kernels.go" // re += z.re
 	VADDPD Z8, Z1, Z1
 #line 90 "kernels.go" // im += z.im
@@ -17293,19 +14540,16 @@ loop4:
 #line 87 "kernels.go" // for i := range n {
 	LEAQ 16(R8), R13; CMPQ R13, R11; JLS block3; CMPQ R13, R9; JLS rare20; MOVQ R13, R9; ANDL $7, R9; TESTQ R9, R9; JNE rare22
 
-block5:
 #line 87 "kernels.go"
-	VADDPD Z3, Z1, Z1; VADDPD Z0, Z2, Z0
+block5:	VADDPD Z3, Z1, Z1; VADDPD Z0, Z2, Z0
 
-block6:
 #line 87 "kernels.go"
-	MOVQ DI, R8; SUBQ R13, R8; CMPQ R8, $8; JCS block8; ADDQ $-8, DI; ANDQ $-8, DI
+block6:	MOVQ DI, R8; SUBQ R13, R8; CMPQ R8, $8; JCS block8; ADDQ $-8, DI; ANDQ $-8, DI; MOVQ a_ptr+0(FP), R10; VMOVUPS data423<>(SB), Z5
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; VMOVUPS data423<>(SB), Z5; VMOVUPS data424<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data6<>(SB), Z2
+	VMOVUPS data424<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data6<>(SB), Z2
 
-loop7:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R13, R8; SHLQ $4, R8; VMOVUPS (R10)(R8*1), Z6; VMOVUPS 64(R10)(R8*1), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
+loop7:	MOVQ R13, R8; SHLQ $4, R8; VMOVUPS (R10)(R8*1), Z6; VMOVUPS 64(R10)(R8*1), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
 #line 89 "kernels.go" // re += z.re
 	VADDPD Z8, Z2, Z2
 #line 90 "kernels.go" // im += z.im
@@ -17313,27 +14557,22 @@ loop7:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $8, R13; CMPQ R13, DI; JLS loop7; VADDPD Z2, Z1, Z1; VADDPD Z3, Z0, Z0
 
-block8:
 #line 87 "kernels.go"
-	VEXTRACTF64X4 $1, Z1, Y2; VADDPD Y2, Y1, Y1; VEXTRACTF32X4 $1, Y1, X2; VADDPD X2, X1, X1; VPERMILPS $14, X1, X2; VADDPD X2, X1, X1
+block8:	VEXTRACTF64X4 $1, Z1, Y2; VADDPD Y2, Y1, Y1; VEXTRACTF32X4 $1, Y1, X2; VADDPD X2, X1, X1; VPERMILPS $14, X1, X2; VADDPD X2, X1, X1
 #line 87 "kernels.go"
 	VEXTRACTF64X4 $1, Z0, Y2; VADDPD Y2, Y0, Y0; VEXTRACTF32X4 $1, Y0, X2; VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0
 
-block9:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X2; CMPQ R13, BX; JEQ block13
+block9:	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X2; CMPQ R13, BX; JEQ block13
 
-block10:
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; VPBROADCASTQ data6<>(SB), X2; VPBROADCASTQ data6<>(SB), X3
+block10:	MOVQ a_ptr+0(FP), R10; VPBROADCASTQ data6<>(SB), X2; VPBROADCASTQ data6<>(SB), X3
 
-loop11:
 #line 87 "kernels.go"
-	MOVQ R13, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop11:	MOVQ R13, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop12:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R13, R8; SHLQ $1, R8; CMPQ R8, SI; JCC done25; MOVQ R13, R9; SHLQ $4, R9; VMOVSD (R10)(R9*1), X4; ADDQ $1, R8; CMPQ R8, SI; JCC done24
+loop12:	MOVQ R13, R8; SHLQ $1, R8; CMPQ R8, SI; JCC done25; MOVQ R13, R9; SHLQ $4, R9; VMOVSD (R10)(R9*1), X4; ADDQ $1, R8; CMPQ R8, SI; JCC done24
 #line 89 "kernels.go" // re += z.re
 	VADDSD X4, X2, X2
 #line 90 "kernels.go" // im += z.im
@@ -17341,33 +14580,21 @@ loop12:
 #line 87 "kernels.go" // for i := range n {
 	CMPQ R13, DI; JLT loop12; CMPQ R13, BX; JLT rare23
 
-block13:
 #line 87 "kernels.go"
-	VADDSD X2, X1, X1; VADDSD X3, X0, X0
-#line 87 "kernels.go"
-	VMOVSD X1, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP); VZEROUPPER; RET
+block13:	VADDSD X2, X1, X1; VADDSD X3, X0, X0; VMOVSD X1, r0+16(FP); VMOVSD X0, r1+24(FP); XORL BX, BX; MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
-block14:
 #line 87 "kernels.go"
-	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Z4; VMOVUPS Z4, 0(SP); VMOVUPS Z4, 64(SP); VMOVUPS Z4, 128(SP)
+block14:	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Z4; VMOVUPS Z4, 0(SP); VMOVUPS Z4, 64(SP); VMOVUPS Z4, 128(SP)
 #line 87 "kernels.go"
-	VMOVSD X0, 192(SP); VMOVUPS Z4, 200(SP); VMOVUPS Z4, 264(SP); VMOVUPS Z4, 328(SP); VMOVSD X0, 392(SP)
+	VMOVSD X0, 192(SP); VMOVUPS Z4, 200(SP); VMOVUPS Z4, 264(SP); VMOVUPS Z4, 328(SP); VMOVSD X0, 392(SP); MOVQ a_ptr+0(FP), R11; MOVL $24, R13
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R11; MOVL $24, R13; MOVQ (TLS), R12; XORL R9, R9; XORL R10, R10
+	MOVQ (TLS), R12; XORL R9, R9; XORL R10, R10
 
-loop15:
 #line 87 "kernels.go"
-	CMPQ SP, 16(R12); JLS yield26
+loop15:	CMPQ SP, 16(R12); JLS yield26
 
-block16:
 #line 87 "kernels.go"
-	MOVQ R9, R14; ANDL $7, R14; ADDQ $16, R14; CMPQ R9, DI; CMOVQCC R13, R14; MOVQ R9, CX; ANDL $15, CX; CMPQ R9, R8; CMOVQCS CX, R14; ADDQ $1, R9
+block16:	MOVQ R9, R14; ANDL $7, R14; ADDQ $16, R14; CMPQ R9, DI; CMOVQCC R13, R14; MOVQ R9, CX; ANDL $15, CX; CMPQ R9, R8; CMOVQCS CX, R14; ADDQ $1, R9
 #line 87 "kernels.go"
 	VMOVSD 0(SP)(R14*8), X0; VMOVSD 200(SP)(R14*8), X1
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -17389,19 +14616,11 @@ block16:
 #line 87 "kernels.go"
 	VADDSD 392(SP), X0, X0
 
-done17:
 #line 87 "kernels.go"
-	VMOVSD X1, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP); VZEROUPPER; RET
+done17:	VMOVSD X1, r0+16(FP); VMOVSD X0, r1+24(FP); XORL BX, BX; MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
-rare18:
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $4, R8; TESTQ R8, R8; JEQ rare19; VPBROADCASTQ R8, Z0; VPCMPQ $6, data481<>(SB), Z0, K1
+rare18:	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $4, R8; TESTQ R8, R8; JEQ rare19; VPBROADCASTQ R8, Z0; VPCMPQ $6, data481<>(SB), Z0, K1
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ a_ptr+0(FP), R9; VMOVUPS (R9), Z0; VMOVUPS 64(R9), Z1
 #line 89 "kernels.go" // re += z.re
@@ -17411,29 +14630,23 @@ rare18:
 #line 87 "kernels.go" // for i := range n {
 	VPBROADCASTD R8, Y1; VPADDD data1<>(SB), Y1, Y1; VPANDD.BCST data471<>(SB), Y1, Y1; VPMOVSXDQ Y1, Z1; VPERMPD Z3, Z1, Z3; VPERMPD Z0, Z1, Z0; JMP block1
 
-rare19:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), Z3; XORL R8, R8; JMP block1
+rare19:	VPBROADCASTQ data6<>(SB), Z3; XORL R8, R8; JMP block1
 
-rare20:
 #line 87 "kernels.go"
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI rare21; MOVQ R13, 728(SP); VMOVUPS Z0, 464(SP); VMOVUPS Z3, 400(SP); VMOVUPS Z2, 528(SP); VMOVUPS Z1, 592(SP)
+rare20:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI rare21; MOVQ R13, 728(SP); VMOVUPS Z0, 464(SP); VMOVUPS Z3, 400(SP); VMOVUPS Z2, 528(SP); VMOVUPS Z1, 592(SP)
 #line 87 "kernels.go"
-	MOVQ R9, 744(SP); MOVQ DI, 736(SP); MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB)
+	MOVQ R9, 744(SP); MOVQ DI, 736(SP); MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ a_len+8(FP), SI; MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11
 #line 87 "kernels.go"
-	MOVQ a_len+8(FP), SI
+	VMOVUPS data423<>(SB), Z5; VMOVUPS data424<>(SB), Z4; MOVQ 728(SP), R13; VMOVUPS 464(SP), Z0; VMOVUPS 400(SP), Z3; VMOVUPS 528(SP), Z2
 #line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11; VMOVUPS data423<>(SB), Z5; VMOVUPS data424<>(SB), Z4; MOVQ 728(SP), R13; VMOVUPS 464(SP), Z0
-#line 87 "kernels.go"
-	VMOVUPS 400(SP), Z3; VMOVUPS 528(SP), Z2; VMOVUPS 592(SP), Z1; MOVQ 744(SP), R9; MOVQ 736(SP), DI; MOVQ 720(SP), BX
+	VMOVUPS 592(SP), Z1; MOVQ 744(SP), R9; MOVQ 736(SP), DI; MOVQ 720(SP), BX
 
-rare21:
 #line 87 "kernels.go"
-	MOVQ R13, R8; JMP loop2
+rare21:	MOVQ R13, R8; JMP loop2
 
-rare22:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS 256(R10)(R12*1), Z6; VMOVUPS 320(R10)(R12*1), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
+rare22:	VMOVUPS 256(R10)(R12*1), Z6; VMOVUPS 320(R10)(R12*1), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
 #line 89 "kernels.go" // re += z.re
 	VADDPD Z8, Z1, Z1
 #line 90 "kernels.go" // im += z.im
@@ -17459,89 +14672,39 @@ rare22:
 #line 87 "kernels.go"
 	VPBROADCASTQ data6<>(SB), Z0; VPBROADCASTQ data6<>(SB), Z3; JMP block5
 
-rare23:
 #line 87 "kernels.go"
-	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop11; VMOVUPS X0, 672(SP); VMOVUPS X1, 656(SP); MOVQ R13, 728(SP); VMOVUPS X3, 688(SP); VMOVUPS X2, 704(SP)
+rare23:	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop11; VMOVUPS X0, 672(SP); VMOVUPS X1, 656(SP); MOVQ R13, 728(SP); VMOVUPS X3, 688(SP); VMOVUPS X2, 704(SP)
 #line 87 "kernels.go"
-	MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 672(SP), X0; VMOVUPS 656(SP), X1
+	MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 672(SP), X0; VMOVUPS 656(SP), X1; MOVQ a_len+8(FP), SI; MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11
 #line 87 "kernels.go"
-	MOVQ a_len+8(FP), SI
-#line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ 728(SP), R13; VMOVUPS 688(SP), X3; VMOVUPS 704(SP), X2; MOVQ 720(SP), BX; JMP loop11
+	MOVQ 728(SP), R13; VMOVUPS 688(SP), X3; VMOVUPS 704(SP), X2; MOVQ 720(SP), BX; JMP loop11
 
-done24:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done24:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ R8, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+16(FP); VMOVSD X0, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ R8, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
-done25:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done25:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ R8, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+16(FP); VMOVSD X0, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ R8, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
-yield26:
 #line 87 "kernels.go"
-	MOVQ R9, 744(SP); MOVQ R10, 752(SP); MOVQ R8, 736(SP); MOVQ DI, 728(SP); MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 744(SP), R9
+yield26:	MOVQ R9, 744(SP); MOVQ R10, 752(SP); MOVQ R8, 736(SP); MOVQ DI, 728(SP); MOVQ BX, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 744(SP), R9
 #line 87 "kernels.go"
-	MOVQ 752(SP), R10
+	MOVQ 752(SP), R10; MOVQ a_len+8(FP), SI; MOVQ a_ptr+0(FP), R11; MOVL $24, R13; MOVQ (TLS), R12; MOVQ 736(SP), R8; MOVQ 728(SP), DI; MOVQ 720(SP), BX
 #line 87 "kernels.go"
-	MOVQ a_len+8(FP), SI
-#line 87 "kernels.go"
-	MOVQ a_ptr+0(FP), R11; MOVL $24, R13; MOVQ (TLS), R12; MOVQ 736(SP), R8; MOVQ 728(SP), DI; MOVQ 720(SP), BX; JMP block16
+	JMP block16
 
-done27:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done27:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ CX, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+16(FP); VMOVSD X0, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ CX, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
-done28:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done28:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+16(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+32(FP)
-#line 87 "kernels.go"
-	MOVQ CX, r3+40(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+48(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+16(FP); VMOVSD X0, r1+24(FP); MOVL $1, BX; MOVQ BX, r2+32(FP); MOVQ CX, r3+40(FP); MOVQ SI, r4+48(FP); VZEROUPPER; RET
 
 // func lanesDotRealFloat32AVX2(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesDotRealFloat32AVX2(SB), 0, $816-72
@@ -17559,25 +14722,21 @@ TEXT ·lanesDotRealFloat32AVX2(SB), 0, $816-72
 #line 87 "kernels.go"
 	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y2; VPBROADCASTQ data6<>(SB), Y13; VPBROADCASTQ data6<>(SB), Y4; XORL R8, R8
 
-block1:
 #line 87 "kernels.go"
-	LEAQ -16(DI), R9; ANDQ $-16, R9
+block1:	LEAQ -16(DI), R9; ANDQ $-16, R9
 #line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11
+	MOVQ x_ptr+0(FP), R11; MOVQ b_ptr+16(FP), R10; VPBROADCASTQ data6<>(SB), Y5; VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data6<>(SB), Y1
 #line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10; VPBROADCASTQ data6<>(SB), Y5; VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data6<>(SB), Y1; VPBROADCASTQ data6<>(SB), Y3
+	VPBROADCASTQ data6<>(SB), Y3
 
-loop2:
 #line 87 "kernels.go"
-	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; JMP loop4; PCALIGN $64
+loop2:	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; JMP loop4; PCALIGN $64
 
-block3:
 #line 87 "kernels.go"
-	MOVQ R13, R8
+block3:	MOVQ R13, R8
 
-loop4:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R10)(R8*8), X7; VINSERTF128 $1, 32(R10)(R8*8), Y7, Y7; VMOVUPS 16(R10)(R8*8), X8; VINSERTF128 $1, 48(R10)(R8*8), Y8, Y8
+loop4:	VMOVUPS (R10)(R8*8), X7; VINSERTF128 $1, 32(R10)(R8*8), Y7, Y7; VMOVUPS 16(R10)(R8*8), X8; VINSERTF128 $1, 48(R10)(R8*8), Y8, Y8
 #line 27 "number.go"
 	VSHUFPS $0x88, Y8, Y7, Y9; VSHUFPS $0xdd, Y8, Y7, Y7
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -17607,25 +14766,19 @@ loop4:
 #line 87 "kernels.go" // for i := range n {
 	LEAQ 16(R8), R13; CMPQ R13, R12; JLS block3; CMPQ R13, R9; JLS rare21; MOVQ R13, R9; ANDL $7, R9; TESTQ R9, R9; JNE rare23
 
-block5:
 #line 87 "kernels.go"
-	VADDPD Y13, Y1, Y1; VADDPD Y4, Y3, Y3; VADDPD Y0, Y5, Y0; VADDPD Y2, Y6, Y2; JMP block7
+block5:	VADDPD Y13, Y1, Y1; VADDPD Y4, Y3, Y3; VADDPD Y0, Y5, Y0; VADDPD Y2, Y6, Y2; JMP block7
 
-block6:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y2; VPBROADCASTQ data6<>(SB), Y1; VPBROADCASTQ data6<>(SB), Y3
+block6:	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y2; VPBROADCASTQ data6<>(SB), Y1; VPBROADCASTQ data6<>(SB), Y3
 
-block7:
 #line 87 "kernels.go"
-	MOVQ DI, R8; SUBQ R13, R8; CMPQ R8, $8; JCS block9; ADDQ $-8, DI; ANDQ $-8, DI
+block7:	MOVQ DI, R8; SUBQ R13, R8; CMPQ R8, $8; JCS block9; ADDQ $-8, DI; ANDQ $-8, DI; MOVQ x_ptr+0(FP), R11; MOVQ b_ptr+16(FP), R10
 #line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10; VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data6<>(SB), Y7; VPBROADCASTQ data6<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y5
+	VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data6<>(SB), Y7; VPBROADCASTQ data6<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y5
 
-loop8:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R10)(R13*8), X8; VINSERTF128 $1, 32(R10)(R13*8), Y8, Y8; VMOVUPS 16(R10)(R13*8), X9; VINSERTF128 $1, 48(R10)(R13*8), Y9, Y9
+loop8:	VMOVUPS (R10)(R13*8), X8; VINSERTF128 $1, 32(R10)(R13*8), Y8, Y8; VMOVUPS 16(R10)(R13*8), X9; VINSERTF128 $1, 48(R10)(R13*8), Y9, Y9
 #line 27 "number.go"
 	VSHUFPS $0x88, Y9, Y8, Y10; VSHUFPS $0xdd, Y9, Y8, Y8
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -17641,33 +14794,24 @@ loop8:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $8, R13; CMPQ R13, DI; JLS loop8; VADDPD Y4, Y1, Y1; VADDPD Y5, Y3, Y3; VADDPD Y6, Y0, Y0; VADDPD Y7, Y2, Y2
 
-block9:
 #line 87 "kernels.go"
-	VADDPD Y3, Y1, Y1; VEXTRACTF128 $1, Y1, X3; VADDPD X3, X1, X1; VPERMILPS $14, X1, X3; VADDPD X3, X1, X1; VADDPD Y2, Y0, Y0; VEXTRACTF128 $1, Y0, X2
+block9:	VADDPD Y3, Y1, Y1; VEXTRACTF128 $1, Y1, X3; VADDPD X3, X1, X1; VPERMILPS $14, X1, X3; VADDPD X3, X1, X1; VADDPD Y2, Y0, Y0; VEXTRACTF128 $1, Y0, X2
 #line 87 "kernels.go"
 	VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0
 
-block10:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X2; CMPQ R13, BX; JEQ block14
+block10:	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X2; CMPQ R13, BX; JEQ block14
 
-block11:
 #line 87 "kernels.go"
-	VXORPS X4, X4, X4
+block11:	VXORPS X4, X4, X4
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10; VPBROADCASTQ data6<>(SB), X2; VPBROADCASTQ data6<>(SB), X3
+	MOVQ b_len+24(FP), SI; MOVQ x_ptr+0(FP), R11; MOVQ b_ptr+16(FP), R10; VPBROADCASTQ data6<>(SB), X2; VPBROADCASTQ data6<>(SB), X3
 
-loop12:
 #line 87 "kernels.go"
-	MOVQ R13, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop12:	MOVQ R13, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop13:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R13, R8; SHLQ $1, R8; CMPQ R8, SI; JCC done27; VMOVSS (R10)(R13*8), X5; ADDQ $1, R8; CMPQ R8, SI; JCC done26
+loop13:	MOVQ R13, R8; SHLQ $1, R8; CMPQ R8, SI; JCC done27; VMOVSS (R10)(R13*8), X5; ADDQ $1, R8; CMPQ R8, SI; JCC done26
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD X5, X4, X5; VCVTSS2SD 4(R10)(R13*8), X4, X6
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -17681,37 +14825,23 @@ loop13:
 #line 87 "kernels.go" // for i := range n {
 	CMPQ R13, DI; JLT loop13; CMPQ R13, BX; JLT rare24
 
-block14:
 #line 87 "kernels.go"
-	VADDSD X2, X1, X1; VADDSD X3, X0, X0
-#line 87 "kernels.go"
-	VMOVSD X1, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+block14:	VADDSD X2, X1, X1; VADDSD X3, X0, X0; VMOVSD X1, r0+32(FP); VMOVSD X0, r1+40(FP); XORL BX, BX; MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-block15:
 #line 87 "kernels.go"
-	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Y8; VMOVUPS Y8, 0(SP); VMOVUPS Y8, 32(SP); VMOVUPS Y8, 64(SP)
+block15:	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Y8; VMOVUPS Y8, 0(SP); VMOVUPS Y8, 32(SP); VMOVUPS Y8, 64(SP)
 #line 87 "kernels.go"
 	VMOVUPS Y8, 96(SP); VMOVUPS Y8, 128(SP); VMOVUPS Y8, 160(SP); VMOVSD X0, 192(SP); VMOVUPS Y8, 200(SP); VMOVUPS Y8, 232(SP); VMOVUPS Y8, 264(SP)
 #line 87 "kernels.go"
 	VMOVUPS Y8, 296(SP); VMOVUPS Y8, 328(SP); VMOVUPS Y8, 360(SP); VMOVSD X0, 392(SP); VXORPS X4, X4, X4
 #line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R13
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R11; MOVL $24, R14; MOVQ (TLS), R12; XORL R9, R9; XORL R10, R10
+	MOVQ x_ptr+0(FP), R13; MOVQ b_ptr+16(FP), R11; MOVL $24, R14; MOVQ (TLS), R12; XORL R9, R9; XORL R10, R10
 
-loop16:
 #line 87 "kernels.go"
-	CMPQ SP, 16(R12); JLS yield28
+loop16:	CMPQ SP, 16(R12); JLS yield28
 
-block17:
 #line 87 "kernels.go"
-	MOVQ R9, CX; ANDL $7, CX; ADDQ $16, CX; CMPQ R9, DI; CMOVQCC R14, CX; MOVQ R9, AX; ANDL $15, AX; CMPQ R9, R8; CMOVQCS AX, CX; ADDQ $1, R9
+block17:	MOVQ R9, CX; ANDL $7, CX; ADDQ $16, CX; CMPQ R9, DI; CMOVQCC R14, CX; MOVQ R9, AX; ANDL $15, AX; CMPQ R9, R8; CMOVQCS AX, CX; ADDQ $1, R9
 #line 87 "kernels.go"
 	VMOVSD 0(SP)(CX*8), X0; VMOVSD 200(SP)(CX*8), X1
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -17737,19 +14867,11 @@ block17:
 #line 87 "kernels.go"
 	VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0; VADDSD 392(SP), X0, X0
 
-done18:
 #line 87 "kernels.go"
-	VMOVSD X1, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+done18:	VMOVSD X1, r0+32(FP); VMOVSD X0, r1+40(FP); XORL BX, BX; MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-rare19:
 #line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R8; NEGQ R8; ANDL $31, R8; SHRQ $3, R8; TESTQ R8, R8; JEQ rare20; VMOVD R8, X0; VPBROADCASTD X0, Y0; VMOVUPS data1<>(SB), Y1
+rare19:	MOVQ b_ptr+16(FP), R8; NEGQ R8; ANDL $31, R8; SHRQ $3, R8; TESTQ R8, R8; JEQ rare20; VMOVD R8, X0; VPBROADCASTD X0, Y0; VMOVUPS data1<>(SB), Y1
 #line 87 "kernels.go"
 	VPCMPGTD Y1, Y0, Y2
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -17779,33 +14901,25 @@ rare19:
 #line 87 "kernels.go"
 	VBLENDVPD Y6, Y2, Y3, Y2; JMP block1
 
-rare20:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y2; VPBROADCASTQ data6<>(SB), Y13; VPBROADCASTQ data6<>(SB), Y4; XORL R8, R8; JMP block1
+rare20:	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y2; VPBROADCASTQ data6<>(SB), Y13; VPBROADCASTQ data6<>(SB), Y4; XORL R8, R8; JMP block1
 
-rare21:
 #line 87 "kernels.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI rare22; MOVQ R13, 784(SP); VMOVUPS Y2, 496(SP); VMOVUPS Y0, 464(SP); VMOVUPS Y4, 432(SP); VMOVUPS Y13, 400(SP)
+rare21:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI rare22; MOVQ R13, 784(SP); VMOVUPS Y2, 496(SP); VMOVUPS Y0, 464(SP); VMOVUPS Y4, 432(SP); VMOVUPS Y13, 400(SP)
 #line 87 "kernels.go"
 	VMOVUPS Y6, 560(SP); VMOVUPS Y5, 528(SP); VMOVUPS Y3, 624(SP); VMOVUPS Y1, 592(SP); MOVQ R9, 800(SP); MOVQ DI, 792(SP); VZEROUPPER; CALL yield<>(SB)
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
+	MOVQ b_len+24(FP), SI; MOVQ x_len+8(FP), BX; MOVQ x_ptr+0(FP), R11; MOVQ b_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ 784(SP), R13; VMOVUPS 496(SP), Y2
 #line 87 "kernels.go"
-	MOVQ x_len+8(FP), BX
+	VMOVUPS 464(SP), Y0; VMOVUPS 432(SP), Y4; VMOVUPS 400(SP), Y13; VMOVUPS 560(SP), Y6; VMOVUPS 528(SP), Y5; VMOVUPS 624(SP), Y3; VMOVUPS 592(SP), Y1
 #line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ 784(SP), R13; VMOVUPS 496(SP), Y2; VMOVUPS 464(SP), Y0; VMOVUPS 432(SP), Y4; VMOVUPS 400(SP), Y13
-#line 87 "kernels.go"
-	VMOVUPS 560(SP), Y6; VMOVUPS 528(SP), Y5; VMOVUPS 624(SP), Y3; VMOVUPS 592(SP), Y1; MOVQ 800(SP), R9; MOVQ 792(SP), DI
+	MOVQ 800(SP), R9; MOVQ 792(SP), DI
 
-rare22:
 #line 87 "kernels.go"
-	MOVQ R13, R8; JMP loop2
+rare22:	MOVQ R13, R8; JMP loop2
 
-rare23:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS 128(R10)(R8*8), X7; VINSERTF128 $1, 160(R10)(R8*8), Y7, Y7; VMOVUPS 144(R10)(R8*8), X8; VINSERTF128 $1, 176(R10)(R8*8), Y8, Y8
+rare23:	VMOVUPS 128(R10)(R8*8), X7; VINSERTF128 $1, 160(R10)(R8*8), Y7, Y7; VMOVUPS 144(R10)(R8*8), X8; VINSERTF128 $1, 176(R10)(R8*8), Y8, Y8
 #line 27 "number.go"
 	VSHUFPS $0x88, Y8, Y7, Y9; VSHUFPS $0xdd, Y8, Y7, Y7
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -17875,103 +14989,38 @@ rare23:
 #line 87 "kernels.go"
 	VMOVAPS Y15, Y4; VMOVAPS Y8, Y1; JMP block5
 
-rare24:
 #line 87 "kernels.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop12; VMOVUPS X0, 736(SP); VMOVUPS X1, 720(SP); MOVQ R13, 784(SP); VMOVUPS X3, 752(SP); VMOVUPS X2, 768(SP)
+rare24:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop12; VMOVUPS X0, 736(SP); VMOVUPS X1, 720(SP); MOVQ R13, 784(SP); VMOVUPS X3, 752(SP); VMOVUPS X2, 768(SP)
 #line 87 "kernels.go"
 	VZEROUPPER; CALL yield<>(SB); VMOVUPS 736(SP), X0; VMOVUPS 720(SP), X1; VXORPS X4, X4, X4
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
+	MOVQ b_len+24(FP), SI; MOVQ x_len+8(FP), BX; MOVQ x_ptr+0(FP), R11; MOVQ b_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ 784(SP), R13; VMOVUPS 752(SP), X3
 #line 87 "kernels.go"
-	MOVQ x_len+8(FP), BX
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ 784(SP), R13; VMOVUPS 752(SP), X3; VMOVUPS 768(SP), X2; JMP loop12
+	VMOVUPS 768(SP), X2; JMP loop12
 
-done25:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $2, SI
-#line 87 "kernels.go"
-	MOVQ SI, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ R13, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ BX, r4+64(FP); VZEROUPPER; RET
+done25:	VMOVSD X4, r0+32(FP); VMOVSD X4, r1+40(FP); MOVL $2, SI; MOVQ SI, r2+48(FP); MOVQ R13, r3+56(FP); MOVQ BX, r4+64(FP); VZEROUPPER; RET
 
-done26:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ R8, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+done26:	VMOVSD X4, r0+32(FP); VMOVSD X4, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ R8, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-done27:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ R8, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+done27:	VMOVSD X4, r0+32(FP); VMOVSD X4, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ R8, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-yield28:
 #line 87 "kernels.go"
-	MOVQ R9, 800(SP); MOVQ R10, 808(SP); MOVQ R8, 792(SP); MOVQ DI, 784(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 800(SP), R9; MOVQ 808(SP), R10
+yield28:	MOVQ R9, 800(SP); MOVQ R10, 808(SP); MOVQ R8, 792(SP); MOVQ DI, 784(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 800(SP), R9; MOVQ 808(SP), R10
 #line 87 "kernels.go"
 	VXORPS X4, X4, X4
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
+	MOVQ b_len+24(FP), SI; MOVQ x_len+8(FP), BX; MOVQ x_ptr+0(FP), R13; MOVQ b_ptr+16(FP), R11; MOVL $24, R14; MOVQ (TLS), R12; MOVQ 792(SP), R8
 #line 87 "kernels.go"
-	MOVQ x_len+8(FP), BX
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R13
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R11; MOVL $24, R14; MOVQ (TLS), R12; MOVQ 792(SP), R8; MOVQ 784(SP), DI; JMP block17
+	MOVQ 784(SP), DI; JMP block17
 
-done29:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ AX, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+done29:	VMOVSD X4, r0+32(FP); VMOVSD X4, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ AX, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-done30:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ AX, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+done30:	VMOVSD X4, r0+32(FP); VMOVSD X4, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ AX, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
 // func lanesDotRealFloat32AVX512(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesDotRealFloat32AVX512(SB), 0, $752-72
@@ -17989,17 +15038,15 @@ TEXT ·lanesDotRealFloat32AVX512(SB), 0, $752-72
 #line 87 "kernels.go"
 	JCS block3; LEAQ -16(DI), R8; ANDQ $-16, R8
 #line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11
+	MOVQ x_ptr+0(FP), R11; MOVQ b_ptr+16(FP), R10; VMOVUPS data223<>(SB), Z5; VMOVUPS data224<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z2
 #line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10; VMOVUPS data223<>(SB), Z5; VMOVUPS data224<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z2; VPBROADCASTQ data6<>(SB), Z3
+	VPBROADCASTQ data6<>(SB), Z3
 
-loop1:
 #line 87 "kernels.go"
-	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
+loop1:	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
 
-loop2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R10)(R9*8), Z6; VMOVUPS 64(R10)(R9*8), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
+loop2:	VMOVUPS (R10)(R9*8), Z6; VMOVUPS 64(R10)(R9*8), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VEXTRACTF64X4 $1, Z8, Y7; VCVTPS2PD Y8, Z8; VCVTPS2PD Y7, Z7; VEXTRACTF64X4 $1, Z6, Y9; VCVTPS2PD Y6, Z6; VCVTPS2PD Y9, Z9
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -18013,17 +15060,13 @@ loop2:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $16, R9; CMPQ R9, R12; JLS loop2; CMPQ R9, R8; JLS rare15; VADDPD Z1, Z0, Z0; VADDPD Z3, Z2, Z1
 
-block3:
 #line 87 "kernels.go"
-	MOVQ DI, R8; SUBQ R9, R8; CMPQ R8, $8; JCS block5; ADDQ $-8, DI; ANDQ $-8, DI
+block3:	MOVQ DI, R8; SUBQ R9, R8; CMPQ R8, $8; JCS block5; ADDQ $-8, DI; ANDQ $-8, DI; MOVQ x_ptr+0(FP), R11; MOVQ b_ptr+16(FP), R10; VMOVUPS data227<>(SB), Z5
 #line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10; VMOVUPS data227<>(SB), Z5; VMOVUPS data228<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data6<>(SB), Z2
+	VMOVUPS data228<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data6<>(SB), Z2
 
-loop4:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS (R10)(R9*8), Z6; VPERMPS Z6, Z4, Z7; VPERMPS Z6, Z5, Z6
+loop4:	VMOVUPS (R10)(R9*8), Z6; VPERMPS Z6, Z4, Z7; VPERMPS Z6, Z5, Z6
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD Y7, Z7; VCVTPS2PD Y6, Z6
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -18037,33 +15080,24 @@ loop4:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $8, R9; CMPQ R9, DI; JLS loop4; VADDPD Z2, Z0, Z0; VADDPD Z3, Z1, Z1
 
-block5:
 #line 87 "kernels.go"
-	VEXTRACTF64X4 $1, Z0, Y2; VADDPD Y2, Y0, Y0; VEXTRACTF32X4 $1, Y0, X2; VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0
+block5:	VEXTRACTF64X4 $1, Z0, Y2; VADDPD Y2, Y0, Y0; VEXTRACTF32X4 $1, Y0, X2; VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0
 #line 87 "kernels.go"
 	VEXTRACTF64X4 $1, Z1, Y2; VADDPD Y2, Y1, Y1; VEXTRACTF32X4 $1, Y1, X2; VADDPD X2, X1, X1; VPERMILPS $14, X1, X2; VADDPD X2, X1, X1
 
-block6:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X2; CMPQ R9, BX; JEQ block10
+block6:	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X2; CMPQ R9, BX; JEQ block10
 
-block7:
 #line 87 "kernels.go"
-	VXORPS X4, X4, X4
+block7:	VXORPS X4, X4, X4
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10; VPBROADCASTQ data6<>(SB), X2; VPBROADCASTQ data6<>(SB), X3
+	MOVQ b_len+24(FP), SI; MOVQ x_ptr+0(FP), R11; MOVQ b_ptr+16(FP), R10; VPBROADCASTQ data6<>(SB), X2; VPBROADCASTQ data6<>(SB), X3
 
-loop8:
 #line 87 "kernels.go"
-	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop8:	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop9:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R9, R8; SHLQ $1, R8; CMPQ R8, SI; JCC done19; VMOVSS (R10)(R9*8), X5; ADDQ $1, R8; CMPQ R8, SI; JCC done18
+loop9:	MOVQ R9, R8; SHLQ $1, R8; CMPQ R8, SI; JCC done19; VMOVSS (R10)(R9*8), X5; ADDQ $1, R8; CMPQ R8, SI; JCC done18
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD X5, X4, X5; VCVTSS2SD 4(R10)(R9*8), X4, X6
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -18077,35 +15111,21 @@ loop9:
 #line 87 "kernels.go" // for i := range n {
 	CMPQ R9, DI; JLT loop9; CMPQ R9, BX; JLT rare16
 
-block10:
 #line 87 "kernels.go"
-	VADDSD X2, X0, X0; VADDSD X3, X1, X1
-#line 87 "kernels.go"
-	VMOVSD X0, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X1, r1+40(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+block10:	VADDSD X2, X0, X0; VADDSD X3, X1, X1; VMOVSD X0, r0+32(FP); VMOVSD X1, r1+40(FP); XORL BX, BX; MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-block11:
 #line 87 "kernels.go"
-	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Z0; VMOVUPS Z0, 0(SP); VMOVUPS Z0, 64(SP); VMOVUPS Z0, 128(SP)
+block11:	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Z0; VMOVUPS Z0, 0(SP); VMOVUPS Z0, 64(SP); VMOVUPS Z0, 128(SP)
 #line 87 "kernels.go"
-	VMOVSD X1, 192(SP); VMOVUPS Z0, 200(SP); VMOVUPS Z0, 264(SP); VMOVUPS Z0, 328(SP); VMOVSD X1, 392(SP); VXORPS X4, X4, X4
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R13
+	VMOVSD X1, 192(SP); VMOVUPS Z0, 200(SP); VMOVUPS Z0, 264(SP); VMOVUPS Z0, 328(SP); VMOVSD X1, 392(SP); VXORPS X4, X4, X4; MOVQ x_ptr+0(FP), R13
 #line 87 "kernels.go"
 	MOVQ b_ptr+16(FP), R11; MOVL $24, R14; MOVQ (TLS), R12; XORL R10, R10
 
-loop12:
 #line 87 "kernels.go"
-	CMPQ SP, 16(R12); JLS yield20
+loop12:	CMPQ SP, 16(R12); JLS yield20
 
-block13:
 #line 87 "kernels.go"
-	MOVQ R9, CX; ANDL $7, CX; ADDQ $16, CX; CMPQ R9, DI; CMOVQCC R14, CX; MOVQ R9, AX; ANDL $15, AX; CMPQ R9, R8; CMOVQCS AX, CX; ADDQ $1, R9
+block13:	MOVQ R9, CX; ANDL $7, CX; ADDQ $16, CX; CMPQ R9, DI; CMOVQCC R14, CX; MOVQ R9, AX; ANDL $15, AX; CMPQ R9, R8; CMOVQCS AX, CX; ADDQ $1, R9
 #line 87 "kernels.go"
 	VMOVSD 0(SP)(CX*8), X0; VMOVSD 200(SP)(CX*8), X1
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -18131,129 +15151,50 @@ block13:
 #line 87 "kernels.go"
 	VADDSD 392(SP), X1, X1
 
-done14:
 #line 87 "kernels.go"
-	VMOVSD X0, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X1, r1+40(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+done14:	VMOVSD X0, r0+32(FP); VMOVSD X1, r1+40(FP); XORL BX, BX; MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-rare15:
 #line 87 "kernels.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; MOVQ R9, 720(SP); VMOVUPS Z3, 464(SP); VMOVUPS Z2, 400(SP); VMOVUPS Z1, 592(SP); VMOVUPS Z0, 528(SP)
+rare15:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; MOVQ R9, 720(SP); VMOVUPS Z3, 464(SP); VMOVUPS Z2, 400(SP); VMOVUPS Z1, 592(SP); VMOVUPS Z0, 528(SP)
 #line 87 "kernels.go"
-	MOVQ R8, 736(SP); MOVQ DI, 728(SP); VZEROUPPER; CALL yield<>(SB)
-#line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
-#line 87 "kernels.go"
-	MOVQ x_len+8(FP), BX
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11
+	MOVQ R8, 736(SP); MOVQ DI, 728(SP); VZEROUPPER; CALL yield<>(SB); MOVQ b_len+24(FP), SI; MOVQ x_len+8(FP), BX; MOVQ x_ptr+0(FP), R11
 #line 87 "kernels.go"
 	MOVQ b_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ 720(SP), R9; VMOVUPS 464(SP), Z3; VMOVUPS 400(SP), Z2; VMOVUPS 592(SP), Z1; VMOVUPS 528(SP), Z0
 #line 87 "kernels.go"
 	VMOVUPS data223<>(SB), Z5; VMOVUPS data224<>(SB), Z4; MOVQ 736(SP), R8; MOVQ 728(SP), DI; JMP loop1
 
-rare16:
 #line 87 "kernels.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; VMOVUPS X1, 672(SP); VMOVUPS X0, 656(SP); MOVQ R9, 720(SP); VMOVUPS X3, 688(SP); VMOVUPS X2, 704(SP)
+rare16:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; VMOVUPS X1, 672(SP); VMOVUPS X0, 656(SP); MOVQ R9, 720(SP); VMOVUPS X3, 688(SP); VMOVUPS X2, 704(SP)
 #line 87 "kernels.go"
 	VZEROUPPER; CALL yield<>(SB); VMOVUPS 672(SP), X1; VMOVUPS 656(SP), X0; VXORPS X4, X4, X4
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
+	MOVQ b_len+24(FP), SI; MOVQ x_len+8(FP), BX; MOVQ x_ptr+0(FP), R11; MOVQ b_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ 720(SP), R9; VMOVUPS 688(SP), X3
 #line 87 "kernels.go"
-	MOVQ x_len+8(FP), BX
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ 720(SP), R9; VMOVUPS 688(SP), X3; VMOVUPS 704(SP), X2; JMP loop8
+	VMOVUPS 704(SP), X2; JMP loop8
 
-done17:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $2, SI
-#line 87 "kernels.go"
-	MOVQ SI, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ R9, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ BX, r4+64(FP); VZEROUPPER; RET
+done17:	VMOVSD X4, r0+32(FP); VMOVSD X4, r1+40(FP); MOVL $2, SI; MOVQ SI, r2+48(FP); MOVQ R9, r3+56(FP); MOVQ BX, r4+64(FP); VZEROUPPER; RET
 
-done18:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ R8, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+done18:	VMOVSD X4, r0+32(FP); VMOVSD X4, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ R8, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-done19:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ R8, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+done19:	VMOVSD X4, r0+32(FP); VMOVSD X4, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ R8, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-yield20:
 #line 87 "kernels.go"
-	MOVQ R9, 744(SP); MOVQ R10, 736(SP); MOVQ R8, 728(SP); MOVQ DI, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 744(SP), R9; MOVQ 736(SP), R10
+yield20:	MOVQ R9, 744(SP); MOVQ R10, 736(SP); MOVQ R8, 728(SP); MOVQ DI, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 744(SP), R9; MOVQ 736(SP), R10
 #line 87 "kernels.go"
 	VXORPS X4, X4, X4
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
+	MOVQ b_len+24(FP), SI; MOVQ x_len+8(FP), BX; MOVQ x_ptr+0(FP), R13; MOVQ b_ptr+16(FP), R11; MOVL $24, R14; MOVQ (TLS), R12; MOVQ 728(SP), R8
 #line 87 "kernels.go"
-	MOVQ x_len+8(FP), BX
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R13
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R11; MOVL $24, R14; MOVQ (TLS), R12; MOVQ 728(SP), R8; MOVQ 720(SP), DI; JMP block13
+	MOVQ 720(SP), DI; JMP block13
 
-done21:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ AX, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+done21:	VMOVSD X4, r0+32(FP); VMOVSD X4, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ AX, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-done22:
 #line 87 "kernels.go"
-	VMOVSD X4, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X4, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ AX, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+done22:	VMOVSD X4, r0+32(FP); VMOVSD X4, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ AX, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
 // func lanesDotRealFloat64AVX2(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesDotRealFloat64AVX2(SB), 0, $752-72
@@ -18263,21 +15204,16 @@ TEXT ·lanesDotRealFloat64AVX2(SB), 0, $752-72
 #line 86 "kernels.go" // re, im = -re, -im // Adding to -0 changes no term.
 	VPBROADCASTQ data6<>(SB), X1; VPBROADCASTQ data6<>(SB), X0; TESTQ BX, BX; JLE done18
 #line 87 "kernels.go" // for i := range n {
-	VPBROADCASTQ data6<>(SB), X2; XORL R8, R8; CMPQ BX, $8; JCS block11
+	VPBROADCASTQ data6<>(SB), X2; XORL R8, R8; CMPQ BX, $8; JCS block11; MOVQ b_len+24(FP), SI; TESTQ SI, SI; JLS block15; CMPQ SI, $1; JLS block15
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI; TESTQ SI, SI; JLS block15; CMPQ SI, $1; JLS block15; LEAQ -2(SI), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
+	LEAQ -2(SI), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI; CMPQ DI, BX; JNE block15; CMPQ DI, BX; JNE block15; CMPQ DI, $8; JCS block10
 #line 87 "kernels.go"
-	CMPQ DI, BX; JNE block15; CMPQ DI, BX; JNE block15; CMPQ DI, $8; JCS block10; CMPQ DI, $16; JCS block6; CMPQ DI, $0x180; JCC rare19
-#line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y3
+	CMPQ DI, $16; JCS block6; CMPQ DI, $0x180; JCC rare19; VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y3
 
-block1:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R8, R9; SHLQ $4, R9
+block1:	MOVQ R8, R9; SHLQ $4, R9; MOVQ b_ptr+16(FP), R10; VMOVUPS (R10)(R9*1), X1; VINSERTF128 $1, 32(R10)(R9*1), Y1, Y1; VMOVUPS 16(R10)(R9*1), X2
 #line 27 "number.go"
-	MOVQ b_ptr+16(FP), R10; VMOVUPS (R10)(R9*1), X1; VINSERTF128 $1, 32(R10)(R9*1), Y1, Y1; VMOVUPS 16(R10)(R9*1), X2; VINSERTF128 $1, 48(R10)(R9*1), Y2, Y2
-#line 27 "number.go"
-	VUNPCKLPD Y2, Y1, Y4; VUNPCKHPD Y2, Y1, Y1
+	VINSERTF128 $1, 48(R10)(R9*1), Y2, Y2; VUNPCKLPD Y2, Y1, Y4; VUNPCKHPD Y2, Y1, Y1
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	MOVQ x_ptr+0(FP), R11; VMOVUPS (R11)(R8*8), Y2
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -18313,13 +15249,11 @@ block1:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $16, R8; MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $16; JCS block4; LEAQ -16(DI), R9; ANDQ $-16, R9
 
-loop2:
 #line 87 "kernels.go"
-	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
+loop2:	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
-loop3:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R8, R13; SHLQ $4, R13; VMOVUPS (R10)(R13*1), X7; VINSERTF128 $1, 32(R10)(R13*1), Y7, Y7; VMOVUPS 16(R10)(R13*1), X9
+loop3:	MOVQ R8, R13; SHLQ $4, R13; VMOVUPS (R10)(R13*1), X7; VINSERTF128 $1, 32(R10)(R13*1), Y7, Y7; VMOVUPS 16(R10)(R13*1), X9
 #line 27 "number.go"
 	VINSERTF128 $1, 48(R10)(R13*1), Y9, Y9; VUNPCKLPD Y9, Y7, Y10; VUNPCKHPD Y9, Y7, Y7
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -18369,29 +15303,22 @@ loop3:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $16, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JLS rare21
 
-block4:
 #line 87 "kernels.go"
-	MOVQ R8, R9; ANDL $3, R9; TESTQ R9, R9; JNE rare22
+block4:	MOVQ R8, R9; ANDL $3, R9; TESTQ R9, R9; JNE rare22
 
-block5:
 #line 87 "kernels.go"
-	VADDPD Y8, Y4, Y4; VADDPD Y3, Y6, Y3; VADDPD Y5, Y1, Y1; VADDPD Y0, Y2, Y0; JMP block7
+block5:	VADDPD Y8, Y4, Y4; VADDPD Y3, Y6, Y3; VADDPD Y5, Y1, Y1; VADDPD Y0, Y2, Y0; JMP block7
 
-block6:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), Y1; VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y3
+block6:	VPBROADCASTQ data6<>(SB), Y1; VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y3
 
-block7:
 #line 87 "kernels.go"
-	MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $8; JCS block9; ADDQ $-8, DI; ANDQ $-8, DI
+block7:	MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $8; JCS block9; ADDQ $-8, DI; ANDQ $-8, DI; MOVQ b_ptr+16(FP), R10; MOVQ x_ptr+0(FP), R11
 #line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11; VPBROADCASTQ data6<>(SB), Y7; VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data6<>(SB), Y5; VPBROADCASTQ data6<>(SB), Y2
+	VPBROADCASTQ data6<>(SB), Y7; VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data6<>(SB), Y5; VPBROADCASTQ data6<>(SB), Y2
 
-loop8:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R8, R9; SHLQ $4, R9; VMOVUPS (R10)(R9*1), X8; VINSERTF128 $1, 32(R10)(R9*1), Y8, Y8; VMOVUPS 16(R10)(R9*1), X9
+loop8:	MOVQ R8, R9; SHLQ $4, R9; VMOVUPS (R10)(R9*1), X8; VINSERTF128 $1, 32(R10)(R9*1), Y8, Y8; VMOVUPS 16(R10)(R9*1), X9
 #line 27 "number.go"
 	VINSERTF128 $1, 48(R10)(R9*1), Y9, Y9; VUNPCKLPD Y9, Y8, Y10; VUNPCKHPD Y9, Y8, Y8
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -18417,31 +15344,22 @@ loop8:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $8, R8; CMPQ R8, DI; JLS loop8; VADDPD Y2, Y4, Y4; VADDPD Y6, Y3, Y3; VADDPD Y5, Y1, Y1; VADDPD Y7, Y0, Y0
 
-block9:
 #line 87 "kernels.go"
-	VADDPD Y3, Y4, Y2; VEXTRACTF128 $1, Y2, X3; VADDPD X3, X2, X2; VPERMILPS $14, X2, X3; VADDPD X3, X2, X2; VADDPD Y0, Y1, Y0; VEXTRACTF128 $1, Y0, X1
+block9:	VADDPD Y3, Y4, Y2; VEXTRACTF128 $1, Y2, X3; VADDPD X3, X2, X2; VPERMILPS $14, X2, X3; VADDPD X3, X2, X2; VADDPD Y0, Y1, Y0; VEXTRACTF128 $1, Y0, X1
 #line 87 "kernels.go"
 	VADDPD X1, X0, X0; VPERMILPS $14, X0, X1; VADDPD X1, X0, X0
 
-block10:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X1; CMPQ R8, BX; JEQ block14
+block10:	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X1; CMPQ R8, BX; JEQ block14
 
-block11:
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11; VPBROADCASTQ data6<>(SB), X3
+block11:	MOVQ b_len+24(FP), SI; MOVQ b_ptr+16(FP), R10; MOVQ x_ptr+0(FP), R11; VPBROADCASTQ data6<>(SB), X3
 
-loop12:
 #line 87 "kernels.go"
-	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop12:	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop13:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R8, R9; SHLQ $1, R9; CMPQ R9, SI; JCC done26; MOVQ R8, R12; SHLQ $4, R12; VMOVSD (R10)(R12*1), X4; ADDQ $1, R9; CMPQ R9, SI; JCC done25
+loop13:	MOVQ R8, R9; SHLQ $1, R9; CMPQ R9, SI; JCC done26; MOVQ R8, R12; SHLQ $4, R12; VMOVSD (R10)(R12*1), X4; ADDQ $1, R9; CMPQ R9, SI; JCC done25
 #line 27 "number.go"
 	VMOVSD 8(R10)(R12*1), X5
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -18455,37 +15373,23 @@ loop13:
 #line 87 "kernels.go" // for i := range n {
 	CMPQ R8, DI; JLT loop13; CMPQ R8, BX; JLT rare23
 
-block14:
 #line 87 "kernels.go"
-	VADDSD X1, X2, X1; VADDSD X3, X0, X0
-#line 87 "kernels.go"
-	VMOVSD X1, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+block14:	VADDSD X1, X2, X1; VADDSD X3, X0, X0; VMOVSD X1, r0+32(FP); VMOVSD X0, r1+40(FP); XORL BX, BX; MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-block15:
 #line 87 "kernels.go"
-	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Y2; VMOVUPS Y2, 0(SP); VMOVUPS Y2, 32(SP); VMOVUPS Y2, 64(SP)
+block15:	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Y2; VMOVUPS Y2, 0(SP); VMOVUPS Y2, 32(SP); VMOVUPS Y2, 64(SP)
 #line 87 "kernels.go"
 	VMOVUPS Y2, 96(SP); VMOVUPS Y2, 128(SP); VMOVUPS Y2, 160(SP); VMOVSD X0, 192(SP); VMOVUPS Y2, 200(SP); VMOVUPS Y2, 232(SP); VMOVUPS Y2, 264(SP)
 #line 87 "kernels.go"
 	VMOVUPS Y2, 296(SP); VMOVUPS Y2, 328(SP); VMOVUPS Y2, 360(SP); VMOVSD X0, 392(SP)
 #line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R11
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R13; MOVL $24, R14; MOVQ (TLS), R12; XORL R9, R9; XORL R10, R10
+	MOVQ b_ptr+16(FP), R11; MOVQ x_ptr+0(FP), R13; MOVL $24, R14; MOVQ (TLS), R12; XORL R9, R9; XORL R10, R10
 
-loop16:
 #line 87 "kernels.go"
-	CMPQ SP, 16(R12); JLS yield27
+loop16:	CMPQ SP, 16(R12); JLS yield27
 
-block17:
 #line 87 "kernels.go"
-	MOVQ R9, CX; ANDL $7, CX; ADDQ $16, CX; CMPQ R9, DI; CMOVQCC R14, CX; MOVQ R9, AX; ANDL $15, AX; CMPQ R9, R8; CMOVQCS AX, CX; ADDQ $1, R9
+block17:	MOVQ R9, CX; ANDL $7, CX; ADDQ $16, CX; CMPQ R9, DI; CMOVQCC R14, CX; MOVQ R9, AX; ANDL $15, AX; CMPQ R9, R8; CMOVQCS AX, CX; ADDQ $1, R9
 #line 87 "kernels.go"
 	VMOVSD 0(SP)(CX*8), X0; VMOVSD 200(SP)(CX*8), X1
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -18509,19 +15413,11 @@ block17:
 #line 87 "kernels.go"
 	VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0; VADDSD 392(SP), X0, X0
 
-done18:
 #line 87 "kernels.go"
-	VMOVSD X1, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+done18:	VMOVSD X1, r0+32(FP); VMOVSD X0, r1+40(FP); XORL BX, BX; MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-rare19:
 #line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R8; NEGQ R8; ANDL $31, R8; SHRQ $4, R8; TESTQ R8, R8; JEQ rare20; VMOVQ R8, X0; VPBROADCASTQ X0, Y0; VPCMPGTQ data475<>(SB), Y0, Y0
+rare19:	MOVQ b_ptr+16(FP), R8; NEGQ R8; ANDL $31, R8; SHRQ $4, R8; TESTQ R8, R8; JEQ rare20; VMOVQ R8, X0; VPBROADCASTQ X0, Y0; VPCMPGTQ data475<>(SB), Y0, Y0
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ b_ptr+16(FP), R9; VMOVUPS (R9), X1; VINSERTF128 $1, 32(R9), Y1, Y1; VMOVUPS 16(R9), X2; VINSERTF128 $1, 48(R9), Y2, Y2; VUNPCKLPD Y2, Y1, Y3
 #line 27 "number.go"
@@ -18539,29 +15435,22 @@ rare19:
 #line 87 "kernels.go"
 	VPADDD data472<>(SB), Y1, Y1; VPERMD Y3, Y1, Y3; VPERMD Y0, Y1, Y0; JMP block1
 
-rare20:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y3; XORL R8, R8; JMP block1
+rare20:	VPBROADCASTQ data6<>(SB), Y0; VPBROADCASTQ data6<>(SB), Y3; XORL R8, R8; JMP block1
 
-rare21:
 #line 87 "kernels.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; MOVQ R8, 720(SP); VMOVUPS Y0, 624(SP); VMOVUPS Y3, 592(SP); VMOVUPS Y5, 560(SP); VMOVUPS Y8, 528(SP)
+rare21:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; MOVQ R8, 720(SP); VMOVUPS Y0, 624(SP); VMOVUPS Y3, 592(SP); VMOVUPS Y5, 560(SP); VMOVUPS Y8, 528(SP)
 #line 87 "kernels.go"
 	VMOVUPS Y2, 496(SP); VMOVUPS Y6, 464(SP); VMOVUPS Y1, 432(SP); VMOVUPS Y4, 400(SP); MOVQ R9, 736(SP); MOVQ DI, 728(SP); VZEROUPPER; CALL yield<>(SB)
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
+	MOVQ b_len+24(FP), SI; MOVQ x_len+8(FP), BX; MOVQ b_ptr+16(FP), R10; MOVQ x_ptr+0(FP), R11; MOVQ (TLS), R12; MOVQ 720(SP), R8; VMOVUPS 624(SP), Y0
 #line 87 "kernels.go"
-	MOVQ x_len+8(FP), BX
+	VMOVUPS 592(SP), Y3; VMOVUPS 560(SP), Y5; VMOVUPS 528(SP), Y8; VMOVUPS 496(SP), Y2; VMOVUPS 464(SP), Y6; VMOVUPS 432(SP), Y1; VMOVUPS 400(SP), Y4
 #line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11; MOVQ (TLS), R12; MOVQ 720(SP), R8; VMOVUPS 624(SP), Y0; VMOVUPS 592(SP), Y3; VMOVUPS 560(SP), Y5; VMOVUPS 528(SP), Y8
-#line 87 "kernels.go"
-	VMOVUPS 496(SP), Y2; VMOVUPS 464(SP), Y6; VMOVUPS 432(SP), Y1; VMOVUPS 400(SP), Y4; MOVQ 736(SP), R9; MOVQ 728(SP), DI; JMP loop2
+	MOVQ 736(SP), R9; MOVQ 728(SP), DI; JMP loop2
 
-rare22:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R8, R12; SHLQ $4, R12; VMOVUPS (R10)(R12*1), X7; VINSERTF128 $1, 32(R10)(R12*1), Y7, Y7; VMOVUPS 16(R10)(R12*1), X9
+rare22:	MOVQ R8, R12; SHLQ $4, R12; VMOVUPS (R10)(R12*1), X7; VINSERTF128 $1, 32(R10)(R12*1), Y7, Y7; VMOVUPS 16(R10)(R12*1), X9
 #line 27 "number.go"
 	VINSERTF128 $1, 48(R10)(R12*1), Y9, Y9; VUNPCKLPD Y9, Y7, Y10; VUNPCKHPD Y9, Y7, Y7
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -18631,111 +15520,46 @@ rare22:
 #line 87 "kernels.go"
 	VMOVAPS Y12, Y5; VMOVAPS Y0, Y1; VMOVAPS Y12, Y0; VMOVAPS Y12, Y3; VMOVAPS Y12, Y8; VMOVAPS Y14, Y4; JMP block5
 
-rare23:
 #line 87 "kernels.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop12; VMOVUPS X0, 672(SP); VMOVUPS X2, 656(SP); MOVQ R8, 720(SP); VMOVUPS X3, 688(SP); VMOVUPS X1, 704(SP)
+rare23:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop12; VMOVUPS X0, 672(SP); VMOVUPS X2, 656(SP); MOVQ R8, 720(SP); VMOVUPS X3, 688(SP); VMOVUPS X1, 704(SP)
 #line 87 "kernels.go"
 	VZEROUPPER; CALL yield<>(SB); VMOVUPS 672(SP), X0; VMOVUPS 656(SP), X2
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
+	MOVQ b_len+24(FP), SI; MOVQ x_len+8(FP), BX; MOVQ b_ptr+16(FP), R10; MOVQ x_ptr+0(FP), R11; MOVQ (TLS), R12; MOVQ 720(SP), R8; VMOVUPS 688(SP), X3
 #line 87 "kernels.go"
-	MOVQ x_len+8(FP), BX
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11; MOVQ (TLS), R12; MOVQ 720(SP), R8; VMOVUPS 688(SP), X3; VMOVUPS 704(SP), X1; JMP loop12
+	VMOVUPS 704(SP), X1; JMP loop12
 
-done24:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done24:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $2, SI
-#line 87 "kernels.go"
-	MOVQ SI, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ R8, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ BX, r4+64(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+32(FP); VMOVSD X0, r1+40(FP); MOVL $2, SI; MOVQ SI, r2+48(FP); MOVQ R8, r3+56(FP); MOVQ BX, r4+64(FP); VZEROUPPER; RET
 
-done25:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done25:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ R9, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+32(FP); VMOVSD X0, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ R9, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-done26:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done26:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ R9, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+32(FP); VMOVSD X0, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ R9, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-yield27:
 #line 87 "kernels.go"
-	MOVQ R9, 736(SP); MOVQ R10, 744(SP); MOVQ R8, 728(SP); MOVQ DI, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 736(SP), R9; MOVQ 744(SP), R10
+yield27:	MOVQ R9, 736(SP); MOVQ R10, 744(SP); MOVQ R8, 728(SP); MOVQ DI, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 736(SP), R9; MOVQ 744(SP), R10
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
+	MOVQ b_len+24(FP), SI; MOVQ x_len+8(FP), BX; MOVQ b_ptr+16(FP), R11; MOVQ x_ptr+0(FP), R13; MOVL $24, R14; MOVQ (TLS), R12; MOVQ 728(SP), R8
 #line 87 "kernels.go"
-	MOVQ x_len+8(FP), BX
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R11
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R13; MOVL $24, R14; MOVQ (TLS), R12; MOVQ 728(SP), R8; MOVQ 720(SP), DI; JMP block17
+	MOVQ 720(SP), DI; JMP block17
 
-done28:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done28:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ AX, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+32(FP); VMOVSD X0, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ AX, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-done29:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done29:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ AX, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+32(FP); VMOVSD X0, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ AX, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
 // func lanesDotRealFloat64AVX512(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesDotRealFloat64AVX512(SB), 0, $752-72
@@ -18753,25 +15577,21 @@ TEXT ·lanesDotRealFloat64AVX512(SB), 0, $752-72
 #line 87 "kernels.go"
 	JCS block6; CMPQ DI, $0x300; JCC rare18; XORL R8, R8
 
-block1:
 #line 87 "kernels.go"
-	LEAQ -16(DI), R9; ANDQ $-16, R9
+block1:	LEAQ -16(DI), R9; ANDQ $-16, R9
 #line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10
+	MOVQ b_ptr+16(FP), R10; MOVQ x_ptr+0(FP), R11; VMOVUPS data423<>(SB), Z5; VMOVUPS data424<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3
 #line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11; VMOVUPS data423<>(SB), Z5; VMOVUPS data424<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data6<>(SB), Z2
+	VPBROADCASTQ data6<>(SB), Z2
 
-loop2:
 #line 87 "kernels.go"
-	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; JMP loop4; PCALIGN $64
+loop2:	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; JMP loop4; PCALIGN $64
 
-block3:
 #line 87 "kernels.go"
-	MOVQ R14, R8
+block3:	MOVQ R14, R8
 
-loop4:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R8, R13; SHLQ $4, R13; VMOVUPS (R10)(R13*1), Z6; VMOVUPS 64(R10)(R13*1), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
+loop4:	MOVQ R8, R13; SHLQ $4, R13; VMOVUPS (R10)(R13*1), Z6; VMOVUPS 64(R10)(R13*1), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	VMOVUPS (R11)(R8*8), Z7
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -18793,21 +15613,16 @@ loop4:
 #line 87 "kernels.go" // for i := range n {
 	LEAQ 16(R8), R14; CMPQ R14, R12; JLS block3; CMPQ R14, R9; JLS rare20; MOVQ R14, R9; ANDL $7, R9; TESTQ R9, R9; JNE rare22
 
-block5:
 #line 87 "kernels.go"
-	VADDPD Z1, Z2, Z1; VADDPD Z0, Z3, Z0
+block5:	VADDPD Z1, Z2, Z1; VADDPD Z0, Z3, Z0
 
-block6:
 #line 87 "kernels.go"
-	MOVQ DI, R8; SUBQ R14, R8; CMPQ R8, $8; JCS block8; ADDQ $-8, DI; ANDQ $-8, DI
+block6:	MOVQ DI, R8; SUBQ R14, R8; CMPQ R8, $8; JCS block8; ADDQ $-8, DI; ANDQ $-8, DI; MOVQ b_ptr+16(FP), R10; MOVQ x_ptr+0(FP), R11; VMOVUPS data423<>(SB), Z5
 #line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11; VMOVUPS data423<>(SB), Z5; VMOVUPS data424<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data6<>(SB), Z2
+	VMOVUPS data424<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data6<>(SB), Z2
 
-loop7:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R14, R8; SHLQ $4, R8; VMOVUPS (R10)(R8*1), Z6; VMOVUPS 64(R10)(R8*1), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
+loop7:	MOVQ R14, R8; SHLQ $4, R8; VMOVUPS (R10)(R8*1), Z6; VMOVUPS 64(R10)(R8*1), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	VMOVUPS (R11)(R14*8), Z7
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -18819,31 +15634,22 @@ loop7:
 #line 87 "kernels.go" // for i := range n {
 	ADDQ $8, R14; CMPQ R14, DI; JLS loop7; VADDPD Z2, Z1, Z1; VADDPD Z3, Z0, Z0
 
-block8:
 #line 87 "kernels.go"
-	VEXTRACTF64X4 $1, Z1, Y2; VADDPD Y2, Y1, Y1; VEXTRACTF32X4 $1, Y1, X2; VADDPD X2, X1, X1; VPERMILPS $14, X1, X2; VADDPD X2, X1, X1
+block8:	VEXTRACTF64X4 $1, Z1, Y2; VADDPD Y2, Y1, Y1; VEXTRACTF32X4 $1, Y1, X2; VADDPD X2, X1, X1; VPERMILPS $14, X1, X2; VADDPD X2, X1, X1
 #line 87 "kernels.go"
 	VEXTRACTF64X4 $1, Z0, Y2; VADDPD Y2, Y0, Y0; VEXTRACTF32X4 $1, Y0, X2; VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0
 
-block9:
 #line 87 "kernels.go"
-	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X2; CMPQ R14, BX; JEQ block13
+block9:	VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data6<>(SB), X2; CMPQ R14, BX; JEQ block13
 
-block10:
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11; VPBROADCASTQ data6<>(SB), X2; VPBROADCASTQ data6<>(SB), X3
+block10:	MOVQ b_len+24(FP), SI; MOVQ b_ptr+16(FP), R10; MOVQ x_ptr+0(FP), R11; VPBROADCASTQ data6<>(SB), X2; VPBROADCASTQ data6<>(SB), X3
 
-loop11:
 #line 87 "kernels.go"
-	MOVQ R14, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+loop11:	MOVQ R14, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-loop12:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ R14, R8; SHLQ $1, R8; CMPQ R8, SI; JCC done26; MOVQ R14, R9; SHLQ $4, R9; VMOVSD (R10)(R9*1), X4; ADDQ $1, R8; CMPQ R8, SI; JCC done25
+loop12:	MOVQ R14, R8; SHLQ $1, R8; CMPQ R8, SI; JCC done26; MOVQ R14, R9; SHLQ $4, R9; VMOVSD (R10)(R9*1), X4; ADDQ $1, R8; CMPQ R8, SI; JCC done25
 #line 27 "number.go"
 	VMOVSD 8(R10)(R9*1), X5
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -18857,35 +15663,21 @@ loop12:
 #line 87 "kernels.go" // for i := range n {
 	CMPQ R14, DI; JLT loop12; CMPQ R14, BX; JLT rare23
 
-block13:
 #line 87 "kernels.go"
-	VADDSD X2, X1, X1; VADDSD X3, X0, X0
-#line 87 "kernels.go"
-	VMOVSD X1, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+block13:	VADDSD X2, X1, X1; VADDSD X3, X0, X0; VMOVSD X1, r0+32(FP); VMOVSD X0, r1+40(FP); XORL BX, BX; MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-block14:
 #line 87 "kernels.go"
-	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Z0; VMOVUPS Z0, 0(SP); VMOVUPS Z0, 64(SP); VMOVUPS Z0, 128(SP)
+block14:	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data6<>(SB), Z0; VMOVUPS Z0, 0(SP); VMOVUPS Z0, 64(SP); VMOVUPS Z0, 128(SP)
 #line 87 "kernels.go"
-	VMOVSD X1, 192(SP); VMOVUPS Z0, 200(SP); VMOVUPS Z0, 264(SP); VMOVUPS Z0, 328(SP); VMOVSD X1, 392(SP)
+	VMOVSD X1, 192(SP); VMOVUPS Z0, 200(SP); VMOVUPS Z0, 264(SP); VMOVUPS Z0, 328(SP); VMOVSD X1, 392(SP); MOVQ b_ptr+16(FP), R11; MOVQ x_ptr+0(FP), R13
 #line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R11
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R13; MOVL $24, R14; MOVQ (TLS), R12; XORL R9, R9; XORL R10, R10
+	MOVL $24, R14; MOVQ (TLS), R12; XORL R9, R9; XORL R10, R10
 
-loop15:
 #line 87 "kernels.go"
-	CMPQ SP, 16(R12); JLS yield27
+loop15:	CMPQ SP, 16(R12); JLS yield27
 
-block16:
 #line 87 "kernels.go"
-	MOVQ R9, CX; ANDL $7, CX; ADDQ $16, CX; CMPQ R9, DI; CMOVQCC R14, CX; MOVQ R9, AX; ANDL $15, AX; CMPQ R9, R8; CMOVQCS AX, CX; ADDQ $1, R9
+block16:	MOVQ R9, CX; ANDL $7, CX; ADDQ $16, CX; CMPQ R9, DI; CMOVQCC R14, CX; MOVQ R9, AX; ANDL $15, AX; CMPQ R9, R8; CMOVQCS AX, CX; ADDQ $1, R9
 #line 87 "kernels.go"
 	VMOVSD 0(SP)(CX*8), X0; VMOVSD 200(SP)(CX*8), X1
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -18909,19 +15701,11 @@ block16:
 #line 87 "kernels.go"
 	VADDSD 392(SP), X0, X0
 
-done17:
 #line 87 "kernels.go"
-	VMOVSD X1, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	XORL BX, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+done17:	VMOVSD X1, r0+32(FP); VMOVSD X0, r1+40(FP); XORL BX, BX; MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-rare18:
 #line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $4, R8; TESTQ R8, R8; JEQ rare19; VPBROADCASTQ R8, Z0; VPCMPQ $6, data481<>(SB), Z0, K1
+rare18:	MOVQ b_ptr+16(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $4, R8; TESTQ R8, R8; JEQ rare19; VPBROADCASTQ R8, Z0; VPCMPQ $6, data481<>(SB), Z0, K1
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ b_ptr+16(FP), R9; VMOVUPS (R9), Z0; VMOVUPS 64(R9), Z1; VMOVUPS data424<>(SB), Z2; VMOVAPS Z0, Z3; VPERMT2PS Z1, Z2, Z3; VMOVUPS data423<>(SB), Z4
 #line 27 "number.go"
@@ -18935,33 +15719,23 @@ rare18:
 #line 87 "kernels.go" // for i := range n {
 	VPBROADCASTD R8, Y0; VPADDD data1<>(SB), Y0, Y0; VPANDD.BCST data471<>(SB), Y0, Y0; VPMOVSXDQ Y0, Z0; VPERMPD Z5, Z0, Z1; VPERMPD Z3, Z0, Z0; JMP block1
 
-rare19:
 #line 87 "kernels.go"
-	XORL R8, R8; JMP block1
+rare19:	XORL R8, R8; JMP block1
 
-rare20:
 #line 87 "kernels.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI rare21; MOVQ R14, 720(SP); VMOVUPS Z0, 464(SP); VMOVUPS Z1, 400(SP); VMOVUPS Z3, 528(SP); VMOVUPS Z2, 592(SP)
+rare20:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI rare21; MOVQ R14, 720(SP); VMOVUPS Z0, 464(SP); VMOVUPS Z1, 400(SP); VMOVUPS Z3, 528(SP); VMOVUPS Z2, 592(SP)
 #line 87 "kernels.go"
-	MOVQ R9, 736(SP); MOVQ DI, 728(SP); VZEROUPPER; CALL yield<>(SB)
-#line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
-#line 87 "kernels.go"
-	MOVQ x_len+8(FP), BX
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10
+	MOVQ R9, 736(SP); MOVQ DI, 728(SP); VZEROUPPER; CALL yield<>(SB); MOVQ b_len+24(FP), SI; MOVQ x_len+8(FP), BX; MOVQ b_ptr+16(FP), R10
 #line 87 "kernels.go"
 	MOVQ x_ptr+0(FP), R11; MOVQ (TLS), R12; VMOVUPS data423<>(SB), Z5; VMOVUPS data424<>(SB), Z4; MOVQ 720(SP), R14; VMOVUPS 464(SP), Z0
 #line 87 "kernels.go"
 	VMOVUPS 400(SP), Z1; VMOVUPS 528(SP), Z3; VMOVUPS 592(SP), Z2; MOVQ 736(SP), R9; MOVQ 728(SP), DI
 
-rare21:
 #line 87 "kernels.go"
-	MOVQ R14, R8; JMP loop2
+rare21:	MOVQ R14, R8; JMP loop2
 
-rare22:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS 256(R10)(R13*1), Z6; VMOVUPS 320(R10)(R13*1), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
+rare22:	VMOVUPS 256(R10)(R13*1), Z6; VMOVUPS 320(R10)(R13*1), Z7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	VMOVUPS 128(R11)(R8*8), Z7
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -18995,111 +15769,46 @@ rare22:
 #line 87 "kernels.go"
 	VPBROADCASTQ data6<>(SB), Z0; VPBROADCASTQ data6<>(SB), Z1; JMP block5
 
-rare23:
 #line 87 "kernels.go"
-	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop11; VMOVUPS X0, 672(SP); VMOVUPS X1, 656(SP); MOVQ R14, 720(SP); VMOVUPS X3, 688(SP); VMOVUPS X2, 704(SP)
+rare23:	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop11; VMOVUPS X0, 672(SP); VMOVUPS X1, 656(SP); MOVQ R14, 720(SP); VMOVUPS X3, 688(SP); VMOVUPS X2, 704(SP)
 #line 87 "kernels.go"
 	VZEROUPPER; CALL yield<>(SB); VMOVUPS 672(SP), X0; VMOVUPS 656(SP), X1
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
+	MOVQ b_len+24(FP), SI; MOVQ x_len+8(FP), BX; MOVQ b_ptr+16(FP), R10; MOVQ x_ptr+0(FP), R11; MOVQ (TLS), R12; MOVQ 720(SP), R14; VMOVUPS 688(SP), X3
 #line 87 "kernels.go"
-	MOVQ x_len+8(FP), BX
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R10
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R11; MOVQ (TLS), R12; MOVQ 720(SP), R14; VMOVUPS 688(SP), X3; VMOVUPS 704(SP), X2; JMP loop11
+	VMOVUPS 704(SP), X2; JMP loop11
 
-done24:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done24:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $2, SI
-#line 87 "kernels.go"
-	MOVQ SI, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ R14, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ BX, r4+64(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+32(FP); VMOVSD X0, r1+40(FP); MOVL $2, SI; MOVQ SI, r2+48(FP); MOVQ R14, r3+56(FP); MOVQ BX, r4+64(FP); VZEROUPPER; RET
 
-done25:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done25:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ R8, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+32(FP); VMOVSD X0, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ R8, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-done26:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done26:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ R8, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+32(FP); VMOVSD X0, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ R8, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-yield27:
 #line 87 "kernels.go"
-	MOVQ R9, 736(SP); MOVQ R10, 744(SP); MOVQ R8, 728(SP); MOVQ DI, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 736(SP), R9; MOVQ 744(SP), R10
+yield27:	MOVQ R9, 736(SP); MOVQ R10, 744(SP); MOVQ R8, 728(SP); MOVQ DI, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 736(SP), R9; MOVQ 744(SP), R10
 #line 87 "kernels.go"
-	MOVQ b_len+24(FP), SI
+	MOVQ b_len+24(FP), SI; MOVQ x_len+8(FP), BX; MOVQ b_ptr+16(FP), R11; MOVQ x_ptr+0(FP), R13; MOVL $24, R14; MOVQ (TLS), R12; MOVQ 728(SP), R8
 #line 87 "kernels.go"
-	MOVQ x_len+8(FP), BX
-#line 87 "kernels.go"
-	MOVQ b_ptr+16(FP), R11
-#line 87 "kernels.go"
-	MOVQ x_ptr+0(FP), R13; MOVL $24, R14; MOVQ (TLS), R12; MOVQ 728(SP), R8; MOVQ 720(SP), DI; JMP block16
+	MOVQ 720(SP), DI; JMP block16
 
-done28:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done28:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ AX, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+32(FP); VMOVSD X0, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ AX, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-done29:
 #line 87 "kernels.go"
-	VXORPS X0, X0, X0
+done29:	VXORPS X0, X0, X0
 #line 87 "kernels.go"
-	VMOVSD X0, r0+32(FP)
-#line 87 "kernels.go"
-	VMOVSD X0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVL $1, BX
-#line 87 "kernels.go"
-	MOVQ BX, r2+48(FP)
-#line 87 "kernels.go"
-	MOVQ AX, r3+56(FP)
-#line 87 "kernels.go"
-	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+	VMOVSD X0, r0+32(FP); VMOVSD X0, r1+40(FP); MOVL $1, BX; MOVQ BX, r2+48(FP); MOVQ AX, r3+56(FP); MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

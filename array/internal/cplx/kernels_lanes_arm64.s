@@ -9,17 +9,15 @@
 TEXT ·lanesApplyFloat32NEON(SB), NOSPLIT, $520-64
 	NO_LOCAL_POINTERS
 #line 37 "kernels.go" // case Conj:
-	MOVBU f_arg+0(FP), R0
-#line 37 "kernels.go"
-	CBNZW R0, block12
+	MOVBU f_arg+0(FP), R0; CBNZW R0, block12
 #line 52 "kernels.go" // for i := range dst {
-	MOVD dst_len+16(FP), R0; CMP $0, R0; BLE done75; MOVD $0, R2; CMP $6, R0; BLO block9
+	MOVD dst_len+16(FP), R0; CMP $0, R0; BLE done75; MOVD $0, R2; CMP $6, R0; BLO block9; MOVD a_len+32(FP), R1; CMP $0, R1; BLS block9; CMP R1, R0
 #line 52 "kernels.go"
-	MOVD a_len+32(FP), R1; CMP $0, R1; BLS block9; CMP R1, R0; CSEL LO, R0, R1, R2
+	CSEL LO, R0, R1, R2
 #line 52 "kernels.go"
-	MOVD dst_ptr+8(FP), R3
+	MOVD dst_ptr+8(FP), R3; MOVD a_ptr+24(FP), R4; SUB R4, R3, R3; LSL $2, R2, R4; SUB $1, R4, R4; SUB $1, R3, R3; CMP R3, R4; BHI block76; CMP $4, R2
 #line 52 "kernels.go"
-	MOVD a_ptr+24(FP), R4; SUB R4, R3, R3; LSL $2, R2, R4; SUB $1, R4, R4; SUB $1, R3, R3; CMP R3, R4; BHI block76; CMP $4, R2; BLO block6; SUB $4, R2, R3
+	BLO block6; SUB $4, R2, R3
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
 	MOVD a_ptr+24(FP), R4; ADD R2<<2, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */; WORD $0x4e040c41 /* dup v1.4s, w2 */; MOVD $data0<>(SB), R27
 #line 54 "kernels.go"
@@ -27,19 +25,15 @@ TEXT ·lanesApplyFloat32NEON(SB), NOSPLIT, $520-64
 #line 54 "kernels.go"
 	WORD $0x6e211c00 /* eor v0.16b, v0.16b, v1.16b */
 #line 52 "kernels.go" // for i := range dst {
-	MOVD $0, R6; CMP $16, R2; BLO block3; SUB $16, R2, R5
+	MOVD $0, R6; CMP $16, R2; BLO block3; SUB $16, R2, R5; MOVD dst_ptr+8(FP), R7; MOVD $data1<>(SB), R27; FMOVQ (R27), F1; MOVD $data2<>(SB), R27
 #line 52 "kernels.go"
-	MOVD dst_ptr+8(FP), R7; MOVD $data1<>(SB), R27; FMOVQ (R27), F1; MOVD $data2<>(SB), R27; FMOVQ (R27), F4; MOVD $data3<>(SB), R27; FMOVQ (R27), F3
-#line 52 "kernels.go"
-	MOVD $data4<>(SB), R27; FMOVQ (R27), F2
+	FMOVQ (R27), F4; MOVD $data3<>(SB), R27; FMOVQ (R27), F3; MOVD $data4<>(SB), R27; FMOVQ (R27), F2
 
-loop1:
 #line 52 "kernels.go"
-	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
+loop1:	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
 
-loop2:
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	ADD R6<<2, R4, R9; WORD $0xad401925 /* ldp q5, q6, [x9] */; WORD $0x4e040cc7 /* dup v7.4s, w6 */; WORD $0x4ea184e8 /* add v8.4s, v7.4s, v1.4s */
+loop2:	ADD R6<<2, R4, R9; WORD $0xad401925 /* ldp q5, q6, [x9] */; WORD $0x4e040cc7 /* dup v7.4s, w6 */; WORD $0x4ea184e8 /* add v8.4s, v7.4s, v1.4s */
 #line 54 "kernels.go"
 	WORD $0x4ea284e9 /* add v9.4s, v7.4s, v2.4s */; WORD $0x4f3f5508 /* shl v8.4s, v8.4s, #31 */; WORD $0x4f3f5529 /* shl v9.4s, v9.4s, #31 */
 #line 54 "kernels.go"
@@ -53,27 +47,23 @@ loop2:
 #line 52 "kernels.go" // for i := range dst {
 	ADD $16, R6, R6; CMP R8, R6; BLS loop2; CMP R5, R6; BLS rare80
 
-block3:
 #line 52 "kernels.go"
-	SUB R6, R2, R5; CMP $5, R5; BLO block5
+block3:	SUB R6, R2, R5; CMP $5, R5; BLO block5
 #line 52 "kernels.go"
 	MOVD dst_ptr+8(FP), R7; MOVD $data1<>(SB), R27; FMOVQ (R27), F1
 
-loop4:
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	ADD R6<<2, R4, R5; WORD $0x3dc000a2 /* ldr q2, [x5] */; WORD $0x4e040cc3 /* dup v3.4s, w6 */; WORD $0x4ea18463 /* add v3.4s, v3.4s, v1.4s */
+loop4:	ADD R6<<2, R4, R5; WORD $0x3dc000a2 /* ldr q2, [x5] */; WORD $0x4e040cc3 /* dup v3.4s, w6 */; WORD $0x4ea18463 /* add v3.4s, v3.4s, v1.4s */
 #line 54 "kernels.go"
 	WORD $0x4f3f5463 /* shl v3.4s, v3.4s, #31 */; WORD $0x6e231c42 /* eor v2.16b, v2.16b, v3.16b */; ADD R6<<2, R7, R5; WORD $0x3d8000a2 /* str q2, [x5] */
 #line 52 "kernels.go" // for i := range dst {
 	ADD $4, R6, R6; CMP R3, R6; BLO loop4
 
-block5:
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	MOVD dst_ptr+8(FP), R7; ADD R2<<2, R7, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block8
+block5:	MOVD dst_ptr+8(FP), R7; ADD R2<<2, R7, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block8
 
-block6:
 #line 54 "kernels.go"
-	CMP $2, R2; BLO block7
+block6:	CMP $2, R2; BLO block7
 #line 54 "kernels.go"
 	MOVD a_ptr+24(FP), R4; WORD $0xfd400080 /* ldr d0, [x4] */; MOVD $data5<>(SB), R27; FMOVD (R27), F1; WORD $0x2e211c00 /* eor v0.8b, v0.8b, v1.8b */
 #line 54 "kernels.go"
@@ -83,45 +73,33 @@ block6:
 #line 54 "kernels.go"
 	MOVD dst_ptr+8(FP), R7; WORD $0xfd0000e0 /* str d0, [x7] */; ADD R2<<2, R7, R3; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block8
 
-block7:
 #line 54 "kernels.go"
-	MOVD $0, R2
+block7:	MOVD $0, R2
 
-block8:
 #line 52 "kernels.go" // for i := range dst {
-	CMP R0, R2; BEQ done75
+block8:	CMP R0, R2; BEQ done75
 
-block9:
 #line 52 "kernels.go"
-	MOVD a_len+32(FP), R1
-#line 52 "kernels.go"
-	MOVD dst_ptr+8(FP), R7
-#line 52 "kernels.go"
-	MOVD a_ptr+24(FP), R4
+block9:	MOVD a_len+32(FP), R1; MOVD dst_ptr+8(FP), R7; MOVD a_ptr+24(FP), R4
 
-loop10:
 #line 52 "kernels.go"
-	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
+loop10:	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-loop11:
 #line 54 "kernels.go" // dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	CMP R1, R2; BHS done83; WORD $0xbc627880 /* ldr s0, [x4,x2,lsl #2] */; FMOVS F0, R5; EORW R2<<31, R5, R5; FMOVS R5, F0; CMP R0, R2; BHS done82
+loop11:	CMP R1, R2; BHS done83; WORD $0xbc627880 /* ldr s0, [x4,x2,lsl #2] */; FMOVS F0, R5; EORW R2<<31, R5, R5; FMOVS R5, F0; CMP R0, R2; BHS done82
 #line 54 "kernels.go"
 	WORD $0xbc2278e0 /* str s0, [x7,x2,lsl #2] */
 #line 52 "kernels.go" // for i := range dst {
 	ADD $1, R2, R2; CMP R3, R2; BLT loop11; CMP R0, R2; BGE done75; JMP rare81
 
-block12:
 #line 39 "kernels.go" // case Abs:
-	CMPW $1, R0; BNE block24
+block12:	CMPW $1, R0; BNE block24
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	MOVD dst_len+16(FP), R0; SBFX $63, R0, $1, R1; AND $1, R1, R1; ADD R1, R0, R1; SBFX $1, R1, $63, R1; CMP $0, R1; BLE done75; MOVD $0, R6; CMP $3, R1
 #line 62 "kernels.go"
 	BLO block20
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2; CMP $0, R2; BLS block20; CMP $1, R2; BLS block20; CMP $0, R0; BLS block20; CMP $1, R0; BLS block20
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R3
+	MOVD a_len+32(FP), R2; CMP $0, R2; BLS block20; CMP $1, R2; BLS block20; CMP $0, R0; BLS block20; CMP $1, R0; BLS block20; MOVD dst_ptr+8(FP), R3
 #line 62 "kernels.go"
 	MOVD a_ptr+24(FP), R4; SUB R4, R3, R3; SUB $1, R3, R4; CMP $127, R4; CSET HS, R4; CMP $0, R3; CSET EQ, R5; ORR R5, R4, R4; CBZW R4, block20
 #line 62 "kernels.go"
@@ -129,17 +107,13 @@ block12:
 #line 62 "kernels.go"
 	CSEL LO, R4, R5, R4; CMP $4, R4; BLO block19; CMP $8, R4; BLO block16; SUB $8, R4, R5; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; WORD $0x4f044401 /* movi v1.4s, #0x80, lsl #16 */; WORD $0x4f006662 /* movi v2.4s, #0x13, lsl #24 */
+	MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7; WORD $0x4f044401 /* movi v1.4s, #0x80, lsl #16 */; WORD $0x4f006662 /* movi v2.4s, #0x13, lsl #24 */
 
-loop13:
 #line 62 "kernels.go"
-	ORR $16383, R6, R9; CMP R9, R5; CSEL LO, R5, R9, R9; PCALIGN $16
+loop13:	ORR $16383, R6, R9; CMP R9, R5; CSEL LO, R5, R9, R9; PCALIGN $16
 
-loop14:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R6<<3, R7, R10; WORD $0xad401143 /* ldp q3, q4, [x10] */; WORD $0xad411945 /* ldp q5, q6, [x10,#32] */
+loop14:	ADD R6<<3, R7, R10; WORD $0xad401143 /* ldp q3, q4, [x10] */; WORD $0xad411945 /* ldp q5, q6, [x10,#32] */
 #line 27 "number.go"
 	WORD $0x4e841867 /* uzp1 v7.4s, v3.4s, v4.4s */; WORD $0x4e8618a8 /* uzp1 v8.4s, v5.4s, v6.4s */; WORD $0x4e845863 /* uzp2 v3.4s, v3.4s, v4.4s */
 #line 27 "number.go"
@@ -175,9 +149,8 @@ loop14:
 #line 9 "functions.go"
 	CBNZ R10, rare84
 
-block15:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	WORD $0x4e8039a3 /* zip1 v3.4s, v13.4s, v0.4s */; WORD $0x4e8079a4 /* zip2 v4.4s, v13.4s, v0.4s */; WORD $0x4e8039c5 /* zip1 v5.4s, v14.4s, v0.4s */
+block15:	WORD $0x4e8039a3 /* zip1 v3.4s, v13.4s, v0.4s */; WORD $0x4e8079a4 /* zip2 v4.4s, v13.4s, v0.4s */; WORD $0x4e8039c5 /* zip1 v5.4s, v14.4s, v0.4s */
 #line 63 "kernels.go"
 	WORD $0x4e8079c6 /* zip2 v6.4s, v14.4s, v0.4s */
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -185,17 +158,13 @@ block15:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $8, R6, R6; CMP R9, R6; BLS loop14; CMP R5, R6; BLS rare85
 
-block16:
 #line 62 "kernels.go"
-	ADD $127, R3, R3; SUB $3, R4, R5; CMP $255, R3; CSEL HS, R4, R5, R3; CMP R3, R6; BHS block19; SUB $4, R4, R4; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+block16:	ADD $127, R3, R3; SUB $3, R4, R5; CMP $255, R3; CSEL HS, R4, R5, R3; CMP R3, R6; BHS block19; SUB $4, R4, R4; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; WORD $0x4f044401 /* movi v1.4s, #0x80, lsl #16 */; WORD $0x4f006662 /* movi v2.4s, #0x13, lsl #24 */
+	MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7; WORD $0x4f044401 /* movi v1.4s, #0x80, lsl #16 */; WORD $0x4f006662 /* movi v2.4s, #0x13, lsl #24 */
 
-loop17:
 #line 62 "kernels.go"
-	CMP R4, R6; CSEL LO, R6, R4, R6
+loop17:	CMP R4, R6; CSEL LO, R6, R4, R6
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD R6<<3, R7, R5; WORD $0xad4010a3 /* ldp q3, q4, [x5] */; WORD $0x4e841865 /* uzp1 v5.4s, v3.4s, v4.4s */
 #line 27 "number.go"
@@ -215,35 +184,24 @@ loop17:
 #line 9 "functions.go"
 	WORD $0x6e27a4e9 /* umaxp v9.16b, v7.16b, v7.16b */; WORD $0x4e083d25 /* mov x5, v9.d[0] */; CBNZ R5, rare86
 
-block18:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	WORD $0x4e803903 /* zip1 v3.4s, v8.4s, v0.4s */; WORD $0x4e807904 /* zip2 v4.4s, v8.4s, v0.4s */
+block18:	WORD $0x4e803903 /* zip1 v3.4s, v8.4s, v0.4s */; WORD $0x4e807904 /* zip2 v4.4s, v8.4s, v0.4s */
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD R6<<3, R8, R5; WORD $0xad0010a3 /* stp q3, q4, [x5] */
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $4, R6, R6; CMP R3, R6; BLO loop17
 
-block19:
 #line 62 "kernels.go"
-	CMP R1, R6; BEQ done75
+block19:	CMP R1, R6; BEQ done75
 
-block20:
 #line 62 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 62 "kernels.go"
-	MOVD a_len+32(FP), R2
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $318767104, R3
+block20:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD a_len+32(FP), R2; MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7; MOVD $318767104, R3
 
-loop21:
 #line 62 "kernels.go"
-	MOVD 16(g), R4; CMP R4, RSP; BLS yield87
+loop21:	MOVD 16(g), R4; CMP R4, RSP; BLS yield87
 
-block22:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R6, R4; CMP R2, R4; BHS done92; ADD R6<<3, R7, R5; WORD $0xbd4000a1 /* ldr s1, [x5] */; ADD $1, R4, R9; CMP R2, R9; BHS done91
+block22:	LSL $1, R6, R4; CMP R2, R4; BHS done92; ADD R6<<3, R7, R5; WORD $0xbd4000a1 /* ldr s1, [x5] */; ADD $1, R4, R9; CMP R2, R9; BHS done91
 #line 27 "number.go"
 	WORD $0xbd4004a2 /* ldr s2, [x5,#4] */
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -253,25 +211,19 @@ block22:
 #line 9 "functions.go"
 	CMPW R3, R5; BLT rare88
 
-block23:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMP R0, R4; BHS done90; ADD R6<<3, R8, R4; WORD $0xbd000086 /* str s6, [x4] */; CMP R0, R9; BHS done89; WORD $0xbd000480 /* str s0, [x4,#4] */
+block23:	CMP R0, R4; BHS done90; ADD R6<<3, R8, R4; WORD $0xbd000086 /* str s6, [x4] */; CMP R0, R9; BHS done89; WORD $0xbd000480 /* str s0, [x4,#4] */
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADD $1, R6, R6; CMP R1, R6; BLT loop21; MOVD $0, R0
-#line 63 "kernels.go"
-	MOVD R0, r0+40(FP); RET
+	ADD $1, R6, R6; CMP R1, R6; BLT loop21; MOVD $0, R0; MOVD R0, r0+40(FP); RET
 
-block24:
 #line 41 "kernels.go" // case Sqrt:
-	CMPW $2, R0; BNE block33
+block24:	CMPW $2, R0; BNE block33
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	MOVD dst_len+16(FP), R0; SBFX $63, R0, $1, R1; AND $1, R1, R1; ADD R1, R0, R1; SBFX $1, R1, $63, R1; CMP $0, R1; BLE done75; MOVD $0, R6; CMP $2, R1
 #line 62 "kernels.go"
 	BLO block30
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2; CMP $0, R2; BLS block30; CMP $1, R2; BLS block30; CMP $0, R0; BLS block30; CMP $1, R0; BLS block30
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R3
+	MOVD a_len+32(FP), R2; CMP $0, R2; BLS block30; CMP $1, R2; BLS block30; CMP $0, R0; BLS block30; CMP $1, R0; BLS block30; MOVD dst_ptr+8(FP), R3
 #line 62 "kernels.go"
 	MOVD a_ptr+24(FP), R4; SUB R4, R3, R3; SUB $1, R3, R4; CMP $127, R4; CSET HS, R4; CMP $0, R3; CSET EQ, R5; ORR R5, R4, R4; CBZW R4, block30
 #line 62 "kernels.go"
@@ -279,21 +231,19 @@ block24:
 #line 62 "kernels.go"
 	CSEL LO, R4, R5, R4; CMP $4, R4; BLO block29; CMP $8, R4; BLO block27; SUB $8, R4, R5; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
+	MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7; WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */
 #line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */; WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */
+	WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */; MOVD $data7<>(SB), R27; FMOVQ (R27), F7
 #line 62 "kernels.go"
-	MOVD $data7<>(SB), R27; FMOVQ (R27), F7; WORD $0x4f03f403 /* fmov v3.4s, #5.000000000000000000e-01 */; MOVD $data8<>(SB), R27; FMOVQ (R27), F18
+	WORD $0x4f03f403 /* fmov v3.4s, #5.000000000000000000e-01 */; MOVD $data8<>(SB), R27; FMOVQ (R27), F18; MOVD $data9<>(SB), R27; FMOVQ (R27), F2
 #line 62 "kernels.go"
-	MOVD $data9<>(SB), R27; FMOVQ (R27), F2; MOVD $data10<>(SB), R27; FMOVQ (R27), F19; MOVD $data11<>(SB), R27; FMOVQ (R27), F1
+	MOVD $data10<>(SB), R27; FMOVQ (R27), F19; MOVD $data11<>(SB), R27; FMOVQ (R27), F1
 
-loop25:
 #line 62 "kernels.go"
-	ORR $16383, R6, R9; CMP R9, R5; CSEL LO, R5, R9, R9; PCALIGN $16
+loop25:	ORR $16383, R6, R9; CMP R9, R5; CSEL LO, R5, R9, R9; PCALIGN $16
 
-loop26:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R6<<3, R7, R10; WORD $0xad401945 /* ldp q5, q6, [x10] */; WORD $0xad412548 /* ldp q8, q9, [x10,#32] */
+loop26:	ADD R6<<3, R7, R10; WORD $0xad401945 /* ldp q5, q6, [x10] */; WORD $0xad412548 /* ldp q8, q9, [x10,#32] */
 #line 27 "number.go"
 	WORD $0x4e8618aa /* uzp1 v10.4s, v5.4s, v6.4s */; WORD $0x4e89190b /* uzp1 v11.4s, v8.4s, v9.4s */; WORD $0x4e8658a5 /* uzp2 v5.4s, v5.4s, v6.4s */
 #line 27 "number.go"
@@ -379,21 +329,19 @@ loop26:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $8, R6, R6; CMP R9, R6; BLS loop26; CMP R5, R6; BLS rare93
 
-block27:
 #line 62 "kernels.go"
-	ADD $127, R3, R3; SUB $3, R4, R5; CMP $255, R3; CSEL HS, R4, R5, R3; CMP R3, R6; BHS block29; SUB $4, R4, R4; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+block27:	ADD $127, R3, R3; SUB $3, R4, R5; CMP $255, R3; CSEL HS, R4, R5, R3; CMP R3, R6; BHS block29; SUB $4, R4, R4; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
+	MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7; WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */
 #line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */; WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */
+	WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */; MOVD $data7<>(SB), R27; FMOVQ (R27), F7
 #line 62 "kernels.go"
-	MOVD $data7<>(SB), R27; FMOVQ (R27), F7; WORD $0x4f03f403 /* fmov v3.4s, #5.000000000000000000e-01 */; MOVD $data8<>(SB), R27; FMOVQ (R27), F18
+	WORD $0x4f03f403 /* fmov v3.4s, #5.000000000000000000e-01 */; MOVD $data8<>(SB), R27; FMOVQ (R27), F18; MOVD $data9<>(SB), R27; FMOVQ (R27), F2
 #line 62 "kernels.go"
-	MOVD $data9<>(SB), R27; FMOVQ (R27), F2; MOVD $data10<>(SB), R27; FMOVQ (R27), F19; MOVD $data11<>(SB), R27; FMOVQ (R27), F1
+	MOVD $data10<>(SB), R27; FMOVQ (R27), F19; MOVD $data11<>(SB), R27; FMOVQ (R27), F1
 
-loop28:
 #line 62 "kernels.go"
-	CMP R4, R6; CSEL LO, R6, R4, R6
+loop28:	CMP R4, R6; CSEL LO, R6, R4, R6
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD R6<<3, R7, R5; WORD $0xad4018a5 /* ldp q5, q6, [x5] */; WORD $0x4e8618a8 /* uzp1 v8.4s, v5.4s, v6.4s */
 #line 27 "number.go"
@@ -445,31 +393,21 @@ loop28:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $4, R6, R6; CMP R3, R6; BLO loop28
 
-block29:
 #line 62 "kernels.go"
-	CMP R1, R6; BEQ done75
+block29:	CMP R1, R6; BEQ done75
 
-block30:
 #line 62 "kernels.go"
-	WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+block30:	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; MOVD a_len+32(FP), R2; MOVD dst_ptr+8(FP), R8; WORD $0x4f03f607 /* fmov v7.4s, #1.000000000000000000e+00 */
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2
+	MOVD $data12<>(SB), R27; FMOVS (R27), F4; WORD $0x4f03f402 /* fmov v2.4s, #5.000000000000000000e-01 */; MOVD $data13<>(SB), R27; FMOVS (R27), F1
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8; WORD $0x4f03f607 /* fmov v7.4s, #1.000000000000000000e+00 */; MOVD $data12<>(SB), R27; FMOVS (R27), F4
-#line 62 "kernels.go"
-	WORD $0x4f03f402 /* fmov v2.4s, #5.000000000000000000e-01 */; MOVD $data13<>(SB), R27; FMOVS (R27), F1; MOVD $data14<>(SB), R27; FMOVS (R27), F5
-#line 62 "kernels.go"
-	MOVD $data15<>(SB), R27; FMOVS (R27), F0; MOVD $data16<>(SB), R27; FMOVS (R27), F6
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7
+	MOVD $data14<>(SB), R27; FMOVS (R27), F5; MOVD $data15<>(SB), R27; FMOVS (R27), F0; MOVD $data16<>(SB), R27; FMOVS (R27), F6; MOVD a_ptr+24(FP), R7
 
-loop31:
 #line 62 "kernels.go"
-	MOVD 16(g), R3; CMP R3, RSP; BLS yield94
+loop31:	MOVD 16(g), R3; CMP R3, RSP; BLS yield94
 
-block32:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R6, R3; CMP R2, R3; BHS done98; ADD R6<<3, R7, R4; WORD $0xbd400088 /* ldr s8, [x4] */; ADD $1, R3, R5; CMP R2, R5; BHS done97
+block32:	LSL $1, R6, R3; CMP R2, R3; BHS done98; ADD R6<<3, R7, R4; WORD $0xbd400088 /* ldr s8, [x4] */; ADD $1, R3, R5; CMP R2, R5; BHS done97
 #line 27 "number.go"
 	WORD $0xbd400489 /* ldr s9, [x4,#4] */
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -505,21 +443,16 @@ block32:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP R0, R3; BHS done96; ADD R6<<3, R8, R3; WORD $0xbd00006a /* str s10, [x3] */; CMP R0, R5; BHS done95; WORD $0xbd000468 /* str s8, [x3,#4] */
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADD $1, R6, R6; CMP R1, R6; BLT loop31; MOVD $0, R0
-#line 63 "kernels.go"
-	MOVD R0, r0+40(FP); RET
+	ADD $1, R6, R6; CMP R1, R6; BLT loop31; MOVD $0, R0; MOVD R0, r0+40(FP); RET
 
-block33:
 #line 43 "kernels.go" // case Exp:
-	CMPW $3, R0; BNE block58
+block33:	CMPW $3, R0; BNE block58
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	MOVD dst_len+16(FP), R0; SBFX $63, R0, $1, R1; AND $1, R1, R1; ADD R1, R0, R1; SBFX $1, R1, $63, R1; CMP $0, R1; BLE done75; MOVD $0, R10; CMP $4, R1
 #line 62 "kernels.go"
 	BLO block51
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2; CMP $0, R2; BLS block51; CMP $1, R2; BLS block51; CMP $0, R0; BLS block51; CMP $1, R0; BLS block51
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R3
+	MOVD a_len+32(FP), R2; CMP $0, R2; BLS block51; CMP $1, R2; BLS block51; CMP $0, R0; BLS block51; CMP $1, R0; BLS block51; MOVD dst_ptr+8(FP), R3
 #line 62 "kernels.go"
 	MOVD a_ptr+24(FP), R4; SUB R4, R3, R3; SUB $1, R3, R4; CMP $127, R4; CSET HS, R4; CMP $0, R3; CSET EQ, R5; ORR R5, R4, R4; CBZW R4, block51
 #line 62 "kernels.go"
@@ -533,17 +466,15 @@ block33:
 #line 57 "functions.go" // sin, cos := scalar.SinCos(z.im)
 	WORD $0x4ea0f802 /* fabs v2.4s, v0.4s */; WORD $0x4ea0f823 /* fabs v3.4s, v1.4s */; WORD $0x4f026504 /* movi v4.4s, #0x48, lsl #24 */
 #line 57 "functions.go"
-	WORD $0x6ea4ec05 /* facgt v5.4s, v0.4s, v4.4s */; WORD $0x6ea4ec26 /* facgt v6.4s, v1.4s, v4.4s */
+	WORD $0x6ea4ec05 /* facgt v5.4s, v0.4s, v4.4s */; WORD $0x6ea4ec26 /* facgt v6.4s, v1.4s, v4.4s */; MOVD dst_ptr+8(FP), R9; MOVD $data17<>(SB), R8
 #line 57 "functions.go"
-	MOVD dst_ptr+8(FP), R9; MOVD $data17<>(SB), R8; MOVD $0, R6; PCALIGN $16
+	MOVD $0, R6; PCALIGN $16
 
-loop34:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVD 16(g), R10; CMP R10, RSP; BLS yield99
+loop34:	MOVD 16(g), R10; CMP R10, RSP; BLS yield99
 
-block35:
 #line 62 "kernels.go"
-	ADD $8, R6, R10; CMP R5, R10; CSEL LS, R10, R6, R11
+block35:	ADD $8, R6, R10; CMP R5, R10; CSEL LS, R10, R6, R11
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD R11<<3, R7, R11; WORD $0xad401d64 /* ldp q4, q7, [x11] */; WORD $0xad412568 /* ldp q8, q9, [x11,#32] */
 #line 27 "number.go"
@@ -1073,15 +1004,13 @@ block35:
 #line 57 "functions.go"
 	WORD $0x4eb21e5f /* mov v31.16b, v18.16b */; WORD $0x4eaa1d52 /* mov v18.16b, v10.16b */; FMOVQ 176(RSP), F10; FMOVQ 384(RSP), F17; JMP block37
 
-block36:
 #line 57 "functions.go"
-	WORD $0x6f00e40c /* movi v12.2d, #0x0 */; WORD $0x6f00e410 /* movi v16.2d, #0x0 */; WORD $0x6f00e412 /* movi v18.2d, #0x0 */
+block36:	WORD $0x6f00e40c /* movi v12.2d, #0x0 */; WORD $0x6f00e410 /* movi v16.2d, #0x0 */; WORD $0x6f00e412 /* movi v18.2d, #0x0 */
 #line 57 "functions.go"
 	WORD $0x6f00e415 /* movi v21.2d, #0x0 */
 
-block37:
 #line 57 "functions.go"
-	WORD $0x0e6169f6 /* fcvtn v22.2s, v15.2d */; WORD $0x0e616939 /* fcvtn v25.2s, v9.2d */; WORD $0x0e616b5c /* fcvtn v28.2s, v26.2d */; FMOVQ F8, 144(RSP)
+block37:	WORD $0x0e6169f6 /* fcvtn v22.2s, v15.2d */; WORD $0x0e616939 /* fcvtn v25.2s, v9.2d */; WORD $0x0e616b5c /* fcvtn v28.2s, v26.2d */; FMOVQ F8, 144(RSP)
 #line 57 "functions.go"
 	WORD $0x0e616b68 /* fcvtn v8.2s, v27.2d */; FMOVQ F23, 272(RSP); WORD $0x4ed93ad7 /* zip1 v23.2d, v22.2d, v25.2d */; FMOVQ F24, 288(RSP)
 #line 57 "functions.go"
@@ -1121,13 +1050,11 @@ block37:
 #line 57 "functions.go"
 	JMP block39
 
-block38:
 #line 57 "functions.go"
-	WORD $0x6f00e40c /* movi v12.2d, #0x0 */; WORD $0x6f00e410 /* movi v16.2d, #0x0 */
+block38:	WORD $0x6f00e40c /* movi v12.2d, #0x0 */; WORD $0x6f00e410 /* movi v16.2d, #0x0 */
 
-block39:
 #line 57 "functions.go"
-	WORD $0x6e33de71 /* fmul v17.4s, v19.4s, v19.4s */; WORD $0x6e34de92 /* fmul v18.4s, v20.4s, v20.4s */
+block39:	WORD $0x6e33de71 /* fmul v17.4s, v19.4s, v19.4s */; WORD $0x6e34de92 /* fmul v18.4s, v20.4s, v20.4s */
 #line 57 "functions.go"
 	WORD $0x4e31ce6c /* fmla v12.4s, v19.4s, v17.4s */; WORD $0x4e32ce90 /* fmla v16.4s, v20.4s, v18.4s */; MOVD $data49<>(SB), R27; FMOVQ (R27), F21
 #line 57 "functions.go"
@@ -1251,9 +1178,8 @@ block39:
 #line 67 "functions.go"
 	CMN $1, R11; BNE rare100
 
-block40:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD $0x6e2dddce /* fmul v14.4s, v14.4s, v13.4s */; WORD $0x6e32de10 /* fmul v16.4s, v16.4s, v18.4s */
+block40:	WORD $0x6e2dddce /* fmul v14.4s, v14.4s, v13.4s */; WORD $0x6e32de10 /* fmul v16.4s, v16.4s, v18.4s */
 #line 33 "number.go"
 	WORD $0x6e2ddfed /* fmul v13.4s, v31.4s, v13.4s */; WORD $0x6e32de72 /* fmul v18.4s, v19.4s, v18.4s */
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
@@ -1283,9 +1209,8 @@ block40:
 #line 68 "functions.go"
 	WORD $0x6eb31f4e /* bit v14.16b, v26.16b, v19.16b */; WORD $0x6eb41fb0 /* bit v16.16b, v29.16b, v20.16b */
 
-block41:
 #line 74 "functions.go" // if z.im == 0 {
-	WORD $0x4e20e72a /* fcmeq v10.4s, v25.4s, v0.4s */; WORD $0x4e21e72b /* fcmeq v11.4s, v25.4s, v1.4s */
+block41:	WORD $0x4e20e72a /* fcmeq v10.4s, v25.4s, v0.4s */; WORD $0x4e21e72b /* fcmeq v11.4s, v25.4s, v1.4s */
 #line 74 "functions.go"
 	WORD $0x6e6d1c0a /* bsl v10.16b, v0.16b, v13.16b */; WORD $0x6e721c2b /* bsl v11.16b, v1.16b, v18.16b */
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
@@ -1299,19 +1224,15 @@ block41:
 #line 62 "kernels.go"
 	WORD $0x4ea71ce1 /* mov v1.16b, v7.16b */; WORD $0x4ea81d02 /* mov v2.16b, v8.16b */; WORD $0x4ea91d23 /* mov v3.16b, v9.16b */; CMP R5, R10; BLS loop34
 
-block42:
 #line 62 "kernels.go"
-	ADD $127, R3, R3; SUB $3, R4, R5; CMP $255, R3; CSEL HS, R4, R5, R3; CMP R3, R10; BHS block50; SUB $4, R4, R4
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R9
+block42:	ADD $127, R3, R3; SUB $3, R4, R5; CMP $255, R3; CSEL HS, R4, R5, R3; CMP R3, R10; BHS block50; SUB $4, R4, R4; MOVD dst_ptr+8(FP), R9
 #line 62 "kernels.go"
 	MOVD a_ptr+24(FP), R7; MOVD $data17<>(SB), R8; MOVD $data43<>(SB), R27; FMOVQ (R27), F3; MOVD $data34<>(SB), R27; FMOVQ (R27), F1
 #line 62 "kernels.go"
 	MOVD $data32<>(SB), R27; FMOVQ (R27), F20; MOVD $data31<>(SB), R27; FMOVQ (R27), F11; MOVD $data33<>(SB), R27; FMOVQ (R27), F6
 
-loop43:
 #line 62 "kernels.go"
-	CMP R4, R10; CSEL LO, R10, R4, R10
+loop43:	CMP R4, R10; CSEL LO, R10, R4, R10
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD R10<<3, R7, R5; WORD $0xad4008a0 /* ldp q0, q2, [x5] */; WORD $0x4e821804 /* uzp1 v4.4s, v0.4s, v2.4s */
 #line 27 "number.go"
@@ -1569,13 +1490,11 @@ loop43:
 #line 57 "functions.go"
 	WORD $0x4e251ea5 /* and v5.16b, v21.16b, v5.16b */; WORD $0x4e291e69 /* and v9.16b, v19.16b, v9.16b */; JMP block45
 
-block44:
 #line 57 "functions.go"
-	WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e409 /* movi v9.2d, #0x0 */
+block44:	WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e409 /* movi v9.2d, #0x0 */
 
-block45:
 #line 57 "functions.go"
-	WORD $0x0e616b0a /* fcvtn v10.2s, v24.2d */; WORD $0x0e616b2c /* fcvtn v12.2s, v25.2d */; WORD $0x4ecc394f /* zip1 v15.2d, v10.2d, v12.2d */
+block45:	WORD $0x0e616b0a /* fcvtn v10.2s, v24.2d */; WORD $0x0e616b2c /* fcvtn v12.2s, v25.2d */; WORD $0x4ecc394f /* zip1 v15.2d, v10.2d, v12.2d */
 #line 57 "functions.go"
 	MOVD $data48<>(SB), R27; FMOVQ (R27), F17; WORD $0x4e311dad /* and v13.16b, v13.16b, v17.16b */; WORD $0x4e311dce /* and v14.16b, v14.16b, v17.16b */
 #line 57 "functions.go"
@@ -1593,13 +1512,11 @@ block45:
 #line 57 "functions.go"
 	WORD $0x4e251d05 /* and v5.16b, v8.16b, v5.16b */; WORD $0x4eae1dcf /* mov v15.16b, v14.16b */; JMP block47
 
-block46:
 #line 57 "functions.go"
-	WORD $0x6f00e405 /* movi v5.2d, #0x0 */
+block46:	WORD $0x6f00e405 /* movi v5.2d, #0x0 */
 
-block47:
 #line 57 "functions.go"
-	WORD $0x6e27dce8 /* fmul v8.4s, v7.4s, v7.4s */; WORD $0x4e28cce5 /* fmla v5.4s, v7.4s, v8.4s */; MOVD $data49<>(SB), R27; FMOVQ (R27), F21
+block47:	WORD $0x6e27dce8 /* fmul v8.4s, v7.4s, v7.4s */; WORD $0x4e28cce5 /* fmla v5.4s, v7.4s, v8.4s */; MOVD $data49<>(SB), R27; FMOVQ (R27), F21
 #line 57 "functions.go"
 	MOVD $data50<>(SB), R27; FMOVQ (R27), F9; WORD $0x4e35cd09 /* fmla v9.4s, v8.4s, v21.4s */; MOVD $data51<>(SB), R27; FMOVQ (R27), F10
 #line 57 "functions.go"
@@ -1663,9 +1580,8 @@ block47:
 #line 67 "functions.go"
 	CMN $1, R5; BNE rare101
 
-block48:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD $0x6e22dce7 /* fmul v7.4s, v7.4s, v2.4s */; WORD $0x6e22de02 /* fmul v2.4s, v16.4s, v2.4s */
+block48:	WORD $0x6e22dce7 /* fmul v7.4s, v7.4s, v2.4s */; WORD $0x6e22de02 /* fmul v2.4s, v16.4s, v2.4s */
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	WORD $0x4ea0f88d /* fabs v13.4s, v4.4s */; MOVD $data7<>(SB), R27; FMOVQ (R27), F16; WORD $0x4e2de60d /* fcmeq v13.4s, v16.4s, v13.4s */
 #line 68 "functions.go"
@@ -1683,9 +1599,8 @@ block48:
 #line 68 "functions.go"
 	WORD $0x6ead1f02 /* bit v2.16b, v24.16b, v13.16b */; WORD $0x6ead1ec7 /* bit v7.16b, v22.16b, v13.16b */
 
-block49:
 #line 74 "functions.go" // if z.im == 0 {
-	WORD $0x4e20e504 /* fcmeq v4.4s, v8.4s, v0.4s */; WORD $0x6e621c04 /* bsl v4.16b, v0.16b, v2.16b */
+block49:	WORD $0x4e20e504 /* fcmeq v4.4s, v8.4s, v0.4s */; WORD $0x6e621c04 /* bsl v4.16b, v0.16b, v2.16b */
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
 	WORD $0x4e8438e0 /* zip1 v0.4s, v7.4s, v4.4s */; WORD $0x4e8478e2 /* zip2 v2.4s, v7.4s, v4.4s */
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -1693,39 +1608,31 @@ block49:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $4, R10, R10; CMP R3, R10; BLO loop43
 
-block50:
 #line 62 "kernels.go"
-	CMP R1, R10; BEQ done75
+block50:	CMP R1, R10; BEQ done75
 
-block51:
 #line 62 "kernels.go"
-	WORD $0x6f00e40c /* movi v12.2d, #0x0 */
+block51:	WORD $0x6f00e40c /* movi v12.2d, #0x0 */; MOVD a_len+32(FP), R3; MOVD dst_ptr+8(FP), R9; WORD $0x4f03f607 /* fmov v7.4s, #1.000000000000000000e+00 */
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R3
+	MOVD $data12<>(SB), R27; FMOVS (R27), F4; MOVD a_ptr+24(FP), R7; MOVD $data66<>(SB), R27; FMOVS (R27), F1; MOVD $data67<>(SB), R27; FMOVS (R27), F0
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R9; WORD $0x4f03f607 /* fmov v7.4s, #1.000000000000000000e+00 */; MOVD $data12<>(SB), R27; FMOVS (R27), F4
+	MOVD $data68<>(SB), R27; FMOVS (R27), F2; MOVD $data69<>(SB), R27; FMOVS (R27), F19; MOVD $data70<>(SB), R27; FMOVS (R27), F20; MOVD $data71<>(SB), R27
 #line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $data66<>(SB), R27; FMOVS (R27), F1; MOVD $data67<>(SB), R27; FMOVS (R27), F0; MOVD $data68<>(SB), R27; FMOVS (R27), F2
+	FMOVS (R27), F16; MOVD $data72<>(SB), R27; FMOVS (R27), F14; MOVD $data73<>(SB), R27; FMOVS (R27), F15; MOVD $data74<>(SB), R27; FMOVD (R27), F3
 #line 62 "kernels.go"
-	MOVD $data69<>(SB), R27; FMOVS (R27), F19; MOVD $data70<>(SB), R27; FMOVS (R27), F20; MOVD $data71<>(SB), R27; FMOVS (R27), F16; MOVD $data72<>(SB), R27
+	MOVD $data75<>(SB), R27; FMOVD (R27), F5; MOVD $2305843009213693952, R4; MOVD $64, R2; MOVD $data17<>(SB), R8; MOVD $data76<>(SB), R27; FMOVD (R27), F21
 #line 62 "kernels.go"
-	FMOVS (R27), F14; MOVD $data73<>(SB), R27; FMOVS (R27), F15; MOVD $data74<>(SB), R27; FMOVD (R27), F3; MOVD $data75<>(SB), R27; FMOVD (R27), F5
-#line 62 "kernels.go"
-	MOVD $2305843009213693952, R4; MOVD $64, R2; MOVD $data17<>(SB), R8; MOVD $data76<>(SB), R27; FMOVD (R27), F21; MOVD $data77<>(SB), R27
-#line 62 "kernels.go"
-	FMOVD (R27), F18; MOVD $data78<>(SB), R27; FMOVD (R27), F17; MOVD $data79<>(SB), R27; FMOVD (R27), F13
+	MOVD $data77<>(SB), R27; FMOVD (R27), F18; MOVD $data78<>(SB), R27; FMOVD (R27), F17; MOVD $data79<>(SB), R27; FMOVD (R27), F13
 #line 62 "kernels.go"
 	WORD $0x4f02650b /* movi v11.4s, #0x48, lsl #24 */; MOVD $data80<>(SB), R27; FMOVS (R27), F10; MOVD $data81<>(SB), R27; FMOVS (R27), F9
 #line 62 "kernels.go"
 	MOVD $data82<>(SB), R27; FMOVS (R27), F8; MOVD $data83<>(SB), R27; FMOVS (R27), F6
 
-loop52:
 #line 62 "kernels.go"
-	MOVD 16(g), R5; CMP R5, RSP; BLS yield102
+loop52:	MOVD 16(g), R5; CMP R5, RSP; BLS yield102
 
-block53:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R10, R5; CMP R3, R5; BHS done107; ADD R10<<3, R7, R6; WORD $0xbd4000d6 /* ldr s22, [x6] */; ADD $1, R5, R11; CMP R3, R11; BHS done106
+block53:	LSL $1, R10, R5; CMP R3, R5; BHS done107; ADD R10<<3, R7, R6; WORD $0xbd4000d6 /* ldr s22, [x6] */; ADD $1, R5, R11; CMP R3, R11; BHS done106
 #line 27 "number.go"
 	WORD $0xbd4004d7 /* ldr s23, [x6,#4] */
 #line 57 "functions.go" // sin, cos := scalar.SinCos(z.im)
@@ -1765,15 +1672,13 @@ block53:
 #line 57 "functions.go"
 	FMOVD R12, F30; FMOVD F25, R12; EOR R6, R12, R6; FMOVD R6, F25
 
-block54:
 #line 57 "functions.go"
-	FCVTDS F30, F27; FMOVD F24, R6; AND $3, R6, R6; SCVTFWS R6, F24; FADDS F1, F24, F24; FCVTSD F27, F29; FSUBD F30, F29, F29; FSUBD F25, F29, F25
+block54:	FCVTDS F30, F27; FMOVD F24, R6; AND $3, R6, R6; SCVTFWS R6, F24; FADDS F1, F24, F24; FCVTSD F27, F29; FSUBD F30, F29, F29; FSUBD F25, F29, F25
 #line 57 "functions.go"
 	FCVTDS F25, F25; WORD $0x4f00f71d /* fmov v29.4s, #6.000000000000000000e+00 */; FMULS F29, F25, F25
 
-block55:
 #line 57 "functions.go"
-	FMULS F27, F27, F28; FMADDS F28, F25, F27, F25; FMADDS F14, F15, F28, F29; FMADDS F28, F16, F29, F29; FMADDS F29, F27, F25, F25
+block55:	FMULS F27, F27, F28; FMADDS F28, F25, F27, F25; FMADDS F14, F15, F28, F29; FMADDS F28, F16, F29, F29; FMADDS F29, F27, F25, F25
 #line 57 "functions.go"
 	FMADDS F19, F20, F28, F27; MOVD $data90<>(SB), R27; FMOVS (R27), F29; FMADDS F28, F29, F27, F27
 #line 57 "functions.go"
@@ -1809,9 +1714,8 @@ block55:
 #line 67 "functions.go"
 	MOVD $data99<>(SB), R27; FMOVS (R27), F29; FCMPS F29, F30; BPL rare103
 
-block56:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	FMULS F28, F24, F24; FMULS F28, F27, F25
+block56:	FMULS F28, F24, F24; FMULS F28, F27, F25
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	FABSS F22, F27; FCMPS F4, F27; BNE block57
 #line 71 "functions.go" // w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -1821,27 +1725,21 @@ block56:
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	FCMPS F4, F26; FCSELS MI, F25, F27, F25; FCMPS F4, F26; FCSELS MI, F24, F22, F24
 
-block57:
 #line 74 "functions.go" // if z.im == 0 {
-	FCMPS $(0.0), F23; FCSELS EQ, F23, F25, F22
+block57:	FCMPS $(0.0), F23; FCSELS EQ, F23, F25, F22
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP R0, R5; BHS done105; ADD R10<<3, R9, R5; WORD $0xbd0000b8 /* str s24, [x5] */; CMP R0, R11; BHS done104; WORD $0xbd0004b6 /* str s22, [x5,#4] */
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADD $1, R10, R10; CMP R1, R10; BLT loop52; MOVD $0, R0
-#line 63 "kernels.go"
-	MOVD R0, r0+40(FP); RET
+	ADD $1, R10, R10; CMP R1, R10; BLT loop52; MOVD $0, R0; MOVD R0, r0+40(FP); RET
 
-block58:
 #line 45 "kernels.go" // case Log:
-	CMPW $4, R0; BNE done75
+block58:	CMPW $4, R0; BNE done75
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	MOVD dst_len+16(FP), R0; SBFX $63, R0, $1, R1; AND $1, R1, R1; ADD R1, R0, R1; SBFX $1, R1, $63, R1; CMP $0, R1; BLE done75; MOVD $0, R6; CMP $2, R1
 #line 62 "kernels.go"
 	BLO block70
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R3; CMP $0, R3; BLS block70; CMP $1, R3; BLS block70; CMP $0, R0; BLS block70; CMP $1, R0; BLS block70
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R2
+	MOVD a_len+32(FP), R3; CMP $0, R3; BLS block70; CMP $1, R3; BLS block70; CMP $0, R0; BLS block70; CMP $1, R0; BLS block70; MOVD dst_ptr+8(FP), R2
 #line 62 "kernels.go"
 	MOVD a_ptr+24(FP), R4; SUB R4, R2, R2; SUB $1, R2, R4; CMP $127, R4; CSET HS, R4; CMP $0, R2; CSET EQ, R5; ORR R5, R4, R4; CBZW R4, block70
 #line 62 "kernels.go"
@@ -1849,17 +1747,13 @@ block58:
 #line 62 "kernels.go"
 	CSEL LO, R4, R5, R4; CMP $4, R4; BLO block69; CMP $8, R4; BLO block64; SUB $8, R4, R5
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R9
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */; PCALIGN $16
+	MOVD dst_ptr+8(FP), R9; MOVD a_ptr+24(FP), R7; WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */; PCALIGN $16
 
-loop59:
 #line 62 "kernels.go"
-	MOVD 16(g), R8; CMP R8, RSP; BLS yield108
+loop59:	MOVD 16(g), R8; CMP R8, RSP; BLS yield108
 
-block60:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R6<<3, R7, R8; WORD $0xad400500 /* ldp q0, q1, [x8] */; WORD $0x4e811802 /* uzp1 v2.4s, v0.4s, v1.4s */
+block60:	ADD R6<<3, R7, R8; WORD $0xad400500 /* ldp q0, q1, [x8] */; WORD $0x4e811802 /* uzp1 v2.4s, v0.4s, v1.4s */
 #line 27 "number.go"
 	WORD $0x4e815800 /* uzp2 v0.4s, v0.4s, v1.4s */
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -1985,13 +1879,11 @@ block60:
 #line 91 "functions.go"
 	WORD $0x4e281f08 /* and v8.16b, v24.16b, v8.16b */; WORD $0x4e261ee6 /* and v6.16b, v23.16b, v6.16b */; JMP block62
 
-block61:
 #line 91 "functions.go"
-	WORD $0x6f00e408 /* movi v8.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
+block61:	WORD $0x6f00e408 /* movi v8.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
 
-block62:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	MOVD $data102<>(SB), R27; FMOVQ (R27), F10; WORD $0x4eaa84eb /* add v11.4s, v7.4s, v10.4s */; WORD $0x4eaa872e /* add v14.4s, v25.4s, v10.4s */
+block62:	MOVD $data102<>(SB), R27; FMOVQ (R27), F10; WORD $0x4eaa84eb /* add v11.4s, v7.4s, v10.4s */; WORD $0x4eaa872e /* add v14.4s, v25.4s, v10.4s */
 #line 93 "functions.go"
 	WORD $0x4f03d7f4 /* movi v20.4s, #0x7f, msl #16 */; WORD $0x4e741d77 /* bic v23.16b, v11.16b, v20.16b */
 #line 93 "functions.go"
@@ -2033,9 +1925,8 @@ block62:
 #line 93 "functions.go"
 	WORD $0x6e3ba77b /* umaxp v27.16b, v27.16b, v27.16b */; WORD $0x4e083f68 /* mov x8, v27.d[0] */; CBNZ R8, rare109
 
-block63:
 #line 93 "functions.go"
-	WORD $0x4e28d547 /* fadd v7.4s, v10.4s, v8.4s */; WORD $0x4e26d686 /* fadd v6.4s, v20.4s, v6.4s */; WORD $0x4e36cce9 /* fmla v9.4s, v7.4s, v22.4s */
+block63:	WORD $0x4e28d547 /* fadd v7.4s, v10.4s, v8.4s */; WORD $0x4e26d686 /* fadd v6.4s, v20.4s, v6.4s */; WORD $0x4e36cce9 /* fmla v9.4s, v7.4s, v22.4s */
 #line 93 "functions.go"
 	WORD $0x4e36ccd5 /* fmla v21.4s, v6.4s, v22.4s */
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -2113,27 +2004,23 @@ block63:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $8, R6, R6; CMP R5, R6; BLS loop59
 
-block64:
 #line 62 "kernels.go"
-	ADD $127, R2, R2; SUB $3, R4, R5; CMP $255, R2; CSEL HS, R4, R5, R2; CMP R2, R6; BHS block69; SUB $4, R4, R4; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
+block64:	ADD $127, R2, R2; SUB $3, R4, R5; CMP $255, R2; CSEL HS, R4, R5, R2; CMP R2, R6; BHS block69; SUB $4, R4, R4; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R9
+	MOVD dst_ptr+8(FP), R9; MOVD a_ptr+24(FP), R7; WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */
 #line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */; WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */
+	WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */; MOVD $data7<>(SB), R27; FMOVQ (R27), F7
 #line 62 "kernels.go"
-	MOVD $data7<>(SB), R27; FMOVQ (R27), F7; WORD $0x4f03f403 /* fmov v3.4s, #5.000000000000000000e-01 */; MOVD $data107<>(SB), R27; FMOVQ (R27), F23
+	WORD $0x4f03f403 /* fmov v3.4s, #5.000000000000000000e-01 */; MOVD $data107<>(SB), R27; FMOVQ (R27), F23; MOVD $data106<>(SB), R27; FMOVQ (R27), F28
 #line 62 "kernels.go"
-	MOVD $data106<>(SB), R27; FMOVQ (R27), F28; MOVD $data103<>(SB), R27; FMOVQ (R27), F30; WORD $0x4f03d7f4 /* movi v20.4s, #0x7f, msl #16 */
+	MOVD $data103<>(SB), R27; FMOVQ (R27), F30; WORD $0x4f03d7f4 /* movi v20.4s, #0x7f, msl #16 */; MOVD $data102<>(SB), R27; FMOVQ (R27), F10
 #line 62 "kernels.go"
-	MOVD $data102<>(SB), R27; FMOVQ (R27), F10; WORD $0x4f00643a /* movi v26.4s, #0x1, lsl #24 */; WORD $0x4f044400 /* movi v0.4s, #0x80, lsl #16 */
+	WORD $0x4f00643a /* movi v26.4s, #0x1, lsl #24 */; WORD $0x4f044400 /* movi v0.4s, #0x80, lsl #16 */; WORD $0x4f02641f /* movi v31.4s, #0x40, lsl #24 */
 #line 62 "kernels.go"
-	WORD $0x4f02641f /* movi v31.4s, #0x40, lsl #24 */; MOVD $data9<>(SB), R27; FMOVQ (R27), F2; MOVD $data100<>(SB), R27; FMOVQ (R27), F8
-#line 62 "kernels.go"
-	MOVD $data11<>(SB), R27; FMOVQ (R27), F1
+	MOVD $data9<>(SB), R27; FMOVQ (R27), F2; MOVD $data100<>(SB), R27; FMOVQ (R27), F8; MOVD $data11<>(SB), R27; FMOVQ (R27), F1
 
-loop65:
 #line 62 "kernels.go"
-	CMP R4, R6; CSEL LO, R6, R4, R6
+loop65:	CMP R4, R6; CSEL LO, R6, R4, R6
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD R6<<3, R7, R5; WORD $0xad4024a6 /* ldp q6, q9, [x5] */; WORD $0x4e8918cb /* uzp1 v11.4s, v6.4s, v9.4s */
 #line 27 "number.go"
@@ -2197,13 +2084,11 @@ loop65:
 #line 91 "functions.go"
 	WORD $0x4e311eb1 /* and v17.16b, v21.16b, v17.16b */; JMP block67
 
-block66:
 #line 91 "functions.go"
-	WORD $0x4ea51cb1 /* mov v17.16b, v5.16b */
+block66:	WORD $0x4ea51cb1 /* mov v17.16b, v5.16b */
 
-block67:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	WORD $0x4eaa8615 /* add v21.4s, v16.4s, v10.4s */; WORD $0x4e741eb6 /* bic v22.16b, v21.16b, v20.16b */
+block67:	WORD $0x4eaa8615 /* add v21.4s, v16.4s, v10.4s */; WORD $0x4e741eb6 /* bic v22.16b, v21.16b, v20.16b */
 #line 93 "functions.go"
 	WORD $0x6eb68616 /* sub v22.4s, v16.4s, v22.4s */; WORD $0x4f2906b5 /* sshr v21.4s, v21.4s, #23 */; WORD $0x4e21dab5 /* scvtf v21.4s, v21.4s */
 #line 93 "functions.go"
@@ -2221,9 +2106,8 @@ block67:
 #line 93 "functions.go"
 	WORD $0x6e35a6b8 /* umaxp v24.16b, v21.16b, v21.16b */; WORD $0x4e083f05 /* mov x5, v24.d[0] */; CBNZ R5, rare110
 
-block68:
 #line 93 "functions.go"
-	WORD $0x4e31d6d0 /* fadd v16.4s, v22.4s, v17.4s */; WORD $0x4e23ce12 /* fmla v18.4s, v16.4s, v3.4s */
+block68:	WORD $0x4e31d6d0 /* fadd v16.4s, v22.4s, v17.4s */; WORD $0x4e23ce12 /* fmla v18.4s, v16.4s, v3.4s */
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD $0x4e29e4f0 /* fcmeq v16.4s, v7.4s, v9.4s */; WORD $0x4e2ce4f1 /* fcmeq v17.4s, v7.4s, v12.4s */
 #line 38 "number.go"
@@ -2265,19 +2149,13 @@ block68:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $4, R6, R6; CMP R2, R6; BLO loop65
 
-block69:
 #line 62 "kernels.go"
-	CMP R1, R6; BEQ done75
+block69:	CMP R1, R6; BEQ done75
 
-block70:
 #line 62 "kernels.go"
-	WORD $0x6f00e40c /* movi v12.2d, #0x0 */
+block70:	WORD $0x6f00e40c /* movi v12.2d, #0x0 */; MOVD a_len+32(FP), R3; MOVD dst_ptr+8(FP), R9; MOVD $data119<>(SB), R27; FMOVS (R27), F16
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R3
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R9; MOVD $data119<>(SB), R27; FMOVS (R27), F16; MOVD $data120<>(SB), R27; FMOVS (R27), F17
-#line 62 "kernels.go"
-	WORD $0x4f03f607 /* fmov v7.4s, #1.000000000000000000e+00 */; MOVD $data12<>(SB), R27; FMOVS (R27), F4
+	MOVD $data120<>(SB), R27; FMOVS (R27), F17; WORD $0x4f03f607 /* fmov v7.4s, #1.000000000000000000e+00 */; MOVD $data12<>(SB), R27; FMOVS (R27), F4
 #line 62 "kernels.go"
 	WORD $0x4f03f402 /* fmov v2.4s, #5.000000000000000000e-01 */; MOVD $data121<>(SB), R27; FMOVS (R27), F15; MOVD $data122<>(SB), R27; FMOVS (R27), F14
 #line 62 "kernels.go"
@@ -2287,17 +2165,13 @@ block70:
 #line 62 "kernels.go"
 	FMOVS (R27), F8; MOVD $data126<>(SB), R27; FMOVS (R27), F5; MOVD $data15<>(SB), R27; FMOVS (R27), F0; MOVD $data16<>(SB), R27; FMOVS (R27), F6
 #line 62 "kernels.go"
-	MOVD $data127<>(SB), R27; FMOVS (R27), F3
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7
+	MOVD $data127<>(SB), R27; FMOVS (R27), F3; MOVD a_ptr+24(FP), R7
 
-loop71:
 #line 62 "kernels.go"
-	MOVD 16(g), R5; CMP R5, RSP; BLS yield111
+loop71:	MOVD 16(g), R5; CMP R5, RSP; BLS yield111
 
-block72:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R6, R5; CMP R3, R5; BHS done116; ADD R6<<3, R7, R8; WORD $0xbd400112 /* ldr s18, [x8] */; ADD $1, R5, R10; CMP R3, R10; BHS done115
+block72:	LSL $1, R6, R5; CMP R3, R5; BHS done116; ADD R6<<3, R7, R8; WORD $0xbd400112 /* ldr s18, [x8] */; ADD $1, R5, R10; CMP R3, R10; BHS done115
 #line 27 "number.go"
 	WORD $0xbd400513 /* ldr s19, [x8,#4] */
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -2339,17 +2213,15 @@ block72:
 #line 91 "functions.go" // correction = (excess - (squares - 1)) / squares
 	FSUBS F7, F28, F25; FSUBS F25, F23, F23; FDIVS F28, F23, F23
 
-block73:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	FMOVS F28, R8; ADD R2, R8, R11; BIC $8388607, R11, R12; SUB R12, R8, R12; FMOVS R12, F25; SBFX $23, R11, $9, R11; SCVTFWS R11, F26; FSUBS F7, F25, F27
+block73:	FMOVS F28, R8; ADD R2, R8, R11; BIC $8388607, R11, R12; SUB R12, R8, R12; FMOVS R12, F25; SBFX $23, R11, $9, R11; SCVTFWS R11, F26; FSUBS F7, F25, F27
 #line 93 "functions.go"
 	FADDS F7, F25, F25; FDIVS F25, F27, F25; FMULS F25, F25, F29; FMADDS F10, F11, F29, F30; FMADDS F29, F13, F30, F30; FNMSUBS F30, F27, F29, F29
 #line 93 "functions.go"
 	FMULS F14, F26, F30; FMADDS F29, F30, F25, F25; FADDS F25, F27, F25; FMADDS F15, F25, F26, F25; ADD $8388608, R8, R8; CMPW R4, R8; BLT rare112
 
-block74:
 #line 93 "functions.go"
-	FADDS F23, F25, F23; FMADDS F2, F24, F23, F23
+block74:	FADDS F23, F25, F23; FMADDS F2, F24, F23, F23
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FCMPS F4, F20; CSET EQ, R8; FCMPS F4, F21; CSET EQ, R11; ORR R8, R11, R8; CMPW $0, R8; FCSELS NE, F4, F23, F23
 #line 97 "functions.go" // return number[T]{re, scalar.Atan2(z.im, z.re)}
@@ -2375,77 +2247,43 @@ block74:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
 	ADD $1, R6, R6; CMP R1, R6; BLT loop71
 
-done75:
 #line 63 "kernels.go"
-	MOVD $0, R0
-#line 63 "kernels.go"
-	MOVD R0, r0+40(FP); RET
+done75:	MOVD $0, R0; MOVD R0, r0+40(FP); RET
 
-block76:
 #line 63 "kernels.go"
-	MOVD $0, R2; JMP block9
+block76:	MOVD $0, R2; JMP block9
 
-block77:
 #line 63 "kernels.go"
-	WORD $0x4eb91f3b /* mov v27.16b, v25.16b */; WORD $0x4eac1d99 /* mov v25.16b, v12.16b */; JMP block55
+block77:	WORD $0x4eb91f3b /* mov v27.16b, v25.16b */; WORD $0x4eac1d99 /* mov v25.16b, v12.16b */; JMP block55
 
-block78:
 #line 63 "kernels.go"
-	WORD $0x4eb91f38 /* mov v24.16b, v25.16b */; WORD $0x4ebb1f7e /* mov v30.16b, v27.16b */; WORD $0x6f00e419 /* movi v25.2d, #0x0 */; JMP block54
+block78:	WORD $0x4eb91f38 /* mov v24.16b, v25.16b */; WORD $0x4ebb1f7e /* mov v30.16b, v27.16b */; WORD $0x6f00e419 /* movi v25.2d, #0x0 */; JMP block54
 
-block79:
 #line 63 "kernels.go"
-	WORD $0x4eac1d97 /* mov v23.16b, v12.16b */; JMP block73
+block79:	WORD $0x4eac1d97 /* mov v23.16b, v12.16b */; JMP block73
 
-rare80:
 #line 52 "kernels.go" // for i := range dst {
-	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 496(RSP); MOVD R5, 504(RSP); FMOVQ F0, 16(RSP); MOVD R3, 488(RSP); MOVD R2, 480(RSP); CALL yield<>(SB)
+rare80:	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 496(RSP); MOVD R5, 504(RSP); FMOVQ F0, 16(RSP); MOVD R3, 488(RSP); MOVD R2, 480(RSP); CALL yield<>(SB)
 #line 52 "kernels.go"
-	MOVD a_len+32(FP), R1
+	MOVD a_len+32(FP), R1; MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R7; MOVD a_ptr+24(FP), R4; MOVD $data1<>(SB), R27; FMOVQ (R27), F1
 #line 52 "kernels.go"
-	MOVD dst_len+16(FP), R0
+	MOVD 496(RSP), R6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4; MOVD $data3<>(SB), R27; FMOVQ (R27), F3; MOVD $data4<>(SB), R27; FMOVQ (R27), F2
 #line 52 "kernels.go"
-	MOVD dst_ptr+8(FP), R7
-#line 52 "kernels.go"
-	MOVD a_ptr+24(FP), R4; MOVD $data1<>(SB), R27; FMOVQ (R27), F1; MOVD 496(RSP), R6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4; MOVD $data3<>(SB), R27
-#line 52 "kernels.go"
-	FMOVQ (R27), F3; MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD 504(RSP), R5; FMOVQ 16(RSP), F0; MOVD 488(RSP), R3; MOVD 480(RSP), R2; JMP loop1
+	MOVD 504(RSP), R5; FMOVQ 16(RSP), F0; MOVD 488(RSP), R3; MOVD 480(RSP), R2; JMP loop1
 
-rare81:
 #line 52 "kernels.go"
-	MOVD 16(g), R3; CMP R3, RSP; BHI loop10; MOVD R2, 480(RSP); CALL yield<>(SB)
-#line 52 "kernels.go"
-	MOVD a_len+32(FP), R1
-#line 52 "kernels.go"
-	MOVD dst_len+16(FP), R0
-#line 52 "kernels.go"
-	MOVD dst_ptr+8(FP), R7
+rare81:	MOVD 16(g), R3; CMP R3, RSP; BHI loop10; MOVD R2, 480(RSP); CALL yield<>(SB); MOVD a_len+32(FP), R1; MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R7
 #line 52 "kernels.go"
 	MOVD a_ptr+24(FP), R4; MOVD 480(RSP), R2; JMP loop10
 
-done82:
 #line 52 "kernels.go"
-	MOVD $1, R1
-#line 52 "kernels.go"
-	MOVD R1, r0+40(FP)
-#line 52 "kernels.go"
-	MOVD R2, r1+48(FP)
-#line 52 "kernels.go"
-	MOVD R0, r2+56(FP); RET
+done82:	MOVD $1, R1; MOVD R1, r0+40(FP); MOVD R2, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done83:
 #line 52 "kernels.go"
-	MOVD $1, R0
-#line 52 "kernels.go"
-	MOVD R0, r0+40(FP)
-#line 52 "kernels.go"
-	MOVD R2, r1+48(FP)
-#line 52 "kernels.go"
-	MOVD R1, r2+56(FP); RET
+done83:	MOVD $1, R0; MOVD R0, r0+40(FP); MOVD R2, r1+48(FP); MOVD R1, r2+56(FP); RET
 
-rare84:
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */; WORD $0x6ea3e5f0 /* fcmgt v16.4s, v15.4s, v3.4s */
+rare84:	WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */; WORD $0x6ea3e5f0 /* fcmgt v16.4s, v15.4s, v3.4s */
 #line 9 "functions.go"
 	WORD $0x6ea4e5f1 /* fcmgt v17.4s, v15.4s, v4.4s */; MOVD $data8<>(SB), R27; FMOVQ (R27), F18; MOVD $data10<>(SB), R27; FMOVQ (R27), F19
 #line 9 "functions.go"
@@ -2477,25 +2315,17 @@ rare84:
 #line 9 "functions.go"
 	WORD $0x6eab1cad /* bit v13.16b, v5.16b, v11.16b */; WORD $0x6eac1cce /* bit v14.16b, v6.16b, v12.16b */; JMP block15
 
-rare85:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVD 16(g), R9; CMP R9, RSP; BHI loop13; MOVD R6, 488(RSP); MOVD R5, 512(RSP); MOVD R4, 504(RSP); MOVD R3, 496(RSP); MOVD R1, 480(RSP); CALL yield<>(SB)
+rare85:	MOVD 16(g), R9; CMP R9, RSP; BHI loop13; MOVD R6, 488(RSP); MOVD R5, 512(RSP); MOVD R4, 504(RSP); MOVD R3, 496(RSP); MOVD R1, 480(RSP); CALL yield<>(SB)
 #line 62 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD a_len+32(FP), R2; MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2
+	WORD $0x4f044401 /* movi v1.4s, #0x80, lsl #16 */; WORD $0x4f006662 /* movi v2.4s, #0x13, lsl #24 */; MOVD 488(RSP), R6; MOVD 512(RSP), R5
 #line 62 "kernels.go"
-	MOVD dst_len+16(FP), R0
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; WORD $0x4f044401 /* movi v1.4s, #0x80, lsl #16 */; WORD $0x4f006662 /* movi v2.4s, #0x13, lsl #24 */; MOVD 488(RSP), R6
-#line 62 "kernels.go"
-	MOVD 512(RSP), R5; MOVD 504(RSP), R4; MOVD 496(RSP), R3; MOVD 480(RSP), R1; JMP loop13
+	MOVD 504(RSP), R4; MOVD 496(RSP), R3; MOVD 480(RSP), R1; JMP loop13
 
-rare86:
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */; WORD $0x6ea3e5e9 /* fcmgt v9.4s, v15.4s, v3.4s */; MOVD $data8<>(SB), R27
+rare86:	WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */; WORD $0x6ea3e5e9 /* fcmgt v9.4s, v15.4s, v3.4s */; MOVD $data8<>(SB), R27
 #line 9 "functions.go"
 	FMOVQ (R27), F18; MOVD $data10<>(SB), R27; FMOVQ (R27), F19; WORD $0x6e731e49 /* bsl v9.16b, v18.16b, v19.16b */
 #line 9 "functions.go"
@@ -2513,21 +2343,13 @@ rare86:
 #line 9 "functions.go"
 	WORD $0x6ea71c88 /* bit v8.16b, v4.16b, v7.16b */; JMP block18
 
-yield87:
 #line 9 "functions.go"
-	MOVD R6, 488(RSP); MOVD R1, 480(RSP); CALL yield<>(SB); MOVD 488(RSP), R6; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+yield87:	MOVD R6, 488(RSP); MOVD R1, 480(RSP); CALL yield<>(SB); MOVD 488(RSP), R6; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD a_len+32(FP), R2
 #line 9 "functions.go"
-	MOVD a_len+32(FP), R2
-#line 9 "functions.go"
-	MOVD dst_len+16(FP), R0
-#line 9 "functions.go"
-	MOVD dst_ptr+8(FP), R8
-#line 9 "functions.go"
-	MOVD a_ptr+24(FP), R7; MOVD $318767104, R3; MOVD 480(RSP), R1; JMP block22
+	MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7; MOVD $318767104, R3; MOVD 480(RSP), R1; JMP block22
 
-rare88:
 #line 9 "functions.go"
-	MOVD $data14<>(SB), R27; FMOVS (R27), F5; MOVD $data16<>(SB), R27; FMOVS (R27), F6; WORD $0x4f03f607 /* fmov v7.4s, #1.000000000000000000e+00 */
+rare88:	MOVD $data14<>(SB), R27; FMOVS (R27), F5; MOVD $data16<>(SB), R27; FMOVS (R27), F6; WORD $0x4f03f607 /* fmov v7.4s, #1.000000000000000000e+00 */
 #line 9 "functions.go"
 	FCMPS F7, F4; FCSELS MI, F5, F6, F8; FMULS F8, F3, F3; FMULS F8, F4, F4; FMULS F4, F4, F9; FNMSUBS F4, F9, F4, F4; FMADDS F3, F9, F3, F10
 #line 9 "functions.go"
@@ -2537,141 +2359,63 @@ rare88:
 #line 9 "functions.go"
 	JMP block23
 
-done89:
 #line 9 "functions.go"
-	MOVD $3, R1
-#line 9 "functions.go"
-	MOVD R1, r0+40(FP)
-#line 9 "functions.go"
-	MOVD R9, r1+48(FP)
-#line 9 "functions.go"
-	MOVD R0, r2+56(FP); RET
+done89:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R9, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done90:
 #line 9 "functions.go"
-	MOVD $3, R1
-#line 9 "functions.go"
-	MOVD R1, r0+40(FP)
-#line 9 "functions.go"
-	MOVD R4, r1+48(FP)
-#line 9 "functions.go"
-	MOVD R0, r2+56(FP); RET
+done90:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R4, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done91:
 #line 9 "functions.go"
-	MOVD $2, R0
-#line 9 "functions.go"
-	MOVD R0, r0+40(FP)
-#line 9 "functions.go"
-	MOVD R9, r1+48(FP)
-#line 9 "functions.go"
-	MOVD R2, r2+56(FP); RET
+done91:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R9, r1+48(FP); MOVD R2, r2+56(FP); RET
 
-done92:
 #line 9 "functions.go"
-	MOVD $2, R0
-#line 9 "functions.go"
-	MOVD R0, r0+40(FP)
-#line 9 "functions.go"
-	MOVD R4, r1+48(FP)
-#line 9 "functions.go"
-	MOVD R2, r2+56(FP); RET
+done92:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R4, r1+48(FP); MOVD R2, r2+56(FP); RET
 
-rare93:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVD 16(g), R9; CMP R9, RSP; BHI loop25; MOVD R6, 488(RSP); MOVD R5, 512(RSP); MOVD R4, 504(RSP); MOVD R3, 496(RSP); MOVD R1, 480(RSP); CALL yield<>(SB)
+rare93:	MOVD 16(g), R9; CMP R9, RSP; BHI loop25; MOVD R6, 488(RSP); MOVD R5, 512(RSP); MOVD R4, 504(RSP); MOVD R3, 496(RSP); MOVD R1, 480(RSP); CALL yield<>(SB)
 #line 62 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD a_len+32(FP), R2; MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2
+	WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */; WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */; MOVD $data7<>(SB), R27
 #line 62 "kernels.go"
-	MOVD dst_len+16(FP), R0
+	FMOVQ (R27), F7; WORD $0x4f03f403 /* fmov v3.4s, #5.000000000000000000e-01 */; MOVD $data8<>(SB), R27; FMOVQ (R27), F18; MOVD $data9<>(SB), R27
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
+	FMOVQ (R27), F2; MOVD $data10<>(SB), R27; FMOVQ (R27), F19; MOVD $data11<>(SB), R27; FMOVQ (R27), F1; MOVD 488(RSP), R6; MOVD 512(RSP), R5
 #line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */; WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */
-#line 62 "kernels.go"
-	MOVD $data7<>(SB), R27; FMOVQ (R27), F7; WORD $0x4f03f403 /* fmov v3.4s, #5.000000000000000000e-01 */; MOVD $data8<>(SB), R27; FMOVQ (R27), F18
-#line 62 "kernels.go"
-	MOVD $data9<>(SB), R27; FMOVQ (R27), F2; MOVD $data10<>(SB), R27; FMOVQ (R27), F19; MOVD $data11<>(SB), R27; FMOVQ (R27), F1; MOVD 488(RSP), R6
-#line 62 "kernels.go"
-	MOVD 512(RSP), R5; MOVD 504(RSP), R4; MOVD 496(RSP), R3; MOVD 480(RSP), R1; JMP loop25
+	MOVD 504(RSP), R4; MOVD 496(RSP), R3; MOVD 480(RSP), R1; JMP loop25
 
-yield94:
 #line 62 "kernels.go"
-	MOVD R6, 488(RSP); MOVD R1, 480(RSP); CALL yield<>(SB); MOVD 488(RSP), R6; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+yield94:	MOVD R6, 488(RSP); MOVD R1, 480(RSP); CALL yield<>(SB); MOVD 488(RSP), R6; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; MOVD a_len+32(FP), R2
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2
-#line 62 "kernels.go"
-	MOVD dst_len+16(FP), R0
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8; WORD $0x4f03f607 /* fmov v7.4s, #1.000000000000000000e+00 */; MOVD $data12<>(SB), R27; FMOVS (R27), F4
+	MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R8; WORD $0x4f03f607 /* fmov v7.4s, #1.000000000000000000e+00 */; MOVD $data12<>(SB), R27; FMOVS (R27), F4
 #line 62 "kernels.go"
 	WORD $0x4f03f402 /* fmov v2.4s, #5.000000000000000000e-01 */; MOVD $data13<>(SB), R27; FMOVS (R27), F1; MOVD $data14<>(SB), R27; FMOVS (R27), F5
 #line 62 "kernels.go"
-	MOVD $data15<>(SB), R27; FMOVS (R27), F0; MOVD $data16<>(SB), R27; FMOVS (R27), F6
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD 480(RSP), R1; JMP block32
+	MOVD $data15<>(SB), R27; FMOVS (R27), F0; MOVD $data16<>(SB), R27; FMOVS (R27), F6; MOVD a_ptr+24(FP), R7; MOVD 480(RSP), R1; JMP block32
 
-done95:
 #line 62 "kernels.go"
-	MOVD $3, R1
-#line 62 "kernels.go"
-	MOVD R1, r0+40(FP)
-#line 62 "kernels.go"
-	MOVD R5, r1+48(FP)
-#line 62 "kernels.go"
-	MOVD R0, r2+56(FP); RET
+done95:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R5, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done96:
 #line 62 "kernels.go"
-	MOVD $3, R1
-#line 62 "kernels.go"
-	MOVD R1, r0+40(FP)
-#line 62 "kernels.go"
-	MOVD R3, r1+48(FP)
-#line 62 "kernels.go"
-	MOVD R0, r2+56(FP); RET
+done96:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R3, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done97:
 #line 62 "kernels.go"
-	MOVD $2, R0
-#line 62 "kernels.go"
-	MOVD R0, r0+40(FP)
-#line 62 "kernels.go"
-	MOVD R5, r1+48(FP)
-#line 62 "kernels.go"
-	MOVD R2, r2+56(FP); RET
+done97:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R5, r1+48(FP); MOVD R2, r2+56(FP); RET
 
-done98:
 #line 62 "kernels.go"
-	MOVD $2, R0
-#line 62 "kernels.go"
-	MOVD R0, r0+40(FP)
-#line 62 "kernels.go"
-	MOVD R3, r1+48(FP)
-#line 62 "kernels.go"
-	MOVD R2, r2+56(FP); RET
+done98:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R3, r1+48(FP); MOVD R2, r2+56(FP); RET
 
-yield99:
 #line 62 "kernels.go"
-	MOVD R6, 520(RSP); FMOVQ F5, 80(RSP); FMOVQ F6, 96(RSP); FMOVQ F0, 16(RSP); FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); MOVD R5, 512(RSP)
+yield99:	MOVD R6, 520(RSP); FMOVQ F5, 80(RSP); FMOVQ F6, 96(RSP); FMOVQ F0, 16(RSP); FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); MOVD R5, 512(RSP)
 #line 62 "kernels.go"
 	MOVD R4, 504(RSP); MOVD R3, 496(RSP); MOVD R1, 480(RSP); CALL yield<>(SB); MOVD 520(RSP), R6; FMOVQ 80(RSP), F5; FMOVQ 96(RSP), F6; FMOVQ 16(RSP), F0
 #line 62 "kernels.go"
-	FMOVQ 32(RSP), F1; FMOVQ 48(RSP), F2; FMOVQ 64(RSP), F3
+	FMOVQ 32(RSP), F1; FMOVQ 48(RSP), F2; FMOVQ 64(RSP), F3; MOVD a_len+32(FP), R2; MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R9; MOVD a_ptr+24(FP), R7
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2
-#line 62 "kernels.go"
-	MOVD dst_len+16(FP), R0
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R9
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $data17<>(SB), R8; MOVD 512(RSP), R5; MOVD 504(RSP), R4; MOVD 496(RSP), R3; MOVD 480(RSP), R1; JMP block35
+	MOVD $data17<>(SB), R8; MOVD 512(RSP), R5; MOVD 504(RSP), R4; MOVD 496(RSP), R3; MOVD 480(RSP), R1; JMP block35
 
-rare100:
 #line 67 "functions.go" // w = w.times(scalar.Exp(x))
-	WORD $0x4f03f414 /* fmov v20.4s, #5.000000000000000000e-01 */; MOVD $data137<>(SB), R27; FMOVQ (R27), F27
+rare100:	WORD $0x4f03f414 /* fmov v20.4s, #5.000000000000000000e-01 */; MOVD $data137<>(SB), R27; FMOVQ (R27), F27
 #line 67 "functions.go"
 	WORD $0x4e34cfbb /* fmla v27.4s, v29.4s, v20.4s */; MOVD $data137<>(SB), R27; FMOVQ (R27), F17; WORD $0x4e34ccb1 /* fmla v17.4s, v5.4s, v20.4s */
 #line 67 "functions.go"
@@ -2701,9 +2445,8 @@ rare100:
 #line 67 "functions.go"
 	JMP block40
 
-rare101:
 #line 67 "functions.go"
-	WORD $0x4f03f418 /* fmov v24.4s, #5.000000000000000000e-01 */; MOVD $data137<>(SB), R27; FMOVQ (R27), F25
+rare101:	WORD $0x4f03f418 /* fmov v24.4s, #5.000000000000000000e-01 */; MOVD $data137<>(SB), R27; FMOVQ (R27), F25
 #line 67 "functions.go"
 	WORD $0x4e38cdb9 /* fmla v25.4s, v13.4s, v24.4s */; WORD $0x4f37573a /* shl v26.4s, v25.4s, #23 */; WORD $0x6e3adef7 /* fmul v23.4s, v23.4s, v26.4s */
 #line 67 "functions.go"
@@ -2717,15 +2460,10 @@ rare101:
 #line 67 "functions.go"
 	WORD $0x4e6d1f8d /* bic v13.16b, v28.16b, v13.16b */; WORD $0x6ef61da2 /* bif v2.16b, v13.16b, v22.16b */; JMP block48
 
-yield102:
 #line 67 "functions.go"
-	MOVD R10, 488(RSP); MOVD R1, 480(RSP); CALL yield<>(SB); MOVD 488(RSP), R10; WORD $0x6f00e40c /* movi v12.2d, #0x0 */
+yield102:	MOVD R10, 488(RSP); MOVD R1, 480(RSP); CALL yield<>(SB); MOVD 488(RSP), R10; WORD $0x6f00e40c /* movi v12.2d, #0x0 */; MOVD a_len+32(FP), R3
 #line 67 "functions.go"
-	MOVD a_len+32(FP), R3
-#line 67 "functions.go"
-	MOVD dst_len+16(FP), R0
-#line 67 "functions.go"
-	MOVD dst_ptr+8(FP), R9; WORD $0x4f03f607 /* fmov v7.4s, #1.000000000000000000e+00 */; MOVD $data12<>(SB), R27; FMOVS (R27), F4
+	MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R9; WORD $0x4f03f607 /* fmov v7.4s, #1.000000000000000000e+00 */; MOVD $data12<>(SB), R27; FMOVS (R27), F4
 #line 67 "functions.go"
 	MOVD a_ptr+24(FP), R7; MOVD $data66<>(SB), R27; FMOVS (R27), F1; MOVD $data67<>(SB), R27; FMOVS (R27), F0; MOVD $data68<>(SB), R27; FMOVS (R27), F2
 #line 67 "functions.go"
@@ -2741,9 +2479,8 @@ yield102:
 #line 67 "functions.go"
 	MOVD $data82<>(SB), R27; FMOVS (R27), F8; MOVD $data83<>(SB), R27; FMOVS (R27), F6; MOVD 480(RSP), R1; JMP block53
 
-rare103:
 #line 67 "functions.go"
-	WORD $0x4f03f41c /* fmov v28.4s, #5.000000000000000000e-01 */; MOVD $data140<>(SB), R27; FMOVS (R27), F30; FMADDS F28, F30, F31, F28; FMOVS F28, R6
+rare103:	WORD $0x4f03f41c /* fmov v28.4s, #5.000000000000000000e-01 */; MOVD $data140<>(SB), R27; FMOVS (R27), F30; FMADDS F28, F30, F31, F28; FMOVS F28, R6
 #line 67 "functions.go"
 	LSL $23, R6, R6; FMOVS R6, F29; FMULS F29, F25, F25; FSUBS F30, F28, F28; FSUBS F28, F31, F28; FADDS F30, F28, F28; FMOVS F28, R6; LSL $23, R6, R6
 #line 67 "functions.go"
@@ -2751,63 +2488,27 @@ rare103:
 #line 67 "functions.go"
 	FMOVS (R27), F29; FCMPS F29, F31; FCSELS MI, F12, F28, F28; MOVD $data99<>(SB), R27; FMOVS (R27), F29; JMP block56
 
-done104:
 #line 67 "functions.go"
-	MOVD $3, R1
-#line 67 "functions.go"
-	MOVD R1, r0+40(FP)
-#line 67 "functions.go"
-	MOVD R11, r1+48(FP)
-#line 67 "functions.go"
-	MOVD R0, r2+56(FP); RET
+done104:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R11, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done105:
 #line 67 "functions.go"
-	MOVD $3, R1
-#line 67 "functions.go"
-	MOVD R1, r0+40(FP)
-#line 67 "functions.go"
-	MOVD R5, r1+48(FP)
-#line 67 "functions.go"
-	MOVD R0, r2+56(FP); RET
+done105:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R5, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done106:
 #line 67 "functions.go"
-	MOVD $2, R0
-#line 67 "functions.go"
-	MOVD R0, r0+40(FP)
-#line 67 "functions.go"
-	MOVD R11, r1+48(FP)
-#line 67 "functions.go"
-	MOVD R3, r2+56(FP); RET
+done106:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R11, r1+48(FP); MOVD R3, r2+56(FP); RET
 
-done107:
 #line 67 "functions.go"
-	MOVD $2, R0
-#line 67 "functions.go"
-	MOVD R0, r0+40(FP)
-#line 67 "functions.go"
-	MOVD R5, r1+48(FP)
-#line 67 "functions.go"
-	MOVD R3, r2+56(FP); RET
+done107:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R5, r1+48(FP); MOVD R3, r2+56(FP); RET
 
-yield108:
 #line 67 "functions.go"
-	MOVD R6, 488(RSP); MOVD R5, 512(RSP); MOVD R4, 504(RSP); MOVD R2, 496(RSP); MOVD R1, 480(RSP); CALL yield<>(SB); MOVD 488(RSP), R6
+yield108:	MOVD R6, 488(RSP); MOVD R5, 512(RSP); MOVD R4, 504(RSP); MOVD R2, 496(RSP); MOVD R1, 480(RSP); CALL yield<>(SB); MOVD 488(RSP), R6
 #line 67 "functions.go"
-	MOVD a_len+32(FP), R3
+	MOVD a_len+32(FP), R3; MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R9; MOVD a_ptr+24(FP), R7
 #line 67 "functions.go"
-	MOVD dst_len+16(FP), R0
-#line 67 "functions.go"
-	MOVD dst_ptr+8(FP), R9
-#line 67 "functions.go"
-	MOVD a_ptr+24(FP), R7; WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */; MOVD 512(RSP), R5; MOVD 504(RSP), R4; MOVD 496(RSP), R2
-#line 67 "functions.go"
-	MOVD 480(RSP), R1; JMP block60
+	WORD $0x4f03f60f /* fmov v15.4s, #1.000000000000000000e+00 */; MOVD 512(RSP), R5; MOVD 504(RSP), R4; MOVD 496(RSP), R2; MOVD 480(RSP), R1; JMP block60
 
-rare109:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	WORD $0x6ea7e5fb /* fcmgt v27.4s, v15.4s, v7.4s */; WORD $0x6eb9e5fd /* fcmgt v29.4s, v15.4s, v25.4s */; MOVD $data143<>(SB), R27; FMOVQ (R27), F30
+rare109:	WORD $0x6ea7e5fb /* fcmgt v27.4s, v15.4s, v7.4s */; WORD $0x6eb9e5fd /* fcmgt v29.4s, v15.4s, v25.4s */; MOVD $data143<>(SB), R27; FMOVQ (R27), F30
 #line 93 "functions.go"
 	WORD $0x6efb1dfe /* bif v30.16b, v15.16b, v27.16b */; MOVD $data143<>(SB), R27; FMOVQ (R27), F31; WORD $0x6efd1dff /* bif v31.16b, v15.16b, v29.16b */
 #line 93 "functions.go"
@@ -2871,9 +2572,8 @@ rare109:
 #line 93 "functions.go"
 	JMP block63
 
-rare110:
 #line 93 "functions.go"
-	WORD $0x6eb0e5f8 /* fcmgt v24.4s, v15.4s, v16.4s */; MOVD $data143<>(SB), R27; FMOVQ (R27), F25; WORD $0x6ef81df9 /* bif v25.16b, v15.16b, v24.16b */
+rare110:	WORD $0x6eb0e5f8 /* fcmgt v24.4s, v15.4s, v16.4s */; MOVD $data143<>(SB), R27; FMOVQ (R27), F25; WORD $0x6ef81df9 /* bif v25.16b, v15.16b, v24.16b */
 #line 93 "functions.go"
 	WORD $0x6e39de19 /* fmul v25.4s, v16.4s, v25.4s */; MOVD $data144<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e3b1f18 /* and v24.16b, v24.16b, v27.16b */
 #line 93 "functions.go"
@@ -2905,15 +2605,10 @@ rare110:
 #line 93 "functions.go"
 	JMP block68
 
-yield111:
 #line 93 "functions.go"
-	MOVD R6, 488(RSP); MOVD R1, 480(RSP); CALL yield<>(SB); WORD $0x6f00e40c /* movi v12.2d, #0x0 */; MOVD 488(RSP), R6
+yield111:	MOVD R6, 488(RSP); MOVD R1, 480(RSP); CALL yield<>(SB); WORD $0x6f00e40c /* movi v12.2d, #0x0 */; MOVD 488(RSP), R6; MOVD a_len+32(FP), R3
 #line 93 "functions.go"
-	MOVD a_len+32(FP), R3
-#line 93 "functions.go"
-	MOVD dst_len+16(FP), R0
-#line 93 "functions.go"
-	MOVD dst_ptr+8(FP), R9; MOVD $data119<>(SB), R27; FMOVS (R27), F16; MOVD $data120<>(SB), R27; FMOVS (R27), F17
+	MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R9; MOVD $data119<>(SB), R27; FMOVS (R27), F16; MOVD $data120<>(SB), R27; FMOVS (R27), F17
 #line 93 "functions.go"
 	WORD $0x4f03f607 /* fmov v7.4s, #1.000000000000000000e+00 */; MOVD $data12<>(SB), R27; FMOVS (R27), F4
 #line 93 "functions.go"
@@ -2925,13 +2620,10 @@ yield111:
 #line 93 "functions.go"
 	FMOVS (R27), F8; MOVD $data126<>(SB), R27; FMOVS (R27), F5; MOVD $data15<>(SB), R27; FMOVS (R27), F0; MOVD $data16<>(SB), R27; FMOVS (R27), F6
 #line 93 "functions.go"
-	MOVD $data127<>(SB), R27; FMOVS (R27), F3
-#line 93 "functions.go"
-	MOVD a_ptr+24(FP), R7; MOVD 480(RSP), R1; JMP block72
+	MOVD $data127<>(SB), R27; FMOVS (R27), F3; MOVD a_ptr+24(FP), R7; MOVD 480(RSP), R1; JMP block72
 
-rare112:
 #line 93 "functions.go"
-	MOVD $data146<>(SB), R27; FMOVS (R27), F25; FCMPS F7, F28; FCSELS MI, F25, F7, F26; FMULS F26, F28, F26; MOVD $data147<>(SB), R27; FMOVS (R27), F27
+rare112:	MOVD $data146<>(SB), R27; FMOVS (R27), F25; FCMPS F7, F28; FCSELS MI, F25, F7, F26; FMULS F26, F28, F26; MOVD $data147<>(SB), R27; FMOVS (R27), F27
 #line 93 "functions.go"
 	FCMPS F7, F28; FCSELS MI, F27, F12, F29; FMOVS F26, R8; ADD R2, R8, R11; BIC $8388607, R11, R12; SUB R12, R8, R8; FMOVS R8, F26; SBFX $23, R11, $9, R8
 #line 93 "functions.go"
@@ -2943,77 +2635,43 @@ rare112:
 #line 93 "functions.go"
 	WORD $0x6f03d7fd /* mvni v29.4s, #0x7f, msl #16 */; FCMPS $(0.0), F28; FCSELS NE, F25, F29, F25; JMP block74
 
-done113:
 #line 93 "functions.go"
-	MOVD $3, R1
-#line 93 "functions.go"
-	MOVD R1, r0+40(FP)
-#line 93 "functions.go"
-	MOVD R10, r1+48(FP)
-#line 93 "functions.go"
-	MOVD R0, r2+56(FP); RET
+done113:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R10, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done114:
 #line 93 "functions.go"
-	MOVD $3, R1
-#line 93 "functions.go"
-	MOVD R1, r0+40(FP)
-#line 93 "functions.go"
-	MOVD R5, r1+48(FP)
-#line 93 "functions.go"
-	MOVD R0, r2+56(FP); RET
+done114:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R5, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done115:
 #line 93 "functions.go"
-	MOVD $2, R0
-#line 93 "functions.go"
-	MOVD R0, r0+40(FP)
-#line 93 "functions.go"
-	MOVD R10, r1+48(FP)
-#line 93 "functions.go"
-	MOVD R3, r2+56(FP); RET
+done115:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R10, r1+48(FP); MOVD R3, r2+56(FP); RET
 
-done116:
 #line 93 "functions.go"
-	MOVD $2, R0
-#line 93 "functions.go"
-	MOVD R0, r0+40(FP)
-#line 93 "functions.go"
-	MOVD R5, r1+48(FP)
-#line 93 "functions.go"
-	MOVD R3, r2+56(FP); RET
+done116:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R5, r1+48(FP); MOVD R3, r2+56(FP); RET
 
 // func lanesApplyFloat64NEON(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesApplyFloat64NEON(SB), NOSPLIT, $64-64
 	NO_LOCAL_POINTERS
 #line 37 "kernels.go" // case Conj:
-	MOVBU f_arg+0(FP), R0
-#line 37 "kernels.go"
-	CBNZW R0, block11
+	MOVBU f_arg+0(FP), R0; CBNZW R0, block11
 #line 52 "kernels.go" // for i := range dst {
-	MOVD dst_len+16(FP), R0; CMP $0, R0; BLE done55; MOVD $0, R2; CMP $6, R0; BLO block8
+	MOVD dst_len+16(FP), R0; CMP $0, R0; BLE done55; MOVD $0, R2; CMP $6, R0; BLO block8; MOVD a_len+32(FP), R1; CMP $0, R1; BLS block8; CMP R1, R0
 #line 52 "kernels.go"
-	MOVD a_len+32(FP), R1; CMP $0, R1; BLS block8; CMP R1, R0; CSEL LO, R0, R1, R2
+	CSEL LO, R0, R1, R2
 #line 52 "kernels.go"
-	MOVD dst_ptr+8(FP), R3
+	MOVD dst_ptr+8(FP), R3; MOVD a_ptr+24(FP), R4; SUB R4, R3, R3; LSL $3, R2, R4; SUB $1, R4, R4; SUB $1, R3, R3; CMP R3, R4; BHI block56; CMP $2, R2
 #line 52 "kernels.go"
-	MOVD a_ptr+24(FP), R4; SUB R4, R3, R3; LSL $3, R2, R4; SUB $1, R4, R4; SUB $1, R3, R3; CMP R3, R4; BHI block56; CMP $2, R2; BLO block6; SUB $2, R2, R3
+	BLO block6; SUB $2, R2, R3
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
 	MOVD a_ptr+24(FP), R4; ADD R2<<3, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */; LSL $63, R3, R5; WORD $0x4e080ca1 /* dup v1.2d, x5 */
 #line 56 "kernels.go"
 	MOVD $data149<>(SB), R27; FMOVQ (R27), F2; WORD $0x4ee28421 /* add v1.2d, v1.2d, v2.2d */; WORD $0x6e211c00 /* eor v0.16b, v0.16b, v1.16b */
 #line 52 "kernels.go" // for i := range dst {
-	MOVD $0, R6; CMP $8, R2; BLO block3; SUB $8, R2, R5
-#line 52 "kernels.go"
-	MOVD dst_ptr+8(FP), R7
+	MOVD $0, R6; CMP $8, R2; BLO block3; SUB $8, R2, R5; MOVD dst_ptr+8(FP), R7
 
-loop1:
 #line 52 "kernels.go"
-	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
+loop1:	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
 
-loop2:
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	ADD R6<<3, R4, R9; WORD $0xad400d21 /* ldp q1, q3, [x9] */; LSL $63, R6, R10; WORD $0x4e080d44 /* dup v4.2d, x10 */
+loop2:	ADD R6<<3, R4, R9; WORD $0xad400d21 /* ldp q1, q3, [x9] */; LSL $63, R6, R10; WORD $0x4e080d44 /* dup v4.2d, x10 */
 #line 56 "kernels.go"
 	WORD $0x4ee28484 /* add v4.2d, v4.2d, v2.2d */; WORD $0x6e241c21 /* eor v1.16b, v1.16b, v4.16b */; WORD $0x6e241c63 /* eor v3.16b, v3.16b, v4.16b */
 #line 56 "kernels.go"
@@ -3025,15 +2683,13 @@ loop2:
 #line 52 "kernels.go" // for i := range dst {
 	ADD $8, R6, R6; CMP R8, R6; BLS loop2; CMP R5, R6; BLS rare59
 
-block3:
 #line 52 "kernels.go"
-	SUB R6, R2, R5; CMP $3, R5; BLO block5
+block3:	SUB R6, R2, R5; CMP $3, R5; BLO block5
 #line 52 "kernels.go"
 	MOVD dst_ptr+8(FP), R7
 
-loop4:
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	ADD R6<<3, R4, R5; WORD $0x3dc000a1 /* ldr q1, [x5] */; LSL $63, R6, R5; WORD $0x4e080ca3 /* dup v3.2d, x5 */
+loop4:	ADD R6<<3, R4, R5; WORD $0x3dc000a1 /* ldr q1, [x5] */; LSL $63, R6, R5; WORD $0x4e080ca3 /* dup v3.2d, x5 */
 #line 56 "kernels.go"
 	WORD $0x4ee28463 /* add v3.2d, v3.2d, v2.2d */; WORD $0x6e231c21 /* eor v1.16b, v1.16b, v3.16b */; ADD R6<<3, R7, R5
 #line 56 "kernels.go"
@@ -3041,49 +2697,36 @@ loop4:
 #line 52 "kernels.go" // for i := range dst {
 	ADD $2, R6, R6; CMP R3, R6; BLO loop4
 
-block5:
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVD dst_ptr+8(FP), R7; ADD R2<<3, R7, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block7
+block5:	MOVD dst_ptr+8(FP), R7; ADD R2<<3, R7, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block7
 
-block6:
 #line 56 "kernels.go"
-	MOVD $0, R2
+block6:	MOVD $0, R2
 
-block7:
 #line 56 "kernels.go"
-	CMP R0, R2; BEQ done55
+block7:	CMP R0, R2; BEQ done55
 
-block8:
 #line 56 "kernels.go"
-	MOVD a_len+32(FP), R1
-#line 56 "kernels.go"
-	MOVD dst_ptr+8(FP), R7
-#line 56 "kernels.go"
-	MOVD a_ptr+24(FP), R4
+block8:	MOVD a_len+32(FP), R1; MOVD dst_ptr+8(FP), R7; MOVD a_ptr+24(FP), R4
 
-loop9:
 #line 52 "kernels.go" // for i := range dst {
-	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
+loop9:	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-loop10:
 #line 56 "kernels.go" // dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	CMP R1, R2; BHS done62; WORD $0xfc627880 /* ldr d0, [x4,x2,lsl #3] */; FMOVD F0, R5; EOR R2<<63, R5, R5; FMOVD R5, F0; CMP R0, R2; BHS done61
+loop10:	CMP R1, R2; BHS done62; WORD $0xfc627880 /* ldr d0, [x4,x2,lsl #3] */; FMOVD F0, R5; EOR R2<<63, R5, R5; FMOVD R5, F0; CMP R0, R2; BHS done61
 #line 56 "kernels.go"
 	WORD $0xfc2278e0 /* str d0, [x7,x2,lsl #3] */
 #line 52 "kernels.go" // for i := range dst {
 	ADD $1, R2, R2; CMP R3, R2; BLT loop10; CMP R0, R2; BGE done55; JMP rare60
 
-block11:
 #line 39 "kernels.go" // case Abs:
-	CMPW $1, R0; BNE block23
+block11:	CMPW $1, R0; BNE block23
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	MOVD dst_len+16(FP), R0; SBFX $63, R0, $1, R1; AND $1, R1, R1; ADD R1, R0, R1; SBFX $1, R1, $63, R1; CMP $0, R1; BLE done55; MOVD $0, R6; CMP $3, R1
 #line 62 "kernels.go"
 	BLO block19
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2; CMP $0, R2; BLS block19; CMP $1, R2; BLS block19; CMP $0, R0; BLS block19; CMP $1, R0; BLS block19
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R3
+	MOVD a_len+32(FP), R2; CMP $0, R2; BLS block19; CMP $1, R2; BLS block19; CMP $0, R0; BLS block19; CMP $1, R0; BLS block19; MOVD dst_ptr+8(FP), R3
 #line 62 "kernels.go"
 	MOVD a_ptr+24(FP), R4; SUB R4, R3, R3; SUB $1, R3, R4; CMP $127, R4; CSET HS, R4; CMP $0, R3; CSET EQ, R5; ORR R5, R4, R4; CBZW R4, block19
 #line 62 "kernels.go"
@@ -3091,17 +2734,13 @@ block11:
 #line 62 "kernels.go"
 	CSEL LO, R4, R5, R4; CMP $2, R4; BLO block18; CMP $4, R4; BLO block15; SUB $4, R4, R5; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $data36<>(SB), R27; FMOVQ (R27), F1; MOVD $data150<>(SB), R27; FMOVQ (R27), F2
+	MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7; MOVD $data36<>(SB), R27; FMOVQ (R27), F1; MOVD $data150<>(SB), R27; FMOVQ (R27), F2
 
-loop12:
 #line 62 "kernels.go"
-	ORR $16383, R6, R9; CMP R9, R5; CSEL LO, R5, R9, R9; PCALIGN $16
+loop12:	ORR $16383, R6, R9; CMP R9, R5; CSEL LO, R5, R9, R9; PCALIGN $16
 
-loop13:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R6<<4, R7, R10; WORD $0xad401143 /* ldp q3, q4, [x10] */; WORD $0xad411945 /* ldp q5, q6, [x10,#32] */
+loop13:	ADD R6<<4, R7, R10; WORD $0xad401143 /* ldp q3, q4, [x10] */; WORD $0xad411945 /* ldp q5, q6, [x10,#32] */
 #line 27 "number.go"
 	WORD $0x4ec43867 /* zip1 v7.2d, v3.2d, v4.2d */; WORD $0x4ec638a8 /* zip1 v8.2d, v5.2d, v6.2d */; WORD $0x4ec47863 /* zip2 v3.2d, v3.2d, v4.2d */
 #line 27 "number.go"
@@ -3137,9 +2776,8 @@ loop13:
 #line 9 "functions.go"
 	CBNZ R10, rare63
 
-block14:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	WORD $0x4ec039a3 /* zip1 v3.2d, v13.2d, v0.2d */; WORD $0x4ec079a4 /* zip2 v4.2d, v13.2d, v0.2d */; WORD $0x4ec039c5 /* zip1 v5.2d, v14.2d, v0.2d */
+block14:	WORD $0x4ec039a3 /* zip1 v3.2d, v13.2d, v0.2d */; WORD $0x4ec079a4 /* zip2 v4.2d, v13.2d, v0.2d */; WORD $0x4ec039c5 /* zip1 v5.2d, v14.2d, v0.2d */
 #line 63 "kernels.go"
 	WORD $0x4ec079c6 /* zip2 v6.2d, v14.2d, v0.2d */
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -3147,17 +2785,13 @@ block14:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $4, R6, R6; CMP R9, R6; BLS loop13; CMP R5, R6; BLS rare64
 
-block15:
 #line 62 "kernels.go"
-	ADD $127, R3, R3; SUB $1, R4, R5; CMP $255, R3; CSEL HS, R4, R5, R3; CMP R3, R6; BHS block18; SUB $2, R4, R4; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+block15:	ADD $127, R3, R3; SUB $1, R4, R5; CMP $255, R3; CSEL HS, R4, R5, R3; CMP R3, R6; BHS block18; SUB $2, R4, R4; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $data36<>(SB), R27; FMOVQ (R27), F1; MOVD $data150<>(SB), R27; FMOVQ (R27), F2
+	MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7; MOVD $data36<>(SB), R27; FMOVQ (R27), F1; MOVD $data150<>(SB), R27; FMOVQ (R27), F2
 
-loop16:
 #line 62 "kernels.go"
-	CMP R4, R6; CSEL LO, R6, R4, R6
+loop16:	CMP R4, R6; CSEL LO, R6, R4, R6
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD R6<<4, R7, R5; WORD $0xad4010a3 /* ldp q3, q4, [x5] */; WORD $0x4ec43865 /* zip1 v5.2d, v3.2d, v4.2d */
 #line 27 "number.go"
@@ -3177,35 +2811,26 @@ loop16:
 #line 9 "functions.go"
 	WORD $0x6e27a4e9 /* umaxp v9.16b, v7.16b, v7.16b */; WORD $0x4e083d25 /* mov x5, v9.d[0] */; CBNZ R5, rare65
 
-block17:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	WORD $0x4ec03903 /* zip1 v3.2d, v8.2d, v0.2d */; WORD $0x4ec07904 /* zip2 v4.2d, v8.2d, v0.2d */
+block17:	WORD $0x4ec03903 /* zip1 v3.2d, v8.2d, v0.2d */; WORD $0x4ec07904 /* zip2 v4.2d, v8.2d, v0.2d */
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD R6<<4, R8, R5; WORD $0xad0010a3 /* stp q3, q4, [x5] */
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $2, R6, R6; CMP R3, R6; BLO loop16
 
-block18:
 #line 62 "kernels.go"
-	CMP R1, R6; BEQ done55
+block18:	CMP R1, R6; BEQ done55
 
-block19:
 #line 62 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+block19:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD a_len+32(FP), R2; MOVD dst_ptr+8(FP), R8; MOVD $4503599627370496, R3; MOVD a_ptr+24(FP), R7
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8; MOVD $4503599627370496, R3
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $558446353793941504, R4
+	MOVD $558446353793941504, R4
 
-loop20:
 #line 62 "kernels.go"
-	MOVD 16(g), R5; CMP R5, RSP; BLS yield66
+loop20:	MOVD 16(g), R5; CMP R5, RSP; BLS yield66
 
-block21:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R6, R5; CMP R2, R5; BHS done71; LSL $4, R6, R9; ADD R6<<4, R7, R10; WORD $0xfc6968e1 /* ldr d1, [x7,x9] */; ADD $1, R5, R11; CMP R2, R11
+block21:	LSL $1, R6, R5; CMP R2, R5; BHS done71; LSL $4, R6, R9; ADD R6<<4, R7, R10; WORD $0xfc6968e1 /* ldr d1, [x7,x9] */; ADD $1, R5, R11; CMP R2, R11
 #line 27 "number.go"
 	BHS done70; WORD $0xfd400542 /* ldr d2, [x10,#8] */
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -3215,25 +2840,19 @@ block21:
 #line 9 "functions.go"
 	CMP R4, R10; BLT rare67
 
-block22:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMP R0, R5; BHS done69; ADD R6<<4, R8, R5; WORD $0xfc296906 /* str d6, [x8,x9] */; CMP R0, R11; BHS done68; WORD $0xfd0004a0 /* str d0, [x5,#8] */
+block22:	CMP R0, R5; BHS done69; ADD R6<<4, R8, R5; WORD $0xfc296906 /* str d6, [x8,x9] */; CMP R0, R11; BHS done68; WORD $0xfd0004a0 /* str d0, [x5,#8] */
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADD $1, R6, R6; CMP R1, R6; BLT loop20; MOVD $0, R0
-#line 63 "kernels.go"
-	MOVD R0, r0+40(FP); RET
+	ADD $1, R6, R6; CMP R1, R6; BLT loop20; MOVD $0, R0; MOVD R0, r0+40(FP); RET
 
-block23:
 #line 41 "kernels.go" // case Sqrt:
-	CMPW $2, R0; BNE block32
+block23:	CMPW $2, R0; BNE block32
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	MOVD dst_len+16(FP), R0; SBFX $63, R0, $1, R1; AND $1, R1, R1; ADD R1, R0, R1; SBFX $1, R1, $63, R1; CMP $0, R1; BLE done55; MOVD $0, R6; CMP $2, R1
 #line 62 "kernels.go"
 	BLO block29
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2; CMP $0, R2; BLS block29; CMP $1, R2; BLS block29; CMP $0, R0; BLS block29; CMP $1, R0; BLS block29
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R3
+	MOVD a_len+32(FP), R2; CMP $0, R2; BLS block29; CMP $1, R2; BLS block29; CMP $0, R0; BLS block29; CMP $1, R0; BLS block29; MOVD dst_ptr+8(FP), R3
 #line 62 "kernels.go"
 	MOVD a_ptr+24(FP), R4; SUB R4, R3, R3; SUB $1, R3, R4; CMP $127, R4; CSET HS, R4; CMP $0, R3; CSET EQ, R5; ORR R5, R4, R4; CBZW R4, block29
 #line 62 "kernels.go"
@@ -3241,23 +2860,19 @@ block23:
 #line 62 "kernels.go"
 	CSEL LO, R4, R5, R4; CMP $2, R4; BLO block28; CMP $4, R4; BLO block26; SUB $4, R4, R5; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
+	MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7; MOVD $data40<>(SB), R27; FMOVQ (R27), F4; WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */
 #line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $data40<>(SB), R27; FMOVQ (R27), F4; WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */; MOVD $data151<>(SB), R27
+	MOVD $data151<>(SB), R27; FMOVQ (R27), F7; WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */; MOVD $data152<>(SB), R27; FMOVQ (R27), F9
 #line 62 "kernels.go"
-	FMOVQ (R27), F7; WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */; MOVD $data152<>(SB), R27; FMOVQ (R27), F9; MOVD $data153<>(SB), R27
+	MOVD $data153<>(SB), R27; FMOVQ (R27), F2; MOVD $data154<>(SB), R27; FMOVQ (R27), F6; MOVD $data155<>(SB), R27; FMOVQ (R27), F1
 #line 62 "kernels.go"
-	FMOVQ (R27), F2; MOVD $data154<>(SB), R27; FMOVQ (R27), F6; MOVD $data155<>(SB), R27; FMOVQ (R27), F1; MOVD $data156<>(SB), R27; FMOVQ (R27), F8
-#line 62 "kernels.go"
-	MOVD $data157<>(SB), R27; FMOVQ (R27), F5
+	MOVD $data156<>(SB), R27; FMOVQ (R27), F8; MOVD $data157<>(SB), R27; FMOVQ (R27), F5
 
-loop24:
 #line 62 "kernels.go"
-	ORR $16383, R6, R9; CMP R9, R5; CSEL LO, R5, R9, R9; PCALIGN $16
+loop24:	ORR $16383, R6, R9; CMP R9, R5; CSEL LO, R5, R9, R9; PCALIGN $16
 
-loop25:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R6<<4, R7, R10; WORD $0xad402d4a /* ldp q10, q11, [x10] */; WORD $0xad41354c /* ldp q12, q13, [x10,#32] */
+loop25:	ADD R6<<4, R7, R10; WORD $0xad402d4a /* ldp q10, q11, [x10] */; WORD $0xad41354c /* ldp q12, q13, [x10,#32] */
 #line 27 "number.go"
 	WORD $0x4ecb394e /* zip1 v14.2d, v10.2d, v11.2d */; WORD $0x4ecd3990 /* zip1 v16.2d, v12.2d, v13.2d */
 #line 27 "number.go"
@@ -3343,23 +2958,19 @@ loop25:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $4, R6, R6; CMP R9, R6; BLS loop25; CMP R5, R6; BLS rare72
 
-block26:
 #line 62 "kernels.go"
-	ADD $127, R3, R3; SUB $1, R4, R5; CMP $255, R3; CSEL HS, R4, R5, R3; CMP R3, R6; BHS block28; SUB $2, R4, R4; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+block26:	ADD $127, R3, R3; SUB $1, R4, R5; CMP $255, R3; CSEL HS, R4, R5, R3; CMP R3, R6; BHS block28; SUB $2, R4, R4; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
+	MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7; MOVD $data40<>(SB), R27; FMOVQ (R27), F4; WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */
 #line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $data40<>(SB), R27; FMOVQ (R27), F4; WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */; MOVD $data151<>(SB), R27
+	MOVD $data151<>(SB), R27; FMOVQ (R27), F7; WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */; MOVD $data152<>(SB), R27; FMOVQ (R27), F9
 #line 62 "kernels.go"
-	FMOVQ (R27), F7; WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */; MOVD $data152<>(SB), R27; FMOVQ (R27), F9; MOVD $data153<>(SB), R27
+	MOVD $data153<>(SB), R27; FMOVQ (R27), F2; MOVD $data154<>(SB), R27; FMOVQ (R27), F6; MOVD $data155<>(SB), R27; FMOVQ (R27), F1
 #line 62 "kernels.go"
-	FMOVQ (R27), F2; MOVD $data154<>(SB), R27; FMOVQ (R27), F6; MOVD $data155<>(SB), R27; FMOVQ (R27), F1; MOVD $data156<>(SB), R27; FMOVQ (R27), F8
-#line 62 "kernels.go"
-	MOVD $data157<>(SB), R27; FMOVQ (R27), F5
+	MOVD $data156<>(SB), R27; FMOVQ (R27), F8; MOVD $data157<>(SB), R27; FMOVQ (R27), F5
 
-loop27:
 #line 62 "kernels.go"
-	CMP R4, R6; CSEL LO, R6, R4, R6
+loop27:	CMP R4, R6; CSEL LO, R6, R4, R6
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD R6<<4, R7, R5; WORD $0xad402caa /* ldp q10, q11, [x5] */; WORD $0x4ecb394c /* zip1 v12.2d, v10.2d, v11.2d */
 #line 27 "number.go"
@@ -3413,31 +3024,23 @@ loop27:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $2, R6, R6; CMP R3, R6; BLO loop27
 
-block28:
 #line 62 "kernels.go"
-	CMP R1, R6; BEQ done55
+block28:	CMP R1, R6; BEQ done55
 
-block29:
 #line 62 "kernels.go"
-	WORD $0x6f00e409 /* movi v9.2d, #0x0 */
+block29:	WORD $0x6f00e409 /* movi v9.2d, #0x0 */; MOVD a_len+32(FP), R2; MOVD dst_ptr+8(FP), R8; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2
+	MOVD $data158<>(SB), R27; FMOVD (R27), F4; WORD $0x6f03f408 /* fmov v8.2d, #5.000000000000000000e-01 */; MOVD $data159<>(SB), R27; FMOVD (R27), F1
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */; MOVD $data158<>(SB), R27; FMOVD (R27), F4
+	MOVD $data160<>(SB), R27; FMOVD (R27), F6; MOVD $data161<>(SB), R27; FMOVD (R27), F0; MOVD $data162<>(SB), R27; FMOVD (R27), F3; MOVD a_ptr+24(FP), R7
 #line 62 "kernels.go"
-	WORD $0x6f03f408 /* fmov v8.2d, #5.000000000000000000e-01 */; MOVD $data159<>(SB), R27; FMOVD (R27), F1; MOVD $data160<>(SB), R27; FMOVD (R27), F6
-#line 62 "kernels.go"
-	MOVD $data161<>(SB), R27; FMOVD (R27), F0; MOVD $data162<>(SB), R27; FMOVD (R27), F3
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $data163<>(SB), R27; FMOVD (R27), F5; MOVD $data164<>(SB), R27; FMOVD (R27), F2
+	MOVD $data163<>(SB), R27; FMOVD (R27), F5; MOVD $data164<>(SB), R27; FMOVD (R27), F2
 
-loop30:
 #line 62 "kernels.go"
-	MOVD 16(g), R3; CMP R3, RSP; BLS yield73
+loop30:	MOVD 16(g), R3; CMP R3, RSP; BLS yield73
 
-block31:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R6, R3; CMP R2, R3; BHS done77; LSL $4, R6, R4; ADD R6<<4, R7, R5; WORD $0xfc6468ea /* ldr d10, [x7,x4] */; ADD $1, R3, R9; CMP R2, R9
+block31:	LSL $1, R6, R3; CMP R2, R3; BHS done77; LSL $4, R6, R4; ADD R6<<4, R7, R5; WORD $0xfc6468ea /* ldr d10, [x7,x4] */; ADD $1, R3, R9; CMP R2, R9
 #line 27 "number.go"
 	BHS done76; WORD $0xfd4004ab /* ldr d11, [x5,#8] */
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -3473,43 +3076,34 @@ block31:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP R0, R3; BHS done75; ADD R6<<4, R8, R3; WORD $0xfc24690c /* str d12, [x8,x4] */; CMP R0, R9; BHS done74; WORD $0xfd00046a /* str d10, [x3,#8] */
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADD $1, R6, R6; CMP R1, R6; BLT loop30; MOVD $0, R0
-#line 63 "kernels.go"
-	MOVD R0, r0+40(FP); RET
+	ADD $1, R6, R6; CMP R1, R6; BLT loop30; MOVD $0, R0; MOVD R0, r0+40(FP); RET
 
-block32:
 #line 43 "kernels.go" // case Exp:
-	CMPW $3, R0; BNE block38
+block32:	CMPW $3, R0; BNE block38
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	MOVD dst_len+16(FP), R0; SBFX $63, R0, $1, R1; AND $1, R1, R1; ADD R1, R0, R1; SBFX $1, R1, $63, R1; CMP $0, R1; BLE done55
 #line 62 "kernels.go"
-	WORD $0x6f00e40b /* movi v11.2d, #0x0 */
+	WORD $0x6f00e40b /* movi v11.2d, #0x0 */; MOVD a_len+32(FP), R5; MOVD dst_ptr+8(FP), R8; MOVD $data75<>(SB), R27; FMOVD (R27), F3
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R5
+	WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */; MOVD $data158<>(SB), R27; FMOVD (R27), F4; MOVD a_ptr+24(FP), R7; MOVD $data74<>(SB), R27
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8; MOVD $data75<>(SB), R27; FMOVD (R27), F3; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */; MOVD $data158<>(SB), R27
+	FMOVD (R27), F1; MOVD $data165<>(SB), R27; FMOVD (R27), F0; MOVD $data166<>(SB), R27; FMOVD (R27), F2; MOVD $data167<>(SB), R27; FMOVD (R27), F18
 #line 62 "kernels.go"
-	FMOVD (R27), F4
+	MOVD $data168<>(SB), R27; FMOVD (R27), F19; MOVD $data169<>(SB), R27; FMOVD (R27), F17; MOVD $data170<>(SB), R27; FMOVD (R27), F16
 #line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $data74<>(SB), R27; FMOVD (R27), F1; MOVD $data165<>(SB), R27; FMOVD (R27), F0; MOVD $data166<>(SB), R27; FMOVD (R27), F2
+	MOVD $data171<>(SB), R27; FMOVD (R27), F15; MOVD $data172<>(SB), R27; FMOVD (R27), F14; MOVD $data173<>(SB), R27; FMOVD (R27), F12
 #line 62 "kernels.go"
-	MOVD $data167<>(SB), R27; FMOVD (R27), F18; MOVD $data168<>(SB), R27; FMOVD (R27), F19; MOVD $data169<>(SB), R27; FMOVD (R27), F17
+	MOVD $data174<>(SB), R27; FMOVD (R27), F13; MOVD $2305843009213693952, R6; MOVD $64, R4; MOVD $data17<>(SB), R3; MOVD $data175<>(SB), R27
 #line 62 "kernels.go"
-	MOVD $data170<>(SB), R27; FMOVD (R27), F16; MOVD $data171<>(SB), R27; FMOVD (R27), F15; MOVD $data172<>(SB), R27; FMOVD (R27), F14
+	FMOVD (R27), F10; MOVD $data76<>(SB), R27; FMOVD (R27), F9; MOVD $data77<>(SB), R27; FMOVD (R27), F8; MOVD $data78<>(SB), R27; FMOVD (R27), F6
 #line 62 "kernels.go"
-	MOVD $data173<>(SB), R27; FMOVD (R27), F12; MOVD $data174<>(SB), R27; FMOVD (R27), F13; MOVD $2305843009213693952, R6; MOVD $64, R4
-#line 62 "kernels.go"
-	MOVD $data17<>(SB), R3; MOVD $data175<>(SB), R27; FMOVD (R27), F10; MOVD $data76<>(SB), R27; FMOVD (R27), F9; MOVD $data77<>(SB), R27; FMOVD (R27), F8
-#line 62 "kernels.go"
-	MOVD $data78<>(SB), R27; FMOVD (R27), F6; MOVD $data79<>(SB), R27; FMOVD (R27), F5; MOVD $0, R2
+	MOVD $data79<>(SB), R27; FMOVD (R27), F5; MOVD $0, R2
 
-loop33:
 #line 62 "kernels.go"
-	MOVD 16(g), R9; CMP R9, RSP; BLS yield78
+loop33:	MOVD 16(g), R9; CMP R9, RSP; BLS yield78
 
-block34:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R2, R9; CMP R5, R9; BHS done83; LSL $4, R2, R10; ADD R2<<4, R7, R11; WORD $0xfc6a68f4 /* ldr d20, [x7,x10] */; ADD $1, R9, R12; CMP R5, R12
+block34:	LSL $1, R2, R9; CMP R5, R9; BHS done83; LSL $4, R2, R10; ADD R2<<4, R7, R11; WORD $0xfc6a68f4 /* ldr d20, [x7,x10] */; ADD $1, R9, R12; CMP R5, R12
 #line 27 "number.go"
 	BHS done82; WORD $0xfd400575 /* ldr d21, [x11,#8] */
 #line 57 "functions.go" // sin, cos := scalar.SinCos(z.im)
@@ -3549,9 +3143,8 @@ block34:
 #line 57 "functions.go"
 	WORD $0x6f00f71e /* fmov v30.2d, #6.000000000000000000e+00 */; FMULD F30, F23, F23
 
-block35:
 #line 57 "functions.go"
-	FMULD F28, F28, F25; FMADDD F25, F23, F28, F23; FMADDD F12, F13, F25, F26; FMADDD F25, F14, F26, F26; FMADDD F25, F15, F26, F26
+block35:	FMULD F28, F28, F25; FMADDD F25, F23, F28, F23; FMADDD F12, F13, F25, F26; FMADDD F25, F14, F26, F26; FMADDD F25, F15, F26, F26
 #line 57 "functions.go"
 	FMADDD F25, F16, F26, F26; FMADDD F25, F17, F26, F26; FMADDD F26, F28, F23, F23; FMADDD F18, F19, F25, F26; MOVD $data176<>(SB), R27; FMOVD (R27), F27
 #line 57 "functions.go"
@@ -3597,9 +3190,8 @@ block35:
 #line 67 "functions.go"
 	BPL rare79
 
-block36:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	FMULD F26, F22, F22; FMULD F26, F25, F23
+block36:	FMULD F26, F22, F22; FMULD F26, F25, F23
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	FABSD F20, F25; FCMPD F4, F25; BNE block37
 #line 71 "functions.go" // w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -3609,27 +3201,21 @@ block36:
 #line 68 "functions.go" // if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	FCMPD F4, F24; FCSELD MI, F23, F25, F23; FCMPD F4, F24; FCSELD MI, F22, F20, F22
 
-block37:
 #line 74 "functions.go" // if z.im == 0 {
-	FCMPD $(0.0), F21; FCSELD EQ, F21, F23, F20
+block37:	FCMPD $(0.0), F21; FCSELD EQ, F21, F23, F20
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP R0, R9; BHS done81; ADD R2<<4, R8, R9; WORD $0xfc2a6916 /* str d22, [x8,x10] */; CMP R0, R12; BHS done80; WORD $0xfd000534 /* str d20, [x9,#8] */
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
-	ADD $1, R2, R2; CMP R1, R2; BLT loop33; MOVD $0, R0
-#line 63 "kernels.go"
-	MOVD R0, r0+40(FP); RET
+	ADD $1, R2, R2; CMP R1, R2; BLT loop33; MOVD $0, R0; MOVD R0, r0+40(FP); RET
 
-block38:
 #line 45 "kernels.go" // case Log:
-	CMPW $4, R0; BNE done55
+block38:	CMPW $4, R0; BNE done55
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	MOVD dst_len+16(FP), R0; SBFX $63, R0, $1, R1; AND $1, R1, R1; ADD R1, R0, R1; SBFX $1, R1, $63, R1; CMP $0, R1; BLE done55; MOVD $0, R6; CMP $2, R1
 #line 62 "kernels.go"
 	BLO block50
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R5; CMP $0, R5; BLS block50; CMP $1, R5; BLS block50; CMP $0, R0; BLS block50; CMP $1, R0; BLS block50
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R2
+	MOVD a_len+32(FP), R5; CMP $0, R5; BLS block50; CMP $1, R5; BLS block50; CMP $0, R0; BLS block50; CMP $1, R0; BLS block50; MOVD dst_ptr+8(FP), R2
 #line 62 "kernels.go"
 	MOVD a_ptr+24(FP), R3; SUB R3, R2, R2; SUB $1, R2, R3; CMP $127, R3; CSET HS, R3; CMP $0, R2; CSET EQ, R4; ORR R4, R3, R3; CBZW R3, block50
 #line 62 "kernels.go"
@@ -3637,17 +3223,13 @@ block38:
 #line 62 "kernels.go"
 	CSEL LO, R3, R4, R3; CMP $2, R3; BLO block49; CMP $4, R3; BLO block44; SUB $4, R3, R4
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */; PCALIGN $16
+	MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7; WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */; PCALIGN $16
 
-loop39:
 #line 62 "kernels.go"
-	MOVD 16(g), R9; CMP R9, RSP; BLS yield84
+loop39:	MOVD 16(g), R9; CMP R9, RSP; BLS yield84
 
-block40:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R6<<4, R7, R9; WORD $0xad400520 /* ldp q0, q1, [x9] */; WORD $0x4ec13802 /* zip1 v2.2d, v0.2d, v1.2d */
+block40:	ADD R6<<4, R7, R9; WORD $0xad400520 /* ldp q0, q1, [x9] */; WORD $0x4ec13802 /* zip1 v2.2d, v0.2d, v1.2d */
 #line 27 "number.go"
 	WORD $0x4ec17800 /* zip2 v0.2d, v0.2d, v1.2d */
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -3773,13 +3355,11 @@ block40:
 #line 91 "functions.go"
 	WORD $0x4e281f08 /* and v8.16b, v24.16b, v8.16b */; WORD $0x4e261ee6 /* and v6.16b, v23.16b, v6.16b */; JMP block42
 
-block41:
 #line 91 "functions.go"
-	WORD $0x6f00e408 /* movi v8.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
+block41:	WORD $0x6f00e408 /* movi v8.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
 
-block42:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	MOVD $data196<>(SB), R27; FMOVQ (R27), F10; WORD $0x4eea84eb /* add v11.2d, v7.2d, v10.2d */; WORD $0x4eea872e /* add v14.2d, v25.2d, v10.2d */
+block42:	MOVD $data196<>(SB), R27; FMOVQ (R27), F10; WORD $0x4eea84eb /* add v11.2d, v7.2d, v10.2d */; WORD $0x4eea872e /* add v14.2d, v25.2d, v10.2d */
 #line 93 "functions.go"
 	WORD $0x6f4c0574 /* ushr v20.2d, v11.2d, #52 */; WORD $0x6f4c05d7 /* ushr v23.2d, v14.2d, #52 */; MOVD $data197<>(SB), R27; FMOVQ (R27), F24
 #line 93 "functions.go"
@@ -3833,9 +3413,8 @@ block42:
 #line 93 "functions.go"
 	CBNZ R9, rare85
 
-block43:
 #line 93 "functions.go"
-	WORD $0x4e68d547 /* fadd v7.2d, v10.2d, v8.2d */; WORD $0x4e66d566 /* fadd v6.2d, v11.2d, v6.2d */; WORD $0x4e76cce9 /* fmla v9.2d, v7.2d, v22.2d */
+block43:	WORD $0x4e68d547 /* fadd v7.2d, v10.2d, v8.2d */; WORD $0x4e66d566 /* fadd v6.2d, v11.2d, v6.2d */; WORD $0x4e76cce9 /* fmla v9.2d, v7.2d, v22.2d */
 #line 93 "functions.go"
 	WORD $0x4e76ccd5 /* fmla v21.2d, v6.2d, v22.2d */
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -3939,11 +3518,8 @@ block43:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $4, R6, R6; CMP R4, R6; BLS loop39
 
-block44:
 #line 62 "kernels.go"
-	ADD $127, R2, R2; SUB $1, R3, R4; CMP $255, R2; CSEL HS, R3, R4, R2; CMP R2, R6; BHS block49; SUB $2, R3, R3
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
+block44:	ADD $127, R2, R2; SUB $1, R3, R4; CMP $255, R2; CSEL HS, R3, R4, R2; CMP R2, R6; BHS block49; SUB $2, R3, R3; MOVD dst_ptr+8(FP), R8
 #line 62 "kernels.go"
 	MOVD a_ptr+24(FP), R7; MOVD $data40<>(SB), R27; FMOVQ (R27), F4; WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */; MOVD $data151<>(SB), R27
 #line 62 "kernels.go"
@@ -3957,9 +3533,8 @@ block44:
 #line 62 "kernels.go"
 	MOVD $data155<>(SB), R27; FMOVQ (R27), F1
 
-loop45:
 #line 62 "kernels.go"
-	CMP R3, R6; CSEL LO, R6, R3, R6
+loop45:	CMP R3, R6; CSEL LO, R6, R3, R6
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD R6<<4, R7, R4; WORD $0xad402c89 /* ldp q9, q11, [x4] */; WORD $0x4ecb392c /* zip1 v12.2d, v9.2d, v11.2d */
 #line 27 "number.go"
@@ -4023,13 +3598,11 @@ loop45:
 #line 91 "functions.go"
 	WORD $0x4e331ed3 /* and v19.16b, v22.16b, v19.16b */; JMP block47
 
-block46:
 #line 91 "functions.go"
-	WORD $0x6f00e413 /* movi v19.2d, #0x0 */
+block46:	WORD $0x6f00e413 /* movi v19.2d, #0x0 */
 
-block47:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	WORD $0x4eea8656 /* add v22.2d, v18.2d, v10.2d */; WORD $0x6f4c06d7 /* ushr v23.2d, v22.2d, #52 */; WORD $0x6e381ef7 /* eor v23.16b, v23.16b, v24.16b */
+block47:	WORD $0x4eea8656 /* add v22.2d, v18.2d, v10.2d */; WORD $0x6f4c06d7 /* ushr v23.2d, v22.2d, #52 */; WORD $0x6e381ef7 /* eor v23.16b, v23.16b, v24.16b */
 #line 93 "functions.go"
 	WORD $0x4e7a1ed6 /* bic v22.16b, v22.16b, v26.16b */; WORD $0x6ef68656 /* sub v22.2d, v18.2d, v22.2d */
 #line 93 "functions.go"
@@ -4055,9 +3628,8 @@ block47:
 #line 93 "functions.go"
 	CBNZ R4, rare86
 
-block48:
 #line 93 "functions.go"
-	WORD $0x4e73d6d2 /* fadd v18.2d, v22.2d, v19.2d */; WORD $0x4e63ce54 /* fmla v20.2d, v18.2d, v3.2d */
+block48:	WORD $0x4e73d6d2 /* fadd v18.2d, v22.2d, v19.2d */; WORD $0x4e63ce54 /* fmla v20.2d, v18.2d, v3.2d */
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD $0x4e6be4f2 /* fcmeq v18.2d, v7.2d, v11.2d */; WORD $0x4e6de4f3 /* fcmeq v19.2d, v7.2d, v13.2d */
 #line 38 "number.go"
@@ -4115,39 +3687,31 @@ block48:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $2, R6, R6; CMP R2, R6; BLO loop45
 
-block49:
 #line 62 "kernels.go"
-	CMP R1, R6; BEQ done55
+block49:	CMP R1, R6; BEQ done55
 
-block50:
 #line 62 "kernels.go"
-	WORD $0x6f00e40b /* movi v11.2d, #0x0 */
+block50:	WORD $0x6f00e40b /* movi v11.2d, #0x0 */; MOVD a_len+32(FP), R5; MOVD dst_ptr+8(FP), R8; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R5
+	MOVD $data158<>(SB), R27; FMOVD (R27), F4; WORD $0x6f03f408 /* fmov v8.2d, #5.000000000000000000e-01 */; MOVD $data228<>(SB), R27; FMOVD (R27), F17
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */; MOVD $data158<>(SB), R27; FMOVD (R27), F4
+	MOVD $data229<>(SB), R27; FMOVD (R27), F16; MOVD $data230<>(SB), R27; FMOVD (R27), F15; MOVD $data231<>(SB), R27; FMOVD (R27), F14
 #line 62 "kernels.go"
-	WORD $0x6f03f408 /* fmov v8.2d, #5.000000000000000000e-01 */; MOVD $data228<>(SB), R27; FMOVD (R27), F17; MOVD $data229<>(SB), R27; FMOVD (R27), F16
+	MOVD $data232<>(SB), R27; FMOVD (R27), F12; MOVD $data233<>(SB), R27; FMOVD (R27), F13; MOVD $data234<>(SB), R27; FMOVD (R27), F10
 #line 62 "kernels.go"
-	MOVD $data230<>(SB), R27; FMOVD (R27), F15; MOVD $data231<>(SB), R27; FMOVD (R27), F14; MOVD $data232<>(SB), R27; FMOVD (R27), F12
+	MOVD $4841369599423285248, R3; MOVD $-4604544271217802189, R2; MOVD $9007199254740992, R9; MOVD $4503599627370496, R4
 #line 62 "kernels.go"
-	MOVD $data233<>(SB), R27; FMOVD (R27), F13; MOVD $data234<>(SB), R27; FMOVD (R27), F10; MOVD $4841369599423285248, R3; MOVD $-4604544271217802189, R2
+	WORD $0x6f00f409 /* fmov v9.2d, #2.000000000000000000e+00 */; MOVD $data159<>(SB), R27; FMOVD (R27), F1; MOVD $data160<>(SB), R27; FMOVD (R27), F6
 #line 62 "kernels.go"
-	MOVD $9007199254740992, R9; MOVD $4503599627370496, R4; WORD $0x6f00f409 /* fmov v9.2d, #2.000000000000000000e+00 */; MOVD $data159<>(SB), R27
+	MOVD $data235<>(SB), R27; FMOVD (R27), F5; MOVD $data161<>(SB), R27; FMOVD (R27), F0; MOVD $data162<>(SB), R27; FMOVD (R27), F3
 #line 62 "kernels.go"
-	FMOVD (R27), F1; MOVD $data160<>(SB), R27; FMOVD (R27), F6; MOVD $data235<>(SB), R27; FMOVD (R27), F5; MOVD $data161<>(SB), R27; FMOVD (R27), F0
-#line 62 "kernels.go"
-	MOVD $data162<>(SB), R27; FMOVD (R27), F3; MOVD $data236<>(SB), R27; FMOVD (R27), F2
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7
+	MOVD $data236<>(SB), R27; FMOVD (R27), F2; MOVD a_ptr+24(FP), R7
 
-loop51:
 #line 62 "kernels.go"
-	MOVD 16(g), R10; CMP R10, RSP; BLS yield87
+loop51:	MOVD 16(g), R10; CMP R10, RSP; BLS yield87
 
-block52:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R6, R10; CMP R5, R10; BHS done92; LSL $4, R6, R11; ADD R6<<4, R7, R12; WORD $0xfc6b68f2 /* ldr d18, [x7,x11] */; ADD $1, R10, R13; CMP R5, R13
+block52:	LSL $1, R6, R10; CMP R5, R10; BHS done92; LSL $4, R6, R11; ADD R6<<4, R7, R12; WORD $0xfc6b68f2 /* ldr d18, [x7,x11] */; ADD $1, R10, R13; CMP R5, R13
 #line 27 "number.go"
 	BHS done91; WORD $0xfd400593 /* ldr d19, [x12,#8] */
 #line 15 "functions.go" // large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -4189,9 +3753,8 @@ block52:
 #line 91 "functions.go" // correction = (excess - (squares - 1)) / squares
 	FSUBD F7, F28, F25; FSUBD F25, F23, F23; FDIVD F28, F23, F23
 
-block53:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	FMOVD F28, R12; ADD R2, R12, R14; UBFX $52, R14, $12, R15; EOR R3, R15, R15; FMOVD R15, F25; BIC $4503599627370495, R14, R14; SUB R14, R12, R14
+block53:	FMOVD F28, R12; ADD R2, R12, R14; UBFX $52, R14, $12, R15; EOR R3, R15, R15; FMOVD R15, F25; BIC $4503599627370495, R14, R14; SUB R14, R12, R14
 #line 93 "functions.go"
 	FMOVD R14, F26; FSUBD F10, F25, F25; FSUBD F7, F26, F27; FADDD F7, F26, F26; FDIVD F26, F27, F26; FMULD F26, F26, F29; FMADDD F12, F13, F29, F30
 #line 93 "functions.go"
@@ -4201,9 +3764,8 @@ block53:
 #line 93 "functions.go"
 	FADDD F26, F27, F26; MOVD $data239<>(SB), R27; FMOVD (R27), F27; FMADDD F27, F26, F25, F25; ADD R4, R12, R12; CMP R9, R12; BLT rare88
 
-block54:
 #line 93 "functions.go"
-	FADDD F23, F25, F23; FMADDD F8, F24, F23, F23
+block54:	FADDD F23, F25, F23; FMADDD F8, F24, F23, F23
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FCMPD F4, F20; CSET EQ, R12; FCMPD F4, F21; CSET EQ, R14; ORR R12, R14, R12; CMPW $0, R12; FCSELD NE, F4, F23, F23
 #line 97 "functions.go" // return number[T]{re, scalar.Atan2(z.im, z.re)}
@@ -4241,73 +3803,38 @@ block54:
 #line 63 "kernels.go" // f(at(a, i)).store(dst, i)
 	ADD $1, R6, R6; CMP R1, R6; BLT loop51
 
-done55:
 #line 63 "kernels.go"
-	MOVD $0, R0
-#line 63 "kernels.go"
-	MOVD R0, r0+40(FP); RET
+done55:	MOVD $0, R0; MOVD R0, r0+40(FP); RET
 
-block56:
 #line 63 "kernels.go"
-	MOVD $0, R2; JMP block8
+block56:	MOVD $0, R2; JMP block8
 
-block57:
 #line 63 "kernels.go"
-	WORD $0x4eb71efc /* mov v28.16b, v23.16b */; WORD $0x4eab1d77 /* mov v23.16b, v11.16b */; JMP block35
+block57:	WORD $0x4eb71efc /* mov v28.16b, v23.16b */; WORD $0x4eab1d77 /* mov v23.16b, v11.16b */; JMP block35
 
-block58:
 #line 63 "kernels.go"
-	WORD $0x4eab1d77 /* mov v23.16b, v11.16b */; JMP block53
+block58:	WORD $0x4eab1d77 /* mov v23.16b, v11.16b */; JMP block53
 
-rare59:
 #line 52 "kernels.go" // for i := range dst {
-	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 48(RSP); MOVD R5, 56(RSP); FMOVQ F0, 16(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
+rare59:	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 48(RSP); MOVD R5, 56(RSP); FMOVQ F0, 16(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
 #line 52 "kernels.go"
-	MOVD a_len+32(FP), R1
+	MOVD a_len+32(FP), R1; MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R7; MOVD a_ptr+24(FP), R4; MOVD $data149<>(SB), R27; FMOVQ (R27), F2
 #line 52 "kernels.go"
-	MOVD dst_len+16(FP), R0
-#line 52 "kernels.go"
-	MOVD dst_ptr+8(FP), R7
-#line 52 "kernels.go"
-	MOVD a_ptr+24(FP), R4; MOVD $data149<>(SB), R27; FMOVQ (R27), F2; MOVD 48(RSP), R6; MOVD 56(RSP), R5; FMOVQ 16(RSP), F0; MOVD 40(RSP), R3
-#line 52 "kernels.go"
-	MOVD 32(RSP), R2; JMP loop1
+	MOVD 48(RSP), R6; MOVD 56(RSP), R5; FMOVQ 16(RSP), F0; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop1
 
-rare60:
 #line 52 "kernels.go"
-	MOVD 16(g), R3; CMP R3, RSP; BHI loop9; MOVD R2, 32(RSP); CALL yield<>(SB)
-#line 52 "kernels.go"
-	MOVD a_len+32(FP), R1
-#line 52 "kernels.go"
-	MOVD dst_len+16(FP), R0
-#line 52 "kernels.go"
-	MOVD dst_ptr+8(FP), R7
+rare60:	MOVD 16(g), R3; CMP R3, RSP; BHI loop9; MOVD R2, 32(RSP); CALL yield<>(SB); MOVD a_len+32(FP), R1; MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R7
 #line 52 "kernels.go"
 	MOVD a_ptr+24(FP), R4; MOVD 32(RSP), R2; JMP loop9
 
-done61:
 #line 52 "kernels.go"
-	MOVD $1, R1
-#line 52 "kernels.go"
-	MOVD R1, r0+40(FP)
-#line 52 "kernels.go"
-	MOVD R2, r1+48(FP)
-#line 52 "kernels.go"
-	MOVD R0, r2+56(FP); RET
+done61:	MOVD $1, R1; MOVD R1, r0+40(FP); MOVD R2, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done62:
 #line 52 "kernels.go"
-	MOVD $1, R0
-#line 52 "kernels.go"
-	MOVD R0, r0+40(FP)
-#line 52 "kernels.go"
-	MOVD R2, r1+48(FP)
-#line 52 "kernels.go"
-	MOVD R1, r2+56(FP); RET
+done62:	MOVD $1, R0; MOVD R0, r0+40(FP); MOVD R2, r1+48(FP); MOVD R1, r2+56(FP); RET
 
-rare63:
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */; WORD $0x6ee3e5f0 /* fcmgt v16.2d, v15.2d, v3.2d */
+rare63:	WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */; WORD $0x6ee3e5f0 /* fcmgt v16.2d, v15.2d, v3.2d */
 #line 9 "functions.go"
 	WORD $0x6ee4e5f1 /* fcmgt v17.2d, v15.2d, v4.2d */; MOVD $data260<>(SB), R27; FMOVQ (R27), F18; MOVD $data261<>(SB), R27; FMOVQ (R27), F19
 #line 9 "functions.go"
@@ -4339,25 +3866,17 @@ rare63:
 #line 9 "functions.go"
 	WORD $0x6eab1cad /* bit v13.16b, v5.16b, v11.16b */; WORD $0x6eac1cce /* bit v14.16b, v6.16b, v12.16b */; JMP block14
 
-rare64:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVD 16(g), R9; CMP R9, RSP; BHI loop12; MOVD R6, 40(RSP); MOVD R5, 64(RSP); MOVD R4, 56(RSP); MOVD R3, 48(RSP); MOVD R1, 32(RSP); CALL yield<>(SB)
+rare64:	MOVD 16(g), R9; CMP R9, RSP; BHI loop12; MOVD R6, 40(RSP); MOVD R5, 64(RSP); MOVD R4, 56(RSP); MOVD R3, 48(RSP); MOVD R1, 32(RSP); CALL yield<>(SB)
 #line 62 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD a_len+32(FP), R2; MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2
+	MOVD $data36<>(SB), R27; FMOVQ (R27), F1; MOVD $data150<>(SB), R27; FMOVQ (R27), F2; MOVD 40(RSP), R6; MOVD 64(RSP), R5; MOVD 56(RSP), R4
 #line 62 "kernels.go"
-	MOVD dst_len+16(FP), R0
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $data36<>(SB), R27; FMOVQ (R27), F1; MOVD $data150<>(SB), R27; FMOVQ (R27), F2; MOVD 40(RSP), R6; MOVD 64(RSP), R5
-#line 62 "kernels.go"
-	MOVD 56(RSP), R4; MOVD 48(RSP), R3; MOVD 32(RSP), R1; JMP loop12
+	MOVD 48(RSP), R3; MOVD 32(RSP), R1; JMP loop12
 
-rare65:
 #line 9 "functions.go" // func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */; WORD $0x6ee3e5e9 /* fcmgt v9.2d, v15.2d, v3.2d */; MOVD $data260<>(SB), R27
+rare65:	WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */; WORD $0x6ee3e5e9 /* fcmgt v9.2d, v15.2d, v3.2d */; MOVD $data260<>(SB), R27
 #line 9 "functions.go"
 	FMOVQ (R27), F18; MOVD $data261<>(SB), R27; FMOVQ (R27), F19; WORD $0x6e731e49 /* bsl v9.16b, v18.16b, v19.16b */
 #line 9 "functions.go"
@@ -4375,21 +3894,15 @@ rare65:
 #line 9 "functions.go"
 	WORD $0x6ea71c88 /* bit v8.16b, v4.16b, v7.16b */; JMP block17
 
-yield66:
 #line 9 "functions.go"
-	MOVD R6, 40(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 40(RSP), R6; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+yield66:	MOVD R6, 40(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 40(RSP), R6; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD a_len+32(FP), R2
 #line 9 "functions.go"
-	MOVD a_len+32(FP), R2
+	MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R8; MOVD $4503599627370496, R3; MOVD a_ptr+24(FP), R7; MOVD $558446353793941504, R4; MOVD 32(RSP), R1
 #line 9 "functions.go"
-	MOVD dst_len+16(FP), R0
-#line 9 "functions.go"
-	MOVD dst_ptr+8(FP), R8; MOVD $4503599627370496, R3
-#line 9 "functions.go"
-	MOVD a_ptr+24(FP), R7; MOVD $558446353793941504, R4; MOVD 32(RSP), R1; JMP block21
+	JMP block21
 
-rare67:
 #line 9 "functions.go"
-	MOVD $data262<>(SB), R27; FMOVD (R27), F5; MOVD $data263<>(SB), R27; FMOVD (R27), F6; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */
+rare67:	MOVD $data262<>(SB), R27; FMOVD (R27), F5; MOVD $data263<>(SB), R27; FMOVD (R27), F6; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */
 #line 9 "functions.go"
 	FCMPD F7, F4; FCSELD MI, F5, F6, F8; FMULD F8, F3, F3; FMULD F8, F4, F4; FMULD F4, F4, F9; FNMSUBD F4, F9, F4, F4; FMADDD F3, F9, F3, F10
 #line 9 "functions.go"
@@ -4399,149 +3912,75 @@ rare67:
 #line 9 "functions.go"
 	WORD $0x4ea11c26 /* mov v6.16b, v1.16b */; JMP block22
 
-done68:
 #line 9 "functions.go"
-	MOVD $3, R1
-#line 9 "functions.go"
-	MOVD R1, r0+40(FP)
-#line 9 "functions.go"
-	MOVD R11, r1+48(FP)
-#line 9 "functions.go"
-	MOVD R0, r2+56(FP); RET
+done68:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R11, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done69:
 #line 9 "functions.go"
-	MOVD $3, R1
-#line 9 "functions.go"
-	MOVD R1, r0+40(FP)
-#line 9 "functions.go"
-	MOVD R5, r1+48(FP)
-#line 9 "functions.go"
-	MOVD R0, r2+56(FP); RET
+done69:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R5, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done70:
 #line 9 "functions.go"
-	MOVD $2, R0
-#line 9 "functions.go"
-	MOVD R0, r0+40(FP)
-#line 9 "functions.go"
-	MOVD R11, r1+48(FP)
-#line 9 "functions.go"
-	MOVD R2, r2+56(FP); RET
+done70:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R11, r1+48(FP); MOVD R2, r2+56(FP); RET
 
-done71:
 #line 9 "functions.go"
-	MOVD $2, R0
-#line 9 "functions.go"
-	MOVD R0, r0+40(FP)
-#line 9 "functions.go"
-	MOVD R5, r1+48(FP)
-#line 9 "functions.go"
-	MOVD R2, r2+56(FP); RET
+done71:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R5, r1+48(FP); MOVD R2, r2+56(FP); RET
 
-rare72:
 #line 62 "kernels.go" // for i := range len(dst) / 2 {
-	MOVD 16(g), R9; CMP R9, RSP; BHI loop24; MOVD R6, 40(RSP); MOVD R5, 64(RSP); MOVD R4, 56(RSP); MOVD R3, 48(RSP); MOVD R1, 32(RSP); CALL yield<>(SB)
+rare72:	MOVD 16(g), R9; CMP R9, RSP; BHI loop24; MOVD R6, 40(RSP); MOVD R5, 64(RSP); MOVD R4, 56(RSP); MOVD R3, 48(RSP); MOVD R1, 32(RSP); CALL yield<>(SB)
 #line 62 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD a_len+32(FP), R2; MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F4; WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */; MOVD $data151<>(SB), R27; FMOVQ (R27), F7
 #line 62 "kernels.go"
-	MOVD dst_len+16(FP), R0
+	WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */; MOVD $data152<>(SB), R27; FMOVQ (R27), F9; MOVD $data153<>(SB), R27; FMOVQ (R27), F2
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8
-#line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $data40<>(SB), R27; FMOVQ (R27), F4; WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */; MOVD $data151<>(SB), R27
-#line 62 "kernels.go"
-	FMOVQ (R27), F7; WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */; MOVD $data152<>(SB), R27; FMOVQ (R27), F9; MOVD $data153<>(SB), R27
-#line 62 "kernels.go"
-	FMOVQ (R27), F2; MOVD $data154<>(SB), R27; FMOVQ (R27), F6; MOVD $data155<>(SB), R27; FMOVQ (R27), F1; MOVD $data156<>(SB), R27; FMOVQ (R27), F8
+	MOVD $data154<>(SB), R27; FMOVQ (R27), F6; MOVD $data155<>(SB), R27; FMOVQ (R27), F1; MOVD $data156<>(SB), R27; FMOVQ (R27), F8
 #line 62 "kernels.go"
 	MOVD $data157<>(SB), R27; FMOVQ (R27), F5; MOVD 40(RSP), R6; MOVD 64(RSP), R5; MOVD 56(RSP), R4; MOVD 48(RSP), R3; MOVD 32(RSP), R1; JMP loop24
 
-yield73:
 #line 62 "kernels.go"
-	MOVD R6, 40(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 40(RSP), R6; WORD $0x6f00e409 /* movi v9.2d, #0x0 */
+yield73:	MOVD R6, 40(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 40(RSP), R6; WORD $0x6f00e409 /* movi v9.2d, #0x0 */; MOVD a_len+32(FP), R2
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R2
-#line 62 "kernels.go"
-	MOVD dst_len+16(FP), R0
-#line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */; MOVD $data158<>(SB), R27; FMOVD (R27), F4
+	MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R8; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */; MOVD $data158<>(SB), R27; FMOVD (R27), F4
 #line 62 "kernels.go"
 	WORD $0x6f03f408 /* fmov v8.2d, #5.000000000000000000e-01 */; MOVD $data159<>(SB), R27; FMOVD (R27), F1; MOVD $data160<>(SB), R27; FMOVD (R27), F6
 #line 62 "kernels.go"
-	MOVD $data161<>(SB), R27; FMOVD (R27), F0; MOVD $data162<>(SB), R27; FMOVD (R27), F3
+	MOVD $data161<>(SB), R27; FMOVD (R27), F0; MOVD $data162<>(SB), R27; FMOVD (R27), F3; MOVD a_ptr+24(FP), R7; MOVD $data163<>(SB), R27; FMOVD (R27), F5
 #line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $data163<>(SB), R27; FMOVD (R27), F5; MOVD $data164<>(SB), R27; FMOVD (R27), F2; MOVD 32(RSP), R1; JMP block31
+	MOVD $data164<>(SB), R27; FMOVD (R27), F2; MOVD 32(RSP), R1; JMP block31
 
-done74:
 #line 62 "kernels.go"
-	MOVD $3, R1
-#line 62 "kernels.go"
-	MOVD R1, r0+40(FP)
-#line 62 "kernels.go"
-	MOVD R9, r1+48(FP)
-#line 62 "kernels.go"
-	MOVD R0, r2+56(FP); RET
+done74:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R9, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done75:
 #line 62 "kernels.go"
-	MOVD $3, R1
-#line 62 "kernels.go"
-	MOVD R1, r0+40(FP)
-#line 62 "kernels.go"
-	MOVD R3, r1+48(FP)
-#line 62 "kernels.go"
-	MOVD R0, r2+56(FP); RET
+done75:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R3, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done76:
 #line 62 "kernels.go"
-	MOVD $2, R0
-#line 62 "kernels.go"
-	MOVD R0, r0+40(FP)
-#line 62 "kernels.go"
-	MOVD R9, r1+48(FP)
-#line 62 "kernels.go"
-	MOVD R2, r2+56(FP); RET
+done76:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R9, r1+48(FP); MOVD R2, r2+56(FP); RET
 
-done77:
 #line 62 "kernels.go"
-	MOVD $2, R0
-#line 62 "kernels.go"
-	MOVD R0, r0+40(FP)
-#line 62 "kernels.go"
-	MOVD R3, r1+48(FP)
-#line 62 "kernels.go"
-	MOVD R2, r2+56(FP); RET
+done77:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R3, r1+48(FP); MOVD R2, r2+56(FP); RET
 
-yield78:
 #line 62 "kernels.go"
-	MOVD R2, 40(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 40(RSP), R2; WORD $0x6f00e40b /* movi v11.2d, #0x0 */
+yield78:	MOVD R2, 40(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 40(RSP), R2; WORD $0x6f00e40b /* movi v11.2d, #0x0 */; MOVD a_len+32(FP), R5
 #line 62 "kernels.go"
-	MOVD a_len+32(FP), R5
+	MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R8; MOVD $data75<>(SB), R27; FMOVD (R27), F3; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */
 #line 62 "kernels.go"
-	MOVD dst_len+16(FP), R0
+	MOVD $data158<>(SB), R27; FMOVD (R27), F4; MOVD a_ptr+24(FP), R7; MOVD $data74<>(SB), R27; FMOVD (R27), F1; MOVD $data165<>(SB), R27; FMOVD (R27), F0
 #line 62 "kernels.go"
-	MOVD dst_ptr+8(FP), R8; MOVD $data75<>(SB), R27; FMOVD (R27), F3; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */; MOVD $data158<>(SB), R27
+	MOVD $data166<>(SB), R27; FMOVD (R27), F2; MOVD $data167<>(SB), R27; FMOVD (R27), F18; MOVD $data168<>(SB), R27; FMOVD (R27), F19
 #line 62 "kernels.go"
-	FMOVD (R27), F4
+	MOVD $data169<>(SB), R27; FMOVD (R27), F17; MOVD $data170<>(SB), R27; FMOVD (R27), F16; MOVD $data171<>(SB), R27; FMOVD (R27), F15
 #line 62 "kernels.go"
-	MOVD a_ptr+24(FP), R7; MOVD $data74<>(SB), R27; FMOVD (R27), F1; MOVD $data165<>(SB), R27; FMOVD (R27), F0; MOVD $data166<>(SB), R27; FMOVD (R27), F2
+	MOVD $data172<>(SB), R27; FMOVD (R27), F14; MOVD $data173<>(SB), R27; FMOVD (R27), F12; MOVD $data174<>(SB), R27; FMOVD (R27), F13
 #line 62 "kernels.go"
-	MOVD $data167<>(SB), R27; FMOVD (R27), F18; MOVD $data168<>(SB), R27; FMOVD (R27), F19; MOVD $data169<>(SB), R27; FMOVD (R27), F17
+	MOVD $2305843009213693952, R6; MOVD $64, R4; MOVD $data17<>(SB), R3; MOVD $data175<>(SB), R27; FMOVD (R27), F10; MOVD $data76<>(SB), R27
 #line 62 "kernels.go"
-	MOVD $data170<>(SB), R27; FMOVD (R27), F16; MOVD $data171<>(SB), R27; FMOVD (R27), F15; MOVD $data172<>(SB), R27; FMOVD (R27), F14
+	FMOVD (R27), F9; MOVD $data77<>(SB), R27; FMOVD (R27), F8; MOVD $data78<>(SB), R27; FMOVD (R27), F6; MOVD $data79<>(SB), R27; FMOVD (R27), F5
 #line 62 "kernels.go"
-	MOVD $data173<>(SB), R27; FMOVD (R27), F12; MOVD $data174<>(SB), R27; FMOVD (R27), F13; MOVD $2305843009213693952, R6; MOVD $64, R4
-#line 62 "kernels.go"
-	MOVD $data17<>(SB), R3; MOVD $data175<>(SB), R27; FMOVD (R27), F10; MOVD $data76<>(SB), R27; FMOVD (R27), F9; MOVD $data77<>(SB), R27; FMOVD (R27), F8
-#line 62 "kernels.go"
-	MOVD $data78<>(SB), R27; FMOVD (R27), F6; MOVD $data79<>(SB), R27; FMOVD (R27), F5; MOVD 32(RSP), R1; JMP block34
+	MOVD 32(RSP), R1; JMP block34
 
-rare79:
 #line 67 "functions.go" // w = w.times(scalar.Exp(x))
-	WORD $0x6f03f41a /* fmov v26.2d, #5.000000000000000000e-01 */; MOVD $data264<>(SB), R27; FMOVD (R27), F30; FMADDD F26, F30, F31, F26; FMOVD F26, R11
+rare79:	WORD $0x6f03f41a /* fmov v26.2d, #5.000000000000000000e-01 */; MOVD $data264<>(SB), R27; FMOVD (R27), F30; FMADDD F26, F30, F31, F26; FMOVD F26, R11
 #line 67 "functions.go"
 	LSL $52, R11, R11; FMOVD R11, F28; FMULD F28, F23, F23; FSUBD F30, F26, F26; FSUBD F26, F31, F26; FADDD F30, F26, F26; FMOVD F26, R11; LSL $52, R11, R11
 #line 67 "functions.go"
@@ -4549,63 +3988,27 @@ rare79:
 #line 67 "functions.go"
 	FMOVD (R27), F28; FCMPD F28, F31; FCSELD MI, F11, F26, F26; MOVD $data193<>(SB), R27; FMOVD (R27), F28; JMP block36
 
-done80:
 #line 67 "functions.go"
-	MOVD $3, R1
-#line 67 "functions.go"
-	MOVD R1, r0+40(FP)
-#line 67 "functions.go"
-	MOVD R12, r1+48(FP)
-#line 67 "functions.go"
-	MOVD R0, r2+56(FP); RET
+done80:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R12, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done81:
 #line 67 "functions.go"
-	MOVD $3, R1
-#line 67 "functions.go"
-	MOVD R1, r0+40(FP)
-#line 67 "functions.go"
-	MOVD R9, r1+48(FP)
-#line 67 "functions.go"
-	MOVD R0, r2+56(FP); RET
+done81:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R9, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done82:
 #line 67 "functions.go"
-	MOVD $2, R0
-#line 67 "functions.go"
-	MOVD R0, r0+40(FP)
-#line 67 "functions.go"
-	MOVD R12, r1+48(FP)
-#line 67 "functions.go"
-	MOVD R5, r2+56(FP); RET
+done82:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R12, r1+48(FP); MOVD R5, r2+56(FP); RET
 
-done83:
 #line 67 "functions.go"
-	MOVD $2, R0
-#line 67 "functions.go"
-	MOVD R0, r0+40(FP)
-#line 67 "functions.go"
-	MOVD R9, r1+48(FP)
-#line 67 "functions.go"
-	MOVD R5, r2+56(FP); RET
+done83:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R9, r1+48(FP); MOVD R5, r2+56(FP); RET
 
-yield84:
 #line 67 "functions.go"
-	MOVD R6, 40(RSP); MOVD R4, 64(RSP); MOVD R3, 56(RSP); MOVD R2, 48(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 40(RSP), R6
+yield84:	MOVD R6, 40(RSP); MOVD R4, 64(RSP); MOVD R3, 56(RSP); MOVD R2, 48(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 40(RSP), R6; MOVD a_len+32(FP), R5
 #line 67 "functions.go"
-	MOVD a_len+32(FP), R5
+	MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R8; MOVD a_ptr+24(FP), R7; WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */; MOVD 64(RSP), R4
 #line 67 "functions.go"
-	MOVD dst_len+16(FP), R0
-#line 67 "functions.go"
-	MOVD dst_ptr+8(FP), R8
-#line 67 "functions.go"
-	MOVD a_ptr+24(FP), R7; WORD $0x6f03f60f /* fmov v15.2d, #1.000000000000000000e+00 */; MOVD 64(RSP), R4; MOVD 56(RSP), R3; MOVD 48(RSP), R2
-#line 67 "functions.go"
-	MOVD 32(RSP), R1; JMP block40
+	MOVD 56(RSP), R3; MOVD 48(RSP), R2; MOVD 32(RSP), R1; JMP block40
 
-rare85:
 #line 93 "functions.go" // re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	WORD $0x6ee7e5fc /* fcmgt v28.2d, v15.2d, v7.2d */; MOVD $data267<>(SB), R27; FMOVQ (R27), F29; WORD $0x6efc1dfd /* bif v29.16b, v15.16b, v28.16b */
+rare85:	WORD $0x6ee7e5fc /* fcmgt v28.2d, v15.2d, v7.2d */; MOVD $data267<>(SB), R27; FMOVQ (R27), F29; WORD $0x6efc1dfd /* bif v29.16b, v15.16b, v28.16b */
 #line 93 "functions.go"
 	WORD $0x6e7ddcfd /* fmul v29.2d, v7.2d, v29.2d */; MOVD $data196<>(SB), R27; FMOVQ (R27), F30; WORD $0x4efe87bf /* add v31.2d, v29.2d, v30.2d */
 #line 93 "functions.go"
@@ -4679,9 +4082,8 @@ rare85:
 #line 93 "functions.go"
 	JMP block43
 
-rare86:
 #line 93 "functions.go"
-	WORD $0x6ef2e5f9 /* fcmgt v25.2d, v15.2d, v18.2d */; MOVD $data267<>(SB), R27; FMOVQ (R27), F28; WORD $0x6ef91dfc /* bif v28.16b, v15.16b, v25.16b */
+rare86:	WORD $0x6ef2e5f9 /* fcmgt v25.2d, v15.2d, v18.2d */; MOVD $data267<>(SB), R27; FMOVQ (R27), F28; WORD $0x6ef91dfc /* bif v28.16b, v15.16b, v25.16b */
 #line 93 "functions.go"
 	WORD $0x6e7cde5c /* fmul v28.2d, v18.2d, v28.2d */; MOVD $data268<>(SB), R27; FMOVQ (R27), F29; WORD $0x4e3d1f39 /* and v25.16b, v25.16b, v29.16b */
 #line 93 "functions.go"
@@ -4717,15 +4119,10 @@ rare86:
 #line 93 "functions.go"
 	MOVD $data154<>(SB), R27; FMOVQ (R27), F21; JMP block48
 
-yield87:
 #line 93 "functions.go"
-	MOVD R6, 40(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); WORD $0x6f00e40b /* movi v11.2d, #0x0 */; MOVD 40(RSP), R6
+yield87:	MOVD R6, 40(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); WORD $0x6f00e40b /* movi v11.2d, #0x0 */; MOVD 40(RSP), R6; MOVD a_len+32(FP), R5
 #line 93 "functions.go"
-	MOVD a_len+32(FP), R5
-#line 93 "functions.go"
-	MOVD dst_len+16(FP), R0
-#line 93 "functions.go"
-	MOVD dst_ptr+8(FP), R8; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */; MOVD $data158<>(SB), R27; FMOVD (R27), F4
+	MOVD dst_len+16(FP), R0; MOVD dst_ptr+8(FP), R8; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */; MOVD $data158<>(SB), R27; FMOVD (R27), F4
 #line 93 "functions.go"
 	WORD $0x6f03f408 /* fmov v8.2d, #5.000000000000000000e-01 */; MOVD $data228<>(SB), R27; FMOVD (R27), F17; MOVD $data229<>(SB), R27; FMOVD (R27), F16
 #line 93 "functions.go"
@@ -4737,13 +4134,10 @@ yield87:
 #line 93 "functions.go"
 	FMOVD (R27), F1; MOVD $data160<>(SB), R27; FMOVD (R27), F6; MOVD $data235<>(SB), R27; FMOVD (R27), F5; MOVD $data161<>(SB), R27; FMOVD (R27), F0
 #line 93 "functions.go"
-	MOVD $data162<>(SB), R27; FMOVD (R27), F3; MOVD $data236<>(SB), R27; FMOVD (R27), F2
-#line 93 "functions.go"
-	MOVD a_ptr+24(FP), R7; MOVD 32(RSP), R1; JMP block52
+	MOVD $data162<>(SB), R27; FMOVD (R27), F3; MOVD $data236<>(SB), R27; FMOVD (R27), F2; MOVD a_ptr+24(FP), R7; MOVD 32(RSP), R1; JMP block52
 
-rare88:
 #line 93 "functions.go"
-	MOVD $data270<>(SB), R27; FMOVD (R27), F25; FCMPD F7, F28; FCSELD MI, F25, F7, F26; FMULD F26, F28, F26; MOVD $data271<>(SB), R27; FMOVD (R27), F29
+rare88:	MOVD $data270<>(SB), R27; FMOVD (R27), F25; FCMPD F7, F28; FCSELD MI, F25, F7, F26; FMULD F26, F28, F26; MOVD $data271<>(SB), R27; FMOVD (R27), F29
 #line 93 "functions.go"
 	FCMPD F7, F28; FCSELD MI, F29, F11, F30; FMOVD F26, R12; ADD R2, R12, R14; UBFX $52, R14, $12, R15; EOR R3, R15, R15; FMOVD R15, F26
 #line 93 "functions.go"
@@ -4759,45 +4153,17 @@ rare88:
 #line 93 "functions.go"
 	FMOVD (R27), F29; FCMPD $(0.0), F28; FCSELD NE, F25, F29, F25; JMP block54
 
-done89:
 #line 93 "functions.go"
-	MOVD $3, R1
-#line 93 "functions.go"
-	MOVD R1, r0+40(FP)
-#line 93 "functions.go"
-	MOVD R13, r1+48(FP)
-#line 93 "functions.go"
-	MOVD R0, r2+56(FP); RET
+done89:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R13, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done90:
 #line 93 "functions.go"
-	MOVD $3, R1
-#line 93 "functions.go"
-	MOVD R1, r0+40(FP)
-#line 93 "functions.go"
-	MOVD R10, r1+48(FP)
-#line 93 "functions.go"
-	MOVD R0, r2+56(FP); RET
+done90:	MOVD $3, R1; MOVD R1, r0+40(FP); MOVD R10, r1+48(FP); MOVD R0, r2+56(FP); RET
 
-done91:
 #line 93 "functions.go"
-	MOVD $2, R0
-#line 93 "functions.go"
-	MOVD R0, r0+40(FP)
-#line 93 "functions.go"
-	MOVD R13, r1+48(FP)
-#line 93 "functions.go"
-	MOVD R5, r2+56(FP); RET
+done91:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R13, r1+48(FP); MOVD R5, r2+56(FP); RET
 
-done92:
 #line 93 "functions.go"
-	MOVD $2, R0
-#line 93 "functions.go"
-	MOVD R0, r0+40(FP)
-#line 93 "functions.go"
-	MOVD R10, r1+48(FP)
-#line 93 "functions.go"
-	MOVD R5, r2+56(FP); RET
+done92:	MOVD $2, R0; MOVD R0, r0+40(FP); MOVD R10, r1+48(FP); MOVD R5, r2+56(FP); RET
 
 // func lanesMulFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesMulFloat32NEON(SB), NOSPLIT, $136-72
@@ -4807,37 +4173,29 @@ TEXT ·lanesMulFloat32NEON(SB), NOSPLIT, $136-72
 #line 68 "kernels.go"
 	BLO block26
 #line 68 "kernels.go"
-	MOVD a_len+24(FP), R2; CMP $0, R2; BLS block26; CMP $1, R2; BLS block26
+	MOVD a_len+24(FP), R2; CMP $0, R2; BLS block26; CMP $1, R2; BLS block26; MOVD b_len+40(FP), R3; CMP $0, R3; BLS block26; CMP $1, R3; BLS block26
 #line 68 "kernels.go"
-	MOVD b_len+40(FP), R3; CMP $0, R3; BLS block26; CMP $1, R3; BLS block26; CMP $0, R0; BLS block26; CMP $1, R0; BLS block26
+	CMP $0, R0; BLS block26; CMP $1, R0; BLS block26
 #line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R4
+	MOVD dst_ptr+0(FP), R4; MOVD a_ptr+16(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $127, R5; CSET HS, R5; CMP $0, R4; CSET EQ, R6; ORR R6, R5, R5
 #line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $127, R5; CSET HS, R5; CMP $0, R4; CSET EQ, R6; ORR R6, R5, R5; CBZW R5, block26
+	CBZW R5, block26
 #line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R5
+	MOVD dst_ptr+0(FP), R5; MOVD b_ptr+32(FP), R6; SUB R6, R5, R5; SUB $1, R5, R6; CMP $127, R6; CSET HS, R6; CMP $0, R5; CSET EQ, R7; ORR R7, R6, R6
 #line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R6; SUB R6, R5, R5; SUB $1, R5, R6; CMP $127, R6; CSET HS, R6; CMP $0, R5; CSET EQ, R7; ORR R7, R6, R6; CBZW R6, block26
+	CBZW R6, block26; SUB $2, R2, R6; UBFX $1, R6, $63, R6; ADD $1, R6, R6; SUB $2, R3, R7; UBFX $1, R7, $63, R7; ADD $1, R7, R7; SUB $2, R0, R8
 #line 68 "kernels.go"
-	SUB $2, R2, R6; UBFX $1, R6, $63, R6; ADD $1, R6, R6; SUB $2, R3, R7; UBFX $1, R7, $63, R7; ADD $1, R7, R7; SUB $2, R0, R8; UBFX $1, R8, $63, R8
+	UBFX $1, R8, $63, R8; ADD $1, R8, R8; CMP R6, R1; CSEL LO, R1, R6, R6; CMP R7, R6; CSEL LO, R6, R7, R6; CMP R8, R6; CSEL LO, R6, R8, R6; MOVD $0, R8
 #line 68 "kernels.go"
-	ADD $1, R8, R8; CMP R6, R1; CSEL LO, R1, R6, R6; CMP R7, R6; CSEL LO, R6, R7, R6; CMP R8, R6; CSEL LO, R6, R8, R6; MOVD $0, R8; CMP $4, R6; BLO block25
+	CMP $4, R6; BLO block25; CMP $8, R6; BLO block13; SUB $8, R6, R7
 #line 68 "kernels.go"
-	CMP $8, R6; BLO block13; SUB $8, R6, R7
-#line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R11
-#line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R10
-#line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R9; PCALIGN $16
+	MOVD dst_ptr+0(FP), R11; MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9; PCALIGN $16
 
-loop1:
 #line 68 "kernels.go"
-	MOVD 16(g), R12; CMP R12, RSP; BLS yield37
+loop1:	MOVD 16(g), R12; CMP R12, RSP; BLS yield37
 
-block2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R8<<3, R9, R12; WORD $0xad400580 /* ldp q0, q1, [x12] */; WORD $0xad410d82 /* ldp q2, q3, [x12,#32] */
+block2:	ADD R8<<3, R9, R12; WORD $0xad400580 /* ldp q0, q1, [x12] */; WORD $0xad410d82 /* ldp q2, q3, [x12,#32] */
 #line 27 "number.go"
 	WORD $0x4e811804 /* uzp1 v4.4s, v0.4s, v1.4s */; WORD $0x4e831845 /* uzp1 v5.4s, v2.4s, v3.4s */; WORD $0x4e815800 /* uzp2 v0.4s, v0.4s, v1.4s */
 #line 27 "number.go"
@@ -4929,21 +4287,18 @@ block2:
 #line 33 "arithmetic.go"
 	WORD $0x4ea11c35 /* mov v21.16b, v1.16b */; FMOVQ 16(RSP), F1
 
-block3:
 #line 33 "arithmetic.go"
-	WORD $0x4eb51eb7 /* mov v23.16b, v21.16b */; WORD $0x4eb11e35 /* mov v21.16b, v17.16b */; WORD $0x4eb71ef1 /* mov v17.16b, v23.16b */
+block3:	WORD $0x4eb51eb7 /* mov v23.16b, v21.16b */; WORD $0x4eb11e35 /* mov v21.16b, v17.16b */; WORD $0x4eb71ef1 /* mov v17.16b, v23.16b */
 #line 33 "arithmetic.go"
 	WORD $0x4eb61ed7 /* mov v23.16b, v22.16b */; WORD $0x4eb21e56 /* mov v22.16b, v18.16b */; WORD $0x4eb71ef2 /* mov v18.16b, v23.16b */; JMP block5
 
-block4:
 #line 33 "arithmetic.go"
-	WORD $0x6f00e419 /* movi v25.2d, #0x0 */; WORD $0x6f00e41a /* movi v26.2d, #0x0 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */
+block4:	WORD $0x6f00e419 /* movi v25.2d, #0x0 */; WORD $0x6f00e41a /* movi v26.2d, #0x0 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */
 #line 33 "arithmetic.go"
 	WORD $0x6f00e412 /* movi v18.2d, #0x0 */
 
-block5:
 #line 33 "arithmetic.go"
-	WORD $0x4e6c1eb7 /* bic v23.16b, v21.16b, v12.16b */; WORD $0x4e6d1ed8 /* bic v24.16b, v22.16b, v13.16b */
+block5:	WORD $0x4e6c1eb7 /* bic v23.16b, v21.16b, v12.16b */; WORD $0x4e6d1ed8 /* bic v24.16b, v22.16b, v13.16b */
 #line 33 "arithmetic.go"
 	WORD $0x4eb81efb /* orr v27.16b, v23.16b, v24.16b */; WORD $0x6e3ba77b /* umaxp v27.16b, v27.16b, v27.16b */; WORD $0x4e083f6c /* mov x12, v27.d[0] */
 #line 33 "arithmetic.go"
@@ -5001,9 +4356,8 @@ block5:
 #line 38 "number.go"
 	WORD $0x6eae1cd9 /* bit v25.16b, v6.16b, v14.16b */; WORD $0x6ea21cfa /* bit v26.16b, v7.16b, v2.16b */; FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2
 
-block6:
 #line 38 "number.go"
-	WORD $0x4e3b1eee /* and v14.16b, v23.16b, v27.16b */; WORD $0x4e3f1f17 /* and v23.16b, v24.16b, v31.16b */
+block6:	WORD $0x4e3b1eee /* and v14.16b, v23.16b, v27.16b */; WORD $0x4e3f1f17 /* and v23.16b, v24.16b, v31.16b */
 #line 38 "number.go"
 	WORD $0x4eb71dd8 /* orr v24.16b, v14.16b, v23.16b */; WORD $0x6e38a718 /* umaxp v24.16b, v24.16b, v24.16b */; WORD $0x4e083f0c /* mov x12, v24.d[0] */
 #line 38 "number.go"
@@ -5041,15 +4395,13 @@ block6:
 #line 43 "number.go"
 	JMP block8
 
-block7:
 #line 43 "number.go"
-	WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e414 /* movi v20.2d, #0x0 */; WORD $0x6f00e40f /* movi v15.2d, #0x0 */
+block7:	WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e414 /* movi v20.2d, #0x0 */; WORD $0x6f00e40f /* movi v15.2d, #0x0 */
 #line 43 "number.go"
 	WORD $0x6f00e410 /* movi v16.2d, #0x0 */
 
-block8:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	WORD $0x4e24e498 /* fcmeq v24.4s, v4.4s, v4.4s */; WORD $0x6e205b18 /* mvn v24.16b, v24.16b */; WORD $0x4e25e4bb /* fcmeq v27.4s, v5.4s, v5.4s */
+block8:	WORD $0x4e24e498 /* fcmeq v24.4s, v4.4s, v4.4s */; WORD $0x6e205b18 /* mvn v24.16b, v24.16b */; WORD $0x4e25e4bb /* fcmeq v27.4s, v5.4s, v5.4s */
 #line 47 "arithmetic.go"
 	WORD $0x6e205b7b /* mvn v27.16b, v27.16b */; WORD $0x4e781c84 /* bic v4.16b, v4.16b, v24.16b */; WORD $0x4e7b1ca5 /* bic v5.16b, v5.16b, v27.16b */
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
@@ -5097,15 +4449,13 @@ block8:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	WORD $0x6e7b1c85 /* bsl v5.16b, v4.16b, v27.16b */; WORD $0x6e7c1ef3 /* bsl v19.16b, v23.16b, v28.16b */; JMP block10
 
-block9:
 #line 43 "number.go"
-	WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+block9:	WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 #line 43 "number.go"
 	WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 
-block10:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	WORD $0x4e28e504 /* fcmeq v4.4s, v8.4s, v8.4s */; WORD $0x6e205884 /* mvn v4.16b, v4.16b */; WORD $0x4e29e52e /* fcmeq v14.4s, v9.4s, v9.4s */
+block10:	WORD $0x4e28e504 /* fcmeq v4.4s, v8.4s, v8.4s */; WORD $0x6e205884 /* mvn v4.16b, v4.16b */; WORD $0x4e29e52e /* fcmeq v14.4s, v9.4s, v9.4s */
 #line 47 "arithmetic.go"
 	WORD $0x6e2059ce /* mvn v14.16b, v14.16b */; WORD $0x4e641d04 /* bic v4.16b, v8.16b, v4.16b */; WORD $0x4e6e1d28 /* bic v8.16b, v9.16b, v14.16b */
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
@@ -5133,15 +4483,13 @@ block10:
 #line 33 "number.go"
 	WORD $0x6eb61c7a /* bit v26.16b, v3.16b, v22.16b */
 
-block11:
 #line 33 "number.go"
-	WORD $0x6eec1e2a /* bif v10.16b, v17.16b, v12.16b */; WORD $0x6eed1e4b /* bif v11.16b, v18.16b, v13.16b */
+block11:	WORD $0x6eec1e2a /* bif v10.16b, v17.16b, v12.16b */; WORD $0x6eed1e4b /* bif v11.16b, v18.16b, v13.16b */
 #line 33 "number.go"
 	WORD $0x6eec1f26 /* bif v6.16b, v25.16b, v12.16b */; WORD $0x6eed1f47 /* bif v7.16b, v26.16b, v13.16b */
 
-block12:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	WORD $0x4e8a38c0 /* zip1 v0.4s, v6.4s, v10.4s */; WORD $0x4e8a78c1 /* zip2 v1.4s, v6.4s, v10.4s */; WORD $0x4e8b38e2 /* zip1 v2.4s, v7.4s, v11.4s */
+block12:	WORD $0x4e8a38c0 /* zip1 v0.4s, v6.4s, v10.4s */; WORD $0x4e8a78c1 /* zip2 v1.4s, v6.4s, v10.4s */; WORD $0x4e8b38e2 /* zip1 v2.4s, v7.4s, v11.4s */
 #line 69 "kernels.go"
 	WORD $0x4e8b78e3 /* zip2 v3.4s, v7.4s, v11.4s */
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -5149,25 +4497,19 @@ block12:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $8, R8, R8; CMP R7, R8; BLS loop1
 
-block13:
 #line 68 "kernels.go"
-	ADD $127, R4, R4; CMP $255, R4; CSET HS, R4; ADD $127, R5, R5; CMP $255, R5; CSET HS, R5; AND R5, R4, R4; SUB $3, R6, R5; CMPW $0, R4
+block13:	ADD $127, R4, R4; CMP $255, R4; CSET HS, R4; ADD $127, R5, R5; CMP $255, R5; CSET HS, R5; AND R5, R4, R4; SUB $3, R6, R5; CMPW $0, R4
 #line 68 "kernels.go"
 	CSEL NE, R6, R5, R4; CMP R4, R8; BHS block25; SUB $4, R6, R5; WORD $0x6f00e41f /* movi v31.2d, #0x0 */
 #line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R11
+	MOVD dst_ptr+0(FP), R11; MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9; MOVD $data7<>(SB), R27; FMOVQ (R27), F14
 #line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R10
+	WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; WORD $0x4f03f601 /* fmov v1.4s, #1.000000000000000000e+00 */
 #line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R9; MOVD $data7<>(SB), R27; FMOVQ (R27), F14; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */
-#line 68 "kernels.go"
-	WORD $0x4f03f601 /* fmov v1.4s, #1.000000000000000000e+00 */; WORD $0x4f036418 /* movi v24.4s, #0x60, lsl #24 */
-#line 68 "kernels.go"
-	WORD $0x4f0067f5 /* movi v21.4s, #0x1f, lsl #24 */
+	WORD $0x4f036418 /* movi v24.4s, #0x60, lsl #24 */; WORD $0x4f0067f5 /* movi v21.4s, #0x1f, lsl #24 */
 
-loop14:
 #line 68 "kernels.go"
-	CMP R5, R8; CSEL LO, R8, R5, R8
+loop14:	CMP R5, R8; CSEL LO, R8, R5, R8
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD R8<<3, R9, R6; WORD $0xad400cc2 /* ldp q2, q3, [x6] */; WORD $0x4e831844 /* uzp1 v4.4s, v2.4s, v3.4s */
 #line 27 "number.go"
@@ -5217,17 +4559,14 @@ loop14:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	WORD $0x6ea7edcd /* facgt v13.4s, v14.4s, v7.4s */; WORD $0x6e6c1ced /* bsl v13.16b, v7.16b, v12.16b */
 
-block15:
 #line 33 "arithmetic.go"
-	WORD $0x4eaa1d4c /* mov v12.16b, v10.16b */; JMP block17
+block15:	WORD $0x4eaa1d4c /* mov v12.16b, v10.16b */; JMP block17
 
-block16:
 #line 33 "arithmetic.go"
-	WORD $0x4ebf1fef /* mov v15.16b, v31.16b */; WORD $0x4ebf1fed /* mov v13.16b, v31.16b */
+block16:	WORD $0x4ebf1fef /* mov v15.16b, v31.16b */; WORD $0x4ebf1fed /* mov v13.16b, v31.16b */
 
-block17:
 #line 33 "arithmetic.go"
-	WORD $0x4e681d8a /* bic v10.16b, v12.16b, v8.16b */; WORD $0x6e2aa550 /* umaxp v16.16b, v10.16b, v10.16b */; WORD $0x4e083e06 /* mov x6, v16.d[0] */
+block17:	WORD $0x4e681d8a /* bic v10.16b, v12.16b, v8.16b */; WORD $0x6e2aa550 /* umaxp v16.16b, v10.16b, v10.16b */; WORD $0x4e083e06 /* mov x6, v16.d[0] */
 #line 33 "arithmetic.go"
 	CBZ R6, block23
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -5259,9 +4598,8 @@ block17:
 #line 38 "number.go"
 	WORD $0x6eb01caf /* bit v15.16b, v5.16b, v16.16b */
 
-block18:
 #line 38 "number.go"
-	WORD $0x4e321d4a /* and v10.16b, v10.16b, v18.16b */; WORD $0x6e2aa550 /* umaxp v16.16b, v10.16b, v10.16b */; WORD $0x4e083e06 /* mov x6, v16.d[0] */
+block18:	WORD $0x4e321d4a /* and v10.16b, v10.16b, v18.16b */; WORD $0x6e2aa550 /* umaxp v16.16b, v10.16b, v10.16b */; WORD $0x4e083e06 /* mov x6, v16.d[0] */
 #line 38 "number.go"
 	CBZ R6, block23; WORD $0x4e311d50 /* and v16.16b, v10.16b, v17.16b */
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -5281,13 +4619,11 @@ block18:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	WORD $0x6e721e0b /* bsl v11.16b, v16.16b, v18.16b */; JMP block20
 
-block19:
 #line 43 "number.go"
-	WORD $0x4ebf1feb /* mov v11.16b, v31.16b */; WORD $0x4ebf1fe9 /* mov v9.16b, v31.16b */
+block19:	WORD $0x4ebf1feb /* mov v11.16b, v31.16b */; WORD $0x4ebf1fe9 /* mov v9.16b, v31.16b */
 
-block20:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	WORD $0x4e24e490 /* fcmeq v16.4s, v4.4s, v4.4s */; WORD $0x6e205a10 /* mvn v16.16b, v16.16b */; WORD $0x4e701c84 /* bic v4.16b, v4.16b, v16.16b */
+block20:	WORD $0x4e24e490 /* fcmeq v16.4s, v4.4s, v4.4s */; WORD $0x6e205a10 /* mvn v16.16b, v16.16b */; WORD $0x4e701c84 /* bic v4.16b, v4.16b, v16.16b */
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	WORD $0x4e22e450 /* fcmeq v16.4s, v2.4s, v2.4s */; WORD $0x6e205a10 /* mvn v16.16b, v16.16b */; WORD $0x4e701c42 /* bic v2.16b, v2.16b, v16.16b */
 #line 50 "arithmetic.go"
@@ -5313,13 +4649,11 @@ block20:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	WORD $0x6e701d44 /* bsl v4.16b, v10.16b, v16.16b */; JMP block22
 
-block21:
 #line 43 "number.go"
-	WORD $0x4ebf1fe4 /* mov v4.16b, v31.16b */; WORD $0x4ebf1fe2 /* mov v2.16b, v31.16b */
+block21:	WORD $0x4ebf1fe4 /* mov v4.16b, v31.16b */; WORD $0x4ebf1fe2 /* mov v2.16b, v31.16b */
 
-block22:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	WORD $0x4e26e4ca /* fcmeq v10.4s, v6.4s, v6.4s */; WORD $0x6e20594a /* mvn v10.16b, v10.16b */; WORD $0x4e6a1cc6 /* bic v6.16b, v6.16b, v10.16b */
+block22:	WORD $0x4e26e4ca /* fcmeq v10.4s, v6.4s, v6.4s */; WORD $0x6e20594a /* mvn v10.16b, v10.16b */; WORD $0x4e6a1cc6 /* bic v6.16b, v6.16b, v10.16b */
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	WORD $0x4e23e46a /* fcmeq v10.4s, v3.4s, v3.4s */; WORD $0x6e20594a /* mvn v10.16b, v10.16b */; WORD $0x4e6a1c63 /* bic v3.16b, v3.16b, v10.16b */
 #line 50 "arithmetic.go"
@@ -5333,43 +4667,29 @@ block22:
 #line 33 "number.go"
 	WORD $0x6eac1c6f /* bit v15.16b, v3.16b, v12.16b */
 
-block23:
 #line 33 "number.go"
-	WORD $0x6ee81da7 /* bif v7.16b, v13.16b, v8.16b */; WORD $0x6ee81de5 /* bif v5.16b, v15.16b, v8.16b */
+block23:	WORD $0x6ee81da7 /* bif v7.16b, v13.16b, v8.16b */; WORD $0x6ee81de5 /* bif v5.16b, v15.16b, v8.16b */
 
-block24:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	WORD $0x4e8738a2 /* zip1 v2.4s, v5.4s, v7.4s */; WORD $0x4e8778a3 /* zip2 v3.4s, v5.4s, v7.4s */
+block24:	WORD $0x4e8738a2 /* zip1 v2.4s, v5.4s, v7.4s */; WORD $0x4e8778a3 /* zip2 v3.4s, v5.4s, v7.4s */
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD R8<<3, R11, R6; WORD $0xad000cc2 /* stp q2, q3, [x6] */
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $4, R8, R8; CMP R4, R8; BLO loop14
 
-block25:
 #line 68 "kernels.go"
-	CMP R1, R8; BEQ done36
+block25:	CMP R1, R8; BEQ done36
 
-block26:
 #line 68 "kernels.go"
-	MOVD a_len+24(FP), R2
+block26:	MOVD a_len+24(FP), R2; MOVD b_len+40(FP), R3; MOVD dst_ptr+0(FP), R11; MOVD $data12<>(SB), R27; FMOVS (R27), F0; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 #line 68 "kernels.go"
-	MOVD b_len+40(FP), R3
-#line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R11; MOVD $data12<>(SB), R27; FMOVS (R27), F0; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
-#line 68 "kernels.go"
-	WORD $0x4f036403 /* movi v3.4s, #0x60, lsl #24 */; WORD $0x4f0067e1 /* movi v1.4s, #0x1f, lsl #24 */
-#line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R10
-#line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R9
+	WORD $0x4f036403 /* movi v3.4s, #0x60, lsl #24 */; WORD $0x4f0067e1 /* movi v1.4s, #0x1f, lsl #24 */; MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9
 
-loop27:
 #line 68 "kernels.go"
-	MOVD 16(g), R4; CMP R4, RSP; BLS yield38
+loop27:	MOVD 16(g), R4; CMP R4, RSP; BLS yield38
 
-block28:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R8, R4; CMP R2, R4; BHS done44; ADD R8<<3, R9, R5; WORD $0xbd4000a4 /* ldr s4, [x5] */; ADD $1, R4, R6; CMP R2, R6; BHS done43
+block28:	LSL $1, R8, R4; CMP R2, R4; BHS done44; ADD R8<<3, R9, R5; WORD $0xbd4000a4 /* ldr s4, [x5] */; ADD $1, R4, R6; CMP R2, R6; BHS done43
 #line 27 "number.go"
 	WORD $0xbd4004a5 /* ldr s5, [x5,#4] */; CMP R3, R4; BHS done42; ADD R8<<3, R10, R5; WORD $0xbd4000a6 /* ldr s6, [x5] */; CMP R3, R6; BHS done41
 #line 27 "number.go"
@@ -5393,17 +4713,15 @@ block28:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	FABSS F9, F5; FCMPS F0, F5; FCSELS MI, F9, F4, F9; JMP block35
 
-block29:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FABSS F8, F12; FCMPS F0, F12; CSET EQ, R5; FABSS F9, F12; FCMPS F0, F12; CSET EQ, R7; ORR R5, R7, R5; CBNZW R5, block35; FCMPS F0, F10; CSET EQ, R5
+block29:	FABSS F8, F12; FCMPS F0, F12; CSET EQ, R5; FABSS F9, F12; FCMPS F0, F12; CSET EQ, R7; ORR R5, R7, R5; CBNZW R5, block35; FCMPS F0, F10; CSET EQ, R5
 #line 38 "number.go"
 	FCMPS F0, F11; CSET EQ, R7; ORR R5, R7, R5; CBNZW R5, block30; FABSS F6, F12; FCMPS F0, F12; CSET EQ, R7; FABSS F7, F12; FCMPS F0, F12; CSET EQ, R12
 #line 38 "number.go"
 	ORR R7, R12, R7; CBZW R7, block35
 
-block30:
 #line 38 "number.go"
-	CBZW R5, block31
+block30:	CBZW R5, block31
 #line 44 "number.go" // return scalar.Copysign(1, x)
 	FMOVS F4, R5; AND $2147483648, R5, R5; ORR $1065353216, R5, R7; FMOVS R7, F4
 #line 46 "number.go" // return scalar.Copysign(0, x)
@@ -5417,15 +4735,13 @@ block30:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	FCMPS F0, F11; FCSELS EQ, F5, F8, F5; JMP block32
 
-block31:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	FCMPS F4, F4; FCSELS NE, F2, F4, F4
+block31:	FCMPS F4, F4; FCSELS NE, F2, F4, F4
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	FCMPS F5, F5; FCSELS NE, F2, F5, F5
 
-block32:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FABSS F6, F8; FCMPS F0, F8; CSET EQ, R5; FABSS F7, F9; FCMPS F0, F9; CSET EQ, R7; ORR R5, R7, R5; CBZW R5, block33
+block32:	FABSS F6, F8; FCMPS F0, F8; CSET EQ, R5; FABSS F7, F9; FCMPS F0, F9; CSET EQ, R7; ORR R5, R7, R5; CBZW R5, block33
 #line 44 "number.go" // return scalar.Copysign(1, x)
 	FMOVS F6, R5; AND $2147483648, R5, R5; ORR $1065353216, R5, R7; FMOVS R7, F6
 #line 46 "number.go" // return scalar.Copysign(0, x)
@@ -5439,123 +4755,57 @@ block32:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	FCMPS F0, F9; FCSELS EQ, F7, F8, F7; JMP block34
 
-block33:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	FCMPS F6, F6; FCSELS NE, F2, F6, F6
+block33:	FCMPS F6, F6; FCSELS NE, F2, F6, F6
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	FCMPS F7, F7; FCSELS NE, F2, F7, F7
 
-block34:
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMULS F6, F4, F8; FMULS F7, F5, F9; FSUBS F9, F8, F8; FMULS F7, F4, F9; FMULS F6, F5, F4; FADDS F4, F9, F9
+block34:	FMULS F6, F4, F8; FMULS F7, F5, F9; FSUBS F9, F8, F8; FMULS F7, F4, F9; FMULS F6, F5, F4; FADDS F4, F9, F9
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULS F0, F8, F8; FMULS F0, F9, F9
 
-block35:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMP R0, R4; BHS done40; ADD R8<<3, R11, R4; WORD $0xbd000088 /* str s8, [x4] */; CMP R0, R6; BHS done39; WORD $0xbd000489 /* str s9, [x4,#4] */
+block35:	CMP R0, R4; BHS done40; ADD R8<<3, R11, R4; WORD $0xbd000088 /* str s8, [x4] */; CMP R0, R6; BHS done39; WORD $0xbd000489 /* str s9, [x4,#4] */
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	ADD $1, R8, R8; CMP R1, R8; BLT loop27
 
-done36:
 #line 69 "kernels.go"
-	MOVD $0, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP); RET
+done36:	MOVD $0, R0; MOVD R0, r0+48(FP); RET
 
-yield37:
 #line 69 "kernels.go"
-	MOVD R8, 104(RSP); MOVD R7, 136(RSP); MOVD R6, 128(RSP); MOVD R5, 120(RSP); MOVD R4, 112(RSP); MOVD R1, 96(RSP); CALL yield<>(SB); MOVD 104(RSP), R8
+yield37:	MOVD R8, 104(RSP); MOVD R7, 136(RSP); MOVD R6, 128(RSP); MOVD R5, 120(RSP); MOVD R4, 112(RSP); MOVD R1, 96(RSP); CALL yield<>(SB); MOVD 104(RSP), R8
 #line 69 "kernels.go"
-	MOVD a_len+24(FP), R2
+	MOVD a_len+24(FP), R2; MOVD b_len+40(FP), R3; MOVD dst_len+8(FP), R0; MOVD dst_ptr+0(FP), R11; MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9
 #line 69 "kernels.go"
-	MOVD b_len+40(FP), R3
-#line 69 "kernels.go"
-	MOVD dst_len+8(FP), R0
-#line 69 "kernels.go"
-	MOVD dst_ptr+0(FP), R11
-#line 69 "kernels.go"
-	MOVD b_ptr+32(FP), R10
-#line 69 "kernels.go"
-	MOVD a_ptr+16(FP), R9; MOVD 136(RSP), R7; MOVD 128(RSP), R6; MOVD 120(RSP), R5; MOVD 112(RSP), R4; MOVD 96(RSP), R1; JMP block2
+	MOVD 136(RSP), R7; MOVD 128(RSP), R6; MOVD 120(RSP), R5; MOVD 112(RSP), R4; MOVD 96(RSP), R1; JMP block2
 
-yield38:
 #line 69 "kernels.go"
-	MOVD R8, 104(RSP); MOVD R1, 96(RSP); CALL yield<>(SB); MOVD 104(RSP), R8
-#line 69 "kernels.go"
-	MOVD a_len+24(FP), R2
-#line 69 "kernels.go"
-	MOVD b_len+40(FP), R3
-#line 69 "kernels.go"
-	MOVD dst_len+8(FP), R0
+yield38:	MOVD R8, 104(RSP); MOVD R1, 96(RSP); CALL yield<>(SB); MOVD 104(RSP), R8; MOVD a_len+24(FP), R2; MOVD b_len+40(FP), R3; MOVD dst_len+8(FP), R0
 #line 69 "kernels.go"
 	MOVD dst_ptr+0(FP), R11; MOVD $data12<>(SB), R27; FMOVS (R27), F0; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 #line 69 "kernels.go"
-	WORD $0x4f036403 /* movi v3.4s, #0x60, lsl #24 */; WORD $0x4f0067e1 /* movi v1.4s, #0x1f, lsl #24 */
+	WORD $0x4f036403 /* movi v3.4s, #0x60, lsl #24 */; WORD $0x4f0067e1 /* movi v1.4s, #0x1f, lsl #24 */; MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9
 #line 69 "kernels.go"
-	MOVD b_ptr+32(FP), R10
-#line 69 "kernels.go"
-	MOVD a_ptr+16(FP), R9; MOVD 96(RSP), R1; JMP block28
+	MOVD 96(RSP), R1; JMP block28
 
-done39:
 #line 69 "kernels.go"
-	MOVD $2, R1
-#line 69 "kernels.go"
-	MOVD R1, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R6, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R0, r2+64(FP); RET
+done39:	MOVD $2, R1; MOVD R1, r0+48(FP); MOVD R6, r1+56(FP); MOVD R0, r2+64(FP); RET
 
-done40:
 #line 69 "kernels.go"
-	MOVD $2, R1
-#line 69 "kernels.go"
-	MOVD R1, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R4, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R0, r2+64(FP); RET
+done40:	MOVD $2, R1; MOVD R1, r0+48(FP); MOVD R4, r1+56(FP); MOVD R0, r2+64(FP); RET
 
-done41:
 #line 69 "kernels.go"
-	MOVD $1, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R6, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R3, r2+64(FP); RET
+done41:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R6, r1+56(FP); MOVD R3, r2+64(FP); RET
 
-done42:
 #line 69 "kernels.go"
-	MOVD $1, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R4, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R3, r2+64(FP); RET
+done42:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R4, r1+56(FP); MOVD R3, r2+64(FP); RET
 
-done43:
 #line 69 "kernels.go"
-	MOVD $1, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R6, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R2, r2+64(FP); RET
+done43:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R6, r1+56(FP); MOVD R2, r2+64(FP); RET
 
-done44:
 #line 69 "kernels.go"
-	MOVD $1, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R4, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R2, r2+64(FP); RET
+done44:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R4, r1+56(FP); MOVD R2, r2+64(FP); RET
 
 // func lanesMulFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesMulFloat64NEON(SB), NOSPLIT, $136-72
@@ -5565,37 +4815,29 @@ TEXT ·lanesMulFloat64NEON(SB), NOSPLIT, $136-72
 #line 68 "kernels.go"
 	BLO block26
 #line 68 "kernels.go"
-	MOVD a_len+24(FP), R2; CMP $0, R2; BLS block26; CMP $1, R2; BLS block26
+	MOVD a_len+24(FP), R2; CMP $0, R2; BLS block26; CMP $1, R2; BLS block26; MOVD b_len+40(FP), R3; CMP $0, R3; BLS block26; CMP $1, R3; BLS block26
 #line 68 "kernels.go"
-	MOVD b_len+40(FP), R3; CMP $0, R3; BLS block26; CMP $1, R3; BLS block26; CMP $0, R0; BLS block26; CMP $1, R0; BLS block26
+	CMP $0, R0; BLS block26; CMP $1, R0; BLS block26
 #line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R4
+	MOVD dst_ptr+0(FP), R4; MOVD a_ptr+16(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $127, R5; CSET HS, R5; CMP $0, R4; CSET EQ, R6; ORR R6, R5, R5
 #line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $127, R5; CSET HS, R5; CMP $0, R4; CSET EQ, R6; ORR R6, R5, R5; CBZW R5, block26
+	CBZW R5, block26
 #line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R5
+	MOVD dst_ptr+0(FP), R5; MOVD b_ptr+32(FP), R6; SUB R6, R5, R5; SUB $1, R5, R6; CMP $127, R6; CSET HS, R6; CMP $0, R5; CSET EQ, R7; ORR R7, R6, R6
 #line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R6; SUB R6, R5, R5; SUB $1, R5, R6; CMP $127, R6; CSET HS, R6; CMP $0, R5; CSET EQ, R7; ORR R7, R6, R6; CBZW R6, block26
+	CBZW R6, block26; SUB $2, R2, R6; UBFX $1, R6, $63, R6; ADD $1, R6, R6; SUB $2, R3, R7; UBFX $1, R7, $63, R7; ADD $1, R7, R7; SUB $2, R0, R8
 #line 68 "kernels.go"
-	SUB $2, R2, R6; UBFX $1, R6, $63, R6; ADD $1, R6, R6; SUB $2, R3, R7; UBFX $1, R7, $63, R7; ADD $1, R7, R7; SUB $2, R0, R8; UBFX $1, R8, $63, R8
+	UBFX $1, R8, $63, R8; ADD $1, R8, R8; CMP R6, R1; CSEL LO, R1, R6, R6; CMP R7, R6; CSEL LO, R6, R7, R6; CMP R8, R6; CSEL LO, R6, R8, R6; MOVD $0, R8
 #line 68 "kernels.go"
-	ADD $1, R8, R8; CMP R6, R1; CSEL LO, R1, R6, R6; CMP R7, R6; CSEL LO, R6, R7, R6; CMP R8, R6; CSEL LO, R6, R8, R6; MOVD $0, R8; CMP $2, R6; BLO block25
+	CMP $2, R6; BLO block25; CMP $4, R6; BLO block13; SUB $4, R6, R7
 #line 68 "kernels.go"
-	CMP $4, R6; BLO block13; SUB $4, R6, R7
-#line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R11
-#line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R10
-#line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R9; PCALIGN $16
+	MOVD dst_ptr+0(FP), R11; MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9; PCALIGN $16
 
-loop1:
 #line 68 "kernels.go"
-	MOVD 16(g), R12; CMP R12, RSP; BLS yield37
+loop1:	MOVD 16(g), R12; CMP R12, RSP; BLS yield37
 
-block2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R8<<4, R9, R12; WORD $0xad400580 /* ldp q0, q1, [x12] */; WORD $0xad410d82 /* ldp q2, q3, [x12,#32] */
+block2:	ADD R8<<4, R9, R12; WORD $0xad400580 /* ldp q0, q1, [x12] */; WORD $0xad410d82 /* ldp q2, q3, [x12,#32] */
 #line 27 "number.go"
 	WORD $0x4ec13804 /* zip1 v4.2d, v0.2d, v1.2d */; WORD $0x4ec33845 /* zip1 v5.2d, v2.2d, v3.2d */; WORD $0x4ec17800 /* zip2 v0.2d, v0.2d, v1.2d */
 #line 27 "number.go"
@@ -5687,21 +4929,18 @@ block2:
 #line 33 "arithmetic.go"
 	WORD $0x4ea11c35 /* mov v21.16b, v1.16b */; FMOVQ 16(RSP), F1
 
-block3:
 #line 33 "arithmetic.go"
-	WORD $0x4eb51eb7 /* mov v23.16b, v21.16b */; WORD $0x4eb11e35 /* mov v21.16b, v17.16b */; WORD $0x4eb71ef1 /* mov v17.16b, v23.16b */
+block3:	WORD $0x4eb51eb7 /* mov v23.16b, v21.16b */; WORD $0x4eb11e35 /* mov v21.16b, v17.16b */; WORD $0x4eb71ef1 /* mov v17.16b, v23.16b */
 #line 33 "arithmetic.go"
 	WORD $0x4eb61ed7 /* mov v23.16b, v22.16b */; WORD $0x4eb21e56 /* mov v22.16b, v18.16b */; WORD $0x4eb71ef2 /* mov v18.16b, v23.16b */; JMP block5
 
-block4:
 #line 33 "arithmetic.go"
-	WORD $0x6f00e419 /* movi v25.2d, #0x0 */; WORD $0x6f00e41a /* movi v26.2d, #0x0 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */
+block4:	WORD $0x6f00e419 /* movi v25.2d, #0x0 */; WORD $0x6f00e41a /* movi v26.2d, #0x0 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */
 #line 33 "arithmetic.go"
 	WORD $0x6f00e412 /* movi v18.2d, #0x0 */
 
-block5:
 #line 33 "arithmetic.go"
-	WORD $0x4e6c1eb7 /* bic v23.16b, v21.16b, v12.16b */; WORD $0x4e6d1ed8 /* bic v24.16b, v22.16b, v13.16b */
+block5:	WORD $0x4e6c1eb7 /* bic v23.16b, v21.16b, v12.16b */; WORD $0x4e6d1ed8 /* bic v24.16b, v22.16b, v13.16b */
 #line 33 "arithmetic.go"
 	WORD $0x4eb81efb /* orr v27.16b, v23.16b, v24.16b */; WORD $0x6e3ba77b /* umaxp v27.16b, v27.16b, v27.16b */; WORD $0x4e083f6c /* mov x12, v27.d[0] */
 #line 33 "arithmetic.go"
@@ -5759,9 +4998,8 @@ block5:
 #line 38 "number.go"
 	WORD $0x6eae1cd9 /* bit v25.16b, v6.16b, v14.16b */; WORD $0x6ea21cfa /* bit v26.16b, v7.16b, v2.16b */; FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2
 
-block6:
 #line 38 "number.go"
-	WORD $0x4e3b1eee /* and v14.16b, v23.16b, v27.16b */; WORD $0x4e3f1f17 /* and v23.16b, v24.16b, v31.16b */
+block6:	WORD $0x4e3b1eee /* and v14.16b, v23.16b, v27.16b */; WORD $0x4e3f1f17 /* and v23.16b, v24.16b, v31.16b */
 #line 38 "number.go"
 	WORD $0x4eb71dd8 /* orr v24.16b, v14.16b, v23.16b */; WORD $0x6e38a718 /* umaxp v24.16b, v24.16b, v24.16b */; WORD $0x4e083f0c /* mov x12, v24.d[0] */
 #line 38 "number.go"
@@ -5797,15 +5035,13 @@ block6:
 #line 43 "number.go"
 	JMP block8
 
-block7:
 #line 43 "number.go"
-	WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e414 /* movi v20.2d, #0x0 */; WORD $0x6f00e40f /* movi v15.2d, #0x0 */
+block7:	WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e414 /* movi v20.2d, #0x0 */; WORD $0x6f00e40f /* movi v15.2d, #0x0 */
 #line 43 "number.go"
 	WORD $0x6f00e410 /* movi v16.2d, #0x0 */
 
-block8:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	WORD $0x4e64e498 /* fcmeq v24.2d, v4.2d, v4.2d */; WORD $0x6e205b18 /* mvn v24.16b, v24.16b */; WORD $0x4e65e4bb /* fcmeq v27.2d, v5.2d, v5.2d */
+block8:	WORD $0x4e64e498 /* fcmeq v24.2d, v4.2d, v4.2d */; WORD $0x6e205b18 /* mvn v24.16b, v24.16b */; WORD $0x4e65e4bb /* fcmeq v27.2d, v5.2d, v5.2d */
 #line 47 "arithmetic.go"
 	WORD $0x6e205b7b /* mvn v27.16b, v27.16b */; WORD $0x4e781c84 /* bic v4.16b, v4.16b, v24.16b */; WORD $0x4e7b1ca5 /* bic v5.16b, v5.16b, v27.16b */
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
@@ -5851,15 +5087,13 @@ block8:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	WORD $0x6e7b1c85 /* bsl v5.16b, v4.16b, v27.16b */; WORD $0x6e7c1ef3 /* bsl v19.16b, v23.16b, v28.16b */; JMP block10
 
-block9:
 #line 43 "number.go"
-	WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+block9:	WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 #line 43 "number.go"
 	WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 
-block10:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	WORD $0x4e68e504 /* fcmeq v4.2d, v8.2d, v8.2d */; WORD $0x6e205884 /* mvn v4.16b, v4.16b */; WORD $0x4e69e52e /* fcmeq v14.2d, v9.2d, v9.2d */
+block10:	WORD $0x4e68e504 /* fcmeq v4.2d, v8.2d, v8.2d */; WORD $0x6e205884 /* mvn v4.16b, v4.16b */; WORD $0x4e69e52e /* fcmeq v14.2d, v9.2d, v9.2d */
 #line 47 "arithmetic.go"
 	WORD $0x6e2059ce /* mvn v14.16b, v14.16b */; WORD $0x4e641d04 /* bic v4.16b, v8.16b, v4.16b */; WORD $0x4e6e1d28 /* bic v8.16b, v9.16b, v14.16b */
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
@@ -5887,15 +5121,13 @@ block10:
 #line 33 "number.go"
 	WORD $0x6eb61c7a /* bit v26.16b, v3.16b, v22.16b */
 
-block11:
 #line 33 "number.go"
-	WORD $0x6eec1e2a /* bif v10.16b, v17.16b, v12.16b */; WORD $0x6eed1e4b /* bif v11.16b, v18.16b, v13.16b */
+block11:	WORD $0x6eec1e2a /* bif v10.16b, v17.16b, v12.16b */; WORD $0x6eed1e4b /* bif v11.16b, v18.16b, v13.16b */
 #line 33 "number.go"
 	WORD $0x6eec1f26 /* bif v6.16b, v25.16b, v12.16b */; WORD $0x6eed1f47 /* bif v7.16b, v26.16b, v13.16b */
 
-block12:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	WORD $0x4eca38c0 /* zip1 v0.2d, v6.2d, v10.2d */; WORD $0x4eca78c1 /* zip2 v1.2d, v6.2d, v10.2d */; WORD $0x4ecb38e2 /* zip1 v2.2d, v7.2d, v11.2d */
+block12:	WORD $0x4eca38c0 /* zip1 v0.2d, v6.2d, v10.2d */; WORD $0x4eca78c1 /* zip2 v1.2d, v6.2d, v10.2d */; WORD $0x4ecb38e2 /* zip1 v2.2d, v7.2d, v11.2d */
 #line 69 "kernels.go"
 	WORD $0x4ecb78e3 /* zip2 v3.2d, v7.2d, v11.2d */
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -5903,23 +5135,19 @@ block12:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $4, R8, R8; CMP R7, R8; BLS loop1
 
-block13:
 #line 68 "kernels.go"
-	ADD $127, R4, R4; CMP $255, R4; CSET HS, R4; ADD $127, R5, R5; CMP $255, R5; CSET HS, R5; AND R5, R4, R4; SUB $1, R6, R5; CMPW $0, R4
+block13:	ADD $127, R4, R4; CMP $255, R4; CSET HS, R4; ADD $127, R5, R5; CMP $255, R5; CSET HS, R5; AND R5, R4, R4; SUB $1, R6, R5; CMPW $0, R4
 #line 68 "kernels.go"
 	CSEL NE, R6, R5, R4; CMP R4, R8; BHS block25; SUB $2, R6, R5; WORD $0x6f00e41f /* movi v31.2d, #0x0 */
 #line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R11
+	MOVD dst_ptr+0(FP), R11; MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9; MOVD $data151<>(SB), R27; FMOVQ (R27), F14; MOVD $data40<>(SB), R27
 #line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R10
+	FMOVQ (R27), F0; WORD $0x6f03f601 /* fmov v1.2d, #1.000000000000000000e+00 */; MOVD $data274<>(SB), R27; FMOVQ (R27), F24; MOVD $data273<>(SB), R27
 #line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R9; MOVD $data151<>(SB), R27; FMOVQ (R27), F14; MOVD $data40<>(SB), R27; FMOVQ (R27), F0
-#line 68 "kernels.go"
-	WORD $0x6f03f601 /* fmov v1.2d, #1.000000000000000000e+00 */; MOVD $data274<>(SB), R27; FMOVQ (R27), F24; MOVD $data273<>(SB), R27; FMOVQ (R27), F21
+	FMOVQ (R27), F21
 
-loop14:
 #line 68 "kernels.go"
-	CMP R5, R8; CSEL LO, R8, R5, R8
+loop14:	CMP R5, R8; CSEL LO, R8, R5, R8
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD R8<<4, R9, R6; WORD $0xad400cc2 /* ldp q2, q3, [x6] */; WORD $0x4ec33844 /* zip1 v4.2d, v2.2d, v3.2d */
 #line 27 "number.go"
@@ -5969,17 +5197,14 @@ loop14:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	WORD $0x6ee7edcd /* facgt v13.2d, v14.2d, v7.2d */; WORD $0x6e6c1ced /* bsl v13.16b, v7.16b, v12.16b */
 
-block15:
 #line 33 "arithmetic.go"
-	WORD $0x4eaa1d4c /* mov v12.16b, v10.16b */; JMP block17
+block15:	WORD $0x4eaa1d4c /* mov v12.16b, v10.16b */; JMP block17
 
-block16:
 #line 33 "arithmetic.go"
-	WORD $0x4ebf1fef /* mov v15.16b, v31.16b */; WORD $0x4ebf1fed /* mov v13.16b, v31.16b */
+block16:	WORD $0x4ebf1fef /* mov v15.16b, v31.16b */; WORD $0x4ebf1fed /* mov v13.16b, v31.16b */
 
-block17:
 #line 33 "arithmetic.go"
-	WORD $0x4e681d8a /* bic v10.16b, v12.16b, v8.16b */; WORD $0x6e2aa550 /* umaxp v16.16b, v10.16b, v10.16b */; WORD $0x4e083e06 /* mov x6, v16.d[0] */
+block17:	WORD $0x4e681d8a /* bic v10.16b, v12.16b, v8.16b */; WORD $0x6e2aa550 /* umaxp v16.16b, v10.16b, v10.16b */; WORD $0x4e083e06 /* mov x6, v16.d[0] */
 #line 33 "arithmetic.go"
 	CBZ R6, block23
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -6011,9 +5236,8 @@ block17:
 #line 38 "number.go"
 	WORD $0x6eb01caf /* bit v15.16b, v5.16b, v16.16b */
 
-block18:
 #line 38 "number.go"
-	WORD $0x4e321d4a /* and v10.16b, v10.16b, v18.16b */; WORD $0x6e2aa550 /* umaxp v16.16b, v10.16b, v10.16b */; WORD $0x4e083e06 /* mov x6, v16.d[0] */
+block18:	WORD $0x4e321d4a /* and v10.16b, v10.16b, v18.16b */; WORD $0x6e2aa550 /* umaxp v16.16b, v10.16b, v10.16b */; WORD $0x4e083e06 /* mov x6, v16.d[0] */
 #line 38 "number.go"
 	CBZ R6, block23; WORD $0x4e311d50 /* and v16.16b, v10.16b, v17.16b */
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -6033,13 +5257,11 @@ block18:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	WORD $0x6e721e0b /* bsl v11.16b, v16.16b, v18.16b */; JMP block20
 
-block19:
 #line 43 "number.go"
-	WORD $0x4ebf1feb /* mov v11.16b, v31.16b */; WORD $0x4ebf1fe9 /* mov v9.16b, v31.16b */
+block19:	WORD $0x4ebf1feb /* mov v11.16b, v31.16b */; WORD $0x4ebf1fe9 /* mov v9.16b, v31.16b */
 
-block20:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	WORD $0x4e64e490 /* fcmeq v16.2d, v4.2d, v4.2d */; WORD $0x6e205a10 /* mvn v16.16b, v16.16b */; WORD $0x4e701c84 /* bic v4.16b, v4.16b, v16.16b */
+block20:	WORD $0x4e64e490 /* fcmeq v16.2d, v4.2d, v4.2d */; WORD $0x6e205a10 /* mvn v16.16b, v16.16b */; WORD $0x4e701c84 /* bic v4.16b, v4.16b, v16.16b */
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	WORD $0x4e62e450 /* fcmeq v16.2d, v2.2d, v2.2d */; WORD $0x6e205a10 /* mvn v16.16b, v16.16b */; WORD $0x4e701c42 /* bic v2.16b, v2.16b, v16.16b */
 #line 50 "arithmetic.go"
@@ -6065,13 +5287,11 @@ block20:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	WORD $0x6e701d44 /* bsl v4.16b, v10.16b, v16.16b */; JMP block22
 
-block21:
 #line 43 "number.go"
-	WORD $0x4ebf1fe4 /* mov v4.16b, v31.16b */; WORD $0x4ebf1fe2 /* mov v2.16b, v31.16b */
+block21:	WORD $0x4ebf1fe4 /* mov v4.16b, v31.16b */; WORD $0x4ebf1fe2 /* mov v2.16b, v31.16b */
 
-block22:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	WORD $0x4e66e4ca /* fcmeq v10.2d, v6.2d, v6.2d */; WORD $0x6e20594a /* mvn v10.16b, v10.16b */; WORD $0x4e6a1cc6 /* bic v6.16b, v6.16b, v10.16b */
+block22:	WORD $0x4e66e4ca /* fcmeq v10.2d, v6.2d, v6.2d */; WORD $0x6e20594a /* mvn v10.16b, v10.16b */; WORD $0x4e6a1cc6 /* bic v6.16b, v6.16b, v10.16b */
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	WORD $0x4e63e46a /* fcmeq v10.2d, v3.2d, v3.2d */; WORD $0x6e20594a /* mvn v10.16b, v10.16b */; WORD $0x4e6a1c63 /* bic v3.16b, v3.16b, v10.16b */
 #line 50 "arithmetic.go"
@@ -6085,43 +5305,31 @@ block22:
 #line 33 "number.go"
 	WORD $0x6eac1c6f /* bit v15.16b, v3.16b, v12.16b */
 
-block23:
 #line 33 "number.go"
-	WORD $0x6ee81da7 /* bif v7.16b, v13.16b, v8.16b */; WORD $0x6ee81de5 /* bif v5.16b, v15.16b, v8.16b */
+block23:	WORD $0x6ee81da7 /* bif v7.16b, v13.16b, v8.16b */; WORD $0x6ee81de5 /* bif v5.16b, v15.16b, v8.16b */
 
-block24:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	WORD $0x4ec738a2 /* zip1 v2.2d, v5.2d, v7.2d */; WORD $0x4ec778a3 /* zip2 v3.2d, v5.2d, v7.2d */
+block24:	WORD $0x4ec738a2 /* zip1 v2.2d, v5.2d, v7.2d */; WORD $0x4ec778a3 /* zip2 v3.2d, v5.2d, v7.2d */
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD R8<<4, R11, R6; WORD $0xad000cc2 /* stp q2, q3, [x6] */
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $2, R8, R8; CMP R4, R8; BLO loop14
 
-block25:
 #line 68 "kernels.go"
-	CMP R1, R8; BEQ done36
+block25:	CMP R1, R8; BEQ done36
 
-block26:
 #line 68 "kernels.go"
-	MOVD a_len+24(FP), R2
+block26:	MOVD a_len+24(FP), R2; MOVD b_len+40(FP), R3; MOVD dst_ptr+0(FP), R11; MOVD $data158<>(SB), R27; FMOVD (R27), F0
 #line 68 "kernels.go"
-	MOVD b_len+40(FP), R3
-#line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R11; MOVD $data158<>(SB), R27; FMOVD (R27), F0; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; MOVD $data275<>(SB), R27; FMOVD (R27), F3
-#line 68 "kernels.go"
-	MOVD $data276<>(SB), R27; FMOVD (R27), F1
-#line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R10
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; MOVD $data275<>(SB), R27; FMOVD (R27), F3; MOVD $data276<>(SB), R27; FMOVD (R27), F1; MOVD b_ptr+32(FP), R10
 #line 68 "kernels.go"
 	MOVD a_ptr+16(FP), R9
 
-loop27:
 #line 68 "kernels.go"
-	MOVD 16(g), R4; CMP R4, RSP; BLS yield38
+loop27:	MOVD 16(g), R4; CMP R4, RSP; BLS yield38
 
-block28:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R8, R4; CMP R2, R4; BHS done44; LSL $4, R8, R5; ADD R8<<4, R9, R6; WORD $0xfc656924 /* ldr d4, [x9,x5] */; ADD $1, R4, R7; CMP R2, R7
+block28:	LSL $1, R8, R4; CMP R2, R4; BHS done44; LSL $4, R8, R5; ADD R8<<4, R9, R6; WORD $0xfc656924 /* ldr d4, [x9,x5] */; ADD $1, R4, R7; CMP R2, R7
 #line 27 "number.go"
 	BHS done43; WORD $0xfd4004c5 /* ldr d5, [x6,#8] */; CMP R3, R4; BHS done42; ADD R8<<4, R10, R6; WORD $0xfc656946 /* ldr d6, [x10,x5] */; CMP R3, R7
 #line 27 "number.go"
@@ -6145,17 +5353,15 @@ block28:
 #line 33 "arithmetic.go" // if !scalar.IsFinite(p.im) {
 	FABSD F9, F5; FCMPD F0, F5; FCSELD MI, F9, F4, F9; JMP block35
 
-block29:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FABSD F8, F12; FCMPD F0, F12; CSET EQ, R6; FABSD F9, F12; FCMPD F0, F12; CSET EQ, R12; ORR R6, R12, R6; CBNZW R6, block35; FCMPD F0, F10; CSET EQ, R6
+block29:	FABSD F8, F12; FCMPD F0, F12; CSET EQ, R6; FABSD F9, F12; FCMPD F0, F12; CSET EQ, R12; ORR R6, R12, R6; CBNZW R6, block35; FCMPD F0, F10; CSET EQ, R6
 #line 38 "number.go"
 	FCMPD F0, F11; CSET EQ, R12; ORR R6, R12, R6; CBNZW R6, block30; FABSD F6, F12; FCMPD F0, F12; CSET EQ, R12; FABSD F7, F12; FCMPD F0, F12; CSET EQ, R13
 #line 38 "number.go"
 	ORR R12, R13, R12; CBZW R12, block35
 
-block30:
 #line 38 "number.go"
-	CBZW R6, block31
+block30:	CBZW R6, block31
 #line 44 "number.go" // return scalar.Copysign(1, x)
 	FMOVD F4, R6; AND $-9223372036854775808, R6, R6; ORR $4607182418800017408, R6, R12; FMOVD R12, F4
 #line 46 "number.go" // return scalar.Copysign(0, x)
@@ -6169,15 +5375,13 @@ block30:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	FCMPD F0, F11; FCSELD EQ, F5, F8, F5; JMP block32
 
-block31:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	FCMPD F4, F4; FCSELD NE, F2, F4, F4
+block31:	FCMPD F4, F4; FCSELD NE, F2, F4, F4
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	FCMPD F5, F5; FCSELD NE, F2, F5, F5
 
-block32:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FABSD F6, F8; FCMPD F0, F8; CSET EQ, R6; FABSD F7, F9; FCMPD F0, F9; CSET EQ, R12; ORR R6, R12, R6; CBZW R6, block33
+block32:	FABSD F6, F8; FCMPD F0, F8; CSET EQ, R6; FABSD F7, F9; FCMPD F0, F9; CSET EQ, R12; ORR R6, R12, R6; CBZW R6, block33
 #line 44 "number.go" // return scalar.Copysign(1, x)
 	FMOVD F6, R6; AND $-9223372036854775808, R6, R6; ORR $4607182418800017408, R6, R12; FMOVD R12, F6
 #line 46 "number.go" // return scalar.Copysign(0, x)
@@ -6191,123 +5395,55 @@ block32:
 #line 43 "number.go" // if scalar.IsInf(x) {
 	FCMPD F0, F9; FCSELD EQ, F7, F8, F7; JMP block34
 
-block33:
 #line 47 "arithmetic.go" // if scalar.IsNaN(z.re) {
-	FCMPD F6, F6; FCSELD NE, F2, F6, F6
+block33:	FCMPD F6, F6; FCSELD NE, F2, F6, F6
 #line 50 "arithmetic.go" // if scalar.IsNaN(z.im) {
 	FCMPD F7, F7; FCSELD NE, F2, F7, F7
 
-block34:
 #line 12 "arithmetic.go" // return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMULD F6, F4, F8; FMULD F7, F5, F9; FSUBD F9, F8, F8; FMULD F7, F4, F9; FMULD F6, F5, F4; FADDD F4, F9, F9
+block34:	FMULD F6, F4, F8; FMULD F7, F5, F9; FSUBD F9, F8, F8; FMULD F7, F4, F9; FMULD F6, F5, F4; FADDD F4, F9, F9
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD F0, F8, F8; FMULD F0, F9, F9
 
-block35:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMP R0, R4; BHS done40; ADD R8<<4, R11, R4; WORD $0xfc256968 /* str d8, [x11,x5] */; CMP R0, R7; BHS done39; WORD $0xfd000489 /* str d9, [x4,#8] */
+block35:	CMP R0, R4; BHS done40; ADD R8<<4, R11, R4; WORD $0xfc256968 /* str d8, [x11,x5] */; CMP R0, R7; BHS done39; WORD $0xfd000489 /* str d9, [x4,#8] */
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	ADD $1, R8, R8; CMP R1, R8; BLT loop27
 
-done36:
 #line 69 "kernels.go"
-	MOVD $0, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP); RET
+done36:	MOVD $0, R0; MOVD R0, r0+48(FP); RET
 
-yield37:
 #line 69 "kernels.go"
-	MOVD R8, 104(RSP); MOVD R7, 136(RSP); MOVD R6, 128(RSP); MOVD R5, 120(RSP); MOVD R4, 112(RSP); MOVD R1, 96(RSP); CALL yield<>(SB); MOVD 104(RSP), R8
+yield37:	MOVD R8, 104(RSP); MOVD R7, 136(RSP); MOVD R6, 128(RSP); MOVD R5, 120(RSP); MOVD R4, 112(RSP); MOVD R1, 96(RSP); CALL yield<>(SB); MOVD 104(RSP), R8
 #line 69 "kernels.go"
-	MOVD a_len+24(FP), R2
+	MOVD a_len+24(FP), R2; MOVD b_len+40(FP), R3; MOVD dst_len+8(FP), R0; MOVD dst_ptr+0(FP), R11; MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9
 #line 69 "kernels.go"
-	MOVD b_len+40(FP), R3
-#line 69 "kernels.go"
-	MOVD dst_len+8(FP), R0
-#line 69 "kernels.go"
-	MOVD dst_ptr+0(FP), R11
-#line 69 "kernels.go"
-	MOVD b_ptr+32(FP), R10
-#line 69 "kernels.go"
-	MOVD a_ptr+16(FP), R9; MOVD 136(RSP), R7; MOVD 128(RSP), R6; MOVD 120(RSP), R5; MOVD 112(RSP), R4; MOVD 96(RSP), R1; JMP block2
+	MOVD 136(RSP), R7; MOVD 128(RSP), R6; MOVD 120(RSP), R5; MOVD 112(RSP), R4; MOVD 96(RSP), R1; JMP block2
 
-yield38:
 #line 69 "kernels.go"
-	MOVD R8, 104(RSP); MOVD R1, 96(RSP); CALL yield<>(SB); MOVD 104(RSP), R8
-#line 69 "kernels.go"
-	MOVD a_len+24(FP), R2
-#line 69 "kernels.go"
-	MOVD b_len+40(FP), R3
-#line 69 "kernels.go"
-	MOVD dst_len+8(FP), R0
+yield38:	MOVD R8, 104(RSP); MOVD R1, 96(RSP); CALL yield<>(SB); MOVD 104(RSP), R8; MOVD a_len+24(FP), R2; MOVD b_len+40(FP), R3; MOVD dst_len+8(FP), R0
 #line 69 "kernels.go"
 	MOVD dst_ptr+0(FP), R11; MOVD $data158<>(SB), R27; FMOVD (R27), F0; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; MOVD $data275<>(SB), R27; FMOVD (R27), F3
 #line 69 "kernels.go"
-	MOVD $data276<>(SB), R27; FMOVD (R27), F1
-#line 69 "kernels.go"
-	MOVD b_ptr+32(FP), R10
-#line 69 "kernels.go"
-	MOVD a_ptr+16(FP), R9; MOVD 96(RSP), R1; JMP block28
+	MOVD $data276<>(SB), R27; FMOVD (R27), F1; MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9; MOVD 96(RSP), R1; JMP block28
 
-done39:
 #line 69 "kernels.go"
-	MOVD $2, R1
-#line 69 "kernels.go"
-	MOVD R1, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R7, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R0, r2+64(FP); RET
+done39:	MOVD $2, R1; MOVD R1, r0+48(FP); MOVD R7, r1+56(FP); MOVD R0, r2+64(FP); RET
 
-done40:
 #line 69 "kernels.go"
-	MOVD $2, R1
-#line 69 "kernels.go"
-	MOVD R1, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R4, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R0, r2+64(FP); RET
+done40:	MOVD $2, R1; MOVD R1, r0+48(FP); MOVD R4, r1+56(FP); MOVD R0, r2+64(FP); RET
 
-done41:
 #line 69 "kernels.go"
-	MOVD $1, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R7, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R3, r2+64(FP); RET
+done41:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R7, r1+56(FP); MOVD R3, r2+64(FP); RET
 
-done42:
 #line 69 "kernels.go"
-	MOVD $1, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R4, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R3, r2+64(FP); RET
+done42:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R4, r1+56(FP); MOVD R3, r2+64(FP); RET
 
-done43:
 #line 69 "kernels.go"
-	MOVD $1, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R7, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R2, r2+64(FP); RET
+done43:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R7, r1+56(FP); MOVD R2, r2+64(FP); RET
 
-done44:
 #line 69 "kernels.go"
-	MOVD $1, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R4, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R2, r2+64(FP); RET
+done44:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R4, r1+56(FP); MOVD R2, r2+64(FP); RET
 
 // func lanesDivFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDivFloat32NEON(SB), 0, $776-72
@@ -6317,37 +5453,29 @@ TEXT ·lanesDivFloat32NEON(SB), 0, $776-72
 #line 68 "kernels.go"
 	BLO block20
 #line 68 "kernels.go"
-	MOVD a_len+24(FP), R2; CMP $0, R2; BLS block20; CMP $1, R2; BLS block20
+	MOVD a_len+24(FP), R2; CMP $0, R2; BLS block20; CMP $1, R2; BLS block20; MOVD b_len+40(FP), R3; CMP $0, R3; BLS block20; CMP $1, R3; BLS block20
 #line 68 "kernels.go"
-	MOVD b_len+40(FP), R3; CMP $0, R3; BLS block20; CMP $1, R3; BLS block20; CMP $0, R0; BLS block20; CMP $1, R0; BLS block20
+	CMP $0, R0; BLS block20; CMP $1, R0; BLS block20
 #line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R4
+	MOVD dst_ptr+0(FP), R4; MOVD a_ptr+16(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $127, R5; CSET HS, R5; CMP $0, R4; CSET EQ, R6; ORR R6, R5, R5
 #line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $127, R5; CSET HS, R5; CMP $0, R4; CSET EQ, R6; ORR R6, R5, R5; CBZW R5, block20
+	CBZW R5, block20
 #line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R5
+	MOVD dst_ptr+0(FP), R5; MOVD b_ptr+32(FP), R6; SUB R6, R5, R5; SUB $1, R5, R6; CMP $127, R6; CSET HS, R6; CMP $0, R5; CSET EQ, R7; ORR R7, R6, R6
 #line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R6; SUB R6, R5, R5; SUB $1, R5, R6; CMP $127, R6; CSET HS, R6; CMP $0, R5; CSET EQ, R7; ORR R7, R6, R6; CBZW R6, block20
+	CBZW R6, block20; SUB $2, R2, R6; UBFX $1, R6, $63, R6; ADD $1, R6, R6; SUB $2, R3, R7; UBFX $1, R7, $63, R7; ADD $1, R7, R7; SUB $2, R0, R8
 #line 68 "kernels.go"
-	SUB $2, R2, R6; UBFX $1, R6, $63, R6; ADD $1, R6, R6; SUB $2, R3, R7; UBFX $1, R7, $63, R7; ADD $1, R7, R7; SUB $2, R0, R8; UBFX $1, R8, $63, R8
+	UBFX $1, R8, $63, R8; ADD $1, R8, R8; CMP R6, R1; CSEL LO, R1, R6, R6; CMP R7, R6; CSEL LO, R6, R7, R6; CMP R8, R6; CSEL LO, R6, R8, R6; MOVD $0, R8
 #line 68 "kernels.go"
-	ADD $1, R8, R8; CMP R6, R1; CSEL LO, R1, R6, R6; CMP R7, R6; CSEL LO, R6, R7, R6; CMP R8, R6; CSEL LO, R6, R8, R6; MOVD $0, R8; CMP $4, R6; BLO block19
+	CMP $4, R6; BLO block19; CMP $8, R6; BLO block11; SUB $8, R6, R7
 #line 68 "kernels.go"
-	CMP $8, R6; BLO block11; SUB $8, R6, R7
-#line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R11
-#line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R10
-#line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R9
+	MOVD dst_ptr+0(FP), R11; MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9
 
-loop1:
 #line 68 "kernels.go"
-	ORR $16383, R8, R12; CMP R12, R7; CSEL LO, R7, R12, R12; PCALIGN $16
+loop1:	ORR $16383, R8, R12; CMP R12, R7; CSEL LO, R7, R12, R12; PCALIGN $16
 
-loop2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R8<<3, R9, R13; WORD $0xad4005a0 /* ldp q0, q1, [x13] */; WORD $0xad410da2 /* ldp q2, q3, [x13,#32] */
+loop2:	ADD R8<<3, R9, R13; WORD $0xad4005a0 /* ldp q0, q1, [x13] */; WORD $0xad410da2 /* ldp q2, q3, [x13,#32] */
 #line 27 "number.go"
 	WORD $0x4e811804 /* uzp1 v4.4s, v0.4s, v1.4s */; WORD $0x4e831845 /* uzp1 v5.4s, v2.4s, v3.4s */; WORD $0x4e815800 /* uzp2 v0.4s, v0.4s, v1.4s */
 #line 27 "number.go"
@@ -6425,9 +5553,8 @@ loop2:
 #line 61 "arithmetic.go"
 	WORD $0x4ea11c3f /* mov v31.16b, v1.16b */; WORD $0x4ea51cb1 /* mov v17.16b, v5.16b */; JMP block10
 
-block3:
 #line 93 "arithmetic.go" // case w.re == 0 && w.im == 0:
-	WORD $0x6f00e41d /* movi v29.2d, #0x0 */; WORD $0x4e28e7bf /* fcmeq v31.4s, v29.4s, v8.4s */; FMOVQ F28, 416(RSP)
+block3:	WORD $0x6f00e41d /* movi v29.2d, #0x0 */; WORD $0x4e28e7bf /* fcmeq v31.4s, v29.4s, v8.4s */; FMOVQ F28, 416(RSP)
 #line 93 "arithmetic.go"
 	WORD $0x4e29e7bc /* fcmeq v28.4s, v29.4s, v9.4s */; FMOVQ F30, 400(RSP); WORD $0x4e22e7be /* fcmeq v30.4s, v29.4s, v2.4s */
 #line 93 "arithmetic.go"
@@ -6459,9 +5586,8 @@ block3:
 #line 33 "number.go"
 	CMN $1, R13; BNE block4; FMOVQ F5, 560(RSP); FMOVQ F0, 544(RSP); FMOVQ F1, 528(RSP); FMOVQ F16, 624(RSP); FMOVQ F18, 656(RSP); JMP block9
 
-block4:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ 16(RSP), F13; FMOVQ F16, 624(RSP); WORD $0x4ea0f9b0 /* fabs v16.4s, v13.4s */; FMOVQ F5, 560(RSP); FMOVQ 32(RSP), F5; FMOVQ F18, 656(RSP)
+block4:	FMOVQ 16(RSP), F13; FMOVQ F16, 624(RSP); WORD $0x4ea0f9b0 /* fabs v16.4s, v13.4s */; FMOVQ F5, 560(RSP); FMOVQ 32(RSP), F5; FMOVQ F18, 656(RSP)
 #line 38 "number.go"
 	WORD $0x4ea0f8b2 /* fabs v18.4s, v5.4s */; FMOVQ F7, 160(RSP); MOVD $data7<>(SB), R27; FMOVQ (R27), F7
 #line 38 "number.go"
@@ -6603,13 +5729,11 @@ block4:
 #line 33 "number.go"
 	FMOVQ 576(RSP), F30; FMOVQ 512(RSP), F20; FMOVQ 144(RSP), F6; FMOVQ 128(RSP), F3; FMOVQ 112(RSP), F2; FMOVQ 96(RSP), F9; FMOVQ 80(RSP), F8
 
-block5:
 #line 33 "number.go"
-	FMOVQ 608(RSP), F31; WORD $0x4ea51ca0 /* mov v0.16b, v5.16b */
+block5:	FMOVQ 608(RSP), F31; WORD $0x4ea51ca0 /* mov v0.16b, v5.16b */
 
-block6:
 #line 33 "number.go"
-	WORD $0x4e6f1c25 /* bic v5.16b, v1.16b, v15.16b */; WORD $0x4e6e1c07 /* bic v7.16b, v0.16b, v14.16b */
+block6:	WORD $0x4e6f1c25 /* bic v5.16b, v1.16b, v15.16b */; WORD $0x4e6e1c07 /* bic v7.16b, v0.16b, v14.16b */
 #line 33 "number.go"
 	WORD $0x4ea71cac /* orr v12.16b, v5.16b, v7.16b */; WORD $0x6e2ca58c /* umaxp v12.16b, v12.16b, v12.16b */; WORD $0x4e083d8d /* mov x13, v12.d[0] */
 #line 33 "number.go"
@@ -6757,13 +5881,11 @@ block6:
 #line 99 "arithmetic.go"
 	FMOVQ F18, 656(RSP); FMOVQ 512(RSP), F20; FMOVQ 496(RSP), F21; FMOVQ 480(RSP), F22; FMOVQ 464(RSP), F23
 
-block7:
 #line 99 "arithmetic.go"
-	WORD $0x4eaf1dee /* mov v14.16b, v15.16b */; WORD $0x4ebc1f8f /* mov v15.16b, v28.16b */
+block7:	WORD $0x4eaf1dee /* mov v14.16b, v15.16b */; WORD $0x4ebc1f8f /* mov v15.16b, v28.16b */
 
-block8:
 #line 99 "arithmetic.go"
-	WORD $0x4e2e1c30 /* and v16.16b, v1.16b, v14.16b */; WORD $0x4e2f1c12 /* and v18.16b, v0.16b, v15.16b */; WORD $0x0f20a600 /* sxtl v0.2d, v16.2s */
+block8:	WORD $0x4e2e1c30 /* and v16.16b, v1.16b, v14.16b */; WORD $0x4e2f1c12 /* and v18.16b, v0.16b, v15.16b */; WORD $0x0f20a600 /* sxtl v0.2d, v16.2s */
 #line 99 "arithmetic.go"
 	WORD $0x4f20a610 /* sxtl2 v16.2d, v16.4s */; WORD $0x0f20a641 /* sxtl v1.2d, v18.2s */; WORD $0x4f20a652 /* sxtl2 v18.2d, v18.4s */
 #line 99 "arithmetic.go"
@@ -6777,9 +5899,8 @@ block8:
 #line 99 "arithmetic.go"
 	FMOVQ F18, 656(RSP)
 
-block9:
 #line 62 "arithmetic.go" // q = divSpecial(z, w)
-	FMOVQ 528(RSP), F1; WORD $0x6eb81c3f /* bit v31.16b, v1.16b, v24.16b */; FMOVQ 624(RSP), F16; FMOVQ 544(RSP), F0
+block9:	FMOVQ 528(RSP), F1; WORD $0x6eb81c3f /* bit v31.16b, v1.16b, v24.16b */; FMOVQ 624(RSP), F16; FMOVQ 544(RSP), F0
 #line 62 "arithmetic.go"
 	WORD $0x6ef91e00 /* bif v0.16b, v16.16b, v25.16b */; FMOVQ 560(RSP), F5; WORD $0x6eba1cb1 /* bit v17.16b, v5.16b, v26.16b */; FMOVQ 656(RSP), F18
 #line 62 "arithmetic.go"
@@ -6789,9 +5910,8 @@ block9:
 #line 62 "arithmetic.go"
 	WORD $0x6efb1d74 /* bif v20.16b, v11.16b, v27.16b */
 
-block10:
 #line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
-	WORD $0x0e616ae1 /* fcvtn v1.2s, v23.2d */; WORD $0x0e616ac2 /* fcvtn v2.2s, v22.2d */; WORD $0x0e616aa3 /* fcvtn v3.2s, v21.2d */
+block10:	WORD $0x0e616ae1 /* fcvtn v1.2s, v23.2d */; WORD $0x0e616ac2 /* fcvtn v2.2s, v22.2d */; WORD $0x0e616aa3 /* fcvtn v3.2s, v21.2d */
 #line 64 "arithmetic.go"
 	WORD $0x0e616a85 /* fcvtn v5.2s, v20.2d */; WORD $0x4ec23821 /* zip1 v1.2d, v1.2d, v2.2d */; WORD $0x4ec53862 /* zip1 v2.2d, v3.2d, v5.2d */
 #line 64 "arithmetic.go"
@@ -6807,21 +5927,15 @@ block10:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $8, R8, R8; CMP R12, R8; BLS loop2; CMP R7, R8; BLS rare28
 
-block11:
 #line 68 "kernels.go"
-	ADD $127, R4, R4; CMP $255, R4; CSET HS, R4; ADD $127, R5, R5; CMP $255, R5; CSET HS, R5; AND R5, R4, R4; SUB $3, R6, R5; CMPW $0, R4
+block11:	ADD $127, R4, R4; CMP $255, R4; CSET HS, R4; ADD $127, R5, R5; CMP $255, R5; CSET HS, R5; AND R5, R4, R4; SUB $3, R6, R5; CMPW $0, R4
 #line 68 "kernels.go"
 	CSEL NE, R6, R5, R4; CMP R4, R8; BHS block19; SUB $4, R6, R5
 #line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R11
-#line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R10
-#line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R9
+	MOVD dst_ptr+0(FP), R11; MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9
 
-loop12:
 #line 68 "kernels.go"
-	CMP R5, R8; CSEL LO, R8, R5, R8
+loop12:	CMP R5, R8; CSEL LO, R8, R5, R8
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD R8<<3, R9, R6; WORD $0xad4004c0 /* ldp q0, q1, [x6] */; WORD $0x4e811802 /* uzp1 v2.4s, v0.4s, v1.4s */
 #line 27 "number.go"
@@ -6949,13 +6063,11 @@ loop12:
 #line 33 "number.go"
 	FMOVQ 48(RSP), F10; FMOVQ 32(RSP), F5; FMOVQ 16(RSP), F3
 
-block13:
 #line 33 "number.go"
-	WORD $0x4ebe1fd5 /* mov v21.16b, v30.16b */
+block13:	WORD $0x4ebe1fd5 /* mov v21.16b, v30.16b */
 
-block14:
 #line 33 "number.go"
-	WORD $0x4e7b1eae /* bic v14.16b, v21.16b, v27.16b */; WORD $0x6e2ea5cf /* umaxp v15.16b, v14.16b, v14.16b */; WORD $0x4e083de6 /* mov x6, v15.d[0] */
+block14:	WORD $0x4e7b1eae /* bic v14.16b, v21.16b, v27.16b */; WORD $0x6e2ea5cf /* umaxp v15.16b, v14.16b, v14.16b */; WORD $0x4e083de6 /* mov x6, v15.d[0] */
 #line 33 "number.go"
 	CBZ R6, block17
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
@@ -7019,27 +6131,23 @@ block14:
 #line 99 "arithmetic.go"
 	WORD $0x6ea21c77 /* bit v23.16b, v3.16b, v2.16b */; WORD $0x6ea01c38 /* bit v24.16b, v1.16b, v0.16b */
 
-block15:
 #line 99 "arithmetic.go"
-	WORD $0x4eb51ea2 /* mov v2.16b, v21.16b */
+block15:	WORD $0x4eb51ea2 /* mov v2.16b, v21.16b */
 
-block16:
 #line 99 "arithmetic.go"
-	WORD $0x4e221e80 /* and v0.16b, v20.16b, v2.16b */; WORD $0x0f20a401 /* sxtl v1.2d, v0.2s */; WORD $0x4f20a400 /* sxtl2 v0.2d, v0.4s */
+block16:	WORD $0x4e221e80 /* and v0.16b, v20.16b, v2.16b */; WORD $0x0f20a401 /* sxtl v1.2d, v0.2s */; WORD $0x4f20a400 /* sxtl2 v0.2d, v0.4s */
 #line 99 "arithmetic.go"
 	MOVD $data277<>(SB), R27; FMOVQ (R27), F2; WORD $0x6ea11c59 /* bit v25.16b, v2.16b, v1.16b */; WORD $0x6ea01c5a /* bit v26.16b, v2.16b, v0.16b */
 #line 99 "arithmetic.go"
 	WORD $0x6ea11c57 /* bit v23.16b, v2.16b, v1.16b */; WORD $0x6ea01c58 /* bit v24.16b, v2.16b, v0.16b */
 
-block17:
 #line 62 "arithmetic.go" // q = divSpecial(z, w)
-	WORD $0x6ef21eec /* bif v12.16b, v23.16b, v18.16b */; WORD $0x6ef31f0d /* bif v13.16b, v24.16b, v19.16b */
+block17:	WORD $0x6ef21eec /* bif v12.16b, v23.16b, v18.16b */; WORD $0x6ef31f0d /* bif v13.16b, v24.16b, v19.16b */
 #line 62 "arithmetic.go"
 	WORD $0x6ef21f30 /* bif v16.16b, v25.16b, v18.16b */; WORD $0x6ef31f51 /* bif v17.16b, v26.16b, v19.16b */
 
-block18:
 #line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
-	WORD $0x0e616a00 /* fcvtn v0.2s, v16.2d */; WORD $0x0e616a21 /* fcvtn v1.2s, v17.2d */; WORD $0x4ec13800 /* zip1 v0.2d, v0.2d, v1.2d */
+block18:	WORD $0x0e616a00 /* fcvtn v0.2s, v16.2d */; WORD $0x0e616a21 /* fcvtn v1.2s, v17.2d */; WORD $0x4ec13800 /* zip1 v0.2d, v0.2d, v1.2d */
 #line 64 "arithmetic.go"
 	WORD $0x0e616981 /* fcvtn v1.2s, v12.2d */; WORD $0x0e6169a2 /* fcvtn v2.2s, v13.2d */; WORD $0x4ec23821 /* zip1 v1.2d, v1.2d, v2.2d */
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
@@ -7049,31 +6157,19 @@ block18:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $4, R8, R8; CMP R4, R8; BLO loop12
 
-block19:
 #line 68 "kernels.go"
-	CMP R1, R8; BEQ done27
+block19:	CMP R1, R8; BEQ done27
 
-block20:
 #line 68 "kernels.go"
-	MOVD a_len+24(FP), R2
+block20:	MOVD a_len+24(FP), R2; MOVD b_len+40(FP), R3; MOVD dst_ptr+0(FP), R11; MOVD $data12<>(SB), R27; FMOVS (R27), F0; MOVD $data158<>(SB), R27
 #line 68 "kernels.go"
-	MOVD b_len+40(FP), R3
-#line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R11; MOVD $data12<>(SB), R27; FMOVS (R27), F0; MOVD $data158<>(SB), R27; FMOVD (R27), F1
-#line 68 "kernels.go"
-	WORD $0x6f03f602 /* fmov v2.2d, #1.000000000000000000e+00 */
-#line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R10
-#line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R9
+	FMOVD (R27), F1; WORD $0x6f03f602 /* fmov v2.2d, #1.000000000000000000e+00 */; MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9
 
-loop21:
 #line 68 "kernels.go"
-	MOVD 16(g), R4; CMP R4, RSP; BLS yield29
+loop21:	MOVD 16(g), R4; CMP R4, RSP; BLS yield29
 
-block22:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R8, R4; CMP R2, R4; BHS done35; ADD R8<<3, R9, R5; WORD $0xbd4000a3 /* ldr s3, [x5] */; ADD $1, R4, R6; CMP R2, R6; BHS done34
+block22:	LSL $1, R8, R4; CMP R2, R4; BHS done35; ADD R8<<3, R9, R5; WORD $0xbd4000a3 /* ldr s3, [x5] */; ADD $1, R4, R6; CMP R2, R6; BHS done34
 #line 27 "number.go"
 	WORD $0xbd4004a4 /* ldr s4, [x5,#4] */; CMP R3, R4; BHS done33; ADD R8<<3, R10, R5; WORD $0xbd4000a5 /* ldr s5, [x5] */; CMP R3, R6; BHS done32
 #line 27 "number.go"
@@ -7099,9 +6195,8 @@ block22:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD F11, F7, F13; FMULD F11, F8, F11; JMP block26
 
-block23:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FABSS F3, F11; FCMPS F0, F11; CSET EQ, R5; FABSS F4, F3; FCMPS F0, F3; CSET EQ, R7; ORR R5, R7, R5; CBZW R5, block24
+block23:	FABSS F3, F11; FCMPS F0, F11; CSET EQ, R5; FABSS F4, F3; FCMPS F0, F3; CSET EQ, R7; ORR R5, R7, R5; CBZW R5, block24
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	FABSS F5, F4; FCMPS F0, F4; CSET MI, R5; FABSS F6, F4; FCMPS F0, F4; CSET MI, R7; AND R7, R5, R5; CBZW R5, block24
 #line 44 "number.go" // return scalar.Copysign(1, x)
@@ -7121,9 +6216,8 @@ block23:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD F1, F13, F13; FMULD F1, F11, F11; JMP block26
 
-block24:
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	FCMPS F0, F11; CSET MI, R5; FCMPS F0, F3; CSET MI, R7; AND R7, R5, R5; CBZW R5, block25
+block24:	FCMPS F0, F11; CSET MI, R5; FCMPS F0, F3; CSET MI, R7; AND R7, R5, R5; CBZW R5, block25
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FABSS F5, F3; FCMPS F0, F3; CSET EQ, R5; FABSS F6, F4; FCMPS F0, F4; CSET EQ, R7; ORR R5, R7, R5; CBZW R5, block25
 #line 44 "number.go" // return scalar.Copysign(1, x)
@@ -7145,119 +6239,52 @@ block24:
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	FMOVD F5, R5; AND $-9223372036854775808, R5, R5; FMOVD R5, F13; FMOVD F3, R5; AND $-9223372036854775808, R5, R5; FMOVD R5, F11; JMP block26
 
-block25:
 #line 99 "arithmetic.go"
-	MOVD $data278<>(SB), R27; FMOVD (R27), F13; MOVD $data278<>(SB), R27; FMOVD (R27), F11
+block25:	MOVD $data278<>(SB), R27; FMOVD (R27), F13; MOVD $data278<>(SB), R27; FMOVD (R27), F11
 
-block26:
 #line 64 "arithmetic.go" // return number[float32]{float32(q.re), float32(q.im)}
-	FCVTDS F13, F3; FCVTDS F11, F4
+block26:	FCVTDS F13, F3; FCVTDS F11, F4
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP R0, R4; BHS done31; ADD R8<<3, R11, R4; WORD $0xbd000083 /* str s3, [x4] */; CMP R0, R6; BHS done30; WORD $0xbd000484 /* str s4, [x4,#4] */
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	ADD $1, R8, R8; CMP R1, R8; BLT loop21
 
-done27:
 #line 69 "kernels.go"
-	MOVD $0, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP); RET
+done27:	MOVD $0, R0; MOVD R0, r0+48(FP); RET
 
-rare28:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVD 16(g), R12; CMP R12, RSP; BHI loop1; MOVD R8, 744(RSP); MOVD R7, 776(RSP); MOVD R6, 768(RSP); MOVD R5, 760(RSP); MOVD R4, 752(RSP)
+rare28:	MOVD 16(g), R12; CMP R12, RSP; BHI loop1; MOVD R8, 744(RSP); MOVD R7, 776(RSP); MOVD R6, 768(RSP); MOVD R5, 760(RSP); MOVD R4, 752(RSP)
 #line 68 "kernels.go"
-	MOVD R1, 736(RSP); CALL yield<>(SB)
+	MOVD R1, 736(RSP); CALL yield<>(SB); MOVD a_len+24(FP), R2; MOVD b_len+40(FP), R3; MOVD dst_len+8(FP), R0; MOVD dst_ptr+0(FP), R11
 #line 68 "kernels.go"
-	MOVD a_len+24(FP), R2
+	MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9; MOVD 744(RSP), R8; MOVD 776(RSP), R7; MOVD 768(RSP), R6; MOVD 760(RSP), R5; MOVD 752(RSP), R4
 #line 68 "kernels.go"
-	MOVD b_len+40(FP), R3
-#line 68 "kernels.go"
-	MOVD dst_len+8(FP), R0
-#line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R11
-#line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R10
-#line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R9; MOVD 744(RSP), R8; MOVD 776(RSP), R7; MOVD 768(RSP), R6; MOVD 760(RSP), R5; MOVD 752(RSP), R4; MOVD 736(RSP), R1; JMP loop1
+	MOVD 736(RSP), R1; JMP loop1
 
-yield29:
 #line 68 "kernels.go"
-	MOVD R8, 744(RSP); MOVD R1, 736(RSP); CALL yield<>(SB); MOVD 744(RSP), R8
-#line 68 "kernels.go"
-	MOVD a_len+24(FP), R2
-#line 68 "kernels.go"
-	MOVD b_len+40(FP), R3
-#line 68 "kernels.go"
-	MOVD dst_len+8(FP), R0
+yield29:	MOVD R8, 744(RSP); MOVD R1, 736(RSP); CALL yield<>(SB); MOVD 744(RSP), R8; MOVD a_len+24(FP), R2; MOVD b_len+40(FP), R3; MOVD dst_len+8(FP), R0
 #line 68 "kernels.go"
 	MOVD dst_ptr+0(FP), R11; MOVD $data12<>(SB), R27; FMOVS (R27), F0; MOVD $data158<>(SB), R27; FMOVD (R27), F1
 #line 68 "kernels.go"
-	WORD $0x6f03f602 /* fmov v2.2d, #1.000000000000000000e+00 */
-#line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R10
-#line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R9; MOVD 736(RSP), R1; JMP block22
+	WORD $0x6f03f602 /* fmov v2.2d, #1.000000000000000000e+00 */; MOVD b_ptr+32(FP), R10; MOVD a_ptr+16(FP), R9; MOVD 736(RSP), R1; JMP block22
 
-done30:
 #line 68 "kernels.go"
-	MOVD $2, R1
-#line 68 "kernels.go"
-	MOVD R1, r0+48(FP)
-#line 68 "kernels.go"
-	MOVD R6, r1+56(FP)
-#line 68 "kernels.go"
-	MOVD R0, r2+64(FP); RET
+done30:	MOVD $2, R1; MOVD R1, r0+48(FP); MOVD R6, r1+56(FP); MOVD R0, r2+64(FP); RET
 
-done31:
 #line 68 "kernels.go"
-	MOVD $2, R1
-#line 68 "kernels.go"
-	MOVD R1, r0+48(FP)
-#line 68 "kernels.go"
-	MOVD R4, r1+56(FP)
-#line 68 "kernels.go"
-	MOVD R0, r2+64(FP); RET
+done31:	MOVD $2, R1; MOVD R1, r0+48(FP); MOVD R4, r1+56(FP); MOVD R0, r2+64(FP); RET
 
-done32:
 #line 68 "kernels.go"
-	MOVD $1, R0
-#line 68 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 68 "kernels.go"
-	MOVD R6, r1+56(FP)
-#line 68 "kernels.go"
-	MOVD R3, r2+64(FP); RET
+done32:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R6, r1+56(FP); MOVD R3, r2+64(FP); RET
 
-done33:
 #line 68 "kernels.go"
-	MOVD $1, R0
-#line 68 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 68 "kernels.go"
-	MOVD R4, r1+56(FP)
-#line 68 "kernels.go"
-	MOVD R3, r2+64(FP); RET
+done33:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R4, r1+56(FP); MOVD R3, r2+64(FP); RET
 
-done34:
 #line 68 "kernels.go"
-	MOVD $1, R0
-#line 68 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 68 "kernels.go"
-	MOVD R6, r1+56(FP)
-#line 68 "kernels.go"
-	MOVD R2, r2+64(FP); RET
+done34:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R6, r1+56(FP); MOVD R2, r2+64(FP); RET
 
-done35:
 #line 68 "kernels.go"
-	MOVD $1, R0
-#line 68 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 68 "kernels.go"
-	MOVD R4, r1+56(FP)
-#line 68 "kernels.go"
-	MOVD R2, r2+64(FP); RET
+done35:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R4, r1+56(FP); MOVD R2, r2+64(FP); RET
 
 // func lanesDivFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDivFloat64NEON(SB), NOSPLIT, $560-72
@@ -7267,45 +6294,37 @@ TEXT ·lanesDivFloat64NEON(SB), NOSPLIT, $560-72
 #line 68 "kernels.go"
 	BLO block27
 #line 68 "kernels.go"
-	MOVD a_len+24(FP), R2; CMP $0, R2; BLS block27; CMP $1, R2; BLS block27
+	MOVD a_len+24(FP), R2; CMP $0, R2; BLS block27; CMP $1, R2; BLS block27; MOVD b_len+40(FP), R3; CMP $0, R3; BLS block27; CMP $1, R3; BLS block27
 #line 68 "kernels.go"
-	MOVD b_len+40(FP), R3; CMP $0, R3; BLS block27; CMP $1, R3; BLS block27; CMP $0, R0; BLS block27; CMP $1, R0; BLS block27
+	CMP $0, R0; BLS block27; CMP $1, R0; BLS block27
 #line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R4
+	MOVD dst_ptr+0(FP), R4; MOVD a_ptr+16(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $127, R5; CSET HS, R5; CMP $0, R4; CSET EQ, R6; ORR R6, R5, R5
 #line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $127, R5; CSET HS, R5; CMP $0, R4; CSET EQ, R6; ORR R6, R5, R5; CBZW R5, block27
+	CBZW R5, block27
 #line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R5
+	MOVD dst_ptr+0(FP), R5; MOVD b_ptr+32(FP), R6; SUB R6, R5, R5; SUB $1, R5, R6; CMP $127, R6; CSET HS, R6; CMP $0, R5; CSET EQ, R7; ORR R7, R6, R6
 #line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R6; SUB R6, R5, R5; SUB $1, R5, R6; CMP $127, R6; CSET HS, R6; CMP $0, R5; CSET EQ, R7; ORR R7, R6, R6; CBZW R6, block27
+	CBZW R6, block27; SUB $2, R2, R6; UBFX $1, R6, $63, R6; ADD $1, R6, R6; SUB $2, R3, R7; UBFX $1, R7, $63, R7; ADD $1, R7, R7; SUB $2, R0, R8
 #line 68 "kernels.go"
-	SUB $2, R2, R6; UBFX $1, R6, $63, R6; ADD $1, R6, R6; SUB $2, R3, R7; UBFX $1, R7, $63, R7; ADD $1, R7, R7; SUB $2, R0, R8; UBFX $1, R8, $63, R8
+	UBFX $1, R8, $63, R8; ADD $1, R8, R8; CMP R6, R1; CSEL LO, R1, R6, R6; CMP R7, R6; CSEL LO, R6, R7, R6; CMP R8, R6; CSEL LO, R6, R8, R6; CMP $2, R6
 #line 68 "kernels.go"
-	ADD $1, R8, R8; CMP R6, R1; CSEL LO, R1, R6, R6; CMP R7, R6; CSEL LO, R6, R7, R6; CMP R8, R6; CSEL LO, R6, R8, R6; CMP $2, R6; BLO block26; CMP $4, R6
-#line 68 "kernels.go"
-	BLO block14; SUB $4, R6, R7
+	BLO block26; CMP $4, R6; BLO block14; SUB $4, R6, R7
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVD a_ptr+16(FP), R8; WORD $0xad400500 /* ldp q0, q1, [x8] */; WORD $0xad410d02 /* ldp q2, q3, [x8,#32] */
 #line 27 "number.go"
 	WORD $0x4ec13804 /* zip1 v4.2d, v0.2d, v1.2d */; WORD $0x4ec33845 /* zip1 v5.2d, v2.2d, v3.2d */; WORD $0x4ec17800 /* zip2 v0.2d, v0.2d, v1.2d */
 #line 27 "number.go"
-	WORD $0x4ec37841 /* zip2 v1.2d, v2.2d, v3.2d */
+	WORD $0x4ec37841 /* zip2 v1.2d, v2.2d, v3.2d */; MOVD b_ptr+32(FP), R9; WORD $0xad400d22 /* ldp q2, q3, [x9] */
 #line 27 "number.go"
-	MOVD b_ptr+32(FP), R9; WORD $0xad400d22 /* ldp q2, q3, [x9] */; WORD $0xad411d26 /* ldp q6, q7, [x9,#32] */
+	WORD $0xad411d26 /* ldp q6, q7, [x9,#32] */; WORD $0x4ec33848 /* zip1 v8.2d, v2.2d, v3.2d */; WORD $0x4ec738c9 /* zip1 v9.2d, v6.2d, v7.2d */
 #line 27 "number.go"
-	WORD $0x4ec33848 /* zip1 v8.2d, v2.2d, v3.2d */; WORD $0x4ec738c9 /* zip1 v9.2d, v6.2d, v7.2d */; WORD $0x4ec37842 /* zip2 v2.2d, v2.2d, v3.2d */
-#line 27 "number.go"
-	WORD $0x4ec778c3 /* zip2 v3.2d, v6.2d, v7.2d */
-#line 27 "number.go"
-	MOVD dst_ptr+0(FP), R11; MOVD $0, R10; PCALIGN $16
+	WORD $0x4ec37842 /* zip2 v2.2d, v2.2d, v3.2d */; WORD $0x4ec778c3 /* zip2 v3.2d, v6.2d, v7.2d */; MOVD dst_ptr+0(FP), R11; MOVD $0, R10; PCALIGN $16
 
-loop1:
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
-	MOVD 16(g), R12; CMP R12, RSP; BLS yield38
+loop1:	MOVD 16(g), R12; CMP R12, RSP; BLS yield38
 
-block2:
 #line 68 "kernels.go"
-	ADD $4, R10, R12; CMP R7, R12; CSEL LS, R12, R10, R13
+block2:	ADD $4, R10, R12; CMP R7, R12; CSEL LS, R12, R10, R13
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD R13<<4, R8, R14; WORD $0xad401dc6 /* ldp q6, q7, [x14] */; WORD $0xad412dca /* ldp q10, q11, [x14,#32] */; ADD R13<<4, R9, R13
 #line 27 "number.go"
@@ -7367,9 +6386,8 @@ block2:
 #line 73 "arithmetic.go"
 	WORD $0x6f00e416 /* movi v22.2d, #0x0 */; JMP block4
 
-block3:
 #line 73 "arithmetic.go"
-	WORD $0x6eeeef5d /* facgt v29.2d, v26.2d, v14.2d */; WORD $0x6eefef5e /* facgt v30.2d, v26.2d, v15.2d */
+block3:	WORD $0x6eeeef5d /* facgt v29.2d, v26.2d, v14.2d */; WORD $0x6eefef5e /* facgt v30.2d, v26.2d, v15.2d */
 #line 73 "arithmetic.go"
 	WORD $0x4e6ed64e /* fadd v14.2d, v18.2d, v14.2d */; WORD $0x4e6fd66f /* fadd v15.2d, v19.2d, v15.2d */
 #line 73 "arithmetic.go"
@@ -7383,9 +6401,8 @@ block3:
 #line 73 "arithmetic.go"
 	WORD $0x4eee1f7b /* orn v27.16b, v27.16b, v14.16b */; WORD $0x4eef1f9c /* orn v28.16b, v28.16b, v15.16b */
 
-block4:
 #line 73 "arithmetic.go"
-	WORD $0x4ebc1f6e /* orr v14.16b, v27.16b, v28.16b */; WORD $0x6e2ea5ce /* umaxp v14.16b, v14.16b, v14.16b */; WORD $0x4e083dcd /* mov x13, v14.d[0] */
+block4:	WORD $0x4ebc1f6e /* orr v14.16b, v27.16b, v28.16b */; WORD $0x6e2ea5ce /* umaxp v14.16b, v14.16b, v14.16b */; WORD $0x4e083dcd /* mov x13, v14.d[0] */
 #line 73 "arithmetic.go"
 	CBZ R13, block13
 #line 23 "unbounded.go" // if scalar.Abs(x) < 0x1p-1022 {
@@ -7765,13 +6782,11 @@ block4:
 #line 35 "number.go"
 	FMOVQ F22, 224(RSP); FMOVQ F7, 240(RSP); JMP block6
 
-block5:
 #line 35 "number.go"
-	WORD $0x4eab1d6d /* mov v13.16b, v11.16b */; WORD $0x4eac1d91 /* mov v17.16b, v12.16b */
+block5:	WORD $0x4eab1d6d /* mov v13.16b, v11.16b */; WORD $0x4eac1d91 /* mov v17.16b, v12.16b */
 
-block6:
 #line 35 "number.go"
-	WORD $0x4e2d1f78 /* and v24.16b, v27.16b, v13.16b */; WORD $0x4e311df9 /* and v25.16b, v15.16b, v17.16b */
+block6:	WORD $0x4e2d1f78 /* and v24.16b, v27.16b, v13.16b */; WORD $0x4e311df9 /* and v25.16b, v15.16b, v17.16b */
 #line 35 "number.go"
 	WORD $0x4eb91f07 /* orr v7.16b, v24.16b, v25.16b */; WORD $0x6e27a4e7 /* umaxp v7.16b, v7.16b, v7.16b */; WORD $0x4e083ced /* mov x13, v7.d[0] */
 #line 35 "number.go"
@@ -7873,13 +6888,11 @@ block6:
 #line 33 "number.go"
 	FMOVQ 16(RSP), F4; FMOVQ 448(RSP), F12
 
-block7:
 #line 33 "number.go"
-	FMOVQ 288(RSP), F15; WORD $0x4eba1f50 /* mov v16.16b, v26.16b */; WORD $0x4ea01c1a /* mov v26.16b, v0.16b */
+block7:	FMOVQ 288(RSP), F15; WORD $0x4eba1f50 /* mov v16.16b, v26.16b */; WORD $0x4ea01c1a /* mov v26.16b, v0.16b */
 
-block8:
 #line 33 "number.go"
-	WORD $0x4e301eae /* and v14.16b, v21.16b, v16.16b */; WORD $0x4e3a1ed2 /* and v18.16b, v22.16b, v26.16b */
+block8:	WORD $0x4e301eae /* and v14.16b, v21.16b, v16.16b */; WORD $0x4e3a1ed2 /* and v18.16b, v22.16b, v26.16b */
 #line 33 "number.go"
 	WORD $0x4eb21dd5 /* orr v21.16b, v14.16b, v18.16b */; WORD $0x6e35a6b5 /* umaxp v21.16b, v21.16b, v21.16b */; WORD $0x4e083ead /* mov x13, v21.d[0] */
 #line 33 "number.go"
@@ -7949,35 +6962,30 @@ block8:
 #line 99 "arithmetic.go"
 	WORD $0x6ea61d6f /* bit v15.16b, v11.16b, v6.16b */; WORD $0x6eaa1d91 /* bit v17.16b, v12.16b, v10.16b */
 
-block9:
 #line 99 "arithmetic.go"
-	WORD $0x4ebb1f6b /* mov v11.16b, v27.16b */; WORD $0x4ebc1f8c /* mov v12.16b, v28.16b */
+block9:	WORD $0x4ebb1f6b /* mov v11.16b, v27.16b */; WORD $0x4ebc1f8c /* mov v12.16b, v28.16b */
 
-block10:
 #line 99 "arithmetic.go"
-	WORD $0x4e2b1ce6 /* and v6.16b, v7.16b, v11.16b */; WORD $0x4e2c1da7 /* and v7.16b, v13.16b, v12.16b */; MOVD $data277<>(SB), R27; FMOVQ (R27), F10
+block10:	WORD $0x4e2b1ce6 /* and v6.16b, v7.16b, v11.16b */; WORD $0x4e2c1da7 /* and v7.16b, v13.16b, v12.16b */; MOVD $data277<>(SB), R27; FMOVQ (R27), F10
 #line 99 "arithmetic.go"
 	WORD $0x6ea61d53 /* bit v19.16b, v10.16b, v6.16b */; WORD $0x6ea71d54 /* bit v20.16b, v10.16b, v7.16b */
 #line 99 "arithmetic.go"
 	WORD $0x6ea61d4f /* bit v15.16b, v10.16b, v6.16b */; WORD $0x6ea71d51 /* bit v17.16b, v10.16b, v7.16b */
 
-block11:
 #line 76 "arithmetic.go" // q = divSpecial(z, w)
-	FMOVQ 224(RSP), F6; WORD $0x6ef81cd3 /* bif v19.16b, v6.16b, v24.16b */; FMOVQ 240(RSP), F22; WORD $0x6ef91ed4 /* bif v20.16b, v22.16b, v25.16b */
+block11:	FMOVQ 224(RSP), F6; WORD $0x6ef81cd3 /* bif v19.16b, v6.16b, v24.16b */; FMOVQ 240(RSP), F22; WORD $0x6ef91ed4 /* bif v20.16b, v22.16b, v25.16b */
 #line 76 "arithmetic.go"
 	FMOVQ 256(RSP), F6; WORD $0x6e661df8 /* bsl v24.16b, v15.16b, v6.16b */; FMOVQ 272(RSP), F6; WORD $0x6e661e39 /* bsl v25.16b, v17.16b, v6.16b */
 #line 76 "arithmetic.go"
 	FMOVQ F24, 256(RSP); FMOVQ F25, 272(RSP); FMOVQ F19, 224(RSP); FMOVQ F20, 240(RSP)
 
-block12:
 #line 76 "arithmetic.go"
-	FMOVQ 208(RSP), F13; FMOVQ 192(RSP), F12; FMOVQ 176(RSP), F11; FMOVQ 144(RSP), F7; FMOVQ 160(RSP), F10; FMOVQ 128(RSP), F6; FMOVQ 112(RSP), F23
+block12:	FMOVQ 208(RSP), F13; FMOVQ 192(RSP), F12; FMOVQ 176(RSP), F11; FMOVQ 144(RSP), F7; FMOVQ 160(RSP), F10; FMOVQ 128(RSP), F6; FMOVQ 112(RSP), F23
 #line 76 "arithmetic.go"
 	FMOVQ 96(RSP), F21; FMOVQ 256(RSP), F24; FMOVQ 272(RSP), F25; FMOVQ 224(RSP), F20; FMOVQ 240(RSP), F22
 
-block13:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	WORD $0x4ed83a8e /* zip1 v14.2d, v20.2d, v24.2d */; WORD $0x4ed87a8f /* zip2 v15.2d, v20.2d, v24.2d */
+block13:	WORD $0x4ed83a8e /* zip1 v14.2d, v20.2d, v24.2d */; WORD $0x4ed87a8f /* zip2 v15.2d, v20.2d, v24.2d */
 #line 69 "kernels.go"
 	WORD $0x4ed93ad0 /* zip1 v16.2d, v22.2d, v25.2d */; WORD $0x4ed97ad1 /* zip2 v17.2d, v22.2d, v25.2d */
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -7989,23 +6997,17 @@ block13:
 #line 68 "kernels.go"
 	WORD $0x4ea61cc0 /* mov v0.16b, v6.16b */; WORD $0x4eaa1d41 /* mov v1.16b, v10.16b */; CMP R7, R12; BLS loop1
 
-block14:
 #line 68 "kernels.go"
-	ADD $127, R4, R4; CMP $255, R4; CSET HS, R4; ADD $127, R5, R5; CMP $255, R5; CSET HS, R5; AND R5, R4, R4; SUB $1, R6, R5; CMPW $0, R4
+block14:	ADD $127, R4, R4; CMP $255, R4; CSET HS, R4; ADD $127, R5, R5; CMP $255, R5; CSET HS, R5; AND R5, R4, R4; SUB $1, R6, R5; CMPW $0, R4
 #line 68 "kernels.go"
 	CSEL NE, R6, R5, R4; CMP R4, R12; BHS block26; SUB $2, R6, R5; WORD $0x6f00e41a /* movi v26.2d, #0x0 */
 #line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R11
+	MOVD dst_ptr+0(FP), R11; MOVD b_ptr+32(FP), R9; MOVD a_ptr+16(FP), R8; WORD $0x6f03f60e /* fmov v14.2d, #1.000000000000000000e+00 */
 #line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R9
-#line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R8; WORD $0x6f03f60e /* fmov v14.2d, #1.000000000000000000e+00 */; MOVD $data151<>(SB), R27; FMOVQ (R27), F16
-#line 68 "kernels.go"
-	MOVD $data281<>(SB), R27; FMOVQ (R27), F30; MOVD $data284<>(SB), R27; FMOVQ (R27), F20
+	MOVD $data151<>(SB), R27; FMOVQ (R27), F16; MOVD $data281<>(SB), R27; FMOVQ (R27), F30; MOVD $data284<>(SB), R27; FMOVQ (R27), F20
 
-loop15:
 #line 68 "kernels.go"
-	CMP R5, R12; CSEL LO, R12, R5, R12
+loop15:	CMP R5, R12; CSEL LO, R12, R5, R12
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD R12<<4, R8, R6; WORD $0xad4004c0 /* ldp q0, q1, [x6] */; WORD $0x4ec13802 /* zip1 v2.2d, v0.2d, v1.2d */
 #line 27 "number.go"
@@ -8037,17 +7039,15 @@ loop15:
 #line 73 "arithmetic.go"
 	CMN $1, R6; BNE block16; WORD $0x4eba1f48 /* mov v8.16b, v26.16b */; WORD $0x4eba1f47 /* mov v7.16b, v26.16b */; JMP block17
 
-block16:
 #line 73 "arithmetic.go"
-	WORD $0x6ee6ed2b /* facgt v11.2d, v9.2d, v6.2d */; WORD $0x4e66d4a5 /* fadd v5.2d, v5.2d, v6.2d */; WORD $0x4e63d4a3 /* fadd v3.2d, v5.2d, v3.2d */
+block16:	WORD $0x6ee6ed2b /* facgt v11.2d, v9.2d, v6.2d */; WORD $0x4e66d4a5 /* fadd v5.2d, v5.2d, v6.2d */; WORD $0x4e63d4a3 /* fadd v3.2d, v5.2d, v3.2d */
 #line 73 "arithmetic.go"
 	WORD $0x6ee3ee03 /* facgt v3.2d, v16.2d, v3.2d */; WORD $0x4e6b1c63 /* bic v3.16b, v3.16b, v11.16b */
 #line 73 "arithmetic.go"
 	WORD $0x4ea31d43 /* orr v3.16b, v10.16b, v3.16b */; WORD $0x4ee31d4a /* orn v10.16b, v10.16b, v3.16b */
 
-block17:
 #line 73 "arithmetic.go"
-	WORD $0x6e2aa543 /* umaxp v3.16b, v10.16b, v10.16b */; WORD $0x4e083c66 /* mov x6, v3.d[0] */; CBZ R6, block25
+block17:	WORD $0x6e2aa543 /* umaxp v3.16b, v10.16b, v10.16b */; WORD $0x4e083c66 /* mov x6, v3.d[0] */; CBZ R6, block25
 #line 23 "unbounded.go" // if scalar.Abs(x) < 0x1p-1022 {
 	WORD $0x4ee0f843 /* fabs v3.2d, v2.2d */; MOVD $data36<>(SB), R27; FMOVQ (R27), F5; WORD $0x6ee2eca6 /* facgt v6.2d, v5.2d, v2.2d */
 #line 24 "unbounded.go" // x, offset = float64(x*0x1p64), offset+64
@@ -8237,13 +7237,11 @@ block17:
 #line 35 "number.go"
 	WORD $0x4e721d65 /* bic v5.16b, v11.16b, v18.16b */; WORD $0x4eeb1ca5 /* orn v5.16b, v5.16b, v11.16b */; JMP block19
 
-block18:
 #line 35 "number.go"
-	WORD $0x4ead1da5 /* mov v5.16b, v13.16b */
+block18:	WORD $0x4ead1da5 /* mov v5.16b, v13.16b */
 
-block19:
 #line 35 "number.go"
-	WORD $0x4e251d45 /* and v5.16b, v10.16b, v5.16b */; WORD $0x6e25a4a9 /* umaxp v9.16b, v5.16b, v5.16b */; WORD $0x4e083d26 /* mov x6, v9.d[0] */
+block19:	WORD $0x4e251d45 /* and v5.16b, v10.16b, v5.16b */; WORD $0x6e25a4a9 /* umaxp v9.16b, v5.16b, v5.16b */; WORD $0x4e083d26 /* mov x6, v9.d[0] */
 #line 35 "number.go"
 	CBZ R6, block25
 #line 93 "arithmetic.go" // case w.re == 0 && w.im == 0:
@@ -8297,13 +7295,11 @@ block19:
 #line 33 "number.go"
 	WORD $0x6eb51c6a /* bit v10.16b, v3.16b, v21.16b */
 
-block20:
 #line 33 "number.go"
-	WORD $0x4eb91f36 /* mov v22.16b, v25.16b */
+block20:	WORD $0x4eb91f36 /* mov v22.16b, v25.16b */
 
-block21:
 #line 33 "number.go"
-	WORD $0x4e361e43 /* and v3.16b, v18.16b, v22.16b */; WORD $0x6e23a466 /* umaxp v6.16b, v3.16b, v3.16b */; WORD $0x4e083cc6 /* mov x6, v6.d[0] */
+block21:	WORD $0x4e361e43 /* and v3.16b, v18.16b, v22.16b */; WORD $0x6e23a466 /* umaxp v6.16b, v3.16b, v3.16b */; WORD $0x4e083cc6 /* mov x6, v6.d[0] */
 #line 33 "number.go"
 	CBZ R6, block24; WORD $0x4e2b1c63 /* and v3.16b, v3.16b, v11.16b */
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
@@ -8345,55 +7341,41 @@ block21:
 #line 99 "arithmetic.go"
 	WORD $0x6ea11c0a /* bit v10.16b, v0.16b, v1.16b */
 
-block22:
 #line 99 "arithmetic.go"
-	WORD $0x4eb21e4d /* mov v13.16b, v18.16b */
+block22:	WORD $0x4eb21e4d /* mov v13.16b, v18.16b */
 
-block23:
 #line 99 "arithmetic.go"
-	WORD $0x4e2d1cc0 /* and v0.16b, v6.16b, v13.16b */; MOVD $data277<>(SB), R27; FMOVQ (R27), F1; WORD $0x6ea01c31 /* bit v17.16b, v1.16b, v0.16b */
+block23:	WORD $0x4e2d1cc0 /* and v0.16b, v6.16b, v13.16b */; MOVD $data277<>(SB), R27; FMOVQ (R27), F1; WORD $0x6ea01c31 /* bit v17.16b, v1.16b, v0.16b */
 #line 99 "arithmetic.go"
 	WORD $0x6ea01c2a /* bit v10.16b, v1.16b, v0.16b */
 
-block24:
 #line 76 "arithmetic.go" // q = divSpecial(z, w)
-	WORD $0x6ea51e27 /* bit v7.16b, v17.16b, v5.16b */; WORD $0x6ea51d48 /* bit v8.16b, v10.16b, v5.16b */
+block24:	WORD $0x6ea51e27 /* bit v7.16b, v17.16b, v5.16b */; WORD $0x6ea51d48 /* bit v8.16b, v10.16b, v5.16b */
 
-block25:
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
-	WORD $0x4ec838e0 /* zip1 v0.2d, v7.2d, v8.2d */; WORD $0x4ec878e1 /* zip2 v1.2d, v7.2d, v8.2d */
+block25:	WORD $0x4ec838e0 /* zip1 v0.2d, v7.2d, v8.2d */; WORD $0x4ec878e1 /* zip2 v1.2d, v7.2d, v8.2d */
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD R12<<4, R11, R6; WORD $0xad0004c0 /* stp q0, q1, [x6] */
 #line 68 "kernels.go" // for i := range len(dst) / 2 {
 	ADD $2, R12, R12; CMP R4, R12; BLO loop15
 
-block26:
 #line 68 "kernels.go"
-	CMP R1, R12; BEQ done36
+block26:	CMP R1, R12; BEQ done36
 
-block27:
 #line 68 "kernels.go"
-	MOVD a_len+24(FP), R3
+block27:	MOVD a_len+24(FP), R3; MOVD b_len+40(FP), R4; MOVD dst_ptr+0(FP), R11; MOVD $data158<>(SB), R27; FMOVD (R27), F0; MOVD $data287<>(SB), R27
 #line 68 "kernels.go"
-	MOVD b_len+40(FP), R4
+	FMOVD (R27), F1; MOVD $data288<>(SB), R27; FMOVD (R27), F8; MOVD $data289<>(SB), R27; FMOVD (R27), F3; MOVD $data290<>(SB), R27; FMOVD (R27), F6
 #line 68 "kernels.go"
-	MOVD dst_ptr+0(FP), R11; MOVD $data158<>(SB), R27; FMOVD (R27), F0; MOVD $data287<>(SB), R27; FMOVD (R27), F1; MOVD $data288<>(SB), R27; FMOVD (R27), F8
+	MOVD $4841369599423283200, R2; MOVD $data291<>(SB), R27; FMOVD (R27), F2; MOVD $data292<>(SB), R27; FMOVD (R27), F5; MOVD $data270<>(SB), R27
 #line 68 "kernels.go"
-	MOVD $data289<>(SB), R27; FMOVD (R27), F3; MOVD $data290<>(SB), R27; FMOVD (R27), F6; MOVD $4841369599423283200, R2; MOVD $data291<>(SB), R27
-#line 68 "kernels.go"
-	FMOVD (R27), F2; MOVD $data292<>(SB), R27; FMOVD (R27), F5; MOVD $data270<>(SB), R27; FMOVD (R27), F4; MOVD $data293<>(SB), R27; FMOVD (R27), F7
-#line 68 "kernels.go"
-	MOVD b_ptr+32(FP), R9
-#line 68 "kernels.go"
-	MOVD a_ptr+16(FP), R8
+	FMOVD (R27), F4; MOVD $data293<>(SB), R27; FMOVD (R27), F7; MOVD b_ptr+32(FP), R9; MOVD a_ptr+16(FP), R8
 
-loop28:
 #line 68 "kernels.go"
-	MOVD 16(g), R5; CMP R5, RSP; BLS yield39
+loop28:	MOVD 16(g), R5; CMP R5, RSP; BLS yield39
 
-block29:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R12, R5; CMP R3, R5; BHS done45; LSL $4, R12, R6; ADD R12<<4, R8, R7; WORD $0xfc666909 /* ldr d9, [x8,x6] */; ADD $1, R5, R10; CMP R3, R10
+block29:	LSL $1, R12, R5; CMP R3, R5; BHS done45; LSL $4, R12, R6; ADD R12<<4, R8, R7; WORD $0xfc666909 /* ldr d9, [x8,x6] */; ADD $1, R5, R10; CMP R3, R10
 #line 27 "number.go"
 	BHS done44; WORD $0xfd4004ea /* ldr d10, [x7,#8] */; CMP R4, R5; BHS done43; ADD R12<<4, R9, R7; WORD $0xfc66692b /* ldr d11, [x9,x6] */; CMP R4, R10
 #line 27 "number.go"
@@ -8417,9 +7399,8 @@ block29:
 #line 73 "arithmetic.go"
 	FADDD F15, F14, F14; FADDD F13, F14, F13; FABSD F13, F13; FCMPD F0, F13; CSET MI, R13; BIC R7, R13, R7; CBNZW R7, block35
 
-block30:
 #line 23 "unbounded.go" // if scalar.Abs(x) < 0x1p-1022 {
-	FABSD F9, F17
+block30:	FABSD F9, F17
 #line 24 "unbounded.go" // x, offset = float64(x*0x1p64), offset+64
 	FMULD F4, F9, F13
 #line 23 "unbounded.go" // if scalar.Abs(x) < 0x1p-1022 {
@@ -8567,17 +7548,15 @@ block30:
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	BIC R14, R13, R13; CBNZW R13, block37
 
-block31:
 #line 93 "arithmetic.go" // case w.re == 0 && w.im == 0:
-	FCMPD $(0.0), F11; CSET EQ, R13; FCMPD $(0.0), F12; CSET EQ, R14; AND R14, R13, R13; CBZW R13, block32
+block31:	FCMPD $(0.0), F11; CSET EQ, R13; FCMPD $(0.0), F12; CSET EQ, R14; AND R14, R13, R13; CBZW R13, block32
 #line 94 "arithmetic.go" // return z.times(scalar.Copysign(inf, w.re))
 	FMOVD F11, R7; AND $-9223372036854775808, R7, R7; ORR $9218868437227405312, R7, R7; FMOVD R7, F17
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD F17, F9, F16; FMULD F17, F10, F17; JMP block35
 
-block32:
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FCMPD F0, F17; CSET EQ, R13; FCMPD F0, F14; CSET EQ, R14; ORR R13, R14, R13; CBZW R13, block33
+block32:	FCMPD F0, F17; CSET EQ, R13; FCMPD F0, F14; CSET EQ, R14; ORR R13, R14, R13; CBZW R13, block33
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	FCMPD F0, F18; CSET MI, R13; FCMPD F0, F21; CSET MI, R14; AND R14, R13, R13; CBZW R13, block33
 #line 44 "number.go" // return scalar.Copysign(1, x)
@@ -8599,9 +7578,8 @@ block32:
 #line 33 "number.go" // func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD F0, F16, F16; FMULD F0, F17, F17; JMP block35
 
-block33:
 #line 35 "number.go" // func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	CBZW R7, block34
+block33:	CBZW R7, block34
 #line 38 "number.go" // func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FCMPD F0, F18; CSET EQ, R7; FCMPD F0, F21; CSET EQ, R13; ORR R7, R13, R7; CBZW R7, block34
 #line 44 "number.go" // return scalar.Copysign(1, x)
@@ -8623,57 +7601,33 @@ block33:
 #line 99 "arithmetic.go" // return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	FMOVD F13, R7; AND $-9223372036854775808, R7, R7; FMOVD R7, F16; FMOVD F9, R7; AND $-9223372036854775808, R7, R7; FMOVD R7, F17; JMP block35
 
-block34:
 #line 99 "arithmetic.go"
-	MOVD $data278<>(SB), R27; FMOVD (R27), F16; MOVD $data278<>(SB), R27; FMOVD (R27), F17
+block34:	MOVD $data278<>(SB), R27; FMOVD (R27), F16; MOVD $data278<>(SB), R27; FMOVD (R27), F17
 
-block35:
 #line 29 "number.go" // func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMP R0, R5; BHS done41; ADD R12<<4, R11, R5; WORD $0xfc266970 /* str d16, [x11,x6] */; CMP R0, R10; BHS done40; WORD $0xfd0004b1 /* str d17, [x5,#8] */
+block35:	CMP R0, R5; BHS done41; ADD R12<<4, R11, R5; WORD $0xfc266970 /* str d16, [x11,x6] */; CMP R0, R10; BHS done40; WORD $0xfd0004b1 /* str d17, [x5,#8] */
 #line 69 "kernels.go" // f(at(a, i), at(b, i)).store(dst, i)
 	ADD $1, R12, R12; CMP R1, R12; BLT loop28
 
-done36:
 #line 69 "kernels.go"
-	MOVD $0, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP); RET
+done36:	MOVD $0, R0; MOVD R0, r0+48(FP); RET
 
-block37:
 #line 69 "kernels.go"
-	WORD $0x4eba1f50 /* mov v16.16b, v26.16b */; WORD $0x4ead1db1 /* mov v17.16b, v13.16b */; JMP block35
+block37:	WORD $0x4eba1f50 /* mov v16.16b, v26.16b */; WORD $0x4ead1db1 /* mov v17.16b, v13.16b */; JMP block35
 
-yield38:
 #line 69 "kernels.go"
-	MOVD R10, 560(RSP); FMOVQ F8, 48(RSP); FMOVQ F9, 64(RSP); FMOVQ F2, 80(RSP); FMOVQ F3, 496(RSP); FMOVQ F4, 16(RSP); FMOVQ F5, 464(RSP)
+yield38:	MOVD R10, 560(RSP); FMOVQ F8, 48(RSP); FMOVQ F9, 64(RSP); FMOVQ F2, 80(RSP); FMOVQ F3, 496(RSP); FMOVQ F4, 16(RSP); FMOVQ F5, 464(RSP)
 #line 69 "kernels.go"
 	FMOVQ F0, 32(RSP); FMOVQ F1, 480(RSP); MOVD R7, 552(RSP); MOVD R6, 544(RSP); MOVD R5, 536(RSP); MOVD R4, 528(RSP); MOVD R1, 512(RSP); CALL yield<>(SB)
 #line 69 "kernels.go"
 	MOVD 560(RSP), R10; FMOVQ 48(RSP), F8; FMOVQ 64(RSP), F9; FMOVQ 80(RSP), F2; FMOVQ 496(RSP), F3; FMOVQ 16(RSP), F4; FMOVQ 464(RSP), F5
 #line 69 "kernels.go"
-	FMOVQ 32(RSP), F0; FMOVQ 480(RSP), F1
+	FMOVQ 32(RSP), F0; FMOVQ 480(RSP), F1; MOVD a_len+24(FP), R2; MOVD b_len+40(FP), R3; MOVD dst_len+8(FP), R0; MOVD dst_ptr+0(FP), R11
 #line 69 "kernels.go"
-	MOVD a_len+24(FP), R2
-#line 69 "kernels.go"
-	MOVD b_len+40(FP), R3
-#line 69 "kernels.go"
-	MOVD dst_len+8(FP), R0
-#line 69 "kernels.go"
-	MOVD dst_ptr+0(FP), R11
-#line 69 "kernels.go"
-	MOVD b_ptr+32(FP), R9
-#line 69 "kernels.go"
-	MOVD a_ptr+16(FP), R8; MOVD 552(RSP), R7; MOVD 544(RSP), R6; MOVD 536(RSP), R5; MOVD 528(RSP), R4; MOVD 512(RSP), R1; JMP block2
+	MOVD b_ptr+32(FP), R9; MOVD a_ptr+16(FP), R8; MOVD 552(RSP), R7; MOVD 544(RSP), R6; MOVD 536(RSP), R5; MOVD 528(RSP), R4; MOVD 512(RSP), R1; JMP block2
 
-yield39:
 #line 69 "kernels.go"
-	MOVD R12, 520(RSP); MOVD R1, 512(RSP); CALL yield<>(SB); MOVD 520(RSP), R12
-#line 69 "kernels.go"
-	MOVD a_len+24(FP), R3
-#line 69 "kernels.go"
-	MOVD b_len+40(FP), R4
-#line 69 "kernels.go"
-	MOVD dst_len+8(FP), R0
+yield39:	MOVD R12, 520(RSP); MOVD R1, 512(RSP); CALL yield<>(SB); MOVD 520(RSP), R12; MOVD a_len+24(FP), R3; MOVD b_len+40(FP), R4; MOVD dst_len+8(FP), R0
 #line 69 "kernels.go"
 	MOVD dst_ptr+0(FP), R11; MOVD $data158<>(SB), R27; FMOVD (R27), F0; MOVD $data287<>(SB), R27; FMOVD (R27), F1; MOVD $data288<>(SB), R27; FMOVD (R27), F8
 #line 69 "kernels.go"
@@ -8681,69 +7635,25 @@ yield39:
 #line 69 "kernels.go"
 	FMOVD (R27), F2; MOVD $data292<>(SB), R27; FMOVD (R27), F5; MOVD $data270<>(SB), R27; FMOVD (R27), F4; MOVD $data293<>(SB), R27; FMOVD (R27), F7
 #line 69 "kernels.go"
-	MOVD b_ptr+32(FP), R9
-#line 69 "kernels.go"
-	MOVD a_ptr+16(FP), R8; MOVD 512(RSP), R1; JMP block29
+	MOVD b_ptr+32(FP), R9; MOVD a_ptr+16(FP), R8; MOVD 512(RSP), R1; JMP block29
 
-done40:
 #line 69 "kernels.go"
-	MOVD $2, R1
-#line 69 "kernels.go"
-	MOVD R1, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R10, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R0, r2+64(FP); RET
+done40:	MOVD $2, R1; MOVD R1, r0+48(FP); MOVD R10, r1+56(FP); MOVD R0, r2+64(FP); RET
 
-done41:
 #line 69 "kernels.go"
-	MOVD $2, R1
-#line 69 "kernels.go"
-	MOVD R1, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R5, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R0, r2+64(FP); RET
+done41:	MOVD $2, R1; MOVD R1, r0+48(FP); MOVD R5, r1+56(FP); MOVD R0, r2+64(FP); RET
 
-done42:
 #line 69 "kernels.go"
-	MOVD $1, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R10, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R4, r2+64(FP); RET
+done42:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R10, r1+56(FP); MOVD R4, r2+64(FP); RET
 
-done43:
 #line 69 "kernels.go"
-	MOVD $1, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R5, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R4, r2+64(FP); RET
+done43:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R5, r1+56(FP); MOVD R4, r2+64(FP); RET
 
-done44:
 #line 69 "kernels.go"
-	MOVD $1, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R10, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R3, r2+64(FP); RET
+done44:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R10, r1+56(FP); MOVD R3, r2+64(FP); RET
 
-done45:
 #line 69 "kernels.go"
-	MOVD $1, R0
-#line 69 "kernels.go"
-	MOVD R0, r0+48(FP)
-#line 69 "kernels.go"
-	MOVD R5, r1+56(FP)
-#line 69 "kernels.go"
-	MOVD R3, r2+64(FP); RET
+done45:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R5, r1+56(FP); MOVD R3, r2+64(FP); RET
 
 // func lanesSumFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesSumFloat32NEON(SB), 0, $728-56
@@ -8787,13 +7697,11 @@ TEXT ·lanesSumFloat32NEON(SB), 0, $728-56
 #line 87 "kernels.go" // for i := range n {
 	SUB $16, R2, R4; MOVD $16, R5; CMP $16, R4; BLO block3; AND $-16, R4, R4
 
-loop1:
 #line 87 "kernels.go"
-	ORR $16383, R5, R6; CMP R6, R4; CSEL LO, R4, R6, R6; PCALIGN $16
+loop1:	ORR $16383, R5, R6; CMP R6, R4; CSEL LO, R4, R6, R6; PCALIGN $16
 
-loop2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R5<<3, R3, R7; WORD $0xad4044f0 /* ldp q16, q17, [x7] */; WORD $0x4e911a12 /* uzp1 v18.4s, v16.4s, v17.4s */
+loop2:	ADD R5<<3, R3, R7; WORD $0xad4044f0 /* ldp q16, q17, [x7] */; WORD $0x4e911a12 /* uzp1 v18.4s, v16.4s, v17.4s */
 #line 27 "number.go"
 	WORD $0x4e915a10 /* uzp2 v16.4s, v16.4s, v17.4s */
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -8837,25 +7745,22 @@ loop2:
 #line 87 "kernels.go" // for i := range n {
 	ADD $16, R5, R5; CMP R6, R5; BLS loop2; CMP R4, R5; BLS rare17
 
-block3:
 #line 87 "kernels.go"
-	WORD $0x4e69d421 /* fadd v1.2d, v1.2d, v9.2d */; WORD $0x4e6ad442 /* fadd v2.2d, v2.2d, v10.2d */; WORD $0x4e6dd4a5 /* fadd v5.2d, v5.2d, v13.2d */
+block3:	WORD $0x4e69d421 /* fadd v1.2d, v1.2d, v9.2d */; WORD $0x4e6ad442 /* fadd v2.2d, v2.2d, v10.2d */; WORD $0x4e6dd4a5 /* fadd v5.2d, v5.2d, v13.2d */
 #line 87 "kernels.go"
 	WORD $0x4e6ed4c6 /* fadd v6.2d, v6.2d, v14.2d */; WORD $0x4e6bd463 /* fadd v3.2d, v3.2d, v11.2d */; WORD $0x4e68d400 /* fadd v0.2d, v0.2d, v8.2d */
 #line 87 "kernels.go"
 	WORD $0x4e6fd4e7 /* fadd v7.2d, v7.2d, v15.2d */; WORD $0x4e6cd484 /* fadd v4.2d, v4.2d, v12.2d */; JMP block5
 
-block4:
 #line 87 "kernels.go"
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F3; MOVD $data40<>(SB), R27; FMOVQ (R27), F0; MOVD $data40<>(SB), R27; FMOVQ (R27), F7; MOVD $data40<>(SB), R27
+block4:	MOVD $data40<>(SB), R27; FMOVQ (R27), F3; MOVD $data40<>(SB), R27; FMOVQ (R27), F0; MOVD $data40<>(SB), R27; FMOVQ (R27), F7; MOVD $data40<>(SB), R27
 #line 87 "kernels.go"
 	FMOVQ (R27), F4; MOVD $data40<>(SB), R27; FMOVQ (R27), F1; MOVD $data40<>(SB), R27; FMOVQ (R27), F2; MOVD $data40<>(SB), R27; FMOVQ (R27), F5
 #line 87 "kernels.go"
 	MOVD $data40<>(SB), R27; FMOVQ (R27), F6
 
-block5:
 #line 87 "kernels.go"
-	SUB R5, R2, R3; CMP $8, R3; BLO block7; SUB $8, R2, R2; AND $-8, R2, R2
+block5:	SUB R5, R2, R3; CMP $8, R3; BLO block7; SUB $8, R2, R2; AND $-8, R2, R2
 #line 87 "kernels.go"
 	MOVD a_ptr+0(FP), R3; MOVD $data40<>(SB), R27; FMOVQ (R27), F14; MOVD $data40<>(SB), R27; FMOVQ (R27), F15; MOVD $data40<>(SB), R27; FMOVQ (R27), F12
 #line 87 "kernels.go"
@@ -8863,9 +7768,8 @@ block5:
 #line 87 "kernels.go"
 	FMOVQ (R27), F8; MOVD $data40<>(SB), R27; FMOVQ (R27), F9
 
-loop6:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R5<<3, R3, R4; WORD $0xad404490 /* ldp q16, q17, [x4] */; WORD $0x4e911a12 /* uzp1 v18.4s, v16.4s, v17.4s */
+loop6:	ADD R5<<3, R3, R4; WORD $0xad404490 /* ldp q16, q17, [x4] */; WORD $0x4e911a12 /* uzp1 v18.4s, v16.4s, v17.4s */
 #line 27 "number.go"
 	WORD $0x4e915a10 /* uzp2 v16.4s, v16.4s, v17.4s */
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -8893,9 +7797,8 @@ loop6:
 #line 87 "kernels.go"
 	WORD $0x4e6bd400 /* fadd v0.2d, v0.2d, v11.2d */; WORD $0x4e6ed4e7 /* fadd v7.2d, v7.2d, v14.2d */; WORD $0x4e6fd484 /* fadd v4.2d, v4.2d, v15.2d */
 
-block7:
 #line 87 "kernels.go"
-	WORD $0x4e65d421 /* fadd v1.2d, v1.2d, v5.2d */; WORD $0x4e66d442 /* fadd v2.2d, v2.2d, v6.2d */; WORD $0x4e62d421 /* fadd v1.2d, v1.2d, v2.2d */
+block7:	WORD $0x4e65d421 /* fadd v1.2d, v1.2d, v5.2d */; WORD $0x4e66d442 /* fadd v2.2d, v2.2d, v6.2d */; WORD $0x4e62d421 /* fadd v1.2d, v1.2d, v2.2d */
 #line 87 "kernels.go"
 	WORD $0x4e180422 /* dup v2.2d, v1.d[1] */; WORD $0x4e62d421 /* fadd v1.2d, v1.2d, v2.2d */; WORD $0x4e67d462 /* fadd v2.2d, v3.2d, v7.2d */
 #line 87 "kernels.go"
@@ -8903,21 +7806,17 @@ block7:
 #line 87 "kernels.go"
 	WORD $0x4e62d400 /* fadd v0.2d, v0.2d, v2.2d */
 
-block8:
 #line 87 "kernels.go"
-	MOVD $data5<>(SB), R27; FMOVD (R27), F3; MOVD $data5<>(SB), R27; FMOVD (R27), F2; CMP R1, R5; BEQ block12
+block8:	MOVD $data5<>(SB), R27; FMOVD (R27), F3; MOVD $data5<>(SB), R27; FMOVD (R27), F2; CMP R1, R5; BEQ block12
 
-block9:
 #line 87 "kernels.go"
-	MOVD a_ptr+0(FP), R3; MOVD $data5<>(SB), R27; FMOVD (R27), F2; MOVD $data5<>(SB), R27; FMOVD (R27), F3
+block9:	MOVD a_ptr+0(FP), R3; MOVD $data5<>(SB), R27; FMOVD (R27), F2; MOVD $data5<>(SB), R27; FMOVD (R27), F3
 
-loop10:
 #line 87 "kernels.go"
-	ORR $16383, R5, R2; CMP R2, R1; CSEL LT, R1, R2, R2
+loop10:	ORR $16383, R5, R2; CMP R2, R1; CSEL LT, R1, R2, R2
 
-loop11:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R5, R4; CMP R0, R4; BHS done20; ADD R5<<3, R3, R6; WORD $0xbd4000c4 /* ldr s4, [x6] */; ADD $1, R4, R4; CMP R0, R4; BHS done19
+loop11:	LSL $1, R5, R4; CMP R0, R4; BHS done20; ADD R5<<3, R3, R6; WORD $0xbd4000c4 /* ldr s4, [x6] */; ADD $1, R4, R4; CMP R0, R4; BHS done19
 #line 27 "number.go"
 	WORD $0xbd4004c5 /* ldr s5, [x6,#4] */
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -8929,21 +7828,11 @@ loop11:
 #line 87 "kernels.go" // for i := range n {
 	CMP R2, R5; BLT loop11; CMP R1, R5; BLT rare18
 
-block12:
 #line 87 "kernels.go"
-	FADDD F2, F1, F1; FADDD F3, F0, F0
-#line 87 "kernels.go"
-	FMOVD F1, r0+16(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVD $0, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+32(FP); RET
+block12:	FADDD F2, F1, F1; FADDD F3, F0, F0; FMOVD F1, r0+16(FP); FMOVD F0, r1+24(FP); MOVD $0, R0; MOVD R0, r2+32(FP); RET
 
-block13:
 #line 87 "kernels.go"
-	AND $-8, R1, R2; AND $-16, R1, R3; MOVD $data40<>(SB), R27; FMOVQ (R27), F0; WORD $0xad0083e0 /* stp q0, q0, [sp,#16] */
+block13:	AND $-8, R1, R2; AND $-16, R1, R3; MOVD $data40<>(SB), R27; FMOVQ (R27), F0; WORD $0xad0083e0 /* stp q0, q0, [sp,#16] */
 #line 87 "kernels.go"
 	WORD $0xad0183e0 /* stp q0, q0, [sp,#48] */; WORD $0xad0283e0 /* stp q0, q0, [sp,#80] */; WORD $0xad0383e0 /* stp q0, q0, [sp,#112] */
 #line 87 "kernels.go"
@@ -8953,17 +7842,13 @@ block13:
 #line 87 "kernels.go"
 	WORD $0xad0a03e0 /* stp q0, q0, [sp,#320] */; WORD $0xad0b03e0 /* stp q0, q0, [sp,#352] */; WORD $0xad0c03e0 /* stp q0, q0, [sp,#384] */
 #line 87 "kernels.go"
-	WORD $0xfd00d3e1 /* str d1, [sp,#416] */
-#line 87 "kernels.go"
-	MOVD a_ptr+0(FP), R9; MOVD $224(RSP), R8; MOVD $16(RSP), R7; MOVD $24, R6; MOVD $0, R4
+	WORD $0xfd00d3e1 /* str d1, [sp,#416] */; MOVD a_ptr+0(FP), R9; MOVD $224(RSP), R8; MOVD $16(RSP), R7; MOVD $24, R6; MOVD $0, R4
 
-loop14:
 #line 87 "kernels.go"
-	MOVD 16(g), R10; CMP R10, RSP; BLS yield21
+loop14:	MOVD 16(g), R10; CMP R10, RSP; BLS yield21
 
-block15:
 #line 87 "kernels.go"
-	AND $7, R4, R10; MOVBU R10, R10; ADD $16, R10, R10; CMP R2, R4; CSEL LO, R10, R6, R10; AND $15, R4, R11; MOVBU R11, R11; CMP R3, R4
+block15:	AND $7, R4, R10; MOVBU R10, R10; ADD $16, R10, R10; CMP R2, R4; CSEL LO, R10, R6, R10; AND $15, R4, R11; MOVBU R11, R11; CMP R3, R4
 #line 87 "kernels.go"
 	CSEL LO, R11, R10, R10; ADD $1, R4, R4; ADD R10<<3, R7, R11; WORD $0xfd400160 /* ldr d0, [x11] */; ADD R10<<3, R8, R10
 #line 87 "kernels.go"
@@ -9011,113 +7896,55 @@ block15:
 #line 87 "kernels.go"
 	WORD $0x4e62d400 /* fadd v0.2d, v0.2d, v2.2d */; WORD $0xfd40d3e2 /* ldr d2, [sp,#416] */; FADDD F2, F0, F0
 
-done16:
 #line 87 "kernels.go"
-	FMOVD F1, r0+16(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVD $0, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+32(FP); RET
+done16:	FMOVD F1, r0+16(FP); FMOVD F0, r1+24(FP); MOVD $0, R0; MOVD R0, r2+32(FP); RET
 
-rare17:
 #line 87 "kernels.go"
-	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R5, 696(RSP); FMOVQ F12, 672(RSP); FMOVQ F15, 656(RSP); FMOVQ F14, 640(RSP); FMOVQ F13, 624(RSP)
+rare17:	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R5, 696(RSP); FMOVQ F12, 672(RSP); FMOVQ F15, 656(RSP); FMOVQ F14, 640(RSP); FMOVQ F13, 624(RSP)
 #line 87 "kernels.go"
 	FMOVQ F8, 608(RSP); FMOVQ F11, 592(RSP); FMOVQ F10, 576(RSP); FMOVQ F9, 560(RSP); FMOVQ F4, 544(RSP); FMOVQ F7, 528(RSP); FMOVQ F6, 512(RSP)
 #line 87 "kernels.go"
 	FMOVQ F5, 496(RSP); FMOVQ F0, 480(RSP); FMOVQ F3, 464(RSP); FMOVQ F2, 448(RSP); FMOVQ F1, 432(RSP); MOVD R4, 712(RSP); MOVD R2, 704(RSP)
 #line 87 "kernels.go"
-	MOVD R1, 688(RSP); CALL yield<>(SB)
+	MOVD R1, 688(RSP); CALL yield<>(SB); MOVD a_len+8(FP), R0; MOVD a_ptr+0(FP), R3; MOVD 696(RSP), R5; FMOVQ 672(RSP), F12; FMOVQ 656(RSP), F15
 #line 87 "kernels.go"
-	MOVD a_len+8(FP), R0
+	FMOVQ 640(RSP), F14; FMOVQ 624(RSP), F13; FMOVQ 608(RSP), F8; FMOVQ 592(RSP), F11; FMOVQ 576(RSP), F10; FMOVQ 560(RSP), F9; FMOVQ 544(RSP), F4
 #line 87 "kernels.go"
-	MOVD a_ptr+0(FP), R3; MOVD 696(RSP), R5; FMOVQ 672(RSP), F12; FMOVQ 656(RSP), F15; FMOVQ 640(RSP), F14; FMOVQ 624(RSP), F13; FMOVQ 608(RSP), F8
+	FMOVQ 528(RSP), F7; FMOVQ 512(RSP), F6; FMOVQ 496(RSP), F5; FMOVQ 480(RSP), F0; FMOVQ 464(RSP), F3; FMOVQ 448(RSP), F2; FMOVQ 432(RSP), F1
 #line 87 "kernels.go"
-	FMOVQ 592(RSP), F11; FMOVQ 576(RSP), F10; FMOVQ 560(RSP), F9; FMOVQ 544(RSP), F4; FMOVQ 528(RSP), F7; FMOVQ 512(RSP), F6; FMOVQ 496(RSP), F5
-#line 87 "kernels.go"
-	FMOVQ 480(RSP), F0; FMOVQ 464(RSP), F3; FMOVQ 448(RSP), F2; FMOVQ 432(RSP), F1; MOVD 712(RSP), R4; MOVD 704(RSP), R2; MOVD 688(RSP), R1; JMP loop1
+	MOVD 712(RSP), R4; MOVD 704(RSP), R2; MOVD 688(RSP), R1; JMP loop1
 
-rare18:
 #line 87 "kernels.go"
-	MOVD 16(g), R2; CMP R2, RSP; BHI loop10; FMOVD F0, 712(RSP); FMOVD F1, 728(RSP); MOVD R5, 696(RSP); FMOVD F3, 704(RSP); FMOVD F2, 720(RSP)
+rare18:	MOVD 16(g), R2; CMP R2, RSP; BHI loop10; FMOVD F0, 712(RSP); FMOVD F1, 728(RSP); MOVD R5, 696(RSP); FMOVD F3, 704(RSP); FMOVD F2, 720(RSP)
 #line 87 "kernels.go"
-	MOVD R1, 688(RSP); CALL yield<>(SB); FMOVD 712(RSP), F0; FMOVD 728(RSP), F1
+	MOVD R1, 688(RSP); CALL yield<>(SB); FMOVD 712(RSP), F0; FMOVD 728(RSP), F1; MOVD a_len+8(FP), R0; MOVD a_ptr+0(FP), R3; MOVD 696(RSP), R5
 #line 87 "kernels.go"
-	MOVD a_len+8(FP), R0
-#line 87 "kernels.go"
-	MOVD a_ptr+0(FP), R3; MOVD 696(RSP), R5; FMOVD 704(RSP), F3; FMOVD 720(RSP), F2; MOVD 688(RSP), R1; JMP loop10
+	FMOVD 704(RSP), F3; FMOVD 720(RSP), F2; MOVD 688(RSP), R1; JMP loop10
 
-done19:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+16(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVD $1, R1
-#line 87 "kernels.go"
-	MOVD R1, r2+32(FP)
-#line 87 "kernels.go"
-	MOVD R4, r3+40(FP)
+done19:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+16(FP); FMOVD F0, r1+24(FP); MOVD $1, R1; MOVD R1, r2+32(FP); MOVD R4, r3+40(FP)
 #line 87 "kernels.go"
 	MOVD R0, r4+48(FP); RET
 
-done20:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+16(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVD $1, R1
-#line 87 "kernels.go"
-	MOVD R1, r2+32(FP)
-#line 87 "kernels.go"
-	MOVD R4, r3+40(FP)
+done20:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+16(FP); FMOVD F0, r1+24(FP); MOVD $1, R1; MOVD R1, r2+32(FP); MOVD R4, r3+40(FP)
 #line 87 "kernels.go"
 	MOVD R0, r4+48(FP); RET
 
-yield21:
 #line 87 "kernels.go"
-	MOVD R4, 712(RSP); MOVD R5, 720(RSP); MOVD R3, 704(RSP); MOVD R2, 696(RSP); MOVD R1, 688(RSP); CALL yield<>(SB); MOVD 712(RSP), R4; MOVD 720(RSP), R5
+yield21:	MOVD R4, 712(RSP); MOVD R5, 720(RSP); MOVD R3, 704(RSP); MOVD R2, 696(RSP); MOVD R1, 688(RSP); CALL yield<>(SB); MOVD 712(RSP), R4; MOVD 720(RSP), R5
 #line 87 "kernels.go"
-	MOVD a_len+8(FP), R0
+	MOVD a_len+8(FP), R0; MOVD a_ptr+0(FP), R9; MOVD $224(RSP), R8; MOVD $16(RSP), R7; MOVD $24, R6; MOVD 704(RSP), R3; MOVD 696(RSP), R2; MOVD 688(RSP), R1
 #line 87 "kernels.go"
-	MOVD a_ptr+0(FP), R9; MOVD $224(RSP), R8; MOVD $16(RSP), R7; MOVD $24, R6; MOVD 704(RSP), R3; MOVD 696(RSP), R2; MOVD 688(RSP), R1; JMP block15
+	JMP block15
 
-done22:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+16(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVD $1, R1
-#line 87 "kernels.go"
-	MOVD R1, r2+32(FP)
-#line 87 "kernels.go"
-	MOVD R12, r3+40(FP)
+done22:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+16(FP); FMOVD F0, r1+24(FP); MOVD $1, R1; MOVD R1, r2+32(FP); MOVD R12, r3+40(FP)
 #line 87 "kernels.go"
 	MOVD R0, r4+48(FP); RET
 
-done23:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+16(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVD $1, R1
-#line 87 "kernels.go"
-	MOVD R1, r2+32(FP)
-#line 87 "kernels.go"
-	MOVD R12, r3+40(FP)
+done23:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+16(FP); FMOVD F0, r1+24(FP); MOVD $1, R1; MOVD R1, r2+32(FP); MOVD R12, r3+40(FP)
 #line 87 "kernels.go"
 	MOVD R0, r4+48(FP); RET
 
@@ -9157,13 +7984,11 @@ TEXT ·lanesSumFloat64NEON(SB), 0, $728-56
 #line 87 "kernels.go" // for i := range n {
 	SUB $16, R2, R4; MOVD $16, R5; CMP $16, R4; BLO block3; AND $-16, R4, R4
 
-loop1:
 #line 87 "kernels.go"
-	ORR $16383, R5, R6; CMP R6, R4; CSEL LO, R4, R6, R6; PCALIGN $16
+loop1:	ORR $16383, R5, R6; CMP R6, R4; CSEL LO, R4, R6, R6; PCALIGN $16
 
-loop2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R5<<4, R3, R7; WORD $0xad4044ef /* ldp q15, q17, [x7] */; WORD $0x4ed139f2 /* zip1 v18.2d, v15.2d, v17.2d */
+loop2:	ADD R5<<4, R3, R7; WORD $0xad4044ef /* ldp q15, q17, [x7] */; WORD $0x4ed139f2 /* zip1 v18.2d, v15.2d, v17.2d */
 #line 27 "number.go"
 	WORD $0x4ed179ef /* zip2 v15.2d, v15.2d, v17.2d */
 #line 89 "kernels.go" // re += z.re
@@ -9215,25 +8040,22 @@ loop2:
 #line 87 "kernels.go" // for i := range n {
 	ADD $16, R5, R5; CMP R6, R5; BLS loop2; CMP R4, R5; BLS rare17
 
-block3:
 #line 87 "kernels.go"
-	WORD $0x4e6ad442 /* fadd v2.2d, v2.2d, v10.2d */; WORD $0x4e6cd484 /* fadd v4.2d, v4.2d, v12.2d */; WORD $0x4e6ed4c6 /* fadd v6.2d, v6.2d, v14.2d */
+block3:	WORD $0x4e6ad442 /* fadd v2.2d, v2.2d, v10.2d */; WORD $0x4e6cd484 /* fadd v4.2d, v4.2d, v12.2d */; WORD $0x4e6ed4c6 /* fadd v6.2d, v6.2d, v14.2d */
 #line 87 "kernels.go"
 	WORD $0x4e70d508 /* fadd v8.2d, v8.2d, v16.2d */; WORD $0x4e67d400 /* fadd v0.2d, v0.2d, v7.2d */; WORD $0x4e69d421 /* fadd v1.2d, v1.2d, v9.2d */
 #line 87 "kernels.go"
 	WORD $0x4e6bd463 /* fadd v3.2d, v3.2d, v11.2d */; WORD $0x4e6dd4a5 /* fadd v5.2d, v5.2d, v13.2d */; JMP block5
 
-block4:
 #line 87 "kernels.go"
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F0; MOVD $data40<>(SB), R27; FMOVQ (R27), F1; MOVD $data40<>(SB), R27; FMOVQ (R27), F3; MOVD $data40<>(SB), R27
+block4:	MOVD $data40<>(SB), R27; FMOVQ (R27), F0; MOVD $data40<>(SB), R27; FMOVQ (R27), F1; MOVD $data40<>(SB), R27; FMOVQ (R27), F3; MOVD $data40<>(SB), R27
 #line 87 "kernels.go"
 	FMOVQ (R27), F5; MOVD $data40<>(SB), R27; FMOVQ (R27), F2; MOVD $data40<>(SB), R27; FMOVQ (R27), F4; MOVD $data40<>(SB), R27; FMOVQ (R27), F6
 #line 87 "kernels.go"
 	MOVD $data40<>(SB), R27; FMOVQ (R27), F8
 
-block5:
 #line 87 "kernels.go"
-	SUB R5, R2, R3; CMP $8, R3; BLO block7; SUB $8, R2, R2; AND $-8, R2, R2
+block5:	SUB R5, R2, R3; CMP $8, R3; BLO block7; SUB $8, R2, R2; AND $-8, R2, R2
 #line 87 "kernels.go"
 	MOVD a_ptr+0(FP), R3; MOVD $data40<>(SB), R27; FMOVQ (R27), F15; MOVD $data40<>(SB), R27; FMOVQ (R27), F14; MOVD $data40<>(SB), R27; FMOVQ (R27), F13
 #line 87 "kernels.go"
@@ -9241,9 +8063,8 @@ block5:
 #line 87 "kernels.go"
 	FMOVQ (R27), F9; MOVD $data40<>(SB), R27; FMOVQ (R27), F7
 
-loop6:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R5<<4, R3, R4; WORD $0xad404490 /* ldp q16, q17, [x4] */; WORD $0x4ed13a12 /* zip1 v18.2d, v16.2d, v17.2d */
+loop6:	ADD R5<<4, R3, R4; WORD $0xad404490 /* ldp q16, q17, [x4] */; WORD $0x4ed13a12 /* zip1 v18.2d, v16.2d, v17.2d */
 #line 27 "number.go"
 	WORD $0x4ed17a10 /* zip2 v16.2d, v16.2d, v17.2d */
 #line 89 "kernels.go" // re += z.re
@@ -9275,9 +8096,8 @@ loop6:
 #line 87 "kernels.go"
 	WORD $0x4e6bd421 /* fadd v1.2d, v1.2d, v11.2d */; WORD $0x4e6dd463 /* fadd v3.2d, v3.2d, v13.2d */; WORD $0x4e6fd4a5 /* fadd v5.2d, v5.2d, v15.2d */
 
-block7:
 #line 87 "kernels.go"
-	WORD $0x4e66d442 /* fadd v2.2d, v2.2d, v6.2d */; WORD $0x4e68d484 /* fadd v4.2d, v4.2d, v8.2d */; WORD $0x4e64d442 /* fadd v2.2d, v2.2d, v4.2d */
+block7:	WORD $0x4e66d442 /* fadd v2.2d, v2.2d, v6.2d */; WORD $0x4e68d484 /* fadd v4.2d, v4.2d, v8.2d */; WORD $0x4e64d442 /* fadd v2.2d, v2.2d, v4.2d */
 #line 87 "kernels.go"
 	WORD $0x4e180444 /* dup v4.2d, v2.d[1] */; WORD $0x4e64d442 /* fadd v2.2d, v2.2d, v4.2d */; WORD $0x4e63d400 /* fadd v0.2d, v0.2d, v3.2d */
 #line 87 "kernels.go"
@@ -9285,21 +8105,17 @@ block7:
 #line 87 "kernels.go"
 	WORD $0x4e61d400 /* fadd v0.2d, v0.2d, v1.2d */
 
-block8:
 #line 87 "kernels.go"
-	MOVD $data5<>(SB), R27; FMOVD (R27), F3; MOVD $data5<>(SB), R27; FMOVD (R27), F1; CMP R1, R5; BEQ block12
+block8:	MOVD $data5<>(SB), R27; FMOVD (R27), F3; MOVD $data5<>(SB), R27; FMOVD (R27), F1; CMP R1, R5; BEQ block12
 
-block9:
 #line 87 "kernels.go"
-	MOVD a_ptr+0(FP), R3; MOVD $data5<>(SB), R27; FMOVD (R27), F3
+block9:	MOVD a_ptr+0(FP), R3; MOVD $data5<>(SB), R27; FMOVD (R27), F3
 
-loop10:
 #line 87 "kernels.go"
-	ORR $16383, R5, R2; CMP R2, R1; CSEL LT, R1, R2, R2
+loop10:	ORR $16383, R5, R2; CMP R2, R1; CSEL LT, R1, R2, R2
 
-loop11:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R5, R4; CMP R0, R4; BHS done20; LSL $4, R5, R6; ADD R5<<4, R3, R7; WORD $0xfc666864 /* ldr d4, [x3,x6] */; ADD $1, R4, R4; CMP R0, R4
+loop11:	LSL $1, R5, R4; CMP R0, R4; BHS done20; LSL $4, R5, R6; ADD R5<<4, R3, R7; WORD $0xfc666864 /* ldr d4, [x3,x6] */; ADD $1, R4, R4; CMP R0, R4
 #line 27 "number.go"
 	BHS done19; WORD $0xfd4004e5 /* ldr d5, [x7,#8] */
 #line 89 "kernels.go" // re += z.re
@@ -9309,21 +8125,11 @@ loop11:
 #line 87 "kernels.go" // for i := range n {
 	CMP R2, R5; BLT loop11; CMP R1, R5; BLT rare18
 
-block12:
 #line 87 "kernels.go"
-	FADDD F1, F2, F1; FADDD F3, F0, F0
-#line 87 "kernels.go"
-	FMOVD F1, r0+16(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVD $0, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+32(FP); RET
+block12:	FADDD F1, F2, F1; FADDD F3, F0, F0; FMOVD F1, r0+16(FP); FMOVD F0, r1+24(FP); MOVD $0, R0; MOVD R0, r2+32(FP); RET
 
-block13:
 #line 87 "kernels.go"
-	AND $-8, R1, R2; AND $-16, R1, R3; MOVD $data40<>(SB), R27; FMOVQ (R27), F0; WORD $0xad0083e0 /* stp q0, q0, [sp,#16] */
+block13:	AND $-8, R1, R2; AND $-16, R1, R3; MOVD $data40<>(SB), R27; FMOVQ (R27), F0; WORD $0xad0083e0 /* stp q0, q0, [sp,#16] */
 #line 87 "kernels.go"
 	WORD $0xad0183e0 /* stp q0, q0, [sp,#48] */; WORD $0xad0283e0 /* stp q0, q0, [sp,#80] */; WORD $0xad0383e0 /* stp q0, q0, [sp,#112] */
 #line 87 "kernels.go"
@@ -9333,17 +8139,13 @@ block13:
 #line 87 "kernels.go"
 	WORD $0xad0a03e0 /* stp q0, q0, [sp,#320] */; WORD $0xad0b03e0 /* stp q0, q0, [sp,#352] */; WORD $0xad0c03e0 /* stp q0, q0, [sp,#384] */
 #line 87 "kernels.go"
-	WORD $0xfd00d3e1 /* str d1, [sp,#416] */
-#line 87 "kernels.go"
-	MOVD a_ptr+0(FP), R6; MOVD $224(RSP), R9; MOVD $16(RSP), R8; MOVD $24, R7; MOVD $0, R4
+	WORD $0xfd00d3e1 /* str d1, [sp,#416] */; MOVD a_ptr+0(FP), R6; MOVD $224(RSP), R9; MOVD $16(RSP), R8; MOVD $24, R7; MOVD $0, R4
 
-loop14:
 #line 87 "kernels.go"
-	MOVD 16(g), R10; CMP R10, RSP; BLS yield21
+loop14:	MOVD 16(g), R10; CMP R10, RSP; BLS yield21
 
-block15:
 #line 87 "kernels.go"
-	AND $7, R4, R10; MOVBU R10, R10; ADD $16, R10, R10; CMP R2, R4; CSEL LO, R10, R7, R10; AND $15, R4, R11; MOVBU R11, R11; CMP R3, R4
+block15:	AND $7, R4, R10; MOVBU R10, R10; ADD $16, R10, R10; CMP R2, R4; CSEL LO, R10, R7, R10; AND $15, R4, R11; MOVBU R11, R11; CMP R3, R4
 #line 87 "kernels.go"
 	CSEL LO, R11, R10, R10; ADD $1, R4, R4; ADD R10<<3, R8, R11; WORD $0xfd400160 /* ldr d0, [x11] */; ADD R10<<3, R9, R10
 #line 87 "kernels.go"
@@ -9389,113 +8191,55 @@ block15:
 #line 87 "kernels.go"
 	WORD $0x4e62d400 /* fadd v0.2d, v0.2d, v2.2d */; WORD $0xfd40d3e2 /* ldr d2, [sp,#416] */; FADDD F2, F0, F0
 
-done16:
 #line 87 "kernels.go"
-	FMOVD F1, r0+16(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVD $0, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+32(FP); RET
+done16:	FMOVD F1, r0+16(FP); FMOVD F0, r1+24(FP); MOVD $0, R0; MOVD R0, r2+32(FP); RET
 
-rare17:
 #line 87 "kernels.go"
-	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R5, 696(RSP); FMOVQ F13, 672(RSP); FMOVQ F16, 656(RSP); FMOVQ F11, 640(RSP); FMOVQ F14, 624(RSP)
+rare17:	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R5, 696(RSP); FMOVQ F13, 672(RSP); FMOVQ F16, 656(RSP); FMOVQ F11, 640(RSP); FMOVQ F14, 624(RSP)
 #line 87 "kernels.go"
 	FMOVQ F9, 608(RSP); FMOVQ F12, 592(RSP); FMOVQ F7, 576(RSP); FMOVQ F10, 560(RSP); FMOVQ F5, 544(RSP); FMOVQ F8, 528(RSP); FMOVQ F3, 512(RSP)
 #line 87 "kernels.go"
 	FMOVQ F6, 496(RSP); FMOVQ F1, 480(RSP); FMOVQ F4, 464(RSP); FMOVQ F0, 448(RSP); FMOVQ F2, 432(RSP); MOVD R4, 720(RSP); MOVD R2, 712(RSP)
 #line 87 "kernels.go"
-	MOVD R1, 688(RSP); CALL yield<>(SB)
+	MOVD R1, 688(RSP); CALL yield<>(SB); MOVD a_len+8(FP), R0; MOVD a_ptr+0(FP), R3; MOVD 696(RSP), R5; FMOVQ 672(RSP), F13; FMOVQ 656(RSP), F16
 #line 87 "kernels.go"
-	MOVD a_len+8(FP), R0
+	FMOVQ 640(RSP), F11; FMOVQ 624(RSP), F14; FMOVQ 608(RSP), F9; FMOVQ 592(RSP), F12; FMOVQ 576(RSP), F7; FMOVQ 560(RSP), F10; FMOVQ 544(RSP), F5
 #line 87 "kernels.go"
-	MOVD a_ptr+0(FP), R3; MOVD 696(RSP), R5; FMOVQ 672(RSP), F13; FMOVQ 656(RSP), F16; FMOVQ 640(RSP), F11; FMOVQ 624(RSP), F14; FMOVQ 608(RSP), F9
+	FMOVQ 528(RSP), F8; FMOVQ 512(RSP), F3; FMOVQ 496(RSP), F6; FMOVQ 480(RSP), F1; FMOVQ 464(RSP), F4; FMOVQ 448(RSP), F0; FMOVQ 432(RSP), F2
 #line 87 "kernels.go"
-	FMOVQ 592(RSP), F12; FMOVQ 576(RSP), F7; FMOVQ 560(RSP), F10; FMOVQ 544(RSP), F5; FMOVQ 528(RSP), F8; FMOVQ 512(RSP), F3; FMOVQ 496(RSP), F6
-#line 87 "kernels.go"
-	FMOVQ 480(RSP), F1; FMOVQ 464(RSP), F4; FMOVQ 448(RSP), F0; FMOVQ 432(RSP), F2; MOVD 720(RSP), R4; MOVD 712(RSP), R2; MOVD 688(RSP), R1; JMP loop1
+	MOVD 720(RSP), R4; MOVD 712(RSP), R2; MOVD 688(RSP), R1; JMP loop1
 
-rare18:
 #line 87 "kernels.go"
-	MOVD 16(g), R2; CMP R2, RSP; BHI loop10; FMOVD F0, 720(RSP); FMOVD F2, 704(RSP); MOVD R5, 696(RSP); FMOVD F3, 712(RSP); FMOVD F1, 728(RSP)
+rare18:	MOVD 16(g), R2; CMP R2, RSP; BHI loop10; FMOVD F0, 720(RSP); FMOVD F2, 704(RSP); MOVD R5, 696(RSP); FMOVD F3, 712(RSP); FMOVD F1, 728(RSP)
 #line 87 "kernels.go"
-	MOVD R1, 688(RSP); CALL yield<>(SB); FMOVD 720(RSP), F0; FMOVD 704(RSP), F2
+	MOVD R1, 688(RSP); CALL yield<>(SB); FMOVD 720(RSP), F0; FMOVD 704(RSP), F2; MOVD a_len+8(FP), R0; MOVD a_ptr+0(FP), R3; MOVD 696(RSP), R5
 #line 87 "kernels.go"
-	MOVD a_len+8(FP), R0
-#line 87 "kernels.go"
-	MOVD a_ptr+0(FP), R3; MOVD 696(RSP), R5; FMOVD 712(RSP), F3; FMOVD 728(RSP), F1; MOVD 688(RSP), R1; JMP loop10
+	FMOVD 712(RSP), F3; FMOVD 728(RSP), F1; MOVD 688(RSP), R1; JMP loop10
 
-done19:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+16(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVD $1, R1
-#line 87 "kernels.go"
-	MOVD R1, r2+32(FP)
-#line 87 "kernels.go"
-	MOVD R4, r3+40(FP)
+done19:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+16(FP); FMOVD F0, r1+24(FP); MOVD $1, R1; MOVD R1, r2+32(FP); MOVD R4, r3+40(FP)
 #line 87 "kernels.go"
 	MOVD R0, r4+48(FP); RET
 
-done20:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+16(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVD $1, R1
-#line 87 "kernels.go"
-	MOVD R1, r2+32(FP)
-#line 87 "kernels.go"
-	MOVD R4, r3+40(FP)
+done20:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+16(FP); FMOVD F0, r1+24(FP); MOVD $1, R1; MOVD R1, r2+32(FP); MOVD R4, r3+40(FP)
 #line 87 "kernels.go"
 	MOVD R0, r4+48(FP); RET
 
-yield21:
 #line 87 "kernels.go"
-	MOVD R4, 712(RSP); MOVD R5, 720(RSP); MOVD R3, 704(RSP); MOVD R2, 696(RSP); MOVD R1, 688(RSP); CALL yield<>(SB); MOVD 712(RSP), R4; MOVD 720(RSP), R5
+yield21:	MOVD R4, 712(RSP); MOVD R5, 720(RSP); MOVD R3, 704(RSP); MOVD R2, 696(RSP); MOVD R1, 688(RSP); CALL yield<>(SB); MOVD 712(RSP), R4; MOVD 720(RSP), R5
 #line 87 "kernels.go"
-	MOVD a_len+8(FP), R0
+	MOVD a_len+8(FP), R0; MOVD a_ptr+0(FP), R6; MOVD $224(RSP), R9; MOVD $16(RSP), R8; MOVD $24, R7; MOVD 704(RSP), R3; MOVD 696(RSP), R2; MOVD 688(RSP), R1
 #line 87 "kernels.go"
-	MOVD a_ptr+0(FP), R6; MOVD $224(RSP), R9; MOVD $16(RSP), R8; MOVD $24, R7; MOVD 704(RSP), R3; MOVD 696(RSP), R2; MOVD 688(RSP), R1; JMP block15
+	JMP block15
 
-done22:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+16(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVD $1, R1
-#line 87 "kernels.go"
-	MOVD R1, r2+32(FP)
-#line 87 "kernels.go"
-	MOVD R12, r3+40(FP)
+done22:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+16(FP); FMOVD F0, r1+24(FP); MOVD $1, R1; MOVD R1, r2+32(FP); MOVD R12, r3+40(FP)
 #line 87 "kernels.go"
 	MOVD R0, r4+48(FP); RET
 
-done23:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+16(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+24(FP)
-#line 87 "kernels.go"
-	MOVD $1, R1
-#line 87 "kernels.go"
-	MOVD R1, r2+32(FP)
-#line 87 "kernels.go"
-	MOVD R12, r3+40(FP)
+done23:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+16(FP); FMOVD F0, r1+24(FP); MOVD $1, R1; MOVD R1, r2+32(FP); MOVD R12, r3+40(FP)
 #line 87 "kernels.go"
 	MOVD R0, r4+48(FP); RET
 
@@ -9507,33 +8251,27 @@ TEXT ·lanesDotRealFloat32NEON(SB), 0, $720-72
 #line 86 "kernels.go" // re, im = -re, -im // Adding to -0 changes no term.
 	MOVD $data5<>(SB), R27; FMOVD (R27), F0; MOVD $data5<>(SB), R27; FMOVD (R27), F1; CMP $0, R0; BLE done15
 #line 87 "kernels.go" // for i := range n {
-	MOVD $0, R4; CMP $8, R0; BLO block8
+	MOVD $0, R4; CMP $8, R0; BLO block8; MOVD b_len+24(FP), R1; CMP $0, R1; BLS block12; CMP $1, R1; BLS block12; SUB $2, R1, R2; UBFX $1, R2, $63, R2
 #line 87 "kernels.go"
-	MOVD b_len+24(FP), R1; CMP $0, R1; BLS block12; CMP $1, R1; BLS block12; SUB $2, R1, R2; UBFX $1, R2, $63, R2; ADD $1, R2, R2; CMP R2, R0
+	ADD $1, R2, R2; CMP R2, R0; CSEL LO, R0, R2, R2; CMP R0, R2; BNE block12; CMP R0, R2; BNE block12; CMP $8, R2; BLO block7; CMP $16, R2; BLO block3
 #line 87 "kernels.go"
-	CSEL LO, R0, R2, R2; CMP R0, R2; BNE block12; CMP R0, R2; BNE block12; CMP $8, R2; BLO block7; CMP $16, R2; BLO block3; SUB $16, R2, R3
+	SUB $16, R2, R3; AND $-16, R3, R3
 #line 87 "kernels.go"
-	AND $-16, R3, R3
+	MOVD x_ptr+0(FP), R6; MOVD b_ptr+16(FP), R5; MOVD $data40<>(SB), R27; FMOVQ (R27), F14; MOVD $data40<>(SB), R27; FMOVQ (R27), F15
 #line 87 "kernels.go"
-	MOVD x_ptr+0(FP), R6
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F12; MOVD $data40<>(SB), R27; FMOVQ (R27), F13; MOVD $data40<>(SB), R27; FMOVQ (R27), F10; MOVD $data40<>(SB), R27
 #line 87 "kernels.go"
-	MOVD b_ptr+16(FP), R5; MOVD $data40<>(SB), R27; FMOVQ (R27), F14; MOVD $data40<>(SB), R27; FMOVQ (R27), F15; MOVD $data40<>(SB), R27; FMOVQ (R27), F12
+	FMOVQ (R27), F11; MOVD $data40<>(SB), R27; FMOVQ (R27), F8; MOVD $data40<>(SB), R27; FMOVQ (R27), F9; MOVD $data40<>(SB), R27; FMOVQ (R27), F6
 #line 87 "kernels.go"
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F13; MOVD $data40<>(SB), R27; FMOVQ (R27), F10; MOVD $data40<>(SB), R27; FMOVQ (R27), F11; MOVD $data40<>(SB), R27
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F7; MOVD $data40<>(SB), R27; FMOVQ (R27), F4; MOVD $data40<>(SB), R27; FMOVQ (R27), F5; MOVD $data40<>(SB), R27
 #line 87 "kernels.go"
-	FMOVQ (R27), F8; MOVD $data40<>(SB), R27; FMOVQ (R27), F9; MOVD $data40<>(SB), R27; FMOVQ (R27), F6; MOVD $data40<>(SB), R27; FMOVQ (R27), F7
-#line 87 "kernels.go"
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F4; MOVD $data40<>(SB), R27; FMOVQ (R27), F5; MOVD $data40<>(SB), R27; FMOVQ (R27), F2; MOVD $data40<>(SB), R27
-#line 87 "kernels.go"
-	FMOVQ (R27), F3; MOVD $data40<>(SB), R27; FMOVQ (R27), F0; MOVD $data40<>(SB), R27; FMOVQ (R27), F1
+	FMOVQ (R27), F2; MOVD $data40<>(SB), R27; FMOVQ (R27), F3; MOVD $data40<>(SB), R27; FMOVQ (R27), F0; MOVD $data40<>(SB), R27; FMOVQ (R27), F1
 
-loop1:
 #line 87 "kernels.go"
-	ORR $16383, R4, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
+loop1:	ORR $16383, R4, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
 
-loop2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R4<<3, R5, R8; WORD $0xad404510 /* ldp q16, q17, [x8] */; WORD $0x4e911a12 /* uzp1 v18.4s, v16.4s, v17.4s */
+loop2:	ADD R4<<3, R5, R8; WORD $0xad404510 /* ldp q16, q17, [x8] */; WORD $0x4e911a12 /* uzp1 v18.4s, v16.4s, v17.4s */
 #line 27 "number.go"
 	WORD $0x4e915a10 /* uzp2 v16.4s, v16.4s, v17.4s */
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -9607,29 +8345,24 @@ loop2:
 #line 87 "kernels.go"
 	WORD $0x4e6fd4e7 /* fadd v7.2d, v7.2d, v15.2d */; JMP block4
 
-block3:
 #line 87 "kernels.go"
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F2; MOVD $data40<>(SB), R27; FMOVQ (R27), F3; MOVD $data40<>(SB), R27; FMOVQ (R27), F6; MOVD $data40<>(SB), R27
+block3:	MOVD $data40<>(SB), R27; FMOVQ (R27), F2; MOVD $data40<>(SB), R27; FMOVQ (R27), F3; MOVD $data40<>(SB), R27; FMOVQ (R27), F6; MOVD $data40<>(SB), R27
 #line 87 "kernels.go"
 	FMOVQ (R27), F7; MOVD $data40<>(SB), R27; FMOVQ (R27), F0; MOVD $data40<>(SB), R27; FMOVQ (R27), F1; MOVD $data40<>(SB), R27; FMOVQ (R27), F4
 #line 87 "kernels.go"
 	MOVD $data40<>(SB), R27; FMOVQ (R27), F5
 
-block4:
 #line 87 "kernels.go"
-	SUB R4, R2, R3; CMP $8, R3; BLO block6; SUB $8, R2, R2; AND $-8, R2, R2
+block4:	SUB R4, R2, R3; CMP $8, R3; BLO block6; SUB $8, R2, R2; AND $-8, R2, R2
 #line 87 "kernels.go"
-	MOVD x_ptr+0(FP), R6
+	MOVD x_ptr+0(FP), R6; MOVD b_ptr+16(FP), R5; MOVD $data40<>(SB), R27; FMOVQ (R27), F14; MOVD $data40<>(SB), R27; FMOVQ (R27), F15
 #line 87 "kernels.go"
-	MOVD b_ptr+16(FP), R5; MOVD $data40<>(SB), R27; FMOVQ (R27), F14; MOVD $data40<>(SB), R27; FMOVQ (R27), F15; MOVD $data40<>(SB), R27; FMOVQ (R27), F12
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F12; MOVD $data40<>(SB), R27; FMOVQ (R27), F13; MOVD $data40<>(SB), R27; FMOVQ (R27), F10; MOVD $data40<>(SB), R27
 #line 87 "kernels.go"
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F13; MOVD $data40<>(SB), R27; FMOVQ (R27), F10; MOVD $data40<>(SB), R27; FMOVQ (R27), F11; MOVD $data40<>(SB), R27
-#line 87 "kernels.go"
-	FMOVQ (R27), F8; MOVD $data40<>(SB), R27; FMOVQ (R27), F9
+	FMOVQ (R27), F11; MOVD $data40<>(SB), R27; FMOVQ (R27), F8; MOVD $data40<>(SB), R27; FMOVQ (R27), F9
 
-loop5:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R4<<3, R5, R3; WORD $0xad404470 /* ldp q16, q17, [x3] */; WORD $0x4e911a12 /* uzp1 v18.4s, v16.4s, v17.4s */
+loop5:	ADD R4<<3, R5, R3; WORD $0xad404470 /* ldp q16, q17, [x3] */; WORD $0x4e911a12 /* uzp1 v18.4s, v16.4s, v17.4s */
 #line 27 "number.go"
 	WORD $0x4e915a10 /* uzp2 v16.4s, v16.4s, v17.4s */
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -9669,9 +8402,8 @@ loop5:
 #line 87 "kernels.go"
 	WORD $0x4e6bd463 /* fadd v3.2d, v3.2d, v11.2d */; WORD $0x4e6ed4c6 /* fadd v6.2d, v6.2d, v14.2d */; WORD $0x4e6fd4e7 /* fadd v7.2d, v7.2d, v15.2d */
 
-block6:
 #line 87 "kernels.go"
-	WORD $0x4e64d400 /* fadd v0.2d, v0.2d, v4.2d */; WORD $0x4e65d421 /* fadd v1.2d, v1.2d, v5.2d */; WORD $0x4e61d400 /* fadd v0.2d, v0.2d, v1.2d */
+block6:	WORD $0x4e64d400 /* fadd v0.2d, v0.2d, v4.2d */; WORD $0x4e65d421 /* fadd v1.2d, v1.2d, v5.2d */; WORD $0x4e61d400 /* fadd v0.2d, v0.2d, v1.2d */
 #line 87 "kernels.go"
 	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4e61d400 /* fadd v0.2d, v0.2d, v1.2d */; WORD $0x4e66d441 /* fadd v1.2d, v2.2d, v6.2d */
 #line 87 "kernels.go"
@@ -9679,25 +8411,17 @@ block6:
 #line 87 "kernels.go"
 	WORD $0x4e62d421 /* fadd v1.2d, v1.2d, v2.2d */
 
-block7:
 #line 87 "kernels.go"
-	MOVD $data5<>(SB), R27; FMOVD (R27), F3; MOVD $data5<>(SB), R27; FMOVD (R27), F2; CMP R0, R4; BEQ block11
+block7:	MOVD $data5<>(SB), R27; FMOVD (R27), F3; MOVD $data5<>(SB), R27; FMOVD (R27), F2; CMP R0, R4; BEQ block11
 
-block8:
 #line 87 "kernels.go"
-	MOVD b_len+24(FP), R1
-#line 87 "kernels.go"
-	MOVD x_ptr+0(FP), R6
-#line 87 "kernels.go"
-	MOVD b_ptr+16(FP), R5; MOVD $data5<>(SB), R27; FMOVD (R27), F2; MOVD $data5<>(SB), R27; FMOVD (R27), F3
+block8:	MOVD b_len+24(FP), R1; MOVD x_ptr+0(FP), R6; MOVD b_ptr+16(FP), R5; MOVD $data5<>(SB), R27; FMOVD (R27), F2; MOVD $data5<>(SB), R27; FMOVD (R27), F3
 
-loop9:
 #line 87 "kernels.go"
-	ORR $16383, R4, R2; CMP R2, R0; CSEL LT, R0, R2, R2
+loop9:	ORR $16383, R4, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-loop10:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R4, R3; CMP R1, R3; BHS done20; ADD R4<<3, R5, R7; WORD $0xbd4000e4 /* ldr s4, [x7] */; ADD $1, R3, R3; CMP R1, R3; BHS done19
+loop10:	LSL $1, R4, R3; CMP R1, R3; BHS done20; ADD R4<<3, R5, R7; WORD $0xbd4000e4 /* ldr s4, [x7] */; ADD $1, R3, R3; CMP R1, R3; BHS done19
 #line 27 "number.go"
 	WORD $0xbd4004e5 /* ldr s5, [x7,#4] */
 #line 31 "number.go" // func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -9713,21 +8437,11 @@ loop10:
 #line 87 "kernels.go" // for i := range n {
 	CMP R2, R4; BLT loop10; CMP R0, R4; BLT rare17
 
-block11:
 #line 87 "kernels.go"
-	FADDD F2, F0, F0; FADDD F3, F1, F1
-#line 87 "kernels.go"
-	FMOVD F0, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F1, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $0, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+48(FP); RET
+block11:	FADDD F2, F0, F0; FADDD F3, F1, F1; FMOVD F0, r0+32(FP); FMOVD F1, r1+40(FP); MOVD $0, R0; MOVD R0, r2+48(FP); RET
 
-block12:
 #line 87 "kernels.go"
-	AND $-8, R0, R2; AND $-16, R0, R3; MOVD $data40<>(SB), R27; FMOVQ (R27), F0; WORD $0xad0083e0 /* stp q0, q0, [sp,#16] */
+block12:	AND $-8, R0, R2; AND $-16, R0, R3; MOVD $data40<>(SB), R27; FMOVQ (R27), F0; WORD $0xad0083e0 /* stp q0, q0, [sp,#16] */
 #line 87 "kernels.go"
 	WORD $0xad0183e0 /* stp q0, q0, [sp,#48] */; WORD $0xad0283e0 /* stp q0, q0, [sp,#80] */; WORD $0xad0383e0 /* stp q0, q0, [sp,#112] */
 #line 87 "kernels.go"
@@ -9737,19 +8451,13 @@ block12:
 #line 87 "kernels.go"
 	WORD $0xad0a03e0 /* stp q0, q0, [sp,#320] */; WORD $0xad0b03e0 /* stp q0, q0, [sp,#352] */; WORD $0xad0c03e0 /* stp q0, q0, [sp,#384] */
 #line 87 "kernels.go"
-	WORD $0xfd00d3e1 /* str d1, [sp,#416] */
-#line 87 "kernels.go"
-	MOVD x_ptr+0(FP), R10
-#line 87 "kernels.go"
-	MOVD b_ptr+16(FP), R9; MOVD $224(RSP), R8; MOVD $16(RSP), R7; MOVD $24, R6; MOVD $0, R5
+	WORD $0xfd00d3e1 /* str d1, [sp,#416] */; MOVD x_ptr+0(FP), R10; MOVD b_ptr+16(FP), R9; MOVD $224(RSP), R8; MOVD $16(RSP), R7; MOVD $24, R6; MOVD $0, R5
 
-loop13:
 #line 87 "kernels.go"
-	MOVD 16(g), R11; CMP R11, RSP; BLS yield21
+loop13:	MOVD 16(g), R11; CMP R11, RSP; BLS yield21
 
-block14:
 #line 87 "kernels.go"
-	AND $7, R4, R11; MOVBU R11, R11; ADD $16, R11, R11; CMP R2, R4; CSEL LO, R11, R6, R11; AND $15, R4, R12; MOVBU R12, R12; CMP R3, R4
+block14:	AND $7, R4, R11; MOVBU R11, R11; ADD $16, R11, R11; CMP R2, R4; CSEL LO, R11, R6, R11; AND $15, R4, R12; MOVBU R12, R12; CMP R3, R4
 #line 87 "kernels.go"
 	CSEL LO, R12, R11, R11; ADD $1, R4, R4; ADD R11<<3, R7, R12; WORD $0xfd400180 /* ldr d0, [x12] */; ADD R11<<3, R8, R11
 #line 87 "kernels.go"
@@ -9801,19 +8509,11 @@ block14:
 #line 87 "kernels.go"
 	WORD $0x4e62d421 /* fadd v1.2d, v1.2d, v2.2d */; WORD $0xfd40d3e2 /* ldr d2, [sp,#416] */; FADDD F2, F1, F1
 
-done15:
 #line 87 "kernels.go"
-	FMOVD F0, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F1, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $0, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+48(FP); RET
+done15:	FMOVD F0, r0+32(FP); FMOVD F1, r1+40(FP); MOVD $0, R0; MOVD R0, r2+48(FP); RET
 
-rare16:
 #line 87 "kernels.go"
-	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R4, 688(RSP); FMOVQ F15, 448(RSP); FMOVQ F14, 432(RSP); FMOVQ F13, 480(RSP); FMOVQ F12, 464(RSP)
+rare16:	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R4, 688(RSP); FMOVQ F15, 448(RSP); FMOVQ F14, 432(RSP); FMOVQ F13, 480(RSP); FMOVQ F12, 464(RSP)
 #line 87 "kernels.go"
 	FMOVQ F11, 512(RSP); FMOVQ F10, 496(RSP); FMOVQ F9, 544(RSP); FMOVQ F8, 528(RSP); FMOVQ F7, 576(RSP); FMOVQ F6, 560(RSP); FMOVQ F5, 608(RSP)
 #line 87 "kernels.go"
@@ -9821,121 +8521,52 @@ rare16:
 #line 87 "kernels.go"
 	CALL yield<>(SB)
 #line 87 "kernels.go"
-	MOVD b_len+24(FP), R1
+	MOVD b_len+24(FP), R1; MOVD x_len+8(FP), R0; MOVD x_ptr+0(FP), R6; MOVD b_ptr+16(FP), R5; MOVD 688(RSP), R4; FMOVQ 448(RSP), F15; FMOVQ 432(RSP), F14
 #line 87 "kernels.go"
-	MOVD x_len+8(FP), R0
+	FMOVQ 480(RSP), F13; FMOVQ 464(RSP), F12; FMOVQ 512(RSP), F11; FMOVQ 496(RSP), F10; FMOVQ 544(RSP), F9; FMOVQ 528(RSP), F8; FMOVQ 576(RSP), F7
 #line 87 "kernels.go"
-	MOVD x_ptr+0(FP), R6
+	FMOVQ 560(RSP), F6; FMOVQ 608(RSP), F5; FMOVQ 592(RSP), F4; FMOVQ 640(RSP), F3; FMOVQ 624(RSP), F2; FMOVQ 672(RSP), F1; FMOVQ 656(RSP), F0
 #line 87 "kernels.go"
-	MOVD b_ptr+16(FP), R5; MOVD 688(RSP), R4; FMOVQ 448(RSP), F15; FMOVQ 432(RSP), F14; FMOVQ 480(RSP), F13; FMOVQ 464(RSP), F12; FMOVQ 512(RSP), F11
-#line 87 "kernels.go"
-	FMOVQ 496(RSP), F10; FMOVQ 544(RSP), F9; FMOVQ 528(RSP), F8; FMOVQ 576(RSP), F7; FMOVQ 560(RSP), F6; FMOVQ 608(RSP), F5; FMOVQ 592(RSP), F4
-#line 87 "kernels.go"
-	FMOVQ 640(RSP), F3; FMOVQ 624(RSP), F2; FMOVQ 672(RSP), F1; FMOVQ 656(RSP), F0; MOVD 704(RSP), R3; MOVD 696(RSP), R2; JMP loop1
+	MOVD 704(RSP), R3; MOVD 696(RSP), R2; JMP loop1
 
-rare17:
 #line 87 "kernels.go"
-	MOVD 16(g), R2; CMP R2, RSP; BHI loop9; FMOVD F1, 704(RSP); FMOVD F0, 720(RSP); MOVD R4, 688(RSP); FMOVD F3, 696(RSP); FMOVD F2, 712(RSP)
+rare17:	MOVD 16(g), R2; CMP R2, RSP; BHI loop9; FMOVD F1, 704(RSP); FMOVD F0, 720(RSP); MOVD R4, 688(RSP); FMOVD F3, 696(RSP); FMOVD F2, 712(RSP)
 #line 87 "kernels.go"
 	CALL yield<>(SB); FMOVD 704(RSP), F1; FMOVD 720(RSP), F0
 #line 87 "kernels.go"
-	MOVD b_len+24(FP), R1
+	MOVD b_len+24(FP), R1; MOVD x_len+8(FP), R0; MOVD x_ptr+0(FP), R6; MOVD b_ptr+16(FP), R5; MOVD 688(RSP), R4; FMOVD 696(RSP), F3; FMOVD 712(RSP), F2
 #line 87 "kernels.go"
-	MOVD x_len+8(FP), R0
-#line 87 "kernels.go"
-	MOVD x_ptr+0(FP), R6
-#line 87 "kernels.go"
-	MOVD b_ptr+16(FP), R5; MOVD 688(RSP), R4; FMOVD 696(RSP), F3; FMOVD 712(RSP), F2; JMP loop9
+	JMP loop9
 
-done18:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $2, R1
-#line 87 "kernels.go"
-	MOVD R1, r2+48(FP)
-#line 87 "kernels.go"
-	MOVD R4, r3+56(FP)
+done18:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+32(FP); FMOVD F0, r1+40(FP); MOVD $2, R1; MOVD R1, r2+48(FP); MOVD R4, r3+56(FP)
 #line 87 "kernels.go"
 	MOVD R0, r4+64(FP); RET
 
-done19:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $1, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+48(FP)
-#line 87 "kernels.go"
-	MOVD R3, r3+56(FP)
+done19:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+32(FP); FMOVD F0, r1+40(FP); MOVD $1, R0; MOVD R0, r2+48(FP); MOVD R3, r3+56(FP)
 #line 87 "kernels.go"
 	MOVD R1, r4+64(FP); RET
 
-done20:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $1, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+48(FP)
-#line 87 "kernels.go"
-	MOVD R3, r3+56(FP)
+done20:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+32(FP); FMOVD F0, r1+40(FP); MOVD $1, R0; MOVD R0, r2+48(FP); MOVD R3, r3+56(FP)
 #line 87 "kernels.go"
 	MOVD R1, r4+64(FP); RET
 
-yield21:
 #line 87 "kernels.go"
-	MOVD R4, 712(RSP); MOVD R5, 704(RSP); MOVD R3, 696(RSP); MOVD R2, 688(RSP); CALL yield<>(SB); MOVD 712(RSP), R4; MOVD 704(RSP), R5
+yield21:	MOVD R4, 712(RSP); MOVD R5, 704(RSP); MOVD R3, 696(RSP); MOVD R2, 688(RSP); CALL yield<>(SB); MOVD 712(RSP), R4; MOVD 704(RSP), R5
 #line 87 "kernels.go"
-	MOVD b_len+24(FP), R1
+	MOVD b_len+24(FP), R1; MOVD x_len+8(FP), R0; MOVD x_ptr+0(FP), R10; MOVD b_ptr+16(FP), R9; MOVD $224(RSP), R8; MOVD $16(RSP), R7; MOVD $24, R6
 #line 87 "kernels.go"
-	MOVD x_len+8(FP), R0
-#line 87 "kernels.go"
-	MOVD x_ptr+0(FP), R10
-#line 87 "kernels.go"
-	MOVD b_ptr+16(FP), R9; MOVD $224(RSP), R8; MOVD $16(RSP), R7; MOVD $24, R6; MOVD 696(RSP), R3; MOVD 688(RSP), R2; JMP block14
+	MOVD 696(RSP), R3; MOVD 688(RSP), R2; JMP block14
 
-done22:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $1, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+48(FP)
-#line 87 "kernels.go"
-	MOVD R13, r3+56(FP)
+done22:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+32(FP); FMOVD F0, r1+40(FP); MOVD $1, R0; MOVD R0, r2+48(FP); MOVD R13, r3+56(FP)
 #line 87 "kernels.go"
 	MOVD R1, r4+64(FP); RET
 
-done23:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $1, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+48(FP)
-#line 87 "kernels.go"
-	MOVD R13, r3+56(FP)
+done23:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+32(FP); FMOVD F0, r1+40(FP); MOVD $1, R0; MOVD R0, r2+48(FP); MOVD R13, r3+56(FP)
 #line 87 "kernels.go"
 	MOVD R1, r4+64(FP); RET
 
@@ -9947,11 +8578,11 @@ TEXT ·lanesDotRealFloat64NEON(SB), 0, $720-72
 #line 86 "kernels.go" // re, im = -re, -im // Adding to -0 changes no term.
 	MOVD $data5<>(SB), R27; FMOVD (R27), F1; MOVD $data5<>(SB), R27; FMOVD (R27), F0; CMP $0, R0; BLE done16
 #line 87 "kernels.go" // for i := range n {
-	MOVD $data5<>(SB), R27; FMOVD (R27), F2; MOVD $0, R6; CMP $8, R0; BLO block9
+	MOVD $data5<>(SB), R27; FMOVD (R27), F2; MOVD $0, R6; CMP $8, R0; BLO block9; MOVD b_len+24(FP), R1; CMP $0, R1; BLS block13; CMP $1, R1; BLS block13
 #line 87 "kernels.go"
-	MOVD b_len+24(FP), R1; CMP $0, R1; BLS block13; CMP $1, R1; BLS block13; SUB $2, R1, R2; UBFX $1, R2, $63, R2; ADD $1, R2, R2; CMP R2, R0
+	SUB $2, R1, R2; UBFX $1, R2, $63, R2; ADD $1, R2, R2; CMP R2, R0; CSEL LO, R0, R2, R2; CMP R0, R2; BNE block13; CMP R0, R2; BNE block13; CMP $8, R2
 #line 87 "kernels.go"
-	CSEL LO, R0, R2, R2; CMP R0, R2; BNE block13; CMP R0, R2; BNE block13; CMP $8, R2; BLO block8; CMP $16, R2; BLO block4
+	BLO block8; CMP $16, R2; BLO block4
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVD b_ptr+16(FP), R3; WORD $0xad400460 /* ldp q0, q1, [x3] */; WORD $0x4ec13802 /* zip1 v2.2d, v0.2d, v1.2d */
 #line 27 "number.go"
@@ -9997,13 +8628,11 @@ TEXT ·lanesDotRealFloat64NEON(SB), 0, $720-72
 #line 87 "kernels.go" // for i := range n {
 	SUB $16, R2, R5; MOVD $16, R6; CMP $16, R5; BLO block3; AND $-16, R5, R5; PCALIGN $16
 
-loop1:
 #line 87 "kernels.go"
-	MOVD 16(g), R7; CMP R7, RSP; BLS yield17
+loop1:	MOVD 16(g), R7; CMP R7, RSP; BLS yield17
 
-block2:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R6<<4, R3, R7; WORD $0xad4044ef /* ldp q15, q17, [x7] */; WORD $0x4ed139f2 /* zip1 v18.2d, v15.2d, v17.2d */
+block2:	ADD R6<<4, R3, R7; WORD $0xad4044ef /* ldp q15, q17, [x7] */; WORD $0x4ed139f2 /* zip1 v18.2d, v15.2d, v17.2d */
 #line 27 "number.go"
 	WORD $0x4ed179ef /* zip2 v15.2d, v15.2d, v17.2d */
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -10079,37 +8708,31 @@ block2:
 #line 87 "kernels.go" // for i := range n {
 	ADD $16, R6, R6; CMP R5, R6; BLS loop1
 
-block3:
 #line 87 "kernels.go"
-	WORD $0x4e6ad442 /* fadd v2.2d, v2.2d, v10.2d */; WORD $0x4e6cd484 /* fadd v4.2d, v4.2d, v12.2d */; WORD $0x4e6ed4c6 /* fadd v6.2d, v6.2d, v14.2d */
+block3:	WORD $0x4e6ad442 /* fadd v2.2d, v2.2d, v10.2d */; WORD $0x4e6cd484 /* fadd v4.2d, v4.2d, v12.2d */; WORD $0x4e6ed4c6 /* fadd v6.2d, v6.2d, v14.2d */
 #line 87 "kernels.go"
 	WORD $0x4e70d508 /* fadd v8.2d, v8.2d, v16.2d */; WORD $0x4e67d400 /* fadd v0.2d, v0.2d, v7.2d */; WORD $0x4e69d421 /* fadd v1.2d, v1.2d, v9.2d */
 #line 87 "kernels.go"
 	WORD $0x4e6bd463 /* fadd v3.2d, v3.2d, v11.2d */; WORD $0x4e6dd4a5 /* fadd v5.2d, v5.2d, v13.2d */; JMP block5
 
-block4:
 #line 87 "kernels.go"
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F0; MOVD $data40<>(SB), R27; FMOVQ (R27), F1; MOVD $data40<>(SB), R27; FMOVQ (R27), F3; MOVD $data40<>(SB), R27
+block4:	MOVD $data40<>(SB), R27; FMOVQ (R27), F0; MOVD $data40<>(SB), R27; FMOVQ (R27), F1; MOVD $data40<>(SB), R27; FMOVQ (R27), F3; MOVD $data40<>(SB), R27
 #line 87 "kernels.go"
 	FMOVQ (R27), F5; MOVD $data40<>(SB), R27; FMOVQ (R27), F2; MOVD $data40<>(SB), R27; FMOVQ (R27), F4; MOVD $data40<>(SB), R27; FMOVQ (R27), F6
 #line 87 "kernels.go"
 	MOVD $data40<>(SB), R27; FMOVQ (R27), F8
 
-block5:
 #line 87 "kernels.go"
-	SUB R6, R2, R3; CMP $8, R3; BLO block7; SUB $8, R2, R2; AND $-8, R2, R2
+block5:	SUB R6, R2, R3; CMP $8, R3; BLO block7; SUB $8, R2, R2; AND $-8, R2, R2
 #line 87 "kernels.go"
-	MOVD x_ptr+0(FP), R4
+	MOVD x_ptr+0(FP), R4; MOVD b_ptr+16(FP), R3; MOVD $data40<>(SB), R27; FMOVQ (R27), F15; MOVD $data40<>(SB), R27; FMOVQ (R27), F14
 #line 87 "kernels.go"
-	MOVD b_ptr+16(FP), R3; MOVD $data40<>(SB), R27; FMOVQ (R27), F15; MOVD $data40<>(SB), R27; FMOVQ (R27), F14; MOVD $data40<>(SB), R27; FMOVQ (R27), F13
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F13; MOVD $data40<>(SB), R27; FMOVQ (R27), F12; MOVD $data40<>(SB), R27; FMOVQ (R27), F11; MOVD $data40<>(SB), R27
 #line 87 "kernels.go"
-	MOVD $data40<>(SB), R27; FMOVQ (R27), F12; MOVD $data40<>(SB), R27; FMOVQ (R27), F11; MOVD $data40<>(SB), R27; FMOVQ (R27), F10; MOVD $data40<>(SB), R27
-#line 87 "kernels.go"
-	FMOVQ (R27), F9; MOVD $data40<>(SB), R27; FMOVQ (R27), F7
+	FMOVQ (R27), F10; MOVD $data40<>(SB), R27; FMOVQ (R27), F9; MOVD $data40<>(SB), R27; FMOVQ (R27), F7
 
-loop6:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD R6<<4, R3, R5; WORD $0xad4044b0 /* ldp q16, q17, [x5] */; WORD $0x4ed13a12 /* zip1 v18.2d, v16.2d, v17.2d */
+loop6:	ADD R6<<4, R3, R5; WORD $0xad4044b0 /* ldp q16, q17, [x5] */; WORD $0x4ed13a12 /* zip1 v18.2d, v16.2d, v17.2d */
 #line 27 "number.go"
 	WORD $0x4ed17a10 /* zip2 v16.2d, v16.2d, v17.2d */
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -10153,9 +8776,8 @@ loop6:
 #line 87 "kernels.go"
 	WORD $0x4e6bd421 /* fadd v1.2d, v1.2d, v11.2d */; WORD $0x4e6dd463 /* fadd v3.2d, v3.2d, v13.2d */; WORD $0x4e6fd4a5 /* fadd v5.2d, v5.2d, v15.2d */
 
-block7:
 #line 87 "kernels.go"
-	WORD $0x4e66d442 /* fadd v2.2d, v2.2d, v6.2d */; WORD $0x4e68d484 /* fadd v4.2d, v4.2d, v8.2d */; WORD $0x4e64d442 /* fadd v2.2d, v2.2d, v4.2d */
+block7:	WORD $0x4e66d442 /* fadd v2.2d, v2.2d, v6.2d */; WORD $0x4e68d484 /* fadd v4.2d, v4.2d, v8.2d */; WORD $0x4e64d442 /* fadd v2.2d, v2.2d, v4.2d */
 #line 87 "kernels.go"
 	WORD $0x4e180444 /* dup v4.2d, v2.d[1] */; WORD $0x4e64d442 /* fadd v2.2d, v2.2d, v4.2d */; WORD $0x4e63d400 /* fadd v0.2d, v0.2d, v3.2d */
 #line 87 "kernels.go"
@@ -10163,25 +8785,17 @@ block7:
 #line 87 "kernels.go"
 	WORD $0x4e61d400 /* fadd v0.2d, v0.2d, v1.2d */
 
-block8:
 #line 87 "kernels.go"
-	MOVD $data5<>(SB), R27; FMOVD (R27), F3; MOVD $data5<>(SB), R27; FMOVD (R27), F1; CMP R0, R6; BEQ block12
+block8:	MOVD $data5<>(SB), R27; FMOVD (R27), F3; MOVD $data5<>(SB), R27; FMOVD (R27), F1; CMP R0, R6; BEQ block12
 
-block9:
 #line 87 "kernels.go"
-	MOVD b_len+24(FP), R1
-#line 87 "kernels.go"
-	MOVD x_ptr+0(FP), R4
-#line 87 "kernels.go"
-	MOVD b_ptr+16(FP), R3; MOVD $data5<>(SB), R27; FMOVD (R27), F3
+block9:	MOVD b_len+24(FP), R1; MOVD x_ptr+0(FP), R4; MOVD b_ptr+16(FP), R3; MOVD $data5<>(SB), R27; FMOVD (R27), F3
 
-loop10:
 #line 87 "kernels.go"
-	ORR $16383, R6, R2; CMP R2, R0; CSEL LT, R0, R2, R2
+loop10:	ORR $16383, R6, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-loop11:
 #line 27 "number.go" // func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL $1, R6, R5; CMP R1, R5; BHS done21; LSL $4, R6, R7; ADD R6<<4, R3, R8; WORD $0xfc676864 /* ldr d4, [x3,x7] */; ADD $1, R5, R5; CMP R1, R5
+loop11:	LSL $1, R6, R5; CMP R1, R5; BHS done21; LSL $4, R6, R7; ADD R6<<4, R3, R8; WORD $0xfc676864 /* ldr d4, [x3,x7] */; ADD $1, R5, R5; CMP R1, R5
 #line 27 "number.go"
 	BHS done20; WORD $0xfd400505 /* ldr d5, [x8,#8] */
 #line 78 "kernels.go" // return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -10195,21 +8809,11 @@ loop11:
 #line 87 "kernels.go" // for i := range n {
 	CMP R2, R6; BLT loop11; CMP R0, R6; BLT rare18
 
-block12:
 #line 87 "kernels.go"
-	FADDD F1, F2, F1; FADDD F3, F0, F0
-#line 87 "kernels.go"
-	FMOVD F1, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $0, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+48(FP); RET
+block12:	FADDD F1, F2, F1; FADDD F3, F0, F0; FMOVD F1, r0+32(FP); FMOVD F0, r1+40(FP); MOVD $0, R0; MOVD R0, r2+48(FP); RET
 
-block13:
 #line 87 "kernels.go"
-	AND $-8, R0, R2; AND $-16, R0, R3; MOVD $data40<>(SB), R27; FMOVQ (R27), F0; WORD $0xad0083e0 /* stp q0, q0, [sp,#16] */
+block13:	AND $-8, R0, R2; AND $-16, R0, R3; MOVD $data40<>(SB), R27; FMOVQ (R27), F0; WORD $0xad0083e0 /* stp q0, q0, [sp,#16] */
 #line 87 "kernels.go"
 	WORD $0xad0183e0 /* stp q0, q0, [sp,#48] */; WORD $0xad0283e0 /* stp q0, q0, [sp,#80] */; WORD $0xad0383e0 /* stp q0, q0, [sp,#112] */
 #line 87 "kernels.go"
@@ -10219,19 +8823,15 @@ block13:
 #line 87 "kernels.go"
 	WORD $0xad0a03e0 /* stp q0, q0, [sp,#320] */; WORD $0xad0b03e0 /* stp q0, q0, [sp,#352] */; WORD $0xad0c03e0 /* stp q0, q0, [sp,#384] */
 #line 87 "kernels.go"
-	WORD $0xfd00d3e1 /* str d1, [sp,#416] */
+	WORD $0xfd00d3e1 /* str d1, [sp,#416] */; MOVD x_ptr+0(FP), R10; MOVD b_ptr+16(FP), R6; MOVD $224(RSP), R9; MOVD $16(RSP), R8; MOVD $24, R7; MOVD $0, R4
 #line 87 "kernels.go"
-	MOVD x_ptr+0(FP), R10
-#line 87 "kernels.go"
-	MOVD b_ptr+16(FP), R6; MOVD $224(RSP), R9; MOVD $16(RSP), R8; MOVD $24, R7; MOVD $0, R4; MOVD $0, R5
+	MOVD $0, R5
 
-loop14:
 #line 87 "kernels.go"
-	MOVD 16(g), R11; CMP R11, RSP; BLS yield22
+loop14:	MOVD 16(g), R11; CMP R11, RSP; BLS yield22
 
-block15:
 #line 87 "kernels.go"
-	AND $7, R4, R11; MOVBU R11, R11; ADD $16, R11, R11; CMP R2, R4; CSEL LO, R11, R7, R11; AND $15, R4, R12; MOVBU R12, R12; CMP R3, R4
+block15:	AND $7, R4, R11; MOVBU R11, R11; ADD $16, R11, R11; CMP R2, R4; CSEL LO, R11, R7, R11; AND $15, R4, R12; MOVBU R12, R12; CMP R3, R4
 #line 87 "kernels.go"
 	CSEL LO, R12, R11, R11; ADD $1, R4, R4; ADD R11<<3, R8, R12; WORD $0xfd400180 /* ldr d0, [x12] */; ADD R11<<3, R9, R11
 #line 87 "kernels.go"
@@ -10281,19 +8881,11 @@ block15:
 #line 87 "kernels.go"
 	WORD $0x4e62d400 /* fadd v0.2d, v0.2d, v2.2d */; WORD $0xfd40d3e2 /* ldr d2, [sp,#416] */; FADDD F2, F0, F0
 
-done16:
 #line 87 "kernels.go"
-	FMOVD F1, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $0, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+48(FP); RET
+done16:	FMOVD F1, r0+32(FP); FMOVD F0, r1+40(FP); MOVD $0, R0; MOVD R0, r2+48(FP); RET
 
-yield17:
 #line 87 "kernels.go"
-	FMOVQ F13, 672(RSP); FMOVQ F16, 656(RSP); FMOVQ F11, 640(RSP); FMOVQ F14, 624(RSP); FMOVQ F9, 608(RSP); FMOVQ F12, 592(RSP); FMOVQ F7, 576(RSP)
+yield17:	FMOVQ F13, 672(RSP); FMOVQ F16, 656(RSP); FMOVQ F11, 640(RSP); FMOVQ F14, 624(RSP); FMOVQ F9, 608(RSP); FMOVQ F12, 592(RSP); FMOVQ F7, 576(RSP)
 #line 87 "kernels.go"
 	FMOVQ F10, 560(RSP); FMOVQ F5, 544(RSP); FMOVQ F8, 528(RSP); FMOVQ F3, 512(RSP); FMOVQ F6, 496(RSP); FMOVQ F1, 480(RSP); FMOVQ F4, 464(RSP)
 #line 87 "kernels.go"
@@ -10303,119 +8895,48 @@ yield17:
 #line 87 "kernels.go"
 	FMOVQ 544(RSP), F5; FMOVQ 528(RSP), F8; FMOVQ 512(RSP), F3; FMOVQ 496(RSP), F6; FMOVQ 480(RSP), F1; FMOVQ 464(RSP), F4; FMOVQ 448(RSP), F0
 #line 87 "kernels.go"
-	FMOVQ 432(RSP), F2; MOVD 688(RSP), R6
+	FMOVQ 432(RSP), F2; MOVD 688(RSP), R6; MOVD b_len+24(FP), R1; MOVD x_len+8(FP), R0; MOVD x_ptr+0(FP), R4; MOVD b_ptr+16(FP), R3; MOVD 712(RSP), R5
 #line 87 "kernels.go"
-	MOVD b_len+24(FP), R1
-#line 87 "kernels.go"
-	MOVD x_len+8(FP), R0
-#line 87 "kernels.go"
-	MOVD x_ptr+0(FP), R4
-#line 87 "kernels.go"
-	MOVD b_ptr+16(FP), R3; MOVD 712(RSP), R5; MOVD 704(RSP), R2; JMP block2
+	MOVD 704(RSP), R2; JMP block2
 
-rare18:
 #line 87 "kernels.go"
-	MOVD 16(g), R2; CMP R2, RSP; BHI loop10; FMOVD F0, 712(RSP); FMOVD F2, 696(RSP); MOVD R6, 688(RSP); FMOVD F3, 704(RSP); FMOVD F1, 720(RSP)
+rare18:	MOVD 16(g), R2; CMP R2, RSP; BHI loop10; FMOVD F0, 712(RSP); FMOVD F2, 696(RSP); MOVD R6, 688(RSP); FMOVD F3, 704(RSP); FMOVD F1, 720(RSP)
 #line 87 "kernels.go"
 	CALL yield<>(SB); FMOVD 712(RSP), F0; FMOVD 696(RSP), F2
 #line 87 "kernels.go"
-	MOVD b_len+24(FP), R1
+	MOVD b_len+24(FP), R1; MOVD x_len+8(FP), R0; MOVD x_ptr+0(FP), R4; MOVD b_ptr+16(FP), R3; MOVD 688(RSP), R6; FMOVD 704(RSP), F3; FMOVD 720(RSP), F1
 #line 87 "kernels.go"
-	MOVD x_len+8(FP), R0
-#line 87 "kernels.go"
-	MOVD x_ptr+0(FP), R4
-#line 87 "kernels.go"
-	MOVD b_ptr+16(FP), R3; MOVD 688(RSP), R6; FMOVD 704(RSP), F3; FMOVD 720(RSP), F1; JMP loop10
+	JMP loop10
 
-done19:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $2, R1
-#line 87 "kernels.go"
-	MOVD R1, r2+48(FP)
-#line 87 "kernels.go"
-	MOVD R6, r3+56(FP)
+done19:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+32(FP); FMOVD F0, r1+40(FP); MOVD $2, R1; MOVD R1, r2+48(FP); MOVD R6, r3+56(FP)
 #line 87 "kernels.go"
 	MOVD R0, r4+64(FP); RET
 
-done20:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $1, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+48(FP)
-#line 87 "kernels.go"
-	MOVD R5, r3+56(FP)
+done20:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+32(FP); FMOVD F0, r1+40(FP); MOVD $1, R0; MOVD R0, r2+48(FP); MOVD R5, r3+56(FP)
 #line 87 "kernels.go"
 	MOVD R1, r4+64(FP); RET
 
-done21:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $1, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+48(FP)
-#line 87 "kernels.go"
-	MOVD R5, r3+56(FP)
+done21:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+32(FP); FMOVD F0, r1+40(FP); MOVD $1, R0; MOVD R0, r2+48(FP); MOVD R5, r3+56(FP)
 #line 87 "kernels.go"
 	MOVD R1, r4+64(FP); RET
 
-yield22:
 #line 87 "kernels.go"
-	MOVD R4, 704(RSP); MOVD R5, 712(RSP); MOVD R3, 696(RSP); MOVD R2, 688(RSP); CALL yield<>(SB); MOVD 704(RSP), R4; MOVD 712(RSP), R5
+yield22:	MOVD R4, 704(RSP); MOVD R5, 712(RSP); MOVD R3, 696(RSP); MOVD R2, 688(RSP); CALL yield<>(SB); MOVD 704(RSP), R4; MOVD 712(RSP), R5
 #line 87 "kernels.go"
-	MOVD b_len+24(FP), R1
+	MOVD b_len+24(FP), R1; MOVD x_len+8(FP), R0; MOVD x_ptr+0(FP), R10; MOVD b_ptr+16(FP), R6; MOVD $224(RSP), R9; MOVD $16(RSP), R8; MOVD $24, R7
 #line 87 "kernels.go"
-	MOVD x_len+8(FP), R0
-#line 87 "kernels.go"
-	MOVD x_ptr+0(FP), R10
-#line 87 "kernels.go"
-	MOVD b_ptr+16(FP), R6; MOVD $224(RSP), R9; MOVD $16(RSP), R8; MOVD $24, R7; MOVD 696(RSP), R3; MOVD 688(RSP), R2; JMP block15
+	MOVD 696(RSP), R3; MOVD 688(RSP), R2; JMP block15
 
-done23:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $1, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+48(FP)
-#line 87 "kernels.go"
-	MOVD R13, r3+56(FP)
+done23:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+32(FP); FMOVD F0, r1+40(FP); MOVD $1, R0; MOVD R0, r2+48(FP); MOVD R13, r3+56(FP)
 #line 87 "kernels.go"
 	MOVD R1, r4+64(FP); RET
 
-done24:
 #line 87 "kernels.go"
-	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
-#line 87 "kernels.go"
-	FMOVD F0, r0+32(FP)
-#line 87 "kernels.go"
-	FMOVD F0, r1+40(FP)
-#line 87 "kernels.go"
-	MOVD $1, R0
-#line 87 "kernels.go"
-	MOVD R0, r2+48(FP)
-#line 87 "kernels.go"
-	MOVD R13, r3+56(FP)
+done24:	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVD F0, r0+32(FP); FMOVD F0, r1+40(FP); MOVD $1, R0; MOVD R0, r2+48(FP); MOVD R13, r3+56(FP)
 #line 87 "kernels.go"
 	MOVD R1, r4+64(FP); RET
 

@@ -9,9 +9,9 @@
 TEXT ·lanesLdexpAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 #line 18 "exponent.go" // for i := range dst {
-	MOVQ dst_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; SETGT SI; TESTQ BX, BX; JLE done3
+	MOVQ dst_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; SETGT SI; TESTQ BX, BX; JLE done3; MOVQ a_len+24(FP), DI; XORL R8, R8; TESTQ DI, DI; SETHI R8
 #line 18 "exponent.go"
-	MOVQ a_len+24(FP), DI; XORL R8, R8; TESTQ DI, DI; SETHI R8; ANDL R8, SI
+	ANDL R8, SI
 #line 18 "exponent.go"
 	MOVQ exps_len+40(FP), R8; XORL R9, R9; TESTQ R8, R8; SETHI R9; ANDL R9, SI; XORL R9, R9; TESTQ BX, BX; SETHI R9; ANDL R9, SI; MOVQ DI, R9; CMPQ BX, DI
 #line 18 "exponent.go"
@@ -19,19 +19,13 @@ TEXT ·lanesLdexpAVX2(SB), NOSPLIT|NOFRAME, $0-72
 #line 18 "exponent.go"
 	ANDL R10, SI; LEAQ -1(BX), R9; ADDQ $1, R9; XORL R10, R10; CMPQ BX, R9; SETLE R10; TESTB R10, SI; JEQ rare5
 #line 18 "exponent.go"
-	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), Y0; VBROADCASTSS data1<>(SB), Y1
-#line 18 "exponent.go"
-	MOVQ exps_ptr+32(FP), R9
-#line 18 "exponent.go"
-	MOVQ a_ptr+16(FP), DI; XORL SI, SI
+	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), Y0; VBROADCASTSS data1<>(SB), Y1; MOVQ exps_ptr+32(FP), R9; MOVQ a_ptr+16(FP), DI; XORL SI, SI
 
-loop1:
 #line 18 "exponent.go"
-	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10; PCALIGN $64
+loop1:	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10; PCALIGN $64
 
-loop2:
 #line 19 "exponent.go" // dst[i] = a[i].Ldexp(exps[i])
-	MOVQ SI, R11; SHLQ $6, R11; MOVQ SI, R12; SHLQ $5, R12; VMOVUPS (R9)(R12*1), Y2; VPMAXSD Y1, Y2, Y3; VPMINSD Y0, Y3, Y3; VPSUBD Y3, Y2, Y2
+loop2:	MOVQ SI, R11; SHLQ $6, R11; MOVQ SI, R12; SHLQ $5, R12; VMOVUPS (R9)(R12*1), Y2; VPMAXSD Y1, Y2, Y3; VPMINSD Y0, Y3, Y3; VPSUBD Y3, Y2, Y2
 #line 19 "exponent.go"
 	VPADDD Y0, Y3, Y3; VEXTRACTI128 $1, Y3, X4; VPMOVSXDQ X3, Y3; VPMOVSXDQ X4, Y4; VPSLLQ $52, Y3, Y3; VPSLLQ $52, Y4, Y4; VPMAXSD Y1, Y2, Y5
 #line 19 "exponent.go"
@@ -45,41 +39,28 @@ loop2:
 #line 18 "exponent.go" // for i := range dst {
 	ADDQ $1, SI; CMPQ SI, R10; JLT loop2; CMPQ SI, BX; JLT rare4
 
-done3:
 #line 18 "exponent.go"
-	XORL BX, BX
+done3:	XORL BX, BX
 #line 18 "exponent.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare4:
 #line 18 "exponent.go"
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $8; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), R10
+rare4:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $8; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), R10
 #line 18 "exponent.go"
-	MOVQ dst_len+8(FP), BX
-#line 18 "exponent.go"
-	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), Y0; VBROADCASTSS data1<>(SB), Y1
-#line 18 "exponent.go"
-	MOVQ exps_ptr+32(FP), R9
+	MOVQ dst_len+8(FP), BX; MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), Y0; VBROADCASTSS data1<>(SB), Y1; MOVQ exps_ptr+32(FP), R9
 #line 18 "exponent.go"
 	MOVQ a_ptr+16(FP), DI; MOVQ 0(SP), SI; ADJSP $-8; POPQ BP; JMP loop1
 
-rare5:
 #line 18 "exponent.go"
-	MOVQ (TLS), R12
+rare5:	MOVQ (TLS), R12; MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data0<>(SB), Y0; VBROADCASTSS data1<>(SB), Y1; MOVQ exps_ptr+32(FP), R11; MOVQ a_ptr+16(FP), R9
 #line 18 "exponent.go"
-	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data0<>(SB), Y0; VBROADCASTSS data1<>(SB), Y1
-#line 18 "exponent.go"
-	MOVQ exps_ptr+32(FP), R11
-#line 18 "exponent.go"
-	MOVQ a_ptr+16(FP), R9; XORL SI, SI
+	XORL SI, SI
 
-loop6:
 #line 18 "exponent.go"
-	MOVQ SI, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
+loop6:	MOVQ SI, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
 
-loop7:
 #line 19 "exponent.go" // dst[i] = a[i].Ldexp(exps[i])
-	CMPQ SI, DI; JCC done9; MOVQ SI, R14; SHLQ $6, R14; VMOVUPS (R9)(R14*1), Y2; VMOVUPS 32(R9)(R14*1), Y3; CMPQ SI, R8; JCC done8; MOVQ SI, CX; SHLQ $5, CX
+loop7:	CMPQ SI, DI; JCC done9; MOVQ SI, R14; SHLQ $6, R14; VMOVUPS (R9)(R14*1), Y2; VMOVUPS 32(R9)(R14*1), Y3; CMPQ SI, R8; JCC done8; MOVQ SI, CX; SHLQ $5, CX
 #line 19 "exponent.go"
 	VMOVUPS (R11)(CX*1), Y4; VPMAXSD Y1, Y4, Y5; VPMINSD Y0, Y5, Y5; VPSUBD Y5, Y4, Y4; VPADDD Y0, Y5, Y5; VEXTRACTI128 $1, Y5, X6; VPMOVSXDQ X5, Y5
 #line 19 "exponent.go"
@@ -95,73 +76,45 @@ loop7:
 #line 18 "exponent.go"
 	CALL yield<>(SB)
 #line 18 "exponent.go"
-	MOVQ a_len+24(FP), DI
+	MOVQ a_len+24(FP), DI; MOVQ exps_len+40(FP), R8; MOVQ (TLS), R12; MOVQ dst_len+8(FP), BX; MOVQ 0(SP), SI; MOVQ dst_ptr+0(FP), R10
 #line 18 "exponent.go"
-	MOVQ exps_len+40(FP), R8; MOVQ (TLS), R12
+	VBROADCASTSS data0<>(SB), Y0; VBROADCASTSS data1<>(SB), Y1
 #line 18 "exponent.go"
-	MOVQ dst_len+8(FP), BX; MOVQ 0(SP), SI
-#line 18 "exponent.go"
-	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data0<>(SB), Y0; VBROADCASTSS data1<>(SB), Y1
-#line 18 "exponent.go"
-	MOVQ exps_ptr+32(FP), R11
-#line 18 "exponent.go"
-	MOVQ a_ptr+16(FP), R9; ADJSP $-8; POPQ BP; JMP loop6
+	MOVQ exps_ptr+32(FP), R11; MOVQ a_ptr+16(FP), R9; ADJSP $-8; POPQ BP; JMP loop6
 
-done8:
 #line 18 "exponent.go"
-	MOVL $1, BX
+done8:	MOVL $1, BX
 #line 18 "exponent.go"
-	MOVQ BX, r0+48(FP)
-#line 18 "exponent.go"
-	MOVQ SI, r1+56(FP)
-#line 18 "exponent.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ SI, r1+56(FP); MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done9:
 #line 18 "exponent.go"
-	MOVL $1, BX
+done9:	MOVL $1, BX
 #line 18 "exponent.go"
-	MOVQ BX, r0+48(FP)
-#line 18 "exponent.go"
-	MOVQ SI, r1+56(FP)
-#line 18 "exponent.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ SI, r1+56(FP); MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesLdexpAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, exps_ptr unsafe.Pointer, exps_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesLdexpAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 #line 18 "exponent.go" // for i := range dst {
-	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done10; XORL R10, R10; CMPQ BX, $4; JCS block7
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done10; XORL R10, R10; CMPQ BX, $4; JCS block7; MOVQ a_len+24(FP), SI; TESTQ SI, SI; JLS block7
 #line 18 "exponent.go"
-	MOVQ a_len+24(FP), SI; TESTQ SI, SI; JLS block7
+	MOVQ exps_len+40(FP), DI; TESTQ DI, DI; JLS block7; MOVQ dst_ptr+0(FP), R8; MOVQ a_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $0x1ff
 #line 18 "exponent.go"
-	MOVQ exps_len+40(FP), DI; TESTQ DI, DI; JLS block7
+	JCS block7; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI; CMOVQCS R8, R9; MOVQ BX, R8; CMPQ R9, BX; CMOVQCS R9, R8
 #line 18 "exponent.go"
-	MOVQ dst_ptr+0(FP), R8
+	MOVQ dst_ptr+0(FP), R9; LEAQ -1(R8), R10; MOVQ R10, R11; SHLQ $6, R11; LEAQ 64(R9)(R11*1), R11; MOVQ exps_ptr+32(FP), R12; SHLQ $5, R10
 #line 18 "exponent.go"
-	MOVQ a_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $0x1ff; JCS block7; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI
+	LEAQ 32(R12)(R10*1), R10; XORL R13, R13; CMPQ R11, R12; SETLE R13; XORL R11, R11; CMPQ R10, R9; SETLE R11; ORL R11, R13; XORL R10, R10; TESTB R13, R13
 #line 18 "exponent.go"
-	CMOVQCS R8, R9; MOVQ BX, R8; CMPQ R9, BX; CMOVQCS R9, R8
-#line 18 "exponent.go"
-	MOVQ dst_ptr+0(FP), R9; LEAQ -1(R8), R10; MOVQ R10, R11; SHLQ $6, R11; LEAQ 64(R9)(R11*1), R11
-#line 18 "exponent.go"
-	MOVQ exps_ptr+32(FP), R12; SHLQ $5, R10; LEAQ 32(R12)(R10*1), R10; XORL R13, R13; CMPQ R11, R12; SETLE R13; XORL R11, R11; CMPQ R10, R9; SETLE R11
-#line 18 "exponent.go"
-	ORL R11, R13; XORL R10, R10; TESTB R13, R13; JEQ block7; TESTQ R8, R8; JLS block6; CMPQ R8, $4; JCS block3; LEAQ -4(R8), R9
-#line 18 "exponent.go"
-	MOVQ dst_ptr+0(FP), R12
-#line 18 "exponent.go"
-	MOVQ exps_ptr+32(FP), R13
+	JEQ block7; TESTQ R8, R8; JLS block6; CMPQ R8, $4; JCS block3; LEAQ -4(R8), R9; MOVQ dst_ptr+0(FP), R12; MOVQ exps_ptr+32(FP), R13
 #line 18 "exponent.go"
 	MOVQ a_ptr+16(FP), R11; VBROADCASTSS data0<>(SB), Z0; VBROADCASTSS data1<>(SB), Z1
 
-loop1:
 #line 18 "exponent.go"
-	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
+loop1:	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
-loop2:
 #line 19 "exponent.go" // dst[i] = a[i].Ldexp(exps[i])
-	MOVQ R10, CX; SHLQ $6, CX; MOVQ R10, AX; SHLQ $5, AX; VMOVUPS (R13)(AX*1), Z2; VMOVUPS 64(R13)(AX*1), Z3; VPMAXSD Z1, Z2, Z4; VPMAXSD Z1, Z3, Z5
+loop2:	MOVQ R10, CX; SHLQ $6, CX; MOVQ R10, AX; SHLQ $5, AX; VMOVUPS (R13)(AX*1), Z2; VMOVUPS 64(R13)(AX*1), Z3; VPMAXSD Z1, Z2, Z4; VPMAXSD Z1, Z3, Z5
 #line 19 "exponent.go"
 	VPMINSD Z0, Z4, Z4; VPMINSD Z0, Z5, Z5; VPSUBD Z4, Z2, Z2; VPSUBD Z5, Z3, Z3; VPADDD Z0, Z4, Z4; VPADDD Z0, Z5, Z5; VEXTRACTI64X4 $1, Z4, Y6
 #line 19 "exponent.go"
@@ -185,27 +138,20 @@ loop2:
 #line 18 "exponent.go" // for i := range dst {
 	ADDQ $4, R10; CMPQ R10, R14; JLS loop2; CMPQ R10, R9; JLS rare11
 
-block3:
 #line 18 "exponent.go"
-	CMPQ R10, R8; JCC block6
+block3:	CMPQ R10, R8; JCC block6; MOVQ dst_ptr+0(FP), R12; MOVQ exps_ptr+32(FP), R13; MOVQ a_ptr+16(FP), R11; VBROADCASTSS data0<>(SB), Z0
 #line 18 "exponent.go"
-	MOVQ dst_ptr+0(FP), R12
-#line 18 "exponent.go"
-	MOVQ exps_ptr+32(FP), R13
-#line 18 "exponent.go"
-	MOVQ a_ptr+16(FP), R11; VBROADCASTSS data0<>(SB), Z0; VBROADCASTSS data1<>(SB), Z1; MOVQ $-1, R14; MOVL $2, R9
+	VBROADCASTSS data1<>(SB), Z1; MOVQ $-1, R14; MOVL $2, R9
 
-loop4:
 #line 18 "exponent.go"
-	MOVQ R8, CX; SUBQ R10, CX; CMPQ CX, $2; CMOVQCC R9, CX; MOVQ R10, AX; SHLQ $6, AX; LEAQ 128(R11)(AX*1), DX; ANDL $0xf80, DX; TESTL DX, DX; JEQ rare12
+loop4:	MOVQ R8, CX; SUBQ R10, CX; CMPQ CX, $2; CMOVQCC R9, CX; MOVQ R10, AX; SHLQ $6, AX; LEAQ 128(R11)(AX*1), DX; ANDL $0xf80, DX; TESTL DX, DX; JEQ rare12
 #line 18 "exponent.go"
 	MOVQ R10, DX; SHLQ $5, DX; LEAQ 64(R13)(DX*1), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare12; LEAQ 128(R12)(AX*1), DX; ANDL $0xf80, DX; TESTL DX, DX
 #line 18 "exponent.go"
 	JEQ rare12
 
-block5:
 #line 19 "exponent.go" // dst[i] = a[i].Ldexp(exps[i])
-	MOVQ CX, AX; SHLQ $3, AX; MOVQ R10, DX; SHLQ $6, DX; BZHIQ AX, R14, AX; KMOVQ AX, K1; VMOVDQU64.Z (R11)(DX*1), K1, Z2; KSHIFTRQ $8, K1, K2
+block5:	MOVQ CX, AX; SHLQ $3, AX; MOVQ R10, DX; SHLQ $6, DX; BZHIQ AX, R14, AX; KMOVQ AX, K1; VMOVDQU64.Z (R11)(DX*1), K1, Z2; KSHIFTRQ $8, K1, K2
 #line 19 "exponent.go"
 	VMOVDQU64.Z 64(R11)(DX*1), K2, Z3; MOVQ R10, AX; SHLQ $5, AX; VMOVDQU32.Z (R13)(AX*1), K1, Z4; VPMAXSD Z1, Z4, Z5; VPMINSD Z0, Z5, Z5; VPSUBD Z5, Z4, Z4
 #line 19 "exponent.go"
@@ -221,29 +167,19 @@ block5:
 #line 18 "exponent.go" // for i := range dst {
 	ADDQ CX, R10; CMPQ R10, R8; JCS loop4
 
-block6:
 #line 18 "exponent.go"
-	CMPQ R10, BX; JEQ done10
+block6:	CMPQ R10, BX; JEQ done10
 
-block7:
 #line 18 "exponent.go"
-	MOVQ a_len+24(FP), SI
+block7:	MOVQ a_len+24(FP), SI; MOVQ exps_len+40(FP), DI; MOVQ dst_ptr+0(FP), R12; VBROADCASTSS data0<>(SB), Y0; VBROADCASTSS data1<>(SB), Y1
 #line 18 "exponent.go"
-	MOVQ exps_len+40(FP), DI
-#line 18 "exponent.go"
-	MOVQ dst_ptr+0(FP), R12; VBROADCASTSS data0<>(SB), Y0; VBROADCASTSS data1<>(SB), Y1
-#line 18 "exponent.go"
-	MOVQ exps_ptr+32(FP), R13
-#line 18 "exponent.go"
-	MOVQ a_ptr+16(FP), R11
+	MOVQ exps_ptr+32(FP), R13; MOVQ a_ptr+16(FP), R11
 
-loop8:
 #line 18 "exponent.go"
-	MOVQ R10, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
+loop8:	MOVQ R10, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
 
-loop9:
 #line 19 "exponent.go" // dst[i] = a[i].Ldexp(exps[i])
-	CMPQ R10, SI; JCC done16; MOVQ R10, R9; SHLQ $6, R9; VMOVUPS (R11)(R9*1), Z2; CMPQ R10, DI; JCC done15; MOVQ R10, R14; SHLQ $5, R14
+loop9:	CMPQ R10, SI; JCC done16; MOVQ R10, R9; SHLQ $6, R9; VMOVUPS (R11)(R9*1), Z2; CMPQ R10, DI; JCC done15; MOVQ R10, R14; SHLQ $5, R14
 #line 19 "exponent.go"
 	VMOVUPS (R13)(R14*1), Y3; VPMAXSD Y1, Y3, Y4; VPMINSD Y0, Y4, Y4; VPSUBD Y4, Y3, Y3; VPADDD Y0, Y4, Y4; VPMOVSXDQ Y4, Z4; VPSLLQ $52, Z4, Z4
 #line 19 "exponent.go"
@@ -255,143 +191,85 @@ loop9:
 #line 18 "exponent.go" // for i := range dst {
 	ADDQ $1, R10; CMPQ R10, R8; JLT loop9; CMPQ R10, BX; JLT rare13
 
-done10:
 #line 18 "exponent.go"
-	XORL BX, BX
+done10:	XORL BX, BX
 #line 18 "exponent.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare11:
 #line 18 "exponent.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); MOVQ R9, 16(SP); MOVQ R8, 8(SP); VZEROUPPER
+rare11:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); MOVQ R9, 16(SP); MOVQ R8, 8(SP); VZEROUPPER
 #line 18 "exponent.go"
 	CALL yield<>(SB)
 #line 18 "exponent.go"
-	MOVQ a_len+24(FP), SI
-#line 18 "exponent.go"
-	MOVQ exps_len+40(FP), DI
-#line 18 "exponent.go"
-	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14
-#line 18 "exponent.go"
-	MOVQ dst_ptr+0(FP), R12
-#line 18 "exponent.go"
-	MOVQ exps_ptr+32(FP), R13
+	MOVQ a_len+24(FP), SI; MOVQ exps_len+40(FP), DI; MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14; MOVQ dst_ptr+0(FP), R12; MOVQ exps_ptr+32(FP), R13
 #line 18 "exponent.go"
 	MOVQ a_ptr+16(FP), R11; VBROADCASTSS data0<>(SB), Z0; VBROADCASTSS data1<>(SB), Z1; MOVQ 0(SP), R10; MOVQ 16(SP), R9; MOVQ 8(SP), R8; ADJSP $-24
 #line 18 "exponent.go"
 	POPQ BP; JMP loop1
 
-rare12:
 #line 18 "exponent.go"
-	LEAQ -1(R11)(AX*1), DX; MOVQ CX, DI; SHLQ $6, DI; ADDQ DI, DX; LEAQ 127(R11)(AX*1), SI; XORQ SI, DX; TESTQ $-4096, DX; JNE rare17; MOVQ R10, DX
+rare12:	LEAQ -1(R11)(AX*1), DX; MOVQ CX, DI; SHLQ $6, DI; ADDQ DI, DX; LEAQ 127(R11)(AX*1), SI; XORQ SI, DX; TESTQ $-4096, DX; JNE rare17; MOVQ R10, DX
 #line 18 "exponent.go"
 	SHLQ $5, DX; LEAQ -1(R13)(DX*1), SI; MOVQ CX, BX; SHLQ $5, BX; ADDQ SI, BX; LEAQ 63(R13)(DX*1), DX; XORQ BX, DX; TESTQ $-4096, DX; JNE rare18
 #line 18 "exponent.go"
 	LEAQ -1(R12)(AX*1), DX; ADDQ DI, DX; LEAQ 127(R12)(AX*1), AX; XORQ AX, DX; TESTQ $-4096, DX; JNE rare19
 #line 18 "exponent.go"
-	MOVQ a_len+24(FP), SI
-#line 18 "exponent.go"
-	MOVQ exps_len+40(FP), DI
-#line 18 "exponent.go"
-	MOVQ dst_len+8(FP), BX; JMP block5
+	MOVQ a_len+24(FP), SI; MOVQ exps_len+40(FP), DI; MOVQ dst_len+8(FP), BX; JMP block5
 
-rare13:
 #line 18 "exponent.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); VZEROUPPER; CALL yield<>(SB)
+rare13:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ a_len+24(FP), SI
 #line 18 "exponent.go"
-	MOVQ a_len+24(FP), SI
+	MOVQ exps_len+40(FP), DI; MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14; MOVQ 0(SP), R10; MOVQ dst_ptr+0(FP), R12; VBROADCASTSS data0<>(SB), Y0
 #line 18 "exponent.go"
-	MOVQ exps_len+40(FP), DI
+	VBROADCASTSS data1<>(SB), Y1
 #line 18 "exponent.go"
-	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14; MOVQ 0(SP), R10
-#line 18 "exponent.go"
-	MOVQ dst_ptr+0(FP), R12; VBROADCASTSS data0<>(SB), Y0; VBROADCASTSS data1<>(SB), Y1
-#line 18 "exponent.go"
-	MOVQ exps_ptr+32(FP), R13
-#line 18 "exponent.go"
-	MOVQ a_ptr+16(FP), R11; ADJSP $-24; POPQ BP; JMP loop8
+	MOVQ exps_ptr+32(FP), R13; MOVQ a_ptr+16(FP), R11; ADJSP $-24; POPQ BP; JMP loop8
 
-done14:
 #line 18 "exponent.go"
-	MOVL $1, SI
+done14:	MOVL $1, SI
 #line 18 "exponent.go"
-	MOVQ SI, r0+48(FP)
-#line 18 "exponent.go"
-	MOVQ R10, r1+56(FP)
-#line 18 "exponent.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ R10, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done15:
 #line 18 "exponent.go"
-	MOVL $1, SI
+done15:	MOVL $1, SI
 #line 18 "exponent.go"
-	MOVQ SI, r0+48(FP)
-#line 18 "exponent.go"
-	MOVQ R10, r1+56(FP)
-#line 18 "exponent.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ R10, r1+56(FP); MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-done16:
 #line 18 "exponent.go"
-	MOVL $1, BX
+done16:	MOVL $1, BX
 #line 18 "exponent.go"
-	MOVQ BX, r0+48(FP)
-#line 18 "exponent.go"
-	MOVQ R10, r1+56(FP)
-#line 18 "exponent.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R10, r1+56(FP); MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-rare17:
 #line 18 "exponent.go"
-	MOVQ a_len+24(FP), SI
-#line 18 "exponent.go"
-	MOVQ exps_len+40(FP), DI; JMP block6
+rare17:	MOVQ a_len+24(FP), SI; MOVQ exps_len+40(FP), DI; JMP block6
 
-rare18:
 #line 18 "exponent.go"
-	MOVQ a_len+24(FP), SI
-#line 18 "exponent.go"
-	MOVQ exps_len+40(FP), DI
-#line 18 "exponent.go"
-	MOVQ dst_len+8(FP), BX; JMP block6
+rare18:	MOVQ a_len+24(FP), SI; MOVQ exps_len+40(FP), DI; MOVQ dst_len+8(FP), BX; JMP block6
 
-rare19:
 #line 18 "exponent.go"
-	MOVQ a_len+24(FP), SI
-#line 18 "exponent.go"
-	MOVQ exps_len+40(FP), DI
-#line 18 "exponent.go"
-	MOVQ dst_len+8(FP), BX; JMP block6
+rare19:	MOVQ a_len+24(FP), SI; MOVQ exps_len+40(FP), DI; MOVQ dst_len+8(FP), BX; JMP block6
 
 // func lanesFrexpAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, exps_ptr unsafe.Pointer, exps_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFrexpAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 #line 25 "exponent.go" // for i := range dst {
-	MOVQ dst_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; SETGT SI; TESTQ BX, BX; JLE done3
+	MOVQ dst_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; SETGT SI; TESTQ BX, BX; JLE done3; MOVQ a_len+24(FP), DI; XORL R8, R8; TESTQ DI, DI; SETHI R8
 #line 25 "exponent.go"
-	MOVQ a_len+24(FP), DI; XORL R8, R8; TESTQ DI, DI; SETHI R8; ANDL R8, SI; XORL R8, R8; TESTQ BX, BX; SETHI R8; ANDL R8, SI
+	ANDL R8, SI; XORL R8, R8; TESTQ BX, BX; SETHI R8; ANDL R8, SI
 #line 25 "exponent.go"
 	MOVQ exps_len+40(FP), R8; XORL R9, R9; TESTQ R8, R8; SETHI R9; ANDL R9, SI; MOVQ DI, R9; CMPQ BX, DI; CMOVQCS BX, R9; MOVQ R8, R10; CMPQ R9, R8
 #line 25 "exponent.go"
 	CMOVQCS R9, R10; XORL R9, R9; CMPQ R10, BX; SETEQ R9; ANDL R9, SI; LEAQ -1(BX), R9; ADDQ $1, R9; XORL R10, R10; CMPQ BX, R9; SETLE R10; TESTB R10, SI
 #line 25 "exponent.go"
-	JEQ rare5
+	JEQ rare5; MOVQ exps_ptr+32(FP), R9; MOVQ dst_ptr+0(FP), R8; VPBROADCASTQ data2<>(SB), Y0; VXORPS X2, X2, X2; VPBROADCASTQ data3<>(SB), Y1
 #line 25 "exponent.go"
-	MOVQ exps_ptr+32(FP), R9
-#line 25 "exponent.go"
-	MOVQ dst_ptr+0(FP), R8; VPBROADCASTQ data2<>(SB), Y0; VXORPS X2, X2, X2; VPBROADCASTQ data3<>(SB), Y1; VPBROADCASTQ data4<>(SB), Y5
-#line 25 "exponent.go"
-	VPBROADCASTQ data5<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y3
-#line 25 "exponent.go"
-	MOVQ a_ptr+16(FP), DI; XORL SI, SI
+	VPBROADCASTQ data4<>(SB), Y5; VPBROADCASTQ data5<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y3; MOVQ a_ptr+16(FP), DI; XORL SI, SI
 
-loop1:
 #line 25 "exponent.go"
-	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10; PCALIGN $64
+loop1:	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10; PCALIGN $64
 
-loop2:
 #line 26 "exponent.go" // dst[i], exps[i] = a[i].Frexp()
-	MOVQ SI, R11; SHLQ $6, R11; VMOVUPS (DI)(R11*1), Y6; VMOVUPS 32(DI)(R11*1), Y7; VPAND Y0, Y6, Y8; VPAND Y0, Y7, Y9; VPCMPEQQ Y8, Y2, Y10
+loop2:	MOVQ SI, R11; SHLQ $6, R11; VMOVUPS (DI)(R11*1), Y6; VMOVUPS 32(DI)(R11*1), Y7; VPAND Y0, Y6, Y8; VPAND Y0, Y7, Y9; VPCMPEQQ Y8, Y2, Y10
 #line 26 "exponent.go"
 	VPCMPEQQ Y9, Y2, Y11; VMULPD Y3, Y6, Y12; VMULPD Y3, Y7, Y13; VBLENDVPD Y10, Y12, Y6, Y12; VBLENDVPD Y11, Y13, Y7, Y13; VPANDN Y12, Y0, Y14
 #line 26 "exponent.go"
@@ -407,45 +285,30 @@ loop2:
 #line 25 "exponent.go" // for i := range dst {
 	ADDQ $1, SI; CMPQ SI, R10; JLT loop2; CMPQ SI, BX; JLT rare4
 
-done3:
 #line 25 "exponent.go"
-	XORL BX, BX
+done3:	XORL BX, BX
 #line 25 "exponent.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare4:
 #line 25 "exponent.go"
-	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $8; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), R10
+rare4:	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $8; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), R10
 #line 25 "exponent.go"
-	MOVQ dst_len+8(FP), BX
+	MOVQ dst_len+8(FP), BX; MOVQ exps_ptr+32(FP), R9; MOVQ dst_ptr+0(FP), R8; VPBROADCASTQ data2<>(SB), Y0; VXORPS X2, X2, X2; VPBROADCASTQ data3<>(SB), Y1
 #line 25 "exponent.go"
-	MOVQ exps_ptr+32(FP), R9
+	VPBROADCASTQ data4<>(SB), Y5; VPBROADCASTQ data5<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y3; MOVQ a_ptr+16(FP), DI; MOVQ 0(SP), SI; ADJSP $-8; POPQ BP
 #line 25 "exponent.go"
-	MOVQ dst_ptr+0(FP), R8; VPBROADCASTQ data2<>(SB), Y0; VXORPS X2, X2, X2; VPBROADCASTQ data3<>(SB), Y1; VPBROADCASTQ data4<>(SB), Y5
-#line 25 "exponent.go"
-	VPBROADCASTQ data5<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y3
-#line 25 "exponent.go"
-	MOVQ a_ptr+16(FP), DI; MOVQ 0(SP), SI; ADJSP $-8; POPQ BP; JMP loop1
+	JMP loop1
 
-rare5:
 #line 25 "exponent.go"
-	MOVQ (TLS), R12
+rare5:	MOVQ (TLS), R12; MOVQ exps_ptr+32(FP), R11; MOVQ dst_ptr+0(FP), R10; VPBROADCASTQ data2<>(SB), Y0; VXORPS X2, X2, X2; VPBROADCASTQ data3<>(SB), Y1
 #line 25 "exponent.go"
-	MOVQ exps_ptr+32(FP), R11
-#line 25 "exponent.go"
-	MOVQ dst_ptr+0(FP), R10; VPBROADCASTQ data2<>(SB), Y0; VXORPS X2, X2, X2; VPBROADCASTQ data3<>(SB), Y1; VPBROADCASTQ data4<>(SB), Y5
-#line 25 "exponent.go"
-	VPBROADCASTQ data5<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y3
-#line 25 "exponent.go"
-	MOVQ a_ptr+16(FP), R9; XORL SI, SI
+	VPBROADCASTQ data4<>(SB), Y5; VPBROADCASTQ data5<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y3; MOVQ a_ptr+16(FP), R9; XORL SI, SI
 
-loop6:
 #line 25 "exponent.go"
-	MOVQ SI, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
+loop6:	MOVQ SI, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
 
-loop7:
 #line 26 "exponent.go" // dst[i], exps[i] = a[i].Frexp()
-	CMPQ SI, DI; JCC done9; MOVQ SI, R14; SHLQ $6, R14; VMOVUPS (R9)(R14*1), Y6; VMOVUPS 32(R9)(R14*1), Y7; VPAND Y0, Y6, Y8; VPAND Y0, Y7, Y9
+loop7:	CMPQ SI, DI; JCC done9; MOVQ SI, R14; SHLQ $6, R14; VMOVUPS (R9)(R14*1), Y6; VMOVUPS 32(R9)(R14*1), Y7; VPAND Y0, Y6, Y8; VPAND Y0, Y7, Y9
 #line 26 "exponent.go"
 	VPCMPEQQ Y8, Y2, Y10; VPCMPEQQ Y9, Y2, Y11; VMULPD Y3, Y6, Y12; VMULPD Y3, Y7, Y13; VBLENDVPD Y10, Y12, Y6, Y12; VBLENDVPD Y11, Y13, Y7, Y13
 #line 26 "exponent.go"
@@ -463,85 +326,51 @@ loop7:
 #line 25 "exponent.go"
 	CALL yield<>(SB)
 #line 25 "exponent.go"
-	MOVQ a_len+24(FP), DI
-#line 25 "exponent.go"
-	MOVQ exps_len+40(FP), R8; MOVQ (TLS), R12
-#line 25 "exponent.go"
-	MOVQ dst_len+8(FP), BX; MOVQ 0(SP), SI
-#line 25 "exponent.go"
-	MOVQ exps_ptr+32(FP), R11
+	MOVQ a_len+24(FP), DI; MOVQ exps_len+40(FP), R8; MOVQ (TLS), R12; MOVQ dst_len+8(FP), BX; MOVQ 0(SP), SI; MOVQ exps_ptr+32(FP), R11
 #line 25 "exponent.go"
 	MOVQ dst_ptr+0(FP), R10; VPBROADCASTQ data2<>(SB), Y0; VXORPS X2, X2, X2; VPBROADCASTQ data3<>(SB), Y1; VPBROADCASTQ data4<>(SB), Y5
 #line 25 "exponent.go"
-	VPBROADCASTQ data5<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y3
-#line 25 "exponent.go"
-	MOVQ a_ptr+16(FP), R9; ADJSP $-8; POPQ BP; JMP loop6
+	VPBROADCASTQ data5<>(SB), Y4; VPBROADCASTQ data6<>(SB), Y3; MOVQ a_ptr+16(FP), R9; ADJSP $-8; POPQ BP; JMP loop6
 
-done8:
 #line 25 "exponent.go"
-	MOVL $1, BX
+done8:	MOVL $1, BX
 #line 25 "exponent.go"
-	MOVQ BX, r0+48(FP)
-#line 25 "exponent.go"
-	MOVQ SI, r1+56(FP)
-#line 25 "exponent.go"
-	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ SI, r1+56(FP); MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
-done9:
 #line 25 "exponent.go"
-	MOVL $1, BX
+done9:	MOVL $1, BX
 #line 25 "exponent.go"
-	MOVQ BX, r0+48(FP)
-#line 25 "exponent.go"
-	MOVQ SI, r1+56(FP)
-#line 25 "exponent.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ SI, r1+56(FP); MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesFrexpAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, exps_ptr unsafe.Pointer, exps_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFrexpAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 #line 25 "exponent.go" // for i := range dst {
-	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done10; XORL R10, R10; CMPQ BX, $5; JCS block7
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done10; XORL R10, R10; CMPQ BX, $5; JCS block7; MOVQ a_len+24(FP), SI; TESTQ SI, SI; JLS block7
 #line 25 "exponent.go"
-	MOVQ a_len+24(FP), SI; TESTQ SI, SI; JLS block7
+	MOVQ exps_len+40(FP), DI; TESTQ DI, DI; JLS block7; MOVQ dst_ptr+0(FP), R8; MOVQ a_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $0x7f; JCS block7
 #line 25 "exponent.go"
-	MOVQ exps_len+40(FP), DI; TESTQ DI, DI; JLS block7
+	MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI; CMOVQCS R8, R9; MOVQ dst_ptr+0(FP), R8; LEAQ -1(R9), R10; MOVQ R10, R11
 #line 25 "exponent.go"
-	MOVQ dst_ptr+0(FP), R8
+	SHLQ $6, R11; LEAQ 64(R8)(R11*1), R12; MOVQ exps_ptr+32(FP), R13; SHLQ $5, R10; LEAQ 32(R13)(R10*1), R14; XORL CX, CX; CMPQ R12, R13; SETLE CX
 #line 25 "exponent.go"
-	MOVQ a_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $0x7f; JCS block7; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI
+	XORL R12, R12; CMPQ R14, R8; SETLE R12; ORL R12, CX; TESTB CX, CX; JEQ block11
 #line 25 "exponent.go"
-	CMOVQCS R8, R9
+	MOVQ exps_ptr+32(FP), R8; LEAQ 32(R8)(R10*1), R10; MOVQ a_ptr+16(FP), R12; LEAQ 64(R12)(R11*1), R11; XORL R13, R13; CMPQ R10, R12; SETLE R13
 #line 25 "exponent.go"
-	MOVQ dst_ptr+0(FP), R8; LEAQ -1(R9), R10; MOVQ R10, R11; SHLQ $6, R11; LEAQ 64(R8)(R11*1), R12
+	XORL R10, R10; CMPQ R11, R8; SETLE R10; ORL R10, R13; ADDQ $32, R8; LEAQ 64(R12), R10; XORL R11, R11; CMPQ R8, R10; SETLE R11; ORL R11, R13
 #line 25 "exponent.go"
-	MOVQ exps_ptr+32(FP), R13; SHLQ $5, R10; LEAQ 32(R13)(R10*1), R14; XORL CX, CX; CMPQ R12, R13; SETLE CX; XORL R12, R12; CMPQ R14, R8; SETLE R12
+	XORL R10, R10; TESTB R13, R13; JEQ block7; TESTQ R9, R9; JLS block6; CMPQ R9, $4; JCS block3; LEAQ -4(R9), R8
 #line 25 "exponent.go"
-	ORL R12, CX; TESTB CX, CX; JEQ block11
+	MOVQ exps_ptr+32(FP), R13; MOVQ dst_ptr+0(FP), R12; VXORPS X2, X2, X2; VPBROADCASTQ data2<>(SB), Z0; VPBROADCASTQ data5<>(SB), Z6
 #line 25 "exponent.go"
-	MOVQ exps_ptr+32(FP), R8; LEAQ 32(R8)(R10*1), R10
-#line 25 "exponent.go"
-	MOVQ a_ptr+16(FP), R12; LEAQ 64(R12)(R11*1), R11; XORL R13, R13; CMPQ R10, R12; SETLE R13; XORL R10, R10; CMPQ R11, R8; SETLE R10; ORL R10, R13
-#line 25 "exponent.go"
-	ADDQ $32, R8; LEAQ 64(R12), R10; XORL R11, R11; CMPQ R8, R10; SETLE R11; ORL R11, R13; XORL R10, R10; TESTB R13, R13; JEQ block7; TESTQ R9, R9
-#line 25 "exponent.go"
-	JLS block6; CMPQ R9, $4; JCS block3; LEAQ -4(R9), R8
-#line 25 "exponent.go"
-	MOVQ exps_ptr+32(FP), R13
-#line 25 "exponent.go"
-	MOVQ dst_ptr+0(FP), R12; VXORPS X2, X2, X2; VPBROADCASTQ data2<>(SB), Z0; VPBROADCASTQ data5<>(SB), Z6; VPBROADCASTQ data3<>(SB), Z1
-#line 25 "exponent.go"
-	VPBROADCASTQ data4<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4
-#line 25 "exponent.go"
-	MOVQ a_ptr+16(FP), R11; VMOVUPS data7<>(SB), Z3
+	VPBROADCASTQ data3<>(SB), Z1; VPBROADCASTQ data4<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4; MOVQ a_ptr+16(FP), R11; VMOVUPS data7<>(SB), Z3
 
-loop1:
 #line 25 "exponent.go"
-	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R8, R14; CMOVQCS R8, R14; PCALIGN $64
+loop1:	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R8, R14; CMOVQCS R8, R14; PCALIGN $64
 
-loop2:
 #line 26 "exponent.go" // dst[i], exps[i] = a[i].Frexp()
-	MOVQ R10, CX; SHLQ $6, CX; VMOVUPS (R11)(CX*1), Z7; VMOVUPS 64(R11)(CX*1), Z8; VPANDQ Z0, Z7, Z9; VPANDQ Z0, Z8, Z10; VPTESTNMQ Z9, Z9, K1
+loop2:	MOVQ R10, CX; SHLQ $6, CX; VMOVUPS (R11)(CX*1), Z7; VMOVUPS 64(R11)(CX*1), Z8; VPANDQ Z0, Z7, Z9; VPANDQ Z0, Z8, Z10; VPTESTNMQ Z9, Z9, K1
 #line 26 "exponent.go"
 	VPTESTNMQ Z10, Z10, K2; VMOVAPS Z7, Z11; VMULPD Z4, Z7, K1, Z11; VMOVAPS Z8, Z12; VMULPD Z4, Z8, K2, Z12; VPANDQ Z0, Z11, Z13; VPANDQ Z0, Z12, Z14
 #line 26 "exponent.go"
@@ -567,29 +396,22 @@ loop2:
 #line 25 "exponent.go" // for i := range dst {
 	ADDQ $4, R10; CMPQ R10, R14; JLS loop2; CMPQ R10, R8; JLS rare12
 
-block3:
 #line 25 "exponent.go"
-	CMPQ R10, R9; JCC block6
+block3:	CMPQ R10, R9; JCC block6; MOVQ exps_ptr+32(FP), R13; MOVQ dst_ptr+0(FP), R12; VXORPS X2, X2, X2; VPBROADCASTQ data2<>(SB), Z0
 #line 25 "exponent.go"
-	MOVQ exps_ptr+32(FP), R13
+	VPBROADCASTQ data5<>(SB), Z6; VPBROADCASTQ data3<>(SB), Z1; VPBROADCASTQ data4<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4; MOVQ a_ptr+16(FP), R11
 #line 25 "exponent.go"
-	MOVQ dst_ptr+0(FP), R12; VXORPS X2, X2, X2; VPBROADCASTQ data2<>(SB), Z0; VPBROADCASTQ data5<>(SB), Z6; VPBROADCASTQ data3<>(SB), Z1
-#line 25 "exponent.go"
-	VPBROADCASTQ data4<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4
-#line 25 "exponent.go"
-	MOVQ a_ptr+16(FP), R11; VMOVUPS data7<>(SB), Z3; MOVQ $-1, R14; MOVL $2, R8
+	VMOVUPS data7<>(SB), Z3; MOVQ $-1, R14; MOVL $2, R8
 
-loop4:
 #line 25 "exponent.go"
-	MOVQ R9, CX; SUBQ R10, CX; CMPQ CX, $2; CMOVQCC R8, CX; MOVQ R10, AX; SHLQ $6, AX; LEAQ 128(R11)(AX*1), DX; ANDL $0xf80, DX; TESTL DX, DX; JEQ rare13
+loop4:	MOVQ R9, CX; SUBQ R10, CX; CMPQ CX, $2; CMOVQCC R8, CX; MOVQ R10, AX; SHLQ $6, AX; LEAQ 128(R11)(AX*1), DX; ANDL $0xf80, DX; TESTL DX, DX; JEQ rare13
 #line 25 "exponent.go"
 	LEAQ 128(R12)(AX*1), DX; ANDL $0xf80, DX; TESTL DX, DX; JEQ rare13; MOVQ R10, DX; SHLQ $5, DX; LEAQ 64(R13)(DX*1), DX; ANDL $0xfc0, DX; TESTL DX, DX
 #line 25 "exponent.go"
 	JEQ rare13
 
-block5:
 #line 26 "exponent.go" // dst[i], exps[i] = a[i].Frexp()
-	MOVQ CX, AX; SHLQ $3, AX; MOVQ R10, DX; SHLQ $6, DX; BZHIQ AX, R14, AX; KMOVQ AX, K1; VMOVDQU64.Z (R11)(DX*1), K1, Z7; KSHIFTRQ $8, K1, K2
+block5:	MOVQ CX, AX; SHLQ $3, AX; MOVQ R10, DX; SHLQ $6, DX; BZHIQ AX, R14, AX; KMOVQ AX, K1; VMOVDQU64.Z (R11)(DX*1), K1, Z7; KSHIFTRQ $8, K1, K2
 #line 26 "exponent.go"
 	VMOVDQU64.Z 64(R11)(DX*1), K2, Z8; VPANDQ Z0, Z7, Z9; VPANDQ Z0, Z8, Z10; VPTESTNMQ Z9, Z9, K3; VPTESTNMQ Z10, Z10, K4; VMOVAPS Z7, Z11
 #line 26 "exponent.go"
@@ -605,31 +427,19 @@ block5:
 #line 25 "exponent.go" // for i := range dst {
 	ADDQ CX, R10; CMPQ R10, R9; JCS loop4
 
-block6:
 #line 25 "exponent.go"
-	CMPQ R10, BX; JEQ done10
+block6:	CMPQ R10, BX; JEQ done10
 
-block7:
 #line 25 "exponent.go"
-	MOVQ a_len+24(FP), SI
+block7:	MOVQ a_len+24(FP), SI; MOVQ exps_len+40(FP), DI; MOVQ exps_ptr+32(FP), R13; MOVQ dst_ptr+0(FP), R12; VXORPS X2, X2, X2; VPBROADCASTQ data2<>(SB), Z0
 #line 25 "exponent.go"
-	MOVQ exps_len+40(FP), DI
-#line 25 "exponent.go"
-	MOVQ exps_ptr+32(FP), R13
-#line 25 "exponent.go"
-	MOVQ dst_ptr+0(FP), R12; VXORPS X2, X2, X2; VPBROADCASTQ data2<>(SB), Z0; VPBROADCASTQ data5<>(SB), Z6; VPBROADCASTQ data3<>(SB), Z1
-#line 25 "exponent.go"
-	VPBROADCASTQ data4<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4
-#line 25 "exponent.go"
-	MOVQ a_ptr+16(FP), R11
+	VPBROADCASTQ data5<>(SB), Z6; VPBROADCASTQ data3<>(SB), Z1; VPBROADCASTQ data4<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4; MOVQ a_ptr+16(FP), R11
 
-loop8:
 #line 25 "exponent.go"
-	MOVQ R10, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
+loop8:	MOVQ R10, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
 
-loop9:
 #line 26 "exponent.go" // dst[i], exps[i] = a[i].Frexp()
-	CMPQ R10, SI; JCC done17; MOVQ R10, R9; SHLQ $6, R9; VMOVUPS (R11)(R9*1), Z3; VPANDQ Z0, Z3, Z7; VPTESTNMQ Z7, Z7, K1; VMOVAPS Z3, Z8
+loop9:	CMPQ R10, SI; JCC done17; MOVQ R10, R9; SHLQ $6, R9; VMOVUPS (R11)(R9*1), Z3; VPANDQ Z0, Z3, Z7; VPTESTNMQ Z7, Z7, K1; VMOVAPS Z3, Z8
 #line 26 "exponent.go"
 	VMULPD Z4, Z3, K1, Z8; VPANDQ Z0, Z8, Z9; VPSRLQ $52, Z9, Z9; VPBLENDMQ Z5, Z1, K1, Z10; VCMPPD $0, Z2, Z3, K1; VPCMPQ $0, Z0, Z7, K2; KORB K2, K1, K1
 #line 26 "exponent.go"
@@ -639,113 +449,68 @@ loop9:
 #line 25 "exponent.go" // for i := range dst {
 	ADDQ $1, R10; CMPQ R10, R8; JLT loop9; CMPQ R10, BX; JLT rare14
 
-done10:
 #line 25 "exponent.go"
-	XORL BX, BX
+done10:	XORL BX, BX
 #line 25 "exponent.go"
 	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-block11:
 #line 25 "exponent.go"
-	XORL R10, R10; JMP block7
+block11:	XORL R10, R10; JMP block7
 
-rare12:
 #line 25 "exponent.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); MOVQ R8, 16(SP); MOVQ R9, 8(SP); VZEROUPPER
+rare12:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); MOVQ R8, 16(SP); MOVQ R9, 8(SP); VZEROUPPER
 #line 25 "exponent.go"
 	CALL yield<>(SB)
 #line 25 "exponent.go"
-	MOVQ a_len+24(FP), SI
+	MOVQ a_len+24(FP), SI; MOVQ dst_len+8(FP), BX; MOVQ exps_len+40(FP), DI; MOVQ (TLS), R14; MOVQ exps_ptr+32(FP), R13; MOVQ dst_ptr+0(FP), R12
 #line 25 "exponent.go"
-	MOVQ dst_len+8(FP), BX
+	VXORPS X2, X2, X2; VPBROADCASTQ data2<>(SB), Z0; VPBROADCASTQ data5<>(SB), Z6; VPBROADCASTQ data3<>(SB), Z1; VPBROADCASTQ data4<>(SB), Z5
 #line 25 "exponent.go"
-	MOVQ exps_len+40(FP), DI; MOVQ (TLS), R14
+	VPBROADCASTQ data6<>(SB), Z4; MOVQ a_ptr+16(FP), R11; VMOVUPS data7<>(SB), Z3; MOVQ 0(SP), R10; MOVQ 16(SP), R8; MOVQ 8(SP), R9; ADJSP $-24; POPQ BP
 #line 25 "exponent.go"
-	MOVQ exps_ptr+32(FP), R13
-#line 25 "exponent.go"
-	MOVQ dst_ptr+0(FP), R12; VXORPS X2, X2, X2; VPBROADCASTQ data2<>(SB), Z0; VPBROADCASTQ data5<>(SB), Z6; VPBROADCASTQ data3<>(SB), Z1
-#line 25 "exponent.go"
-	VPBROADCASTQ data4<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4
-#line 25 "exponent.go"
-	MOVQ a_ptr+16(FP), R11; VMOVUPS data7<>(SB), Z3; MOVQ 0(SP), R10; MOVQ 16(SP), R8; MOVQ 8(SP), R9; ADJSP $-24; POPQ BP; JMP loop1
+	JMP loop1
 
-rare13:
 #line 25 "exponent.go"
-	LEAQ -1(R11)(AX*1), DX; MOVQ CX, DI; SHLQ $6, DI; ADDQ DI, DX; LEAQ 127(R11)(AX*1), SI; XORQ SI, DX; TESTQ $-4096, DX; JNE rare18
+rare13:	LEAQ -1(R11)(AX*1), DX; MOVQ CX, DI; SHLQ $6, DI; ADDQ DI, DX; LEAQ 127(R11)(AX*1), SI; XORQ SI, DX; TESTQ $-4096, DX; JNE rare18
 #line 25 "exponent.go"
 	LEAQ -1(R12)(AX*1), DX; ADDQ DI, DX; LEAQ 127(R12)(AX*1), AX; XORQ AX, DX; TESTQ $-4096, DX; JNE rare19; MOVQ R10, AX; SHLQ $5, AX
 #line 25 "exponent.go"
 	LEAQ -1(R13)(AX*1), DX; MOVQ CX, SI; SHLQ $5, SI; ADDQ SI, DX; LEAQ 63(R13)(AX*1), AX; XORQ AX, DX; TESTQ $-4096, DX; JNE rare20
 #line 25 "exponent.go"
-	MOVQ a_len+24(FP), SI
-#line 25 "exponent.go"
-	MOVQ exps_len+40(FP), DI; JMP block5
+	MOVQ a_len+24(FP), SI; MOVQ exps_len+40(FP), DI; JMP block5
 
-rare14:
 #line 25 "exponent.go"
-	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); VZEROUPPER; CALL yield<>(SB)
+rare14:	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ a_len+24(FP), SI
 #line 25 "exponent.go"
-	MOVQ a_len+24(FP), SI
+	MOVQ dst_len+8(FP), BX; MOVQ exps_len+40(FP), DI; MOVQ (TLS), R14; MOVQ 0(SP), R10; MOVQ exps_ptr+32(FP), R13; MOVQ dst_ptr+0(FP), R12
 #line 25 "exponent.go"
-	MOVQ dst_len+8(FP), BX
+	VXORPS X2, X2, X2; VPBROADCASTQ data2<>(SB), Z0; VPBROADCASTQ data5<>(SB), Z6; VPBROADCASTQ data3<>(SB), Z1; VPBROADCASTQ data4<>(SB), Z5
 #line 25 "exponent.go"
-	MOVQ exps_len+40(FP), DI; MOVQ (TLS), R14; MOVQ 0(SP), R10
-#line 25 "exponent.go"
-	MOVQ exps_ptr+32(FP), R13
-#line 25 "exponent.go"
-	MOVQ dst_ptr+0(FP), R12; VXORPS X2, X2, X2; VPBROADCASTQ data2<>(SB), Z0; VPBROADCASTQ data5<>(SB), Z6; VPBROADCASTQ data3<>(SB), Z1
-#line 25 "exponent.go"
-	VPBROADCASTQ data4<>(SB), Z5; VPBROADCASTQ data6<>(SB), Z4
-#line 25 "exponent.go"
-	MOVQ a_ptr+16(FP), R11; ADJSP $-24; POPQ BP; JMP loop8
+	VPBROADCASTQ data6<>(SB), Z4; MOVQ a_ptr+16(FP), R11; ADJSP $-24; POPQ BP; JMP loop8
 
-done15:
 #line 25 "exponent.go"
-	MOVL $1, BX
+done15:	MOVL $1, BX
 #line 25 "exponent.go"
-	MOVQ BX, r0+48(FP)
-#line 25 "exponent.go"
-	MOVQ R10, r1+56(FP)
-#line 25 "exponent.go"
-	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R10, r1+56(FP); MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-done16:
 #line 25 "exponent.go"
-	MOVL $1, SI
+done16:	MOVL $1, SI
 #line 25 "exponent.go"
-	MOVQ SI, r0+48(FP)
-#line 25 "exponent.go"
-	MOVQ R10, r1+56(FP)
-#line 25 "exponent.go"
-	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+	MOVQ SI, r0+48(FP); MOVQ R10, r1+56(FP); MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-done17:
 #line 25 "exponent.go"
-	MOVL $1, BX
+done17:	MOVL $1, BX
 #line 25 "exponent.go"
-	MOVQ BX, r0+48(FP)
-#line 25 "exponent.go"
-	MOVQ R10, r1+56(FP)
-#line 25 "exponent.go"
-	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+	MOVQ BX, r0+48(FP); MOVQ R10, r1+56(FP); MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-rare18:
 #line 25 "exponent.go"
-	MOVQ a_len+24(FP), SI
-#line 25 "exponent.go"
-	MOVQ exps_len+40(FP), DI; JMP block6
+rare18:	MOVQ a_len+24(FP), SI; MOVQ exps_len+40(FP), DI; JMP block6
 
-rare19:
 #line 25 "exponent.go"
-	MOVQ a_len+24(FP), SI
-#line 25 "exponent.go"
-	MOVQ exps_len+40(FP), DI; JMP block6
+rare19:	MOVQ a_len+24(FP), SI; MOVQ exps_len+40(FP), DI; JMP block6
 
-rare20:
 #line 25 "exponent.go"
-	MOVQ a_len+24(FP), SI
-#line 25 "exponent.go"
-	MOVQ exps_len+40(FP), DI; JMP block6
+rare20:	MOVQ a_len+24(FP), SI; MOVQ exps_len+40(FP), DI; JMP block6
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -9,29 +9,21 @@
 TEXT ·lanesLdexpNEON(SB), NOSPLIT, $16-72
 	NO_LOCAL_POINTERS
 #line 18 "exponent.go" // for i := range dst {
-	MOVD dst_len+8(FP), R0; CMP $0, R0; CSET GT, R1; CMP $0, R0; BLE done3
-#line 18 "exponent.go"
-	MOVD a_len+24(FP), R2; CMP $0, R2; CSET HI, R3; AND R3, R1, R1
+	MOVD dst_len+8(FP), R0; CMP $0, R0; CSET GT, R1; CMP $0, R0; BLE done3; MOVD a_len+24(FP), R2; CMP $0, R2; CSET HI, R3; AND R3, R1, R1
 #line 18 "exponent.go"
 	MOVD exps_len+40(FP), R3; CMP $0, R3; CSET HI, R4; AND R4, R1, R1; CMP $0, R0; CSET HI, R4; AND R4, R1, R1; CMP R2, R0; CSEL LO, R0, R2, R4; CMP R3, R4
 #line 18 "exponent.go"
 	CSEL LO, R4, R3, R4; CMP R0, R4; CSEL LO, R4, R0, R4; CMP R0, R4; CSET EQ, R4; AND R4, R1, R1; SUB $1, R0, R4; ADD $1, R4, R4; CMP R4, R0; CSET LE, R4
 #line 18 "exponent.go"
-	AND R4, R1, R1; CBZW R1, rare5
+	AND R4, R1, R1; CBZW R1, rare5; MOVD dst_ptr+0(FP), R4; WORD $0x4f00c460 /* movi v0.4s, #0x3, msl #8 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1
 #line 18 "exponent.go"
-	MOVD dst_ptr+0(FP), R4; WORD $0x4f00c460 /* movi v0.4s, #0x3, msl #8 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1
-#line 18 "exponent.go"
-	MOVD exps_ptr+32(FP), R3
-#line 18 "exponent.go"
-	MOVD a_ptr+16(FP), R2; MOVD $0, R1
+	MOVD exps_ptr+32(FP), R3; MOVD a_ptr+16(FP), R2; MOVD $0, R1
 
-loop1:
 #line 18 "exponent.go"
-	ORR $16383, R1, R5; CMP R5, R0; CSEL LT, R0, R5, R5; PCALIGN $16
+loop1:	ORR $16383, R1, R5; CMP R5, R0; CSEL LT, R0, R5, R5; PCALIGN $16
 
-loop2:
 #line 19 "exponent.go" // dst[i] = a[i].Ldexp(exps[i])
-	LSL $6, R1, R6; ADD R6, R2, R7; WORD $0xad400ce2 /* ldp q2, q3, [x7] */; WORD $0xad4114e4 /* ldp q4, q5, [x7,#32] */; ADD R1<<5, R3, R7
+loop2:	LSL $6, R1, R6; ADD R6, R2, R7; WORD $0xad400ce2 /* ldp q2, q3, [x7] */; WORD $0xad4114e4 /* ldp q4, q5, [x7,#32] */; ADD R1<<5, R3, R7
 #line 19 "exponent.go"
 	WORD $0xad401ce6 /* ldp q6, q7, [x7] */; WORD $0x4ea164c8 /* smax v8.4s, v6.4s, v1.4s */; WORD $0x4ea164e9 /* smax v9.4s, v7.4s, v1.4s */
 #line 19 "exponent.go"
@@ -77,39 +69,26 @@ loop2:
 #line 18 "exponent.go" // for i := range dst {
 	ADD $1, R1, R1; CMP R5, R1; BLT loop2; CMP R0, R1; BLT rare4
 
-done3:
 #line 18 "exponent.go"
-	MOVD $0, R0
-#line 18 "exponent.go"
-	MOVD R0, r0+48(FP); RET
+done3:	MOVD $0, R0; MOVD R0, r0+48(FP); RET
 
-rare4:
 #line 18 "exponent.go"
-	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R1, 16(RSP); CALL yield<>(SB)
+rare4:	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R1, 16(RSP); CALL yield<>(SB); MOVD dst_len+8(FP), R0; MOVD dst_ptr+0(FP), R4
 #line 18 "exponent.go"
-	MOVD dst_len+8(FP), R0
+	WORD $0x4f00c460 /* movi v0.4s, #0x3, msl #8 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; MOVD exps_ptr+32(FP), R3; MOVD a_ptr+16(FP), R2
 #line 18 "exponent.go"
-	MOVD dst_ptr+0(FP), R4; WORD $0x4f00c460 /* movi v0.4s, #0x3, msl #8 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1
-#line 18 "exponent.go"
-	MOVD exps_ptr+32(FP), R3
-#line 18 "exponent.go"
-	MOVD a_ptr+16(FP), R2; MOVD 16(RSP), R1; JMP loop1
+	MOVD 16(RSP), R1; JMP loop1
 
-rare5:
 #line 18 "exponent.go"
-	MOVD dst_ptr+0(FP), R6; WORD $0x4f00c460 /* movi v0.4s, #0x3, msl #8 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1
-#line 18 "exponent.go"
-	MOVD exps_ptr+32(FP), R5
+rare5:	MOVD dst_ptr+0(FP), R6; WORD $0x4f00c460 /* movi v0.4s, #0x3, msl #8 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; MOVD exps_ptr+32(FP), R5
 #line 18 "exponent.go"
 	MOVD a_ptr+16(FP), R4; MOVD $0, R1
 
-loop6:
 #line 18 "exponent.go"
-	ORR $16383, R1, R7; CMP R7, R0; CSEL LT, R0, R7, R7
+loop6:	ORR $16383, R1, R7; CMP R7, R0; CSEL LT, R0, R7, R7
 
-loop7:
 #line 19 "exponent.go" // dst[i] = a[i].Ldexp(exps[i])
-	CMP R2, R1; BHS done9; LSL $6, R1, R8; ADD R8, R4, R9; WORD $0xad400d22 /* ldp q2, q3, [x9] */; WORD $0xad411524 /* ldp q4, q5, [x9,#32] */; CMP R3, R1
+loop7:	CMP R2, R1; BHS done9; LSL $6, R1, R8; ADD R8, R4, R9; WORD $0xad400d22 /* ldp q2, q3, [x9] */; WORD $0xad411524 /* ldp q4, q5, [x9,#32] */; CMP R3, R1
 #line 19 "exponent.go"
 	BHS done8; ADD R1<<5, R5, R9; WORD $0xad401d26 /* ldp q6, q7, [x9] */; WORD $0x4ea164c8 /* smax v8.4s, v6.4s, v1.4s */
 #line 19 "exponent.go"
@@ -155,65 +134,39 @@ loop7:
 #line 18 "exponent.go" // for i := range dst {
 	ADD $1, R1, R1; CMP R7, R1; BLT loop7; CMP R0, R1; BGE done3; MOVD 16(g), R7; CMP R7, RSP; BHI loop6; MOVD R1, 16(RSP); CALL yield<>(SB)
 #line 18 "exponent.go"
-	MOVD a_len+24(FP), R2
+	MOVD a_len+24(FP), R2; MOVD exps_len+40(FP), R3; MOVD dst_len+8(FP), R0; MOVD 16(RSP), R1; MOVD dst_ptr+0(FP), R6
 #line 18 "exponent.go"
-	MOVD exps_len+40(FP), R3
-#line 18 "exponent.go"
-	MOVD dst_len+8(FP), R0; MOVD 16(RSP), R1
-#line 18 "exponent.go"
-	MOVD dst_ptr+0(FP), R6; WORD $0x4f00c460 /* movi v0.4s, #0x3, msl #8 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1
-#line 18 "exponent.go"
-	MOVD exps_ptr+32(FP), R5
-#line 18 "exponent.go"
-	MOVD a_ptr+16(FP), R4; JMP loop6
+	WORD $0x4f00c460 /* movi v0.4s, #0x3, msl #8 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; MOVD exps_ptr+32(FP), R5; MOVD a_ptr+16(FP), R4; JMP loop6
 
-done8:
 #line 18 "exponent.go"
-	MOVD $1, R0
-#line 18 "exponent.go"
-	MOVD R0, r0+48(FP)
-#line 18 "exponent.go"
-	MOVD R1, r1+56(FP)
-#line 18 "exponent.go"
-	MOVD R3, r2+64(FP); RET
+done8:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R1, r1+56(FP); MOVD R3, r2+64(FP); RET
 
-done9:
 #line 18 "exponent.go"
-	MOVD $1, R0
-#line 18 "exponent.go"
-	MOVD R0, r0+48(FP)
-#line 18 "exponent.go"
-	MOVD R1, r1+56(FP)
-#line 18 "exponent.go"
-	MOVD R2, r2+64(FP); RET
+done9:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R1, r1+56(FP); MOVD R2, r2+64(FP); RET
 
 // func lanesFrexpNEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, exps_ptr unsafe.Pointer, exps_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFrexpNEON(SB), NOSPLIT, $16-72
 	NO_LOCAL_POINTERS
 #line 25 "exponent.go" // for i := range dst {
-	MOVD dst_len+8(FP), R0; CMP $0, R0; CSET GT, R1; CMP $0, R0; BLE done3
+	MOVD dst_len+8(FP), R0; CMP $0, R0; CSET GT, R1; CMP $0, R0; BLE done3; MOVD a_len+24(FP), R2; CMP $0, R2; CSET HI, R3; AND R3, R1, R1; CMP $0, R0
 #line 25 "exponent.go"
-	MOVD a_len+24(FP), R2; CMP $0, R2; CSET HI, R3; AND R3, R1, R1; CMP $0, R0; CSET HI, R3; AND R3, R1, R1
+	CSET HI, R3; AND R3, R1, R1
 #line 25 "exponent.go"
 	MOVD exps_len+40(FP), R3; CMP $0, R3; CSET HI, R4; AND R4, R1, R1; CMP R2, R0; CSEL LO, R0, R2, R4; CMP R3, R4; CSEL LO, R4, R3, R4; CMP R0, R4
 #line 25 "exponent.go"
 	CSET EQ, R4; AND R4, R1, R1; SUB $1, R0, R4; ADD $1, R4, R4; CMP R4, R0; CSET LE, R4; AND R4, R1, R1; CBZW R1, rare5
 #line 25 "exponent.go"
-	MOVD exps_ptr+32(FP), R4
+	MOVD exps_ptr+32(FP), R4; MOVD dst_ptr+0(FP), R3; MOVD $data1<>(SB), R27; FMOVQ (R27), F0; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 #line 25 "exponent.go"
-	MOVD dst_ptr+0(FP), R3; MOVD $data1<>(SB), R27; FMOVQ (R27), F0; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F4; MOVD $data3<>(SB), R27; FMOVQ (R27), F5; WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */
 #line 25 "exponent.go"
-	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */; MOVD $data4<>(SB), R27; FMOVQ (R27), F2
-#line 25 "exponent.go"
-	MOVD a_ptr+16(FP), R2; MOVD $0, R1
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD a_ptr+16(FP), R2; MOVD $0, R1
 
-loop1:
 #line 25 "exponent.go"
-	ORR $16383, R1, R5; CMP R5, R0; CSEL LT, R0, R5, R5; PCALIGN $16
+loop1:	ORR $16383, R1, R5; CMP R5, R0; CSEL LT, R0, R5, R5; PCALIGN $16
 
-loop2:
 #line 26 "exponent.go" // dst[i], exps[i] = a[i].Frexp()
-	LSL $6, R1, R6; ADD R6, R2, R7; WORD $0xad401ce6 /* ldp q6, q7, [x7] */; WORD $0xad4124e8 /* ldp q8, q9, [x7,#32] */
+loop2:	LSL $6, R1, R6; ADD R6, R2, R7; WORD $0xad401ce6 /* ldp q6, q7, [x7] */; WORD $0xad4124e8 /* ldp q8, q9, [x7,#32] */
 #line 26 "exponent.go"
 	WORD $0x4e201cca /* and v10.16b, v6.16b, v0.16b */; WORD $0x4e201ceb /* and v11.16b, v7.16b, v0.16b */
 #line 26 "exponent.go"
@@ -273,43 +226,30 @@ loop2:
 #line 25 "exponent.go" // for i := range dst {
 	ADD $1, R1, R1; CMP R5, R1; BLT loop2; CMP R0, R1; BLT rare4
 
-done3:
 #line 25 "exponent.go"
-	MOVD $0, R0
-#line 25 "exponent.go"
-	MOVD R0, r0+48(FP); RET
+done3:	MOVD $0, R0; MOVD R0, r0+48(FP); RET
 
-rare4:
 #line 25 "exponent.go"
-	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R1, 16(RSP); CALL yield<>(SB)
+rare4:	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R1, 16(RSP); CALL yield<>(SB); MOVD dst_len+8(FP), R0; MOVD exps_ptr+32(FP), R4; MOVD dst_ptr+0(FP), R3
 #line 25 "exponent.go"
-	MOVD dst_len+8(FP), R0
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F0; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $data2<>(SB), R27; FMOVQ (R27), F4; MOVD $data3<>(SB), R27
 #line 25 "exponent.go"
-	MOVD exps_ptr+32(FP), R4
+	FMOVQ (R27), F5; WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */; MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD a_ptr+16(FP), R2
 #line 25 "exponent.go"
-	MOVD dst_ptr+0(FP), R3; MOVD $data1<>(SB), R27; FMOVQ (R27), F0; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
-#line 25 "exponent.go"
-	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */; MOVD $data4<>(SB), R27; FMOVQ (R27), F2
-#line 25 "exponent.go"
-	MOVD a_ptr+16(FP), R2; MOVD 16(RSP), R1; JMP loop1
+	MOVD 16(RSP), R1; JMP loop1
 
-rare5:
 #line 25 "exponent.go"
-	MOVD exps_ptr+32(FP), R6
+rare5:	MOVD exps_ptr+32(FP), R6; MOVD dst_ptr+0(FP), R5; MOVD $data1<>(SB), R27; FMOVQ (R27), F0; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 #line 25 "exponent.go"
-	MOVD dst_ptr+0(FP), R5; MOVD $data1<>(SB), R27; FMOVQ (R27), F0; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F4; MOVD $data3<>(SB), R27; FMOVQ (R27), F5; WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */
 #line 25 "exponent.go"
-	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */; MOVD $data4<>(SB), R27; FMOVQ (R27), F2
-#line 25 "exponent.go"
-	MOVD a_ptr+16(FP), R4; MOVD $0, R1
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD a_ptr+16(FP), R4; MOVD $0, R1
 
-loop6:
 #line 25 "exponent.go"
-	ORR $16383, R1, R7; CMP R7, R0; CSEL LT, R0, R7, R7
+loop6:	ORR $16383, R1, R7; CMP R7, R0; CSEL LT, R0, R7, R7
 
-loop7:
 #line 26 "exponent.go" // dst[i], exps[i] = a[i].Frexp()
-	CMP R2, R1; BHS done9; LSL $6, R1, R8; ADD R8, R4, R9; WORD $0xad401d26 /* ldp q6, q7, [x9] */; WORD $0xad412528 /* ldp q8, q9, [x9,#32] */
+loop7:	CMP R2, R1; BHS done9; LSL $6, R1, R8; ADD R8, R4, R9; WORD $0xad401d26 /* ldp q6, q7, [x9] */; WORD $0xad412528 /* ldp q8, q9, [x9,#32] */
 #line 26 "exponent.go"
 	WORD $0x4e201cca /* and v10.16b, v6.16b, v0.16b */; WORD $0x4e201ceb /* and v11.16b, v7.16b, v0.16b */
 #line 26 "exponent.go"
@@ -369,39 +309,17 @@ loop7:
 #line 25 "exponent.go" // for i := range dst {
 	ADD $1, R1, R1; CMP R7, R1; BLT loop7; CMP R0, R1; BGE done3; MOVD 16(g), R7; CMP R7, RSP; BHI loop6; MOVD R1, 16(RSP); CALL yield<>(SB)
 #line 25 "exponent.go"
-	MOVD a_len+24(FP), R2
+	MOVD a_len+24(FP), R2; MOVD exps_len+40(FP), R3; MOVD dst_len+8(FP), R0; MOVD 16(RSP), R1; MOVD exps_ptr+32(FP), R6; MOVD dst_ptr+0(FP), R5
 #line 25 "exponent.go"
-	MOVD exps_len+40(FP), R3
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F0; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $data2<>(SB), R27; FMOVQ (R27), F4; MOVD $data3<>(SB), R27
 #line 25 "exponent.go"
-	MOVD dst_len+8(FP), R0; MOVD 16(RSP), R1
-#line 25 "exponent.go"
-	MOVD exps_ptr+32(FP), R6
-#line 25 "exponent.go"
-	MOVD dst_ptr+0(FP), R5; MOVD $data1<>(SB), R27; FMOVQ (R27), F0; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
-#line 25 "exponent.go"
-	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */; MOVD $data4<>(SB), R27; FMOVQ (R27), F2
-#line 25 "exponent.go"
-	MOVD a_ptr+16(FP), R4; JMP loop6
+	FMOVQ (R27), F5; WORD $0x6f03f403 /* fmov v3.2d, #5.000000000000000000e-01 */; MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD a_ptr+16(FP), R4; JMP loop6
 
-done8:
 #line 25 "exponent.go"
-	MOVD $1, R0
-#line 25 "exponent.go"
-	MOVD R0, r0+48(FP)
-#line 25 "exponent.go"
-	MOVD R1, r1+56(FP)
-#line 25 "exponent.go"
-	MOVD R3, r2+64(FP); RET
+done8:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R1, r1+56(FP); MOVD R3, r2+64(FP); RET
 
-done9:
 #line 25 "exponent.go"
-	MOVD $1, R0
-#line 25 "exponent.go"
-	MOVD R0, r0+48(FP)
-#line 25 "exponent.go"
-	MOVD R1, r1+56(FP)
-#line 25 "exponent.go"
-	MOVD R2, r2+64(FP); RET
+done9:	MOVD $1, R0; MOVD R0, r0+48(FP); MOVD R1, r1+56(FP); MOVD R2, r2+64(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
